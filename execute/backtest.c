@@ -37,6 +37,7 @@ void backtest_free(Backtest *backtest)
     g_clear_pointer(&backtest->own_bars, bars_free);
     ledger_clear(&backtest->ledger);
     g_free(backtest->strategy);
+    g_free(backtest->fallback);
     json_decref(backtest->settings);
     json_decref(backtest->params);
     g_free(backtest->orders);

@@ -1,6 +1,7 @@
 /* Runs a strategy on bars, in the sandbox. */
 #pragma once
 
+#include "execute/order.h"
 #include "market/ledger.h"
 #include "sandbox/limits.h"
 
@@ -12,18 +13,9 @@ typedef enum {
 } Detail;
 
 typedef enum {
-    ORDER_OPEN,
-    ORDER_CLOSE,
-    ORDER_PROTECT, /* a trade's stop-loss or take-profit */
-    ORDER_CANCEL,
-} OrderKind;
-
-/* `bar` is -1 during init(). A price that is not set is 0. */
-typedef struct {
-    double bar, kind, size, limit, stop, sl, tp;
-} Order;
-
-#define MOST_ORDERS 1000000
+    ENGINE_NATIVE,
+    ENGINE_REFERENCE, /* backtesting.py's own loop */
+} Engine;
 
 /* With the setting "fractional", the strategy sees the price of this much of a unit. The ledger is
  * in whole units again, but orders and series are as the strategy had them. */
@@ -37,6 +29,7 @@ typedef struct {
     json_t *params;
     Limits limits;
     Detail detail;
+    Engine engine;
 } BacktestJob;
 
 /* All of it came from untrusted code, and has been checked for form, size and range. */
@@ -46,6 +39,7 @@ typedef struct {
     char *strategy;
     json_t *settings, *params; /* as used */
     double seconds;
+    char *fallback; /* why the reference engine ran in place of the native one, or NULL */
 
     Order *orders; /* the first MOST_ORDERS */
     gsize order_count;

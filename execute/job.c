@@ -11,11 +11,11 @@ json_t *job_describe(const BacktestJob *job, GError **error)
 {
     json_t *defaults = json_pack("{s:f, s:f, s:b}", "cash", DEFAULT_CASH, "commission",
                                  DEFAULT_COMMISSION, "finalize_trades", true);
-    return json_pack("{s:s, s:s, s:s?, s:o, s:o, s:o, s:b, s:b}", "task", "backtest", "code",
+    return json_pack("{s:s, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest", "code",
                      job->code, "strategy", job->strategy, "defaults", defaults, "settings",
                      json_deep_copy(job->settings), "params", json_deep_copy(job->params),
                      "with_ledger", job->detail != DETAIL_ORDERS, "with_orders",
-                     job->detail != DETAIL_LEDGER)
+                     job->detail != DETAIL_LEDGER, "native", job->engine == ENGINE_NATIVE)
                ?: error_null(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
 }
 

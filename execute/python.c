@@ -31,7 +31,7 @@ SandboxOutcome *python_run_job(const json_t *job, GBytes *columns, gsize max_res
         .argv = (const char *[]){mounts[0], "-S", "-B", "-X", "utf8", harness, NULL},
         /* So that sets iterate in the same order on every run. */
         .environment = (const char *[]){"PYTHONHASHSEED=0", NULL},
-        .parts = (const char *[]){"python", "harness", "seal.so", NULL},
+        .parts = (const char *[]){"python", "harness", "engine", "seal.so", NULL},
         .mounts = MOUNTS,
         .input = input,
         .max_result = max_result,

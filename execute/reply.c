@@ -252,6 +252,8 @@ Backtest *reply_parse(GBytes *reply, const BacktestJob *job, GError **error)
         return NULL;
 
     backtest->strategy = text_excerpt(json_get_string(header, "strategy") ?: "", 80);
+    const char *fallback = json_get_string(header, "fallback");
+    backtest->fallback = fallback ? text_excerpt(fallback, 200) : NULL;
     backtest->settings = clean_values(json_object_get(header, "settings"));
     backtest->params = clean_values(json_object_get(header, "params"));
     json_object_update_new(backtest->settings, json_deep_copy(job->settings)); /* rbi knows these */

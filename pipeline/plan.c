@@ -75,6 +75,8 @@ bool plan_to_job(const json_t *plan, const char *code, const Bars *bars, Backtes
     *job = (BacktestJob){code, bars, json_get_string(plan, "strategy"),
                          .settings = json_object_get(plan, "settings"),
                          .params = json_object_get(plan, "params")};
+    if (g_strcmp0(json_get_string(plan, "engine"), "reference") == 0)
+        job->engine = ENGINE_REFERENCE;
     return limits_from_settings(&job->limits, json_number_value(json_object_get(plan, "timeout")),
                                 error);
 }

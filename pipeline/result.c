@@ -26,9 +26,9 @@ static Warnings *find_warnings(const json_t *plan, const Bars *given, const Back
     const Bars *bars = backtest->own_bars ?: given;
     Warnings *warnings = warnings_new();
     json_array_extend(warnings, json_object_get(plan, "warnings"));
-    if (g_strcmp0(json_get_string(plan, "engine"), "native") == 0)
-        warnings_add(warnings, "engine_fallback",
-                     "this release has no native engine, so the reference engine ran");
+    if (backtest->fallback)
+        warnings_add(warnings, "engine_fallback", "the slower reference engine ran, because %s",
+                     backtest->fallback);
     if (bars != given)
         warnings_add(warnings, "bars_changed",
                      "the script made %zu bars of its own from the %zu, and was tested on those",
@@ -109,7 +109,8 @@ json_t *result_build(const json_t *plan, const BacktestJob *job, const Backtest 
     json_object_set_new(result, "warmup_bars", json_integer((json_int_t)ledger->warmup_bars));
     json_object_set_new(result, "start", time_of(bars, 0));
     json_object_set_new(result, "end", time_of(bars, bars->count - 1));
-    json_object_set_new(result, "engine", json_string("reference"));
+    bool is_native = job->engine == ENGINE_NATIVE && !backtest->fallback;
+    json_object_set_new(result, "engine", json_string(is_native ? "native" : "reference"));
     json_object_set_new(result, "strategy", json_string(backtest->strategy));
     json_object_set(result, "params", backtest->params);
     json_object_set(result, "settings", backtest->settings);

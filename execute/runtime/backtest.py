@@ -8,12 +8,12 @@ from typing import Any
 
 import derived
 import driver
+import native
 import numpy as np
 import pandas as pd
 import strategy
 import watch
 from backtesting import Backtest
-from backtesting._util import _indicator_warmup_nbars
 from shapes import PRICES
 from wire import Column, Json
 
@@ -65,15 +65,10 @@ def _trade_table(trades: list[Any], unit: float) -> Column:
     return np.array(rows, "float64")
 
 
-def _ledger(stats: Any, unit: float) -> tuple[Json, list[Column]]:
-    instance = stats["_strategy"]
-    closed, still_open = instance._broker.closed_trades, instance._broker.trades
-    counts = {
-        "warmup": int(_indicator_warmup_nbars(instance)),
-        "trades": len(closed),
-        "open_trades": len(still_open),
-    }
-    equity = stats["_equity_curve"]["Equity"].to_numpy("float64")
+def _ledger(stats: Any, broker: Any, unit: float) -> tuple[Json, list[Column]]:
+    closed, still_open = broker.closed_trades, broker.trades
+    counts = {"trades": len(closed), "open_trades": len(still_open)}
+    equity = np.asarray(stats["_equity_curve"]["Equity"], "float64")
     return counts, [_trade_table([*closed, *still_open], unit), equity]
 
 
@@ -81,10 +76,9 @@ def _observations(watcher: watch.Watch, count: int) -> tuple[Json, list[Column]]
     watcher.strategy.data._set_length(count)
     described, rows = watch.list_series(watcher.strategy, count)
     counts = {
-        "orders": len(watcher.orders) // watch.ORDER_FIELDS,
+        "orders": len(watcher.orders) // watch.ORDER.size,
         "cancelled": watcher.cancelled,
         "series": described,
-        "warmup": watcher.warmup,  # as it was at the start: a strategy can write to its indicators
     }
     return counts, [np.frombuffer(watcher.orders, "float64"), *rows]
 
@@ -106,14 +100,16 @@ def _in_small_units(frame: pd.DataFrame) -> pd.DataFrame:
 
 def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     _seed_everything()
+    if job["native"]:
+        native.prepare()
     given = bars.copy()  # the strategy may write to its frame
     setup = driver.load(job["code"], bars, job["strategy"])
     parameters = setup.params | strategy.check_parameters(setup.cls, job["params"])
     settings = job["defaults"] | setup.settings | job["settings"]
     options = {name: value for name, value in settings.items() if name != "fractional"}
+    unit = FRACTIONAL_UNIT if settings.get("fractional") else 1
     frame = Backtest(setup.frame, setup.cls, cash=math.inf)._data  # sorted, and with a volume
     columns = derived.columns_if_changed(frame, given)
-    unit = FRACTIONAL_UNIT if settings.get("fractional") else 1
     backtest = Backtest(frame if unit == 1 else _in_small_units(frame), setup.cls, **options)
     header = {
         "status": "done",
@@ -123,16 +119,17 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
         "own_bars": len(columns[0]) if columns else 0,
     }
 
-    watcher = watch.Watch(job.get("last_bar")) if job["with_orders"] else None
+    watcher = (native.Watch if job["native"] else watch.Watch)(job.get("last_bar"))
     parts = []
     if job["with_ledger"]:
         started = time.perf_counter()
         stats = backtest.run(**parameters)
         header["seconds"] = time.perf_counter() - started
-        parts.append(_ledger(stats, unit))
-    elif watcher:
+        parts.append(_ledger(stats, watcher.strategy._broker, unit))
+    else:
         _run_for_orders(backtest, parameters, watcher)
-    if watcher:
+    header |= {"warmup": watcher.warmup, "fallback": watcher.fallback}
+    if job["with_orders"]:
         parts.append(_observations(watcher, len(frame)))
     for counts, more in parts:
         header |= counts

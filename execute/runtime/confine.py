@@ -47,7 +47,7 @@ def load_libraries() -> None:
     os.environ.clear()
     # Set behind os.environ, where BLAS reads it. scipy loads its own copy of BLAS late.
     os.putenv("OPENBLAS_NUM_THREADS", "1")
-    sys.path.append(f"{LIB}/python")
+    sys.path += [f"{LIB}/python", f"{LIB}/engine"]
     sys.meta_path.insert(0, _PandasTaAlias())
     _leave_out_plotting()
     importlib.import_module("backtesting")

@@ -1,11 +1,10 @@
 """Watches the library at work, without changing what it does: its orders and its indicators."""
 
-import array
 import itertools
-import math
+import struct
 import types
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,10 @@ import pandas as pd
 from backtesting import backtesting as library
 from wire import Column, Json
 
-# These are as in execute/backtest.h and execute/reply.h.
+# These are as in execute/order.h and execute/reply.h.
 OPEN, CLOSE, PROTECT, CANCEL = range(4)
-ORDER_FIELDS = 7
-MOST_ORDERS = 1_000_000
+ORDER = struct.Struct("7d")
+MOST_ORDER_BYTES = 1_000_000 * ORDER.size
 MOST_SERIES = 64
 MOST_SERIES_VALUES = 2**24
 
@@ -31,14 +30,15 @@ class Watch:
     def __init__(self, last_bar: int | None) -> None:
         self.strategy: Any = None
         self.warmup: int | None = None  # known once init() has returned
-        self.orders = array.array("d")
+        self.fallback: str | None = None  # why this is not the engine that was asked for
+        self.orders = bytearray()
         self.cancelled = 0
-        self._bar = -1
-        self._last_bar = math.inf if last_bar is None else last_bar
+        self.bar = -1
+        self.last_bar = last_bar
         self._after(library.Strategy, "__init__", self._on_strategy)
         self._after(library.Order, "__init__", self._on_order)
         self._after(library.Order, "cancel", lambda order: self._log(CANCEL, order))
-        library._tqdm = self._count_bars
+        library._tqdm = self._on_bars
         library.warnings = types.SimpleNamespace(warn=self._on_warning)
 
     @staticmethod
@@ -51,14 +51,21 @@ class Watch:
 
         setattr(cls, name, observed)
 
-    def _count_bars(self, bars: range, **unused: object) -> Iterator[int]:
+    def current_bar(self) -> int:
+        return self.bar
+
+    def take_bars(self, bars: range) -> Iterable[int]:
+        """Returns those that the library's loop is to run."""
+        for self.bar in bars:
+            if self.last_bar is not None and self.bar > self.last_bar:
+                raise Enough
+            yield self.bar
+        self.bar += 1  # what closes the last trades is not the strategy's doing
+
+    def _on_bars(self, bars: range, **unused: object) -> Iterable[int]:
         """Stands where the library would put a progress bar."""
         self.warmup = int(bars.start) - 1
-        for self._bar in bars:
-            if self._bar > self._last_bar:
-                raise Enough
-            yield self._bar
-        self._bar += 1  # what closes the last trades is not the strategy's doing
+        return self.take_bars(bars)
 
     def _on_strategy(self, strategy: object) -> None:
         self.strategy = self.strategy or strategy
@@ -70,9 +77,9 @@ class Watch:
             self._log(PROTECT if order.limit or order.stop else CLOSE, order)
 
     def _log(self, kind: int, order: Any) -> None:
-        if len(self.orders) < MOST_ORDERS * ORDER_FIELDS:
+        if len(self.orders) < MOST_ORDER_BYTES:
             prices = [price or 0 for price in (order.limit, order.stop, order.sl, order.tp)]
-            self.orders.extend([self._bar, kind, order.size, *prices])
+            self.orders += ORDER.pack(self.current_bar(), kind, order.size, *prices)
 
     def _on_warning(self, message: str, *args: Any, **kwargs: Any) -> None:
         is_cancellation = "Broker canceled" in message

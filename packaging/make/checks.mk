@@ -40,11 +40,16 @@ lint: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES))) build/tools/.inst
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy --config-file .mypy.ini $(wildcard execute/runtime bench/*.py)
 
+# $(1) is the compiler's flags.
+define tidy
+@mkdir -p $(@D)
+@echo "TIDY $<"
+@output=$$(clang-tidy --quiet $< -- $(1) 2>&1) || { echo "$$output"; exit 1; }
+@touch $@
+endef
+
 build/tidy/%.ok: %.c build/obj/%.o .clang-tidy
-	@mkdir -p $(@D)
-	@echo "TIDY $<"
-	@output=$$(clang-tidy --quiet $< -- $(LANGUAGE) 2>&1) || { echo "$$output"; exit 1; }
-	@touch $@
+	$(call tidy,$(LANGUAGE))
 
 format: build/tools/.installed
 	@clang-format -i $(C_FILES)

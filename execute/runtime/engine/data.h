@@ -1,0 +1,28 @@
+/* `self.data`: the bars, up to the current one. */
+#pragma once
+
+#include "execute/runtime/engine/arrays.h"
+
+typedef enum {
+    OPEN,
+    HIGH,
+    LOW,
+    CLOSE,
+    PRICE_COUNT,
+} Price;
+
+typedef struct {
+    PyObject *object;
+    Py_ssize_t bar;
+    PyArrayObject *prices[PRICE_COUNT]; /* the library's own memory, which a strategy can write */
+} Data;
+
+extern Data data;
+
+/* `prices` is a tuple of plain arrays of float64, in the order of Price. */
+bool data_install(PyObject *object, PyObject *prices);
+
+static inline double current_price(Price price)
+{
+    return double_at(data.prices[price], data.bar);
+}

@@ -1,0 +1,84 @@
+#include "execute/runtime/engine/loop.h"
+
+#include "execute/runtime/engine/queue.h"
+#include "execute/runtime/engine/view.h"
+
+Py_ssize_t loop_cancelled;
+
+typedef struct {
+    PyObject *name;
+    View view;
+} Indicator;
+
+typedef struct {
+    const Loop *loop;
+    PyObject *attributes; /* the strategy's dict */
+    Indicator *indicators;
+    Py_ssize_t indicator_count;
+    bool may_cancel;
+} Progress;
+
+static bool advance_indicators(const Progress *progress)
+{
+    for (Py_ssize_t i = 0; i < progress->indicator_count; i++) {
+        PyObject *name = progress->indicators[i].name;
+        View *view = &progress->indicators[i].view;
+        bool is_in_place = PyDict_GetItemWithError(progress->attributes, name) == view->shown;
+        if (is_in_place && view_grow(view, data.bar + 1, 1))
+            continue;
+        if (!view_slice(view, data.bar + 1) ||
+            PyObject_SetAttr(broker.strategy, name, view->shown) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool run_broker(Progress *progress)
+{
+    const Loop *loop = progress->loop;
+    double equity, count;
+    account_start_bar();
+    if (queue_is_idle(progress->may_cancel ? &loop_cancelled : NULL) &&
+        account_read_equity(&equity) && equity > 0) {
+        *(double *)PyArray_GETPTR1(loop->equity, data.bar) = equity;
+        return true;
+    }
+    if (!succeeded(PyObject_CallMethodNoArgs(broker.object, names.next)))
+        return false;
+    if (!progress->may_cancel && read_field(loop->watcher, names.cancelled, &count))
+        progress->may_cancel = count >= (double)loop->warned;
+    return true;
+}
+
+static bool run_bars(Progress *progress)
+{
+    for (Py_ssize_t bar = progress->loop->start; bar < progress->loop->stop; bar++) {
+        data.bar = bar;
+        if (!advance_indicators(progress) || !run_broker(progress) ||
+            !succeeded(PyObject_CallMethodNoArgs(broker.strategy, names.next)))
+            return false;
+    }
+    return true;
+}
+
+bool loop_run(const Loop *loop)
+{
+    OWNED attributes = PyObject_GenericGetDict(broker.strategy, NULL);
+    if (!attributes)
+        return false;
+    Progress progress = {loop, attributes,
+                         PyMem_Calloc(PyDict_GET_SIZE(loop->indicators) + 1, sizeof(Indicator))};
+    if (!progress.indicators)
+        return PyErr_NoMemory();
+    PyObject *name, *whole;
+    for (Py_ssize_t at = 0; PyDict_Next(loop->indicators, &at, &name, &whole);)
+        progress.indicators[progress.indicator_count++] = (Indicator){name, {.whole = whole}};
+
+    shortcuts_are_on = true;
+    bool has_finished = run_bars(&progress);
+    shortcuts_are_on = false;
+    for (Py_ssize_t i = 0; i < progress.indicator_count; i++)
+        Py_XDECREF(progress.indicators[i].view.shown);
+    PyMem_Free(progress.indicators);
+    return has_finished;
+}

@@ -1,0 +1,127 @@
+/* CPython and numpy, as every file of the native engine uses them. docs/performance.md says how the
+ * engine works. A function that fails returns NULL or false, with a Python exception set. */
+#pragma once
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
+#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL engine_numpy
+#ifndef IMPORTS_NUMPY
+#define NO_IMPORT_ARRAY
+#endif
+#include <numpy/arrayobject.h>
+#include <numpy/arrayscalars.h>
+
+#include <math.h>
+#include <stdbool.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define LIBRARY "backtesting.backtesting"
+
+/* A reference that releases itself: `OWNED object = PyObject_GetAttr(...)`. */
+#define OWNED __attribute__((cleanup(release))) PyObject *
+
+static inline void release(PyObject **object)
+{
+    Py_XDECREF(*object);
+}
+
+/* For a call that is made for its effect. */
+static inline bool succeeded(PyObject *result)
+{
+    Py_XDECREF(result);
+    return result != NULL;
+}
+
+/* Attribute names, made once. Most are private to backtesting.py 0.6.6, which is pinned. */
+#define NAMES(X)                                                                                   \
+    X(next, "next")                                                                                \
+    X(close, "close")                                                                              \
+    X(cancel, "cancel") \
+    X(name, "name")                                                                                \
+    X(opts, "_opts")                                                                               \
+    X(data, "_data")                                                                               \
+    X(broker, "_broker")                                                                           \
+    X(length, "_Data__len")                                                                        \
+    X(index, "__index")                                                                            \
+    X(cash, "_cash")                                                                               \
+    X(cancelled, "cancelled")                                                                      \
+    X(size, "size")                                                                                \
+    X(limit, "limit")                                                                              \
+    X(stop, "stop")                                                                                \
+    X(sl, "sl")                                                                                    \
+    X(tp, "tp")                                                                                    \
+    X(tag, "tag")                                                                                  \
+    X(axis, "axis")                                                                                \
+    X(out, "out")                                                                                  \
+    X(is_contingent, "is_contingent")                                                              \
+    X(position_size, "_position_size")                                                             \
+    X(position_cost, "_position_initial_value")                                                    \
+    X(position_pl, "_position_unrealized_pl")                                                      \
+    X(order_broker, "_Order__broker")                                                              \
+    X(order_size, "_Order__size")                                                                  \
+    X(order_limit, "_Order__limit_price")                                                          \
+    X(order_stop, "_Order__stop_price")                                                            \
+    X(order_sl, "_Order__sl_price")                                                                \
+    X(order_tp, "_Order__tp_price")                                                                \
+    X(order_trade, "_Order__parent_trade")                                                         \
+    X(order_tag, "_Order__tag")                                                                    \
+    X(trade_broker, "_Trade__broker") \
+    X(trade_size, "_Trade__size")                                                                  \
+    X(trade_entry_price, "_Trade__entry_price")                                                    \
+    X(trade_exit_price, "_Trade__exit_price")                                                      \
+    X(trade_entry_bar, "_Trade__entry_bar")                                                        \
+    X(trade_exit_bar, "_Trade__exit_bar") \
+    X(trade_sl, "_Trade__sl_order")                                                                \
+    X(trade_tp, "_Trade__tp_order")                                                                \
+    X(trade_tag, "_Trade__tag")
+
+#define DECLARE_NAME(field, text) PyObject *field;
+typedef struct {
+    NAMES(DECLARE_NAME)
+} Names;
+extern Names names;
+
+/* Returns `name` of the module `module`. It is kept for good, as the process runs one backtest. */
+PyObject *imported(const char *module, const char *name);
+
+/* Reads a float, a float64, or an int that a double holds exactly. Sets no exception. */
+static inline bool read_number(PyObject *object, double *value)
+{
+    if (Py_IS_TYPE(object, &PyDoubleArrType_Type) || PyFloat_CheckExact(object)) {
+        *value = PyFloat_AS_DOUBLE(object);
+        return true;
+    }
+    if (!PyLong_CheckExact(object))
+        return false;
+    int overflow;
+    *value = (double)PyLong_AsLongAndOverflow(object, &overflow);
+    return !overflow && fabs(*value) < 0x1p53;
+}
+
+static inline PyObject *new_float64(double value)
+{
+    PyObject *scalar = PyObject_Malloc(sizeof(PyDoubleScalarObject));
+    if (!scalar)
+        return PyErr_NoMemory();
+    PyArrayScalar_VAL(PyObject_Init(scalar, &PyDoubleArrType_Type), Double) = value;
+    return scalar;
+}
+
+static inline PyObject *new_numpy_bool(bool value)
+{
+    return Py_NewRef(value ? PyArrayScalar_True : PyArrayScalar_False);
+}
+
+/* Reads an int as a position among `length` items, from the end if it is negative. */
+static inline bool read_position(PyObject *key, Py_ssize_t length, Py_ssize_t *position)
+{
+    if (!PyLong_CheckExact(key))
+        return false;
+    int overflow;
+    long value = PyLong_AsLongAndOverflow(key, &overflow);
+    *position = value < 0 ? value + length : value;
+    return !overflow && *position >= 0 && *position < length;
+}

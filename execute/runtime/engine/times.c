@@ -1,0 +1,94 @@
+#include "execute/runtime/engine/times.h"
+
+/* pandas caches much about an index, so one grows only if no code of pandas has touched it. */
+static struct {
+    PyObject *index;
+    PyArrayObject *values; /* inside it */
+} untouched;
+
+static PyObject *make_time, *unit, *zone;
+static PyObject *latest_time; /* a Timestamp cannot change, so it serves again */
+static npy_int64 latest_value;
+static Py_ssize_t whole_length;
+
+static binaryfunc pandas_get_item;
+static lenfunc pandas_get_length;
+
+static PyObject *get_attribute(PyObject *self, PyObject *name)
+{
+    if (self == untouched.index)
+        untouched.index = NULL;
+    return PyObject_GenericGetAttr(self, name);
+}
+
+static int set_attribute(PyObject *self, PyObject *name, PyObject *value)
+{
+    if (self == untouched.index)
+        untouched.index = NULL;
+    return PyObject_GenericSetAttr(self, name, value);
+}
+
+static Py_ssize_t get_length(PyObject *self)
+{
+    return self == untouched.index ? PyArray_DIM(untouched.values, 0) : pandas_get_length(self);
+}
+
+static PyObject *get_item(PyObject *self, PyObject *key)
+{
+    Py_ssize_t position;
+    if (self != untouched.index || !read_position(key, PyArray_DIM(untouched.values, 0), &position))
+        return pandas_get_item(self, key);
+    npy_int64 value = *(npy_int64 *)PyArray_GETPTR1(untouched.values, position);
+    if (!latest_time || value != latest_value) {
+        OWNED number = PyLong_FromLongLong(value);
+        Py_XSETREF(latest_time,
+                   number ? PyObject_Vectorcall(make_time, (PyObject *[]){number, unit, zone}, 3, NULL)
+                          : NULL);
+        latest_value = value;
+    }
+    return Py_XNewRef(latest_time);
+}
+
+bool times_advance(View *view, Py_ssize_t length)
+{
+    bool can_grow = view->shown && view->shown == untouched.index && Py_REFCNT(view->shown) == 1;
+    if (can_grow && length <= whole_length) {
+        PyArray_DIMS(untouched.values)[0] = view->length = length;
+        return true;
+    }
+    untouched.index = NULL;
+    if (!view_slice(view, length))
+        return false;
+    if (!make_time)
+        return true;
+    OWNED array = PyObject_GetAttr(view->shown, names.data);
+    OWNED values = array ? PyObject_GetAttrString(array, "_ndarray") : NULL;
+    if (values) {
+        untouched.values = (PyArrayObject *)values;
+        untouched.index = view->shown;
+    }
+    return values != NULL;
+}
+
+bool times_install(PyObject *whole)
+{
+    PyTypeObject *type = (PyTypeObject *)imported("pandas", "DatetimeIndex");
+    if (!type || !Py_IS_TYPE(whole, type))
+        return type != NULL;
+    PyObject *timestamp = imported("pandas", "Timestamp");
+    OWNED array = timestamp ? PyObject_GetAttr(whole, names.data) : NULL;
+    unit = array ? PyObject_GetAttrString(array, "_creso") : NULL;
+    zone = unit ? PyObject_GetAttrString(array, "tz") : NULL;
+    make_time = zone ? PyObject_GetAttrString(timestamp, "_from_value_and_reso") : NULL;
+    if (!make_time)
+        return false;
+    whole_length = PyObject_Length(whole);
+    pandas_get_item = type->tp_as_mapping->mp_subscript;
+    pandas_get_length = type->tp_as_sequence->sq_length;
+    type->tp_as_mapping->mp_subscript = get_item;
+    type->tp_as_sequence->sq_length = type->tp_as_mapping->mp_length = get_length;
+    type->tp_getattro = get_attribute;
+    type->tp_setattro = set_attribute;
+    PyType_Modified(type);
+    return true;
+}

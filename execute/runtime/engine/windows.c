@@ -1,0 +1,191 @@
+#include "execute/runtime/engine/windows.h"
+
+#define NO_IMPORT_UFUNC
+#include <numpy/ufuncobject.h>
+
+/* Past this, numpy's set-up costs little beside its work, which it does with vector instructions. */
+#define LONGEST_WINDOW 1024
+
+static PyUFuncGenericFunction numpy_add;
+
+/* np.max(x) calls x.max(axis=None, out=None), and so on. */
+static PyArrayObject *read_window(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
+{
+    for (Py_ssize_t i = 0; keywords && i < PyTuple_GET_SIZE(keywords); i++) {
+        PyObject *keyword = PyTuple_GET_ITEM(keywords, i);
+        if (arguments[count + i] != Py_None || (keyword != names.axis && keyword != names.out))
+            return NULL;
+    }
+    PyArrayObject *window = count == 1 ? as_doubles(arguments[0], 1) : NULL;
+    return window && PyArray_DIM(window, 0) > 0 && PyArray_DIM(window, 0) <= LONGEST_WINDOW ? window
+                                                                                            : NULL;
+}
+
+/* The first of the highest values, or with a `sign` of -1 of the lowest. Returns -1 for a NaN. */
+static Py_ssize_t find_extreme(PyArrayObject *window, double sign)
+{
+    Py_ssize_t found = 0;
+    double extreme = sign * double_at(window, 0);
+    for (Py_ssize_t i = 0; i < PyArray_DIM(window, 0); i++) {
+        double value = sign * double_at(window, i);
+        if (isnan(value))
+            return -1;
+        if (value > extreme) {
+            extreme = value;
+            found = i;
+        }
+    }
+    return found;
+}
+
+/* Which of 0 and -0 numpy picks depends on the processor. */
+static PyObject *extreme_value(PyArrayObject *window, double sign)
+{
+    Py_ssize_t found = window ? find_extreme(window, sign) : -1;
+    return found >= 0 && double_at(window, found) != 0
+               ? array_wrap_double(window, double_at(window, found))
+               : DECLINED;
+}
+
+static PyObject *extreme_position(PyArrayObject *window, double sign)
+{
+    Py_ssize_t found = window ? find_extreme(window, sign) : -1;
+    if (found < 0)
+        return DECLINED;
+    OWNED type = (PyObject *)PyArray_DescrFromType(NPY_INTP);
+    return PyArray_Scalar(&found, (PyArray_Descr *)type, NULL);
+}
+
+/* By numpy's own loop, which adds in pairs. */
+static double add_up(void *values, npy_intp count, npy_intp stride)
+{
+    double sum = 0;
+    numpy_add((char *[]){(char *)&sum, values, (char *)&sum}, &count, (npy_intp[]){0, stride, 0},
+              NULL);
+    return sum;
+}
+
+static double sum_of(PyArrayObject *window)
+{
+    return add_up(PyArray_DATA(window), PyArray_DIM(window, 0), PyArray_STRIDE(window, 0));
+}
+
+static double mean_of(PyArrayObject *window)
+{
+    return sum_of(window) / (double)PyArray_DIM(window, 0);
+}
+
+static double deviation_of(PyArrayObject *window)
+{
+    double squares[LONGEST_WINDOW], mean = mean_of(window);
+    Py_ssize_t count = PyArray_DIM(window, 0);
+    for (Py_ssize_t i = 0; i < count; i++)
+        squares[i] = (double_at(window, i) - mean) * (double_at(window, i) - mean);
+    return sqrt(add_up(squares, count, sizeof *squares) / (double)count);
+}
+
+static PyObject *summarise(PyArrayObject *window, double (*summary)(PyArrayObject *))
+{
+    double value = window && PyArray_STRIDE(window, 0) > 0 ? summary(window) : NAN;
+    return isnormal(value) ? array_wrap_double(window, value) : DECLINED;
+}
+
+#define OF_WINDOW(name, function, argument)                                                        \
+    static PyObject *name(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)        \
+    {                                                                                              \
+        return function(read_window(arguments, count, keywords), argument);                        \
+    }
+
+OF_WINDOW(highest, extreme_value, 1)
+OF_WINDOW(lowest, extreme_value, -1)
+OF_WINDOW(where_highest, extreme_position, 1)
+OF_WINDOW(where_lowest, extreme_position, -1)
+OF_WINDOW(sum, summarise, sum_of)
+OF_WINDOW(mean, summarise, mean_of)
+OF_WINDOW(deviation, summarise, deviation_of)
+
+/* Python's max() and min(), of an array or of several numbers. */
+static PyObject *pick(double sign, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
+{
+    if (keywords)
+        return DECLINED;
+    if (count == 1) {
+        PyArrayObject *window = as_doubles(arguments[0], 1);
+        Py_ssize_t found = window && PyArray_DIM(window, 0) > 0 ? find_extreme(window, sign) : -1;
+        return found >= 0 ? new_float64(double_at(window, found)) : DECLINED;
+    }
+    PyObject *found = NULL;
+    double extreme = 0, value;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (!read_number(arguments[i], &value))
+            return DECLINED;
+        if (!found || sign * value > extreme) {
+            extreme = sign * value;
+            found = arguments[i];
+        }
+    }
+    return Py_NewRef(found);
+}
+
+static PyObject *pick_highest(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
+{
+    return pick(1, arguments, count, keywords);
+}
+
+static PyObject *pick_lowest(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
+{
+    return pick(-1, arguments, count, keywords);
+}
+
+static bool read_last_two(PyObject *series, double *before, double *now)
+{
+    PyArrayObject *array = as_doubles(series, 1);
+    if (array && PyArray_DIM(array, 0) >= 2) {
+        *before = double_at(array, PyArray_DIM(array, 0) - 2);
+        *now = double_at(array, PyArray_DIM(array, 0) - 1);
+        return true;
+    }
+    return read_number(series, before) && read_number(series, now);
+}
+
+static PyObject *crossover(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
+{
+    double before[2], now[2];
+    if (count != 2 || keywords || !(PyArray_Check(arguments[0]) || PyArray_Check(arguments[1])) ||
+        !read_last_two(arguments[0], &before[0], &now[0]) ||
+        !read_last_two(arguments[1], &before[1], &now[1]))
+        return DECLINED;
+    return new_numpy_bool(before[0] < before[1] && now[0] > now[1]);
+}
+
+bool windows_install_crossover(void)
+{
+    static const ShortcutRow ROWS[] = {{"crossover", .call = crossover}, {0}};
+    OWNED module = PyImport_ImportModule("backtesting.lib");
+    return shortcuts_add(module, ROWS);
+}
+
+static bool find_numpy_add(void)
+{
+    const PyUFuncObject *add = (PyUFuncObject *)imported("numpy", "add");
+    for (int i = 0; add && i < add->ntypes; i++)
+        if (add->types[i * add->nargs] == NPY_DOUBLE)
+            numpy_add = add->functions[i];
+    if (add && !numpy_add)
+        PyErr_SetString(PyExc_SystemError, "numpy has no loop that adds doubles");
+    return numpy_add != NULL;
+}
+
+bool windows_install(void)
+{
+    static const ShortcutRow ROWS[] = {
+        {"max", .call = highest},          {"min", .call = lowest},
+        {"argmax", .call = where_highest}, {"argmin", .call = where_lowest},
+        {"sum", .call = sum},              {"mean", .call = mean},
+        {"std", .call = deviation},        {0},
+    };
+    static const ShortcutRow BUILTIN_ROWS[] = {
+        {"max", .call = pick_highest}, {"min", .call = pick_lowest}, {0}};
+    return find_numpy_add() && shortcuts_add((PyObject *)array_types[0], ROWS) &&
+           shortcuts_intercept("numpy", ROWS) && shortcuts_intercept("builtins", BUILTIN_ROWS);
+}

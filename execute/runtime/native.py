@@ -1,0 +1,90 @@
+"""The native engine. The library still starts and ends the backtest; the bars between run in C."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+import _engine
+import numpy as np
+import watch
+from backtesting import backtesting as library
+from backtesting._util import _strategy_indicators
+from shapes import PRICES
+from wire import Column
+
+
+def _is_plain(number: object) -> bool:
+    return type(number) in (float, np.float64) or (type(number) is int and abs(number) < 2**53)
+
+
+def _prices(strategy: Any) -> tuple[Column, ...]:
+    arrays = strategy._broker._data._Data__arrays
+    return tuple(np.asarray(arrays.get(name)) for name in PRICES)
+
+
+def _find_obstacle(strategy: Any, count: int) -> str | None:
+    """Why the native engine could not promise the library's result."""
+    broker = strategy._broker
+    for name, prices in zip(PRICES, _prices(strategy), strict=True):
+        if prices.shape != (count,):
+            return "the strategy changed the number of its bars"
+        if prices.dtype != np.dtype("float64") or not prices.flags.aligned:
+            return f"the script made its {name} prices {prices.dtype}, and not float64"
+    if not _is_plain(broker._spread) or not _is_plain(broker._leverage):
+        return "the spread or the margin is not an ordinary number"
+    return None
+
+
+def _run_out_of_money() -> NoReturn:
+    raise library._OutOfMoneyError
+
+
+def _skip_statistics(*, equity: Column, **unused: object) -> dict[str, Any]:
+    """rbi works out its own, outside the sandbox."""
+    return {"_equity_curve": {"Equity": equity}}
+
+
+class Watch(watch.Watch):
+    """Takes the bars from the library's loop, and leaves it none."""
+
+    def __init__(self, last_bar: int | None) -> None:
+        super().__init__(last_bar)
+        self._is_in_c = False
+
+    def current_bar(self) -> int:
+        return _engine.bar() if self._is_in_c else super().current_bar()
+
+    def take_bars(self, bars: range) -> Iterable[int]:
+        self.fallback = _find_obstacle(self.strategy, bars.stop)
+        if self.fallback:
+            return super().take_bars(bars)
+        library.compute_stats = _skip_statistics
+        stop = min(bars.stop, math.inf if self.last_bar is None else self.last_bar + 1)
+        try:
+            self._run(bars.start, int(stop))
+        except library._OutOfMoneyError:
+            # The library ends a ruined backtest only from inside its own loop.
+            self.strategy._broker.next = _run_out_of_money
+            return [self.bar]
+        if stop < bars.stop:
+            raise watch.Enough
+        self.bar += 1
+        return []
+
+    def _run(self, start: int, stop: int) -> None:
+        if start >= stop:
+            return
+        broker, data = self.strategy._broker, self.strategy._broker._data
+        log = (self, self.orders, watch.MOST_ORDER_BYTES, watch.CANCELLATIONS_SHOWN)
+        indicators = dict(_strategy_indicators(self.strategy))
+        self._is_in_c = True
+        try:
+            prices = (data, _prices(self.strategy))
+            _engine.run(self.strategy, prices, indicators, broker._equity, log, (start, stop))
+        finally:
+            self._is_in_c, self.bar = False, _engine.bar()
+            self.cancelled += _engine.cancelled()
+            data._set_length(self.bar + 1)
+
+
+prepare = _engine.prepare
