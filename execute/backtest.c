@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "execute/job.h"
 #include "execute/python.h"
-#include "execute/reply.h"
+
+/* How many backtests the look-ahead check usually adds. */
+#define CHECKS 12
 
 static char *clean_output(const SandboxOutcome *outcome)
 {
@@ -18,18 +20,18 @@ static char *clean_output(const SandboxOutcome *outcome)
 Backtest *backtest_run(const BacktestJob *job, char **output, GError **error)
 {
     g_autoptr(json_t) description = job_describe(job, error);
-    if (!description)
+    /* The sandboxes for the checks come up beside the first, on cores that would be idle. */
+    double seconds = job->detail == DETAIL_ALL ? CHECKS * job_guess_seconds(job->bars) : 0;
+    gsize lane = 0;
+    if (!description ||
+        !python_warm_up(MIN(job_lanes_worth(seconds), CHECKS), job->code, &job->limits, error) ||
+        !job_submit(lane, job, description, error))
         return NULL;
-    GString *packed = g_string_new(NULL);
-    json_object_set_new(description, "bars", job_add_bars(packed, job->bars));
-    g_autoptr(GBytes) columns = g_string_free_to_bytes(packed);
-    g_autoptr(SandboxOutcome) outcome =
-        python_run_job(description, columns, reply_size_limit(job->bars), &job->limits, error);
+    g_autoptr(SandboxOutcome) outcome = python_collect(&lane, error);
     if (!outcome)
         return NULL;
     *output = clean_output(outcome);
-    return job_check_end(outcome, &job->limits, error) ? reply_parse(outcome->result, job, error)
-                                                       : NULL;
+    return job_read_outcome(job, outcome, error);
 }
 
 void backtest_free(Backtest *backtest)

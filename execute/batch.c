@@ -1,163 +1,98 @@
 #include "execute/batch.h"
 
-#include <string.h>
-
-#include "base/file.h"
 #include "execute/job.h"
 #include "execute/python.h"
-#include "execute/reply.h"
-
-/* A sandbox takes about as long to start as this many bars take to test. */
-#define BARS_WORTH_A_START 50000
-
-/* A batch's replies are held until it ends, and progress shows only then. */
-#define MOST_IN_A_BATCH 50
-#define MOST_BARS_IN_A_BATCH 8000000
-
-/* A batch may write this much beyond its largest possible reply, before it is cut off. */
-#define MORE_REPLIES (128 * MIB)
 
 typedef struct {
     const BacktestJob *job;
     const Variation *variations;
-    gsize count, batch_count;
-    OnVariation on_variation;
-    void *user;
-    GMutex mutex;
-    GError *failure;
+    gsize count, submitted, delivered;
+    gsize lanes;
+    struct {
+        bool is_busy, is_warm;
+        gsize index;
+        gint64 started;
+    } lane[MOST_LANES];
 } Work;
-
-/* Batch N is the variations N, N + batch_count, and so on, so that batches are alike in size. */
-#define FOR_EACH_VARIATION(index, work, first)                                                     \
-    for (gsize index = (first); (index) < (work)->count; (index) += (work)->batch_count)
-
-static const Bars *bars_of(const Work *work, gsize index)
-{
-    return work->variations[index].bars ?: work->job->bars;
-}
 
 static BacktestJob job_of(const Work *work, gsize index)
 {
     BacktestJob job = *work->job;
-    job.bars = bars_of(work, index);
+    job.bars = work->variations[index].bars ?: job.bars;
     return job;
 }
 
-static json_t *describe_variation(const Work *work, gsize index, json_t *place)
+static bool submit(Work *work, gsize lane, GError **error)
 {
+    gsize index = work->submitted++;
     const Variation *variation = &work->variations[index];
-    json_t *params = json_deep_copy(work->job->params);
+    BacktestJob job = job_of(work, index);
+    g_autoptr(json_t) description = job_describe(&job, error);
+    if (!description)
+        return false;
+    json_object_set_new(description, "is_quiet", json_true());
     if (variation->params)
-        json_object_update_new(params, json_deep_copy(variation->params));
-    json_t *description = json_pack("{s:O, s:o, s:I}", "bars", place, "params", params, "max_reply",
-                                    (json_int_t)reply_size_limit(bars_of(work, index)));
+        json_object_update_new(json_object_get(description, "params"),
+                               json_deep_copy(variation->params));
     if (variation->last_bar > 0)
         json_object_set_new(description, "last_bar", json_integer((json_int_t)variation->last_bar));
-    return description;
+    work->lane[lane].is_busy = true;
+    work->lane[lane].index = index;
+    work->lane[lane].started = g_get_monotonic_time();
+    return job_submit(lane, &job, description, error);
 }
 
-/* Returns the job, with its bars in `*columns`. */
-static json_t *describe_batch(Work *work, gsize first, GBytes **columns, gsize *max_result,
-                              GError **error)
+static bool fill_lanes(Work *work, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&work->mutex);
-    json_t *description = job_describe(work->job, error);
-    if (!description)
-        return NULL;
-    json_t *variations = json_array();
-    GString *packed = g_string_new(NULL);
-    g_autoptr(json_t) place = NULL;
-    const Bars *placed = NULL;
-    FOR_EACH_VARIATION (index, work, first) {
-        if (bars_of(work, index) != placed) {
-            json_decref(place);
-            placed = bars_of(work, index);
-            place = job_add_bars(packed, placed);
-        }
-        json_array_append_new(variations, describe_variation(work, index, place));
-        *max_result = MAX(*max_result, reply_size_limit(bars_of(work, index)) + MORE_REPLIES);
-    }
-    json_object_set_new(description, "variations", variations);
-    *columns = g_string_free_to_bytes(packed);
-    return description;
+    for (gsize lane = 0; lane < work->lanes && work->submitted < work->count; lane++)
+        if (!work->lane[lane].is_busy && !submit(work, lane, error))
+            return false;
+    return true;
 }
 
-/* The parent that frames the replies is rbi's own, but a limit may have cut it off. */
-static GBytes *take_reply(GBytes *result, gsize *at)
+/* A lane's first job may have waited for its sandbox, and says nothing of the others. */
+static void note_end(Work *work, gsize lane)
 {
-    guint64 length = 0;
-    gsize left = g_bytes_get_size(result) - *at;
-    if (left < sizeof length)
-        return NULL;
-    memcpy(&length, bytes_text(result) + *at, sizeof length);
-    if (length > left - sizeof length)
-        return NULL;
-    *at += sizeof length + length;
-    return g_bytes_new_from_bytes(result, *at - length, length);
+    double seconds = (double)(g_get_monotonic_time() - work->lane[lane].started) / G_USEC_PER_SEC;
+    double left = (double)(work->count - work->submitted);
+    seconds -= work->lane[lane].is_warm ? 0 : MIN(seconds, START_SECONDS);
+    work->lanes = MAX(work->lanes, job_lanes_worth(seconds * left));
+    work->lane[lane].is_busy = false;
+    work->lane[lane].is_warm = true;
 }
 
-/* Returns the variation to go on from: a limit ends the whole sandbox, but fails only the one that
- * hit it. */
-static gsize deliver(Work *work, gsize first, const SandboxOutcome *outcome)
+/* The next job starts before the last one's reply is read. */
+static bool deliver_one(Work *work, OnVariation on_variation, void *user, GError **error)
 {
-    gsize at = 0;
-    FOR_EACH_VARIATION (index, work, first) {
-        BacktestJob job = job_of(work, index);
-        g_autoptr(GError) error = NULL;
-        g_autoptr(GBytes) reply = take_reply(outcome->result, &at);
-        if (!reply && index != first && outcome->end == SANDBOX_RESULT_TOO_LARGE)
-            return index; /* the replies before it took the room */
-        g_autoptr(Backtest) backtest = reply ? reply_parse(reply, &job, &error) : NULL;
-        if (!reply && job_check_end(outcome, &job.limits, &error))
-            error_set(&error, ERROR_STRATEGY, "the strategy's process ended without a result");
-
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&work->mutex);
-        work->on_variation(index, backtest, error, work->user);
-        if (!reply)
-            return index + work->batch_count;
-    }
-    return work->count;
-}
-
-static void run_batch(void *number, void *user)
-{
-    Work *work = user;
-    for (gsize first = GPOINTER_TO_SIZE(number) - 1;
-         first < work->count && !g_atomic_pointer_get(&work->failure);) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(GBytes) columns = NULL;
-        gsize max_result = 0;
-        g_autoptr(json_t) description = describe_batch(work, first, &columns, &max_result, &error);
-        g_autoptr(SandboxOutcome) outcome =
-            description
-                ? python_run_job(description, columns, max_result, &work->job->limits, &error)
-                : NULL;
-        if (outcome)
-            first = deliver(work, first, outcome);
-        else if (g_atomic_pointer_compare_and_exchange(&work->failure, NULL, error))
-            error = NULL;
-    }
+    gsize lane;
+    g_autoptr(SandboxOutcome) outcome = python_collect(&lane, error);
+    if (!outcome)
+        return false;
+    gsize index = work->lane[lane].index;
+    note_end(work, lane);
+    if (!fill_lanes(work, error))
+        return false;
+    BacktestJob job = job_of(work, index);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Backtest) backtest = job_read_outcome(&job, outcome, &failure);
+    on_variation(index, backtest, failure, user);
+    work->delivered++;
+    return true;
 }
 
 bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsize count,
                        OnVariation on_variation, void *user, GError **error)
 {
-    Work work = {job, variations, count, .on_variation = on_variation, .user = user};
-    gsize bars = 0;
+    double seconds = 0;
     for (gsize i = 0; i < count; i++)
-        bars += bars_of(&work, i)->count;
-    gsize threads = MIN(1 + bars / BARS_WORTH_A_START, g_get_num_processors());
-    gsize rounds = 1 + MAX(count / MOST_IN_A_BATCH, bars / MOST_BARS_IN_A_BATCH) / threads;
-    work.batch_count = MIN(threads * rounds, count);
+        seconds += job_guess_seconds(variations[i].bars ?: job->bars);
+    Work work = {job, variations, count,
+                 .lanes = MAX(job_lanes_worth(seconds), python_warm_lanes())};
 
-    GThreadPool *pool = g_thread_pool_new(run_batch, &work, (int)threads, TRUE, error);
-    if (!pool)
-        return false;
-    for (gsize number = 1; number <= work.batch_count; number++)
-        g_thread_pool_push(pool, GSIZE_TO_POINTER(number), NULL);
-    g_thread_pool_free(pool, FALSE, TRUE);
-    g_mutex_clear(&work.mutex);
-    if (work.failure)
-        g_propagate_error(error, work.failure);
-    return !work.failure;
+    bool ok = fill_lanes(&work, error);
+    while (ok && work.delivered < count)
+        ok = deliver_one(&work, on_variation, user, error);
+    if (!ok)
+        python_stop();
+    return ok;
 }

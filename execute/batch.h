@@ -10,8 +10,7 @@ typedef struct {
     gsize last_bar;   /* with DETAIL_ORDERS, where to stop; 0 for the end */
 } Variation;
 
-/* Gets `backtest` or, if that one failed, `error`; it may keep neither. Calls come in any order and
- * from any thread, but one at a time. */
+/* Gets `backtest` or, if that one failed, `error`; it may keep neither. Calls come in any order. */
 typedef void (*OnVariation)(gsize index, const Backtest *backtest, const GError *error, void *user);
 
 /* Fails only if the sandbox does. What the strategy prints is discarded. */

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "execute/python.h"
 #include "execute/reply.h"
 
 #define DEFAULT_CASH 1000000.0
@@ -11,7 +12,11 @@ json_t *job_describe(const BacktestJob *job, GError **error)
 {
     json_t *defaults = json_pack("{s:f, s:f, s:b}", "cash", DEFAULT_CASH, "commission",
                                  DEFAULT_COMMISSION, "finalize_trades", true);
-    return json_pack("{s:s, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest", "code",
+    json_t *names = json_array();
+    for (guint i = 0; i < job->bars->column_count; i++)
+        json_array_append_new(names, json_string(job->bars->names[i]));
+    json_t *bars = json_pack("{s:I, s:o}", "count", (json_int_t)job->bars->count, "columns", names);
+    return json_pack("{s:s, s:o, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest", "bars", bars, "code",
                      job->code, "strategy", job->strategy, "defaults", defaults, "settings",
                      json_deep_copy(job->settings), "params", json_deep_copy(job->params),
                      "with_ledger", job->detail != DETAIL_ORDERS, "with_orders",
@@ -19,21 +24,19 @@ json_t *job_describe(const BacktestJob *job, GError **error)
                ?: error_null(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
 }
 
-json_t *job_add_bars(GString *columns, const Bars *bars)
+bool job_submit(gsize lane, const BacktestJob *job, const json_t *description, GError **error)
 {
-    json_t *names = json_array();
-    json_t *place = json_pack("{s:I, s:I, s:o}", "offset", (json_int_t)columns->len, "count",
-                              (json_int_t)bars->count, "columns", names);
-    gssize size = (gssize)(bars->count * sizeof(double));
-    g_string_append_len(columns, (const char *)bars->time, size);
-    for (guint i = 0; i < bars->column_count; i++) {
-        json_array_append_new(names, json_string(bars->names[i]));
-        g_string_append_len(columns, (const char *)bars->columns[i], size);
-    }
-    return place;
+    const Bars *bars = job->bars;
+    gsize size = bars->count * sizeof(double);
+    g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_ptr_array_add(columns, g_bytes_new_static(bars->time, size));
+    for (guint i = 0; i < bars->column_count; i++)
+        g_ptr_array_add(columns, g_bytes_new_static(bars->columns[i], size));
+    return python_submit(
+        lane, &(PythonJob){description, columns, reply_size_limit(bars), &job->limits}, error);
 }
 
-bool job_check_end(const SandboxOutcome *outcome, const Limits *limits, GError **error)
+static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GError **error)
 {
     if (outcome->end == SANDBOX_HIT_LIMIT)
         return limit_error(limits, outcome->limit, error);
@@ -52,4 +55,19 @@ bool job_check_end(const SandboxOutcome *outcome, const Limits *limits, GError *
                          "see its output; a library that runs out of memory can end this way",
                          outcome->status > 128 ? g_strsignal(outcome->status - 128) : "it exited");
     return true;
+}
+
+Backtest *job_read_outcome(const BacktestJob *job, const SandboxOutcome *outcome, GError **error)
+{
+    return check_end(outcome, &job->limits, error) ? reply_parse(outcome->result, job, error) : NULL;
+}
+
+double job_guess_seconds(const Bars *bars)
+{
+    return 0.015 + 1e-6 * (double)bars->count;
+}
+
+gsize job_lanes_worth(double seconds)
+{
+    return (gsize)MIN(1 + seconds / START_SECONDS, MIN(g_get_num_processors(), MOST_LANES));
 }

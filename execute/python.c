@@ -1,44 +1,139 @@
 #include "execute/python.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/paths.h"
+#include "sandbox/nursery.h"
 
 #define MOUNTS "python.mounts"
 
-static GBytes *join_input(const json_t *job, GBytes *columns)
+/* Worth importing before the fork, if the code has the word. */
+static const struct {
+    const char *word, *module;
+} SLOW_IMPORTS[] = {
+    {"talib", "talib"},
+    {"pandas_ta", "pandas_ta_classic"},
+    {"scipy.signal", "scipy.signal"},
+    {"import signal", "scipy.signal"},
+    {"scipy.stats", "scipy.stats"},
+    {"import stats", "scipy.stats"},
+};
+
+static Nursery *lanes[MOST_LANES];
+
+/* What each lane's sandbox was started with. */
+static struct {
+    guint imports; /* a bit for each of SLOW_IMPORTS */
+    double tmp_size;
+} fittings[MOST_LANES];
+
+static guint imports_of(const char *code)
 {
-    g_autofree char *line = json_dumps(job, JSON_COMPACT | JSON_ENSURE_ASCII);
-    guint64 length = strlen(line);
-    GString *input = g_string_append(g_string_new_len((const char *)&length, sizeof length), line);
-    if (columns)
-        g_string_append_len(input, g_bytes_get_data(columns, NULL),
-                            (gssize)g_bytes_get_size(columns));
-    return g_string_free_to_bytes(input);
+    guint imports = 0;
+    for (gsize i = 0; code && i < G_N_ELEMENTS(SLOW_IMPORTS); i++)
+        imports |= (guint)(strstr(code, SLOW_IMPORTS[i].word) != NULL) << i;
+    return imports;
 }
 
-SandboxOutcome *python_run_job(const json_t *job, GBytes *columns, gsize max_result,
-                               const Limits *limits, GError **error)
+static Nursery *start(guint imports, const Limits *limits, GError **error)
 {
     g_auto(GStrv) mounts = sandbox_read_mounts(MOUNTS, error);
     if (!mounts)
         return NULL;
-    const char *harness = SANDBOX_LIB "/harness/main.py";
-    g_autoptr(GBytes) input = join_input(job, columns);
-    SandboxJob sandbox_job = {
-        /* No site packages, no bytecode written, UTF-8 whatever the locale. */
-        .argv = (const char *[]){mounts[0], "-S", "-B", "-X", "utf8", harness, NULL},
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    /* No site packages, no bytecode written, UTF-8 whatever the locale. */
+    g_strv_builder_add_many(arguments, mounts[0], "-S", "-B", "-X", "utf8",
+                            SANDBOX_LIB "/harness/main.py", NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(SLOW_IMPORTS); i++)
+        if (imports >> i & 1)
+            g_strv_builder_add(arguments, SLOW_IMPORTS[i].module);
+    g_auto(GStrv) argv = g_strv_builder_end(arguments);
+    SandboxJob program = {
+        .argv = (const char *const *)argv,
         /* So that sets iterate in the same order on every run. */
         .environment = (const char *[]){"PYTHONHASHSEED=0", NULL},
         .parts = (const char *[]){"python", "harness", "engine", "seal.so", NULL},
         .mounts = MOUNTS,
-        .input = input,
-        .max_result = max_result,
         .limits = *limits,
-        .is_batch = json_object_get(job, "variations") != NULL,
     };
-    return sandbox_run(&sandbox_job, error);
+    return nursery_start(&program, error);
+}
+
+/* A child's memory must not depend on what ran before it, so other imports need another parent. */
+static bool fit_lane(gsize lane, const char *code, const Limits *limits, GError **error)
+{
+    static bool stops_at_exit;
+    stops_at_exit = stops_at_exit || atexit(python_stop) == 0;
+
+    guint imports = imports_of(code);
+    if (lanes[lane] && nursery_is_alive(lanes[lane]) && fittings[lane].imports == imports &&
+        fittings[lane].tmp_size == limits->of[LIMIT_TMP_SIZE])
+        return true;
+    g_clear_pointer(&lanes[lane], nursery_free);
+    fittings[lane].imports = imports;
+    fittings[lane].tmp_size = limits->of[LIMIT_TMP_SIZE];
+    lanes[lane] = start(imports, limits, error);
+    return lanes[lane] != NULL;
+}
+
+bool python_warm_up(gsize count, const char *code, const Limits *limits, GError **error)
+{
+    for (gsize lane = 0; lane < count; lane++)
+        if (!fit_lane(lane, code, limits, error))
+            return false;
+    return true;
+}
+
+gsize python_warm_lanes(void)
+{
+    gsize count = 0;
+    while (count < MOST_LANES && lanes[count])
+        count++;
+    return count;
+}
+
+static GBytes *encode(const json_t *description)
+{
+    g_autofree char *line = json_dumps(description, JSON_COMPACT | JSON_ENSURE_ASCII);
+    guint64 length = strlen(line);
+    return g_string_free_to_bytes(
+        g_string_append(g_string_new_len((const char *)&length, sizeof length), line));
+}
+
+bool python_submit(gsize lane, const PythonJob *job, GError **error)
+{
+    g_autoptr(GBytes) input = encode(job->description);
+    SandboxJob sandbox_job = {.input = input,
+                              .more_input = job->columns,
+                              .max_result = job->max_result,
+                              .limits = *job->limits};
+    return fit_lane(lane, json_get_string(job->description, "code"), job->limits, error) &&
+           nursery_submit(lanes[lane], &sandbox_job, error);
+}
+
+SandboxOutcome *python_collect(gsize *lane, GError **error)
+{
+    *lane = nursery_wait(lanes, MOST_LANES);
+    return nursery_collect(lanes[*lane], error);
+}
+
+void python_stop(void)
+{
+    for (gsize lane = 0; lane < MOST_LANES; lane++)
+        if (lanes[lane])
+            nursery_stop(lanes[lane]);
+    for (gsize lane = 0; lane < MOST_LANES; lane++)
+        g_clear_pointer(&lanes[lane], nursery_free);
+}
+
+static SandboxOutcome *run_task(const json_t *description, const Limits *limits, GError **error)
+{
+    gsize lane = 0;
+    return python_submit(lane, &(PythonJob){description, NULL, MIB, limits}, error)
+               ? python_collect(&lane, error)
+               : NULL;
 }
 
 SandboxOutcome *python_run_probe(const char *code, const Limits *limits, GError **error)
@@ -46,7 +141,7 @@ SandboxOutcome *python_run_probe(const char *code, const Limits *limits, GError 
     g_autoptr(json_t) job = json_pack("{s:s, s:s}", "task", "probe", "code", code);
     if (!job)
         return error_null(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
-    SandboxOutcome *outcome = python_run_job(job, NULL, MIB, limits, error);
+    SandboxOutcome *outcome = run_task(job, limits, error);
     g_autoptr(json_t) reply = outcome ? json_from_bytes(outcome->result, "", NULL) : NULL;
     Limit limit;
     if (outcome && limit_from_name(json_get_string(reply, "limit"), &limit)) {
@@ -60,7 +155,7 @@ json_t *python_try_layers(GError **error)
 {
     Limits limits = limits_default();
     g_autoptr(json_t) job = json_pack("{s:s}", "task", "layers");
-    g_autoptr(SandboxOutcome) outcome = python_run_job(job, NULL, MIB, &limits, error);
+    g_autoptr(SandboxOutcome) outcome = run_task(job, &limits, error);
     if (!outcome)
         return NULL;
     g_autoptr(json_t) reply = json_from_bytes(outcome->result, "", NULL);

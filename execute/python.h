@@ -1,11 +1,34 @@
-/* The pinned Python runtime, in the sandbox. execute/runtime/ is the other side. */
+/* The pinned Python runtime, in the sandbox. execute/runtime/ is the other side.
+ *
+ * It is started once and kept warm until this process exits, and forks a fresh child for each job.
+ * Call these from the main thread only: a sandbox dies with the thread that started it. */
 #pragma once
 
 #include "sandbox/sandbox.h"
 
-/* Gives the harness `job`, as JSON behind its length, followed by `columns`, which may be NULL. */
-SandboxOutcome *python_run_job(const json_t *job, GBytes *columns, gsize max_result,
-                               const Limits *limits, GError **error);
+typedef struct {
+    const json_t *description; /* the harness gets it as JSON behind its length */
+    GPtrArray *columns;        /* of GBytes, which follow that; may be NULL */
+    gsize max_result;
+    const Limits *limits;
+} PythonJob;
+
+/* Jobs run side by side in lanes, numbered from 0. Each has a sandbox of its own. */
+#define MOST_LANES 64
+
+/* Starts sandboxes for the first `lanes`, fit for `code`, without waiting for them. */
+bool python_warm_up(gsize lanes, const char *code, const Limits *limits, GError **error);
+
+gsize python_warm_lanes(void);
+
+/* The lane must have no job. */
+bool python_submit(gsize lane, const PythonJob *job, GError **error);
+
+/* Waits for any job, and sets `*lane` to its lane. Fails as sandbox_run() does. */
+SandboxOutcome *python_collect(gsize *lane, GError **error);
+
+/* Ends every sandbox, with any job in it. */
+void python_stop(void);
 
 /* Runs `code` where a strategy would run, without the gate. For tests of the sandbox. */
 SandboxOutcome *python_run_probe(const char *code, const Limits *limits, GError **error);

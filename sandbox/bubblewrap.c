@@ -6,14 +6,13 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/paths.h"
-#include "sandbox/policy.h"
 
 #define NOBODY 65534
 #define INFO_FD 5
@@ -120,73 +119,83 @@ static void before_exec(void *data)
     require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == launch->parent, "rbi has ended");
 }
 
-static Fd sealed_file(const void *data, gsize size)
-{
-    Fd fd = memfd_create("input", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (fd >= 0 && (!fd_write_all(fd, data, size) || lseek(fd, 0, SEEK_SET) != 0 ||
-                    fcntl(fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) != 0))
-        fd_clear(&fd);
-    return fd;
-}
-
-static bool open_pipe(Fd *read_end, Fd *write_end)
-{
-    Fd ends[2] = {-1, -1};
-    bool ok = pipe2(ends, O_CLOEXEC) == 0;
-    *read_end = ends[0];
-    *write_end = ends[1];
-    return ok;
-}
-
 static bool cannot_start(const char *cause, GError **error)
 {
     return error_set(error, ERROR_UNAVAILABLE, "cannot start the sandbox: %s\nrun rbi doctor",
                      cause);
 }
 
-static bool spawn(GStrv arguments, Launch *launch, Fd input, Fd policy, Bubblewrap *child,
-                  GError **error)
+bool sandbox_cannot_start(GError **error)
 {
-    g_auto(Fd) result = -1;
-    g_auto(Fd) info = -1;
-    if (input < 0 || policy < 0 || !open_pipe(&child->pipes[CHANNEL_RESULT], &result) ||
-        !open_pipe(&child->pipes[CHANNEL_INFO], &info))
-        return cannot_start(g_strerror(errno), error);
-
-    /* GLib closes every descriptor but these. */
-    const int from[] = {result, policy, info};
-    const int to[] = {SANDBOX_RESULT_FD, SANDBOX_POLICY_FD, INFO_FD};
-    const char *const no_environment[] = {NULL};
-    g_autoptr(GError) cause = NULL;
-    return g_spawn_async_with_pipes_and_fds(
-               "/", (const char *const *)arguments, no_environment, G_SPAWN_DO_NOT_REAP_CHILD,
-               before_exec, launch, input, -1, -1, from, to, G_N_ELEMENTS(to), &child->pid, NULL,
-               &child->pipes[CHANNEL_OUTPUT], &child->pipes[CHANNEL_ERRORS], &cause) ||
-           cannot_start(cause->message, error);
+    return cannot_start(g_strerror(errno), error);
 }
 
-bool bubblewrap_start(const SandboxJob *job, Bubblewrap *child, GError **error)
+static bool spawn(GStrv arguments, Launch *launch, const Fd *fds, gsize count, Bubblewrap *child,
+                  GError **error)
 {
-    *child = (Bubblewrap){.pipes = {-1, -1, -1, -1}};
+    Fd ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return sandbox_cannot_start(error);
+    child->info = ends[0];
+    g_auto(Fd) info = ends[1];
+
+    /* GLib closes every descriptor but these. */
+    int from[CHILD_FDS] = {info}, to[CHILD_FDS] = {INFO_FD};
+    gsize others = 1;
+    for (gsize fd = SANDBOX_RESULT_FD; fd < count; fd++, others++) {
+        from[others] = fds[fd];
+        to[others] = (int)fd;
+    }
+    const char *const no_environment[] = {NULL};
+    g_autoptr(GError) cause = NULL;
+    if (g_spawn_async_with_pipes_and_fds("/", (const char *const *)arguments, no_environment,
+                                         G_SPAWN_DO_NOT_REAP_CHILD, before_exec, launch, fds[0],
+                                         fds[1], fds[2], from, to, others, &child->pid, NULL, NULL,
+                                         NULL, &cause))
+        return true;
+    fd_clear(&child->info);
+    return cannot_start(cause->message, error);
+}
+
+bool bubblewrap_start(const SandboxJob *job, const Fd *fds, gsize count, Bubblewrap *child,
+                      GError **error)
+{
+    *child = (Bubblewrap){.info = -1};
     g_autofree char *lib = path_in_lib("");
     Launch launch = {.parent = getpid(), .is_root = geteuid() == 0};
     if (launch.is_root && !anyone_can_reach(lib))
         launch.lib_to_stage = lib;
-
-    SealPolicy policy;
-    Limits limits = job->limits;
-    limits.of[LIMIT_THREADS] += job->is_batch; /* the parent counts */
     g_auto(GStrv) arguments = build_arguments(job, launch.lib_to_stage ? STAGING : lib, error);
-    if (!arguments || !policy_build(&policy, &limits, error))
-        return false;
+    return arguments && spawn(arguments, &launch, fds, count, child, error);
+}
 
-    gsize size = 0;
-    const void *data = job->input ? g_bytes_get_data(job->input, &size) : NULL;
-    g_auto(Fd) input = sealed_file(data, size);
-    g_auto(Fd) policy_file = sealed_file(&policy, sizeof policy);
-    if (spawn(arguments, &launch, input, policy_file, child, error))
-        return true;
-    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
-        fd_clear(&child->pipes[channel]);
-    return false;
+/* The ID is in the first of the pieces that bubblewrap writes. */
+pid_t bubblewrap_first_process(Bubblewrap *child)
+{
+    static const char KEY[] = "\"child-pid\":";
+    char text[KIB] = "";
+    const char *key = !child->first && read(child->info, text, sizeof text - 1) > 0 ? strstr(text, KEY) : NULL;
+    if (key)
+        child->first = (pid_t)g_ascii_strtoll(key + strlen(KEY), NULL, 10);
+    return child->first;
+}
+
+/* Killing PID 1 empties its namespace, and bubblewrap exits only after that. */
+void bubblewrap_kill(Bubblewrap *child)
+{
+    siginfo_t ended = {0};
+    if (waitid(P_PID, child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0)
+        return; /* PID 1 has gone too, and its number may be another's by now */
+    pid_t first = bubblewrap_first_process(child);
+    if (first <= 0 || kill(first, SIGKILL) != 0)
+        kill(child->pid, SIGKILL);
+}
+
+int bubblewrap_wait(Bubblewrap *child)
+{
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
+    child->pid = 0;
+    fd_clear(&child->info);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

@@ -114,7 +114,11 @@ bool policy_build(SealPolicy *policy, const Limits *limits, GError **error)
     double memory = of[LIMIT_MEMORY] * MIB, file_size = of[LIMIT_FILE_SIZE] * MIB;
     double tasks = of[LIMIT_THREADS] + 1; /* bubblewrap's own process counts */
 
-    *policy = (SealPolicy){0};
+    /* Compiling takes longer than a short backtest, and the filter is the same for every job. */
+    static _Thread_local SealPolicy compiled;
+    int status = compiled.filter_length ? 0 : compile_filter(&compiled);
+    *policy = compiled;
+
     /* SIGXCPU, at the soft limit, names the cause. SIGKILL follows if it is ignored. */
     add_limit(policy, 0, RLIMIT_CPU, of[LIMIT_CPU], of[LIMIT_CPU] + 1);
     add_limit(policy, 1, RLIMIT_AS, memory, memory);
@@ -123,7 +127,6 @@ bool policy_build(SealPolicy *policy, const Limits *limits, GError **error)
     add_limit(policy, 4, RLIMIT_NOFILE, of[LIMIT_OPEN_FILES], of[LIMIT_OPEN_FILES]);
     add_limit(policy, 5, RLIMIT_CORE, 0, 0);
 
-    int status = compile_filter(policy);
     return status == 0 ||
            error_set(error, ERROR_UNAVAILABLE,
                      "cannot build the sandbox's seccomp filter: %s\nrbi needs libseccomp 2.5 and "

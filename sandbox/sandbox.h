@@ -13,11 +13,9 @@ typedef struct {
     const char *const *parts;       /* names in lib/rbi, mounted read-only under SANDBOX_LIB */
     const char *mounts; /* a file in lib/rbi listing system paths to mount, one a line */
     GBytes *input;      /* standard input, as a read-only file; may be NULL */
+    GPtrArray *more_input; /* of GBytes, which follow that; may be NULL */
     gsize max_result;   /* bytes accepted on SANDBOX_RESULT_FD */
     Limits limits;
-    /* The program is a trusted parent that forks one child at a time. Each child seals itself, and
-     * the parent alone writes results. The time limit starts again with each result. */
-    bool is_batch;
 } SandboxJob;
 
 typedef enum {

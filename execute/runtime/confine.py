@@ -1,6 +1,7 @@
 """Brings the libraries up, then seals the process. No untrusted code runs before seal()."""
 
 import ctypes
+import gc
 import importlib
 import importlib.machinery
 import importlib.util
@@ -43,14 +44,18 @@ class _PandasTaAlias:
         sys.modules[module.__name__] = importlib.import_module(real_name)
 
 
-def load_libraries() -> None:
+def load_libraries(more: Sequence[str]) -> None:
     os.environ.clear()
     # Set behind os.environ, where BLAS reads it. scipy loads its own copy of BLAS late.
     os.putenv("OPENBLAS_NUM_THREADS", "1")
     sys.path += [f"{LIB}/python", f"{LIB}/engine"]
     sys.meta_path.insert(0, _PandasTaAlias())
     _leave_out_plotting()
-    importlib.import_module("backtesting")
+    gc.disable()  # importing makes little garbage, and looking for it takes a tenth of the time
+    for name in ("backtesting", *more):
+        importlib.import_module(name)
+    gc.freeze()
+    gc.enable()
 
 
 def seal() -> None:

@@ -1,17 +1,15 @@
-"""The first code to run in the sandbox: does the one job on standard input, sealed."""
+"""The first code to run in the sandbox. Its arguments are modules to import before it forks."""
 
-import contextlib
 import importlib
-import os
 import sys
 
 import confine
 
-confine.load_libraries()
+confine.load_libraries(sys.argv[1:])
 
 import backtest  # noqa: E402
-import batch  # noqa: E402
 import failure  # noqa: E402
+import nursery  # noqa: E402
 import strategy  # noqa: E402
 import wire  # noqa: E402
 
@@ -32,6 +30,8 @@ def try_layers(job: wire.Json) -> None:
 
 def run_backtest(job: wire.Json) -> None:
     sys.stderr = sys.stdout  # one stream keeps prints and warnings in order
+    if job.get("is_quiet"):
+        wire.replace_with_nothing(1, 2)
     try:
         bars = wire.read_bars(job["bars"])
         wire.replace_with_nothing(wire.INPUT_FD)
@@ -39,23 +39,15 @@ def run_backtest(job: wire.Json) -> None:
     except BaseException as error:
         header, columns = failure.describe(error), []
     wire.write_reply(header, columns)
-    with contextlib.suppress(OSError, ValueError):
-        sys.stdout.flush()
-    os._exit(0)  # tearing the interpreter down takes longer than most backtests
 
 
 TASKS = {"probe": probe, "layers": try_layers, "backtest": run_backtest}
 
 
-def main() -> None:
-    job = wire.read_job()  # rbi's own JSON; the code in it is only a string so far
-    task = TASKS[job["task"]]
-    if "variations" in job:
-        batch.run_all(job, task)
-        os._exit(0)
-    confine.seal()
-    task(job)
+def do_job() -> None:
+    job = wire.read_job()
+    TASKS[job["task"]](job)
 
 
 if __name__ == "__main__":
-    main()
+    nursery.serve(do_job)

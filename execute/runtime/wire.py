@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,24 +18,22 @@ Json = dict[str, Any]
 Column = npt.NDArray[Any]
 
 
-def _job_size() -> int:
-    return int(np.frombuffer(os.pread(INPUT_FD, WORD, 0), "uint64")[0])
-
-
 def read_job() -> Json:
-    """Reads no byte past the job, since a process must not see bars that are not its own."""
-    job: Json = json.loads(os.pread(INPUT_FD, _job_size(), WORD))
+    size = int.from_bytes(os.read(INPUT_FD, WORD), sys.byteorder)
+    job: Json = json.loads(os.read(INPUT_FD, size))
     return job
 
 
-def read_bars(place: Json) -> pd.DataFrame:
-    start, size = WORD + _job_size() + place["offset"], WORD * place["count"]
+def read_bars(form: Json) -> pd.DataFrame:
+    """They follow the job: the times, then each column."""
 
-    def column(number: int, dtype: str) -> Column:
-        return np.frombuffer(os.pread(INPUT_FD, size, start + number * size), dtype).copy()
+    def column(dtype: str) -> Column:
+        values = np.empty(form["count"], dtype)
+        os.readv(INPUT_FD, [values.view("uint8").data])
+        return values
 
-    columns = {name: column(i + 1, "float64") for i, name in enumerate(place["columns"])}
-    return pd.DataFrame(columns, index=pd.DatetimeIndex(column(0, "datetime64[ns]")), copy=False)
+    index = pd.DatetimeIndex(column("datetime64[ns]"), copy=False)
+    return pd.DataFrame({name: column("float64") for name in form["columns"]}, index, copy=False)
 
 
 def replace_with_nothing(*fds: int) -> None:
