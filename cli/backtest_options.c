@@ -33,8 +33,7 @@ const GOptionEntry BACKTEST_OPTIONS[] = {
      "NAME"},
     {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout, "Time limit for one backtest (300)",
      "SECONDS"},
-    {"engine", 0, 0, G_OPTION_ARG_FILENAME, &engine, "native (the default), or reference",
-     "NAME"},
+    {"engine", 0, 0, G_OPTION_ARG_FILENAME, &engine, "native (the default), or reference", "NAME"},
     {NULL},
 };
 

@@ -37,8 +37,8 @@ typedef struct {
     Bars *own_bars; /* if the script changed its bars; then the ledger is on these */
     Ledger ledger;
     char *strategy;
-    json_t *settings, *params; /* as used */
-    double seconds;
+    json_t *settings, *params;   /* as used */
+    double seconds, own_seconds; /* the second is the part in init() and next(), or NaN */
     char *fallback; /* why the reference engine ran in place of the native one, or NULL */
 
     Order *orders; /* the first MOST_ORDERS */

@@ -16,11 +16,12 @@ json_t *job_describe(const BacktestJob *job, GError **error)
     for (guint i = 0; i < job->bars->column_count; i++)
         json_array_append_new(names, json_string(job->bars->names[i]));
     json_t *bars = json_pack("{s:I, s:o}", "count", (json_int_t)job->bars->count, "columns", names);
-    return json_pack("{s:s, s:o, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest", "bars", bars, "code",
-                     job->code, "strategy", job->strategy, "defaults", defaults, "settings",
-                     json_deep_copy(job->settings), "params", json_deep_copy(job->params),
-                     "with_ledger", job->detail != DETAIL_ORDERS, "with_orders",
-                     job->detail != DETAIL_LEDGER, "native", job->engine == ENGINE_NATIVE)
+    return json_pack("{s:s, s:o, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest",
+                     "bars", bars, "code", job->code, "strategy", job->strategy, "defaults",
+                     defaults, "settings", json_deep_copy(job->settings), "params",
+                     json_deep_copy(job->params), "with_ledger", job->detail != DETAIL_ORDERS,
+                     "with_orders", job->detail != DETAIL_LEDGER, "native",
+                     job->engine == ENGINE_NATIVE)
                ?: error_null(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
 }
 
@@ -59,7 +60,8 @@ static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GErro
 
 Backtest *job_read_outcome(const BacktestJob *job, const SandboxOutcome *outcome, GError **error)
 {
-    return check_end(outcome, &job->limits, error) ? reply_parse(outcome->result, job, error) : NULL;
+    return check_end(outcome, &job->limits, error) ? reply_parse(outcome->result, job, error)
+                                                   : NULL;
 }
 
 double job_guess_seconds(const Bars *bars)

@@ -259,5 +259,7 @@ Backtest *reply_parse(GBytes *reply, const BacktestJob *job, GError **error)
     json_object_update_new(backtest->settings, json_deep_copy(job->settings)); /* rbi knows these */
     double seconds = json_get_number(header, "seconds");
     backtest->seconds = seconds >= 0 ? MIN(seconds, job->limits.of[LIMIT_TIME]) : 0;
+    double own = json_get_number(header, "own_seconds");
+    backtest->own_seconds = isnan(own) ? NAN : CLAMP(own, 0, backtest->seconds);
     return g_steal_pointer(&backtest);
 }

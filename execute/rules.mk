@@ -28,3 +28,13 @@ build/sanitized/test/engine/_engine.so: $(ENGINE_FILES) $(LIB)/versions
 
 $(ENGINE_SOURCES:%.c=build/tidy/%.ok): build/tidy/%.ok: %.c $(LIB)/engine/_engine.so .clang-tidy
 	$(call tidy,$(ENGINE_LANGUAGE))
+
+.PHONY: bench
+bench: all build/tools/.installed build/bench/vectorbt/.installed
+	@$(TOOLS)/python bench/engine/main.py $(BENCH)
+
+build/bench/vectorbt/.installed: packaging/locks/vectorbt.txt | check-packages
+	@echo "GET  vectorbt"
+	@$(PYTHON) -m venv --clear $(@D)
+	@$(@D)/bin/python -m pip --quiet --disable-pip-version-check install $(LOCKED) $<
+	@touch $@

@@ -121,5 +121,6 @@ json_t *result_build(const json_t *plan, const BacktestJob *job, const Backtest 
     json_object_set_new(result, "luck", luck_assess(bars, ledger));
     json_object_set_new(result, "indicators", list_indicators(backtest));
     json_object_set_new(result, "backtest_seconds", json_real(seconds));
+    json_object_set_new(result, "strategy_seconds", json_number_or_null(backtest->own_seconds));
     return result;
 }

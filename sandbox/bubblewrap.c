@@ -174,7 +174,8 @@ pid_t bubblewrap_first_process(Bubblewrap *child)
 {
     static const char KEY[] = "\"child-pid\":";
     char text[KIB] = "";
-    const char *key = !child->first && read(child->info, text, sizeof text - 1) > 0 ? strstr(text, KEY) : NULL;
+    const char *key =
+        !child->first && read(child->info, text, sizeof text - 1) > 0 ? strstr(text, KEY) : NULL;
     if (key)
         child->first = (pid_t)g_ascii_strtoll(key + strlen(KEY), NULL, 10);
     return child->first;

@@ -128,7 +128,11 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
         parts.append(_ledger(stats, watcher.strategy._broker, unit))
     else:
         _run_for_orders(backtest, parameters, watcher)
-    header |= {"warmup": watcher.warmup, "fallback": watcher.fallback}
+    header |= {
+        "warmup": watcher.warmup,
+        "fallback": watcher.fallback,
+        "own_seconds": watcher.own_seconds,
+    }
     if job["with_orders"]:
         parts.append(_observations(watcher, len(frame)))
     for counts, more in parts:

@@ -1,6 +1,7 @@
 """The native engine. The library still starts and ends the backtest; the bars between run in C."""
 
 import math
+import time
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
@@ -72,6 +73,7 @@ class Watch(watch.Watch):
         return []
 
     def _run(self, start: int, stop: int) -> None:
+        seconds_in_init = self.own_seconds = time.perf_counter() - self.started
         if start >= stop:
             return
         broker, data = self.strategy._broker, self.strategy._broker._data
@@ -83,7 +85,9 @@ class Watch(watch.Watch):
             _engine.run(self.strategy, prices, indicators, broker._equity, log, (start, stop))
         finally:
             self._is_in_c, self.bar = False, _engine.bar()
-            self.cancelled += _engine.cancelled()
+            cancelled, seconds_in_next = _engine.tally()
+            self.cancelled += cancelled
+            self.own_seconds = seconds_in_init + seconds_in_next
             data._set_length(self.bar + 1)
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import struct
+import time
 import types
 import warnings
 from collections.abc import Iterable, Iterator
@@ -31,6 +32,8 @@ class Watch:
         self.strategy: Any = None
         self.warmup: int | None = None  # known once init() has returned
         self.fallback: str | None = None  # why this is not the engine that was asked for
+        self.started = 0.0
+        self.own_seconds: float | None = None  # in init() and next(), if the engine can tell
         self.orders = bytearray()
         self.cancelled = 0
         self.bar = -1
@@ -68,7 +71,8 @@ class Watch:
         return self.take_bars(bars)
 
     def _on_strategy(self, strategy: object) -> None:
-        self.strategy = self.strategy or strategy
+        if self.strategy is None:
+            self.strategy, self.started = strategy, time.perf_counter()
 
     def _on_order(self, order: Any) -> None:
         if order.parent_trade is None:

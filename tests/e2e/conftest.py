@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from confined import ORDINARY_UID, Runner, copy_build
+from engine_pair import Pair
 from model_server import Model
 from product import BUILD, Rbi
 
@@ -46,3 +47,10 @@ def installation(request):
 def runner(installation, open_folder):
     build, uid = installation
     return Runner(build, open_folder, uid)
+
+
+@pytest.fixture(scope="session")
+def pair():
+    """Both engines, for the tests' own strategies."""
+    with Pair() as engines:
+        yield engines

@@ -192,7 +192,10 @@ static const ShortcutRow BROKER_ROWS[] = {
 };
 
 static const ShortcutRow POSITION_ROWS[] = {
-    {"size", get_size}, {"pl", get_profit}, {"is_long", get_is_long}, {"is_short", get_is_short},
+    {"size", get_size},
+    {"pl", get_profit},
+    {"is_long", get_is_long},
+    {"is_short", get_is_short},
     {0},
 };
 

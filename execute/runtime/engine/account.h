@@ -37,3 +37,12 @@ static inline bool read_field(PyObject *object, PyObject *name, double *value)
     *value = 0;
     return field && (field == Py_None || read_number(field, value));
 }
+
+/* Fails for a trade of any other broker. */
+static inline bool read_own_size(PyObject *trade, double *size)
+{
+    OWNED owner = PyObject_GetAttr(trade, names.trade_broker);
+    if (!owner)
+        PyErr_Clear();
+    return owner == broker.object && read_field(trade, names.trade_size, size) && *size != 0;
+}

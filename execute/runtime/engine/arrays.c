@@ -30,8 +30,8 @@ static int is_true(PyObject *self)
     PyArrayObject *array = (PyArrayObject *)self;
     if (PyArray_NDIM(array) > 1 || PyArray_SIZE(array) == 0)
         return library_is_true(self);
-    const char *last =
-        PyArray_NDIM(array) ? PyArray_GETPTR1(array, PyArray_DIM(array, 0) - 1) : PyArray_DATA(array);
+    const char *last = PyArray_NDIM(array) ? PyArray_GETPTR1(array, PyArray_DIM(array, 0) - 1)
+                                           : PyArray_DATA(array);
     if (PyArray_TYPE(array) == NPY_BOOL)
         return *last != 0;
     return as_doubles(self, PyArray_NDIM(array)) ? *(const double *)last != 0
@@ -68,30 +68,31 @@ static int set_attribute(PyObject *self, PyObject *name, PyObject *value)
     return stop_sharing(self) ? PyObject_GenericSetAttr(self, name, value) : -1;
 }
 
-static PyArrayObject *new_like(PyArrayObject *like, int type)
+/* As numpy makes it: a view, of the class of `like`, on a plain array. */
+static PyObject *wrap(PyArrayObject *like, int type, const void *value, size_t size)
 {
-    return (PyArrayObject *)PyArray_NewFromDescr(Py_TYPE(like), PyArray_DescrFromType(type), 0,
-                                                 NULL, NULL, NULL, 0, (PyObject *)like);
+    PyArrayObject *plain = (PyArrayObject *)PyArray_SimpleNew(0, NULL, type);
+    if (!plain)
+        return NULL;
+    memcpy(PyArray_DATA(plain), value, size);
+    OWNED view = PyArray_NewFromDescr(Py_TYPE(like), PyArray_DescrFromType(type), 0, NULL, NULL,
+                                      PyArray_DATA(plain), NPY_ARRAY_CARRAY, (PyObject *)like);
+    if (!view)
+        Py_DECREF(plain);
+    return view && PyArray_SetBaseObject((PyArrayObject *)view, (PyObject *)plain) == 0
+               ? Py_NewRef(view)
+               : NULL;
 }
 
 PyObject *array_wrap_double(PyArrayObject *like, double value)
 {
-    if (!like || PyArray_CheckExact(like))
-        return new_float64(value);
-    PyArrayObject *array = new_like(like, NPY_DOUBLE);
-    if (array)
-        *(double *)PyArray_DATA(array) = value;
-    return (PyObject *)array;
+    return PyArray_CheckExact(like) ? new_float64(value)
+                                    : wrap(like, NPY_DOUBLE, &value, sizeof value);
 }
 
-PyObject *array_wrap_bool(PyArrayObject *like, bool value)
+PyObject *array_wrap_bool(PyArrayObject *like, npy_bool value)
 {
-    if (!like || PyArray_CheckExact(like))
-        return new_numpy_bool(value);
-    PyArrayObject *array = new_like(like, NPY_BOOL);
-    if (array)
-        *(npy_bool *)PyArray_DATA(array) = value;
-    return (PyObject *)array;
+    return wrap(like, NPY_BOOL, &value, sizeof value);
 }
 
 bool arrays_install(void)

@@ -35,4 +35,4 @@ static inline double double_at(PyArrayObject *array, Py_ssize_t position)
 /* What a ufunc makes of one value, given the array `like`: a scalar if that is a plain array, and
  * else one of its class without dimensions. */
 PyObject *array_wrap_double(PyArrayObject *like, double value);
-PyObject *array_wrap_bool(PyArrayObject *like, bool value);
+PyObject *array_wrap_bool(PyArrayObject *like, npy_bool value);

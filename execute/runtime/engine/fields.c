@@ -39,6 +39,49 @@ static PyObject *trade_tp(PyObject *self)
     return get_of_order(self, names.trade_tp, names.order_limit);
 }
 
+typedef struct {
+    double size, entry, price;
+} OpenTrade;
+
+/* An open trade has paid no commission yet, by the library's count, and is worth the last price. */
+static bool read_open_trade(PyObject *self, OpenTrade *trade)
+{
+    double exit, commissions;
+    trade->price = current_price(CLOSE);
+    return read_own_size(self, &trade->size) &&
+           read_field(self, names.trade_entry_price, &trade->entry) &&
+           read_field(self, names.trade_exit_price, &exit) && exit == 0 &&
+           read_field(self, names.commissions, &commissions) && commissions == 0;
+}
+
+static PyObject *normal_or_declined(double value)
+{
+    return isnormal(value) ? new_float64(value) : DECLINED;
+}
+
+static PyObject *trade_pl(PyObject *self)
+{
+    OpenTrade trade;
+    return read_open_trade(self, &trade)
+               ? normal_or_declined(trade.size * (trade.price - trade.entry))
+               : DECLINED;
+}
+
+static PyObject *trade_pl_pct(PyObject *self)
+{
+    OpenTrade trade;
+    return read_open_trade(self, &trade) && isnormal(trade.size * trade.entry)
+               ? normal_or_declined(copysign(1, trade.size) * (trade.price / trade.entry - 1))
+               : DECLINED;
+}
+
+static PyObject *trade_value(PyObject *self)
+{
+    OpenTrade trade;
+    return read_open_trade(self, &trade) ? normal_or_declined(fabs(trade.size) * trade.price)
+                                         : DECLINED;
+}
+
 static PyObject *order_fields, *trade_fields; /* "size": "_Order__size", and so on */
 
 static PyObject *replace(PyObject *fields, PyObject *const *arguments, Py_ssize_t count,
@@ -91,13 +134,17 @@ static const ShortcutRow TRADE_ROWS[] = {
     {"sl", trade_sl},
     {"tp", trade_tp},
     {"is_long", trade_is_long},
+    {"pl", trade_pl},
+    {"pl_pct", trade_pl_pct},
+    {"value", trade_value},
     {"_replace", .call = replace_in_trade},
     {0},
 };
 
 bool fields_install(void)
 {
-    order_fields = Py_BuildValue("{sO sO}", "size", names.order_size, "stop_price", names.order_stop);
+    order_fields =
+        Py_BuildValue("{sO sO}", "size", names.order_size, "stop_price", names.order_stop);
     trade_fields = Py_BuildValue("{sO sO sO}", "size", names.trade_size, "exit_price",
                                  names.trade_exit_price, "exit_bar", names.trade_exit_bar);
     return order_fields && trade_fields && shortcuts_add(imported(LIBRARY, "Order"), ORDER_ROWS) &&

@@ -3,7 +3,11 @@
 #include "execute/runtime/engine/queue.h"
 #include "execute/runtime/engine/view.h"
 
-Py_ssize_t loop_cancelled;
+/* Reading the clock on every bar would slow a light strategy by a third. A prime keeps the sample
+ * out of step with hours and days. */
+#define TIMED_EVERY 17
+
+Tally tally;
 
 typedef struct {
     PyObject *name;
@@ -38,7 +42,7 @@ static bool run_broker(Progress *progress)
     const Loop *loop = progress->loop;
     double equity, count;
     account_start_bar();
-    if (queue_is_idle(progress->may_cancel ? &loop_cancelled : NULL) &&
+    if (queue_is_idle(progress->may_cancel ? &tally.cancelled : NULL) &&
         account_read_equity(&equity) && equity > 0) {
         *(double *)PyArray_GETPTR1(loop->equity, data.bar) = equity;
         return true;
@@ -50,12 +54,28 @@ static bool run_broker(Progress *progress)
     return true;
 }
 
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static bool run_strategy(void)
+{
+    if (data.bar % TIMED_EVERY != 0)
+        return succeeded(PyObject_CallMethodNoArgs(broker.strategy, names.next));
+    double before = now(), started = now();
+    bool ok = succeeded(PyObject_CallMethodNoArgs(broker.strategy, names.next));
+    tally.seconds_in_next += TIMED_EVERY * (now() - started - (started - before));
+    return ok;
+}
+
 static bool run_bars(Progress *progress)
 {
     for (Py_ssize_t bar = progress->loop->start; bar < progress->loop->stop; bar++) {
         data.bar = bar;
-        if (!advance_indicators(progress) || !run_broker(progress) ||
-            !succeeded(PyObject_CallMethodNoArgs(broker.strategy, names.next)))
+        if (!advance_indicators(progress) || !run_broker(progress) || !run_strategy())
             return false;
     }
     return true;

@@ -11,8 +11,12 @@ typedef struct {
     Py_ssize_t start, stop;
 } Loop;
 
-/* How many orders were dropped for lack of cash without the library, and so without a warning. */
-extern Py_ssize_t loop_cancelled;
+typedef struct {
+    Py_ssize_t cancelled;   /* orders dropped for lack of cash, without the library or a warning */
+    double seconds_in_next; /* an estimate, from a sample of the bars */
+} Tally;
+
+extern Tally tally;
 
 /* Passes on what the strategy or the broker raises, which includes running out of money. */
 bool loop_run(const Loop *loop);

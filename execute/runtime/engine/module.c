@@ -43,17 +43,17 @@ static PyObject *bar(PyObject *module, PyObject *unused)
     return PyLong_FromSsize_t(data.bar);
 }
 
-static PyObject *cancelled(PyObject *module, PyObject *unused)
+static PyObject *read_tally(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
-    return PyLong_FromSsize_t(loop_cancelled);
+    return Py_BuildValue("nd", tally.cancelled, tally.seconds_in_next);
 }
 
 static PyMethodDef functions[] = {
     {"prepare", prepare, METH_NOARGS, NULL},
     {"run", run, METH_VARARGS, NULL},
     {"bar", bar, METH_NOARGS, NULL},
-    {"cancelled", cancelled, METH_NOARGS, NULL},
+    {"tally", read_tally, METH_NOARGS, NULL},
     {0},
 };
 

@@ -4,7 +4,13 @@
 
 #include "execute/order.h"
 
-enum { LIMIT, STOP, SL, TP, ORDER_PRICES };
+enum {
+    LIMIT,
+    STOP,
+    SL,
+    TP,
+    ORDER_PRICES
+};
 
 typedef struct {
     double size, prices[ORDER_PRICES]; /* 0 for none */
@@ -98,8 +104,8 @@ static bool make_way(void)
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(broker.orders); i++) {
         OWNED order = Py_NewRef(PyList_GET_ITEM(broker.orders, i));
         OWNED is_contingent = PyObject_GetAttr(order, names.is_contingent);
-        if (!is_contingent ||
-            (is_contingent == Py_False && !succeeded(PyObject_CallMethodNoArgs(order, names.cancel))))
+        if (!is_contingent || (is_contingent == Py_False &&
+                               !succeeded(PyObject_CallMethodNoArgs(order, names.cancel))))
             return false;
     }
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(broker.trades); i++)
@@ -152,14 +158,6 @@ static PyObject *buy(PyObject *const *arguments, Py_ssize_t count, PyObject *key
 static PyObject *sell(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
 {
     return enter(-1, arguments, count, keywords);
-}
-
-static bool read_own_size(PyObject *trade, double *size)
-{
-    OWNED owner = PyObject_GetAttr(trade, names.trade_broker);
-    if (!owner)
-        PyErr_Clear();
-    return owner == broker.object && read_field(trade, names.trade_size, size) && *size != 0;
 }
 
 static PyObject *close_trade(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)

@@ -39,7 +39,7 @@ static inline bool succeeded(PyObject *result)
 #define NAMES(X)                                                                                   \
     X(next, "next")                                                                                \
     X(close, "close")                                                                              \
-    X(cancel, "cancel") \
+    X(cancel, "cancel")                                                                            \
     X(name, "name")                                                                                \
     X(opts, "_opts")                                                                               \
     X(data, "_data")                                                                               \
@@ -68,15 +68,16 @@ static inline bool succeeded(PyObject *result)
     X(order_tp, "_Order__tp_price")                                                                \
     X(order_trade, "_Order__parent_trade")                                                         \
     X(order_tag, "_Order__tag")                                                                    \
-    X(trade_broker, "_Trade__broker") \
+    X(trade_broker, "_Trade__broker")                                                              \
     X(trade_size, "_Trade__size")                                                                  \
     X(trade_entry_price, "_Trade__entry_price")                                                    \
     X(trade_exit_price, "_Trade__exit_price")                                                      \
     X(trade_entry_bar, "_Trade__entry_bar")                                                        \
-    X(trade_exit_bar, "_Trade__exit_bar") \
+    X(trade_exit_bar, "_Trade__exit_bar")                                                          \
     X(trade_sl, "_Trade__sl_order")                                                                \
     X(trade_tp, "_Trade__tp_order")                                                                \
-    X(trade_tag, "_Trade__tag")
+    X(trade_tag, "_Trade__tag")                                                                    \
+    X(commissions, "_commissions")
 
 #define DECLARE_NAME(field, text) PyObject *field;
 typedef struct {

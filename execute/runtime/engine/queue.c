@@ -14,8 +14,8 @@ static bool opposes_a_trade(double size)
 static bool is_unaffordable(PyObject *order, double size)
 {
     OWNED trade = PyObject_GetAttr(order, names.order_trade);
-    double price = broker.trades_on_close ? double_at(data.prices[CLOSE], data.bar - 1)
-                                          : current_price(OPEN);
+    double price =
+        broker.trades_on_close ? double_at(data.prices[CLOSE], data.bar - 1) : current_price(OPEN);
     double margin, units = fabs(size);
     if (trade != Py_None || !broker.has_plain_commission || !(price > 0) ||
         !account_read_margin(&margin))

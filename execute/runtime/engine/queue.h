@@ -4,5 +4,6 @@
 #include "execute/runtime/engine/account.h"
 
 /* Returns true if no order can fill. On the way it drops market orders that the cash cannot cover,
- * as the broker would, and counts them in `*cancelled`; with NULL, such an order needs the broker. */
+ * as the broker would, and counts them in `*cancelled`; with NULL, such an order needs the broker.
+ */
 bool queue_is_idle(Py_ssize_t *cancelled);

@@ -35,7 +35,8 @@ static inline bool read_operands(PyObject *left, PyObject *right, Operands *oper
     static inline PyObject *try_##slot(PyObject *left, PyObject *right, binaryfunc otherwise)      \
     {                                                                                              \
         Operands operands;                                                                         \
-        double result = read_operands(left, right, &operands) ? operands.left operator operands.right : 0; \
+        double result =                                                                            \
+            read_operands(left, right, &operands) ? operands.left operator operands.right : 0;     \
         if (!isnormal(result))                                                                     \
             return otherwise(left, right);                                                         \
         return operands.like ? array_wrap_double(operands.like, result) : new_float64(result);     \

@@ -3,7 +3,8 @@
 /* pandas caches much about an index, so one grows only if no code of pandas has touched it. */
 static struct {
     PyObject *index;
-    PyArrayObject *values; /* inside it */
+    PyArrayObject *values; /* these two are inside it */
+    PyObject *cache;
 } untouched;
 
 static PyObject *make_time, *unit, *zone;
@@ -11,7 +12,6 @@ static PyObject *latest_time; /* a Timestamp cannot change, so it serves again *
 static npy_int64 latest_value;
 static Py_ssize_t whole_length;
 
-static binaryfunc pandas_get_item;
 static lenfunc pandas_get_length;
 
 static PyObject *get_attribute(PyObject *self, PyObject *name)
@@ -33,17 +33,18 @@ static Py_ssize_t get_length(PyObject *self)
     return self == untouched.index ? PyArray_DIM(untouched.values, 0) : pandas_get_length(self);
 }
 
-static PyObject *get_item(PyObject *self, PyObject *key)
+static PyObject *get_item(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
 {
     Py_ssize_t position;
-    if (self != untouched.index || !read_position(key, PyArray_DIM(untouched.values, 0), &position))
-        return pandas_get_item(self, key);
+    if (count != 2 || keywords || arguments[0] != untouched.index ||
+        !read_position(arguments[1], PyArray_DIM(untouched.values, 0), &position))
+        return DECLINED;
     npy_int64 value = *(npy_int64 *)PyArray_GETPTR1(untouched.values, position);
     if (!latest_time || value != latest_value) {
         OWNED number = PyLong_FromLongLong(value);
-        Py_XSETREF(latest_time,
-                   number ? PyObject_Vectorcall(make_time, (PyObject *[]){number, unit, zone}, 3, NULL)
-                          : NULL);
+        Py_XSETREF(latest_time, number ? PyObject_Vectorcall(
+                                             make_time, (PyObject *[]){number, unit, zone}, 3, NULL)
+                                       : NULL);
         latest_value = value;
     }
     return Py_XNewRef(latest_time);
@@ -53,6 +54,7 @@ bool times_advance(View *view, Py_ssize_t length)
 {
     bool can_grow = view->shown && view->shown == untouched.index && Py_REFCNT(view->shown) == 1;
     if (can_grow && length <= whole_length) {
+        PyDict_Clear(untouched.cache); /* slicing can fill it */
         PyArray_DIMS(untouched.values)[0] = view->length = length;
         return true;
     }
@@ -63,15 +65,18 @@ bool times_advance(View *view, Py_ssize_t length)
         return true;
     OWNED array = PyObject_GetAttr(view->shown, names.data);
     OWNED values = array ? PyObject_GetAttrString(array, "_ndarray") : NULL;
-    if (values) {
+    OWNED cache = values ? PyObject_GetAttrString(view->shown, "_cache") : NULL;
+    if (cache) {
+        untouched.cache = cache;
         untouched.values = (PyArrayObject *)values;
         untouched.index = view->shown;
     }
-    return values != NULL;
+    return cache != NULL;
 }
 
 bool times_install(PyObject *whole)
 {
+    static const ShortcutRow ROWS[] = {{"__getitem__", .call = get_item}, {0}};
     PyTypeObject *type = (PyTypeObject *)imported("pandas", "DatetimeIndex");
     if (!type || !Py_IS_TYPE(whole, type))
         return type != NULL;
@@ -80,12 +85,10 @@ bool times_install(PyObject *whole)
     unit = array ? PyObject_GetAttrString(array, "_creso") : NULL;
     zone = unit ? PyObject_GetAttrString(array, "tz") : NULL;
     make_time = zone ? PyObject_GetAttrString(timestamp, "_from_value_and_reso") : NULL;
-    if (!make_time)
+    if (!make_time || !shortcuts_add((PyObject *)type, ROWS))
         return false;
     whole_length = PyObject_Length(whole);
-    pandas_get_item = type->tp_as_mapping->mp_subscript;
     pandas_get_length = type->tp_as_sequence->sq_length;
-    type->tp_as_mapping->mp_subscript = get_item;
     type->tp_as_sequence->sq_length = type->tp_as_mapping->mp_length = get_length;
     type->tp_getattro = get_attribute;
     type->tp_setattro = set_attribute;

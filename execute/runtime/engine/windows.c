@@ -3,7 +3,8 @@
 #define NO_IMPORT_UFUNC
 #include <numpy/ufuncobject.h>
 
-/* Past this, numpy's set-up costs little beside its work, which it does with vector instructions. */
+/* Past this, numpy's set-up costs little beside its work, which it does with vector instructions.
+ */
 #define LONGEST_WINDOW 1024
 
 static PyUFuncGenericFunction numpy_add;
@@ -179,10 +180,14 @@ static bool find_numpy_add(void)
 bool windows_install(void)
 {
     static const ShortcutRow ROWS[] = {
-        {"max", .call = highest},          {"min", .call = lowest},
-        {"argmax", .call = where_highest}, {"argmin", .call = where_lowest},
-        {"sum", .call = sum},              {"mean", .call = mean},
-        {"std", .call = deviation},        {0},
+        {"max", .call = highest},
+        {"min", .call = lowest},
+        {"argmax", .call = where_highest},
+        {"argmin", .call = where_lowest},
+        {"sum", .call = sum},
+        {"mean", .call = mean},
+        {"std", .call = deviation},
+        {0},
     };
     static const ShortcutRow BUILTIN_ROWS[] = {
         {"max", .call = pick_highest}, {"min", .call = pick_lowest}, {0}};
