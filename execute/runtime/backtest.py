@@ -102,15 +102,16 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     _seed_everything()
     if job["native"]:
         native.prepare()
-    given = bars.copy()  # the strategy may write to its frame
     setup = driver.load(job["code"], bars, job["strategy"])
     parameters = setup.params | strategy.check_parameters(setup.cls, job["params"])
     settings = job["defaults"] | setup.settings | job["settings"]
     options = {name: value for name, value in settings.items() if name != "fractional"}
     unit = FRACTIONAL_UNIT if settings.get("fractional") else 1
-    frame = Backtest(setup.frame, setup.cls, cash=math.inf)._data  # sorted, and with a volume
-    columns = derived.columns_if_changed(frame, given)
-    backtest = Backtest(frame if unit == 1 else _in_small_units(frame), setup.cls, **options)
+    backtest = Backtest(setup.frame, setup.cls, **(options if unit == 1 else {"cash": math.inf}))
+    frame = backtest._data  # sorted, and with a volume
+    columns = derived.columns_if_changed(frame, bars)  # before the strategy can write to either
+    if unit != 1:
+        backtest = Backtest(_in_small_units(frame), setup.cls, **options)
     header = {
         "status": "done",
         "strategy": setup.cls.__name__,

@@ -27,6 +27,7 @@ def _times(frame: pd.DataFrame, bars: pd.DataFrame) -> pd.DatetimeIndex:
 def columns_if_changed(frame: pd.DataFrame, bars: pd.DataFrame) -> list[Column]:
     """The times, then OHLCV; or nothing if times and prices are still the run's own."""
     times = _times(frame, bars).as_unit("ns").asi8
-    if np.array_equal(times, bars.index.asi8) and np.array_equal(frame[PRICES], bars[PRICES]):
+    pairs = [(times, bars.index.asi8), *((frame[name], bars[name]) for name in PRICES)]
+    if all(np.array_equal(*pair) for pair in pairs):
         return []
     return [times, *(frame[name].to_numpy("float64") for name in STANDARD)]

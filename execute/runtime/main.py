@@ -10,6 +10,7 @@ confine.load_libraries(sys.argv[1:])
 import backtest  # noqa: E402
 import failure  # noqa: E402
 import nursery  # noqa: E402
+import rehearsal  # noqa: E402
 import strategy  # noqa: E402
 import wire  # noqa: E402
 
@@ -50,4 +51,5 @@ def do_job() -> None:
 
 
 if __name__ == "__main__":
+    rehearsal.rehearse()
     nursery.serve(do_job)

@@ -13,6 +13,7 @@ import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
+import _engine
 import confine
 
 JOB_FDS = 5
@@ -64,6 +65,7 @@ def serve(work: Callable[[], None]) -> NoReturn:
     os.utime("/tmp", ns=(0, 0))  # so that any change shows, however soon it comes
     fresh = _state_of_tmp()
     gc.freeze()  # a collection in a child would copy every page of the parent
+    _engine.tidy_heap()
     while True:
         pid = os.fork()
         if pid == 0:

@@ -7,7 +7,7 @@ likeliest shape comes first, and the caller tries each until the script's driver
 import ast
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,7 +66,7 @@ class Shape:
         wanted, index = options.get("usecols"), options.get("index_col")
         if isinstance(wanted, list | tuple | range) and "names" not in options:
             names = [name for i, name in enumerate(names) if name in wanted or i in wanted]
-        frame = self._frame(bars, names).iloc[: options.get("nrows")].copy()
+        frame = self._frame(bars.iloc[: options.get("nrows")], names)
         if options.get("header", 0) is None and "names" not in options:
             frame.columns = range(len(names))
         if isinstance(index, list | tuple):
@@ -79,7 +79,7 @@ class Shape:
         """What yfinance, or backtesting.test, would give: times in the index."""
         names = [name.title() for name in self.order or [] if role_of(name) != TIME]
         frame = self._frame(bars, names or [*bars.columns, *self.others])
-        frame.index = bars.index.rename("Date" if like == "yfinance" else None)
+        frame.index = bars.index.copy("Date" if like == "yfinance" else None, deep=True)
         if like == "yfinance" and self.is_raw:
             frame.columns = pd.MultiIndex.from_product(
                 [frame.columns, [""]], names=["Price", "Ticker"]
@@ -87,19 +87,19 @@ class Shape:
         return frame
 
 
-def _strings(node: ast.AST) -> list[str]:
-    found = [n for n in ast.walk(node) if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+def _strings(nodes: Iterable[ast.AST]) -> list[str]:
+    found = [n for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
     found.sort(key=lambda constant: (constant.lineno, constant.col_offset))
     return [str(constant.value) for constant in found]
 
 
-def _positional_order(tree: ast.AST) -> list[str] | None:
+def _positional_order(nodes: Iterable[ast.AST]) -> list[str] | None:
     """The names in `frame.columns = [...]`, if they hold all four prices."""
-    for node in ast.walk(tree):
+    for node in nodes:
         match node:
             case ast.Assign(targets=[ast.Attribute(attr="columns")], value=ast.List() as value):
-                if set(PRICES) <= set(map(role_of, _strings(value))):
-                    return _strings(value)
+                if set(PRICES) <= set(map(role_of, _strings(ast.walk(value)))):
+                    return _strings(ast.walk(value))
     return None
 
 
@@ -116,13 +116,13 @@ def _spellings(strings: Sequence[str]) -> list[Callable[[str], str]]:
 
 
 def guess(code: str) -> Iterator[Shape]:
-    tree = ast.parse(code)
-    strings = list(dict.fromkeys(_strings(tree)))
+    nodes = list(ast.walk(ast.parse(code)))
+    strings = list(dict.fromkeys(_strings(nodes)))
     named_index = [
         name
-        for node in ast.walk(tree)
+        for node in nodes
         if isinstance(node, ast.keyword) and node.arg in ("index_col", "parse_dates")
-        for name in _strings(node)
+        for name in _strings(ast.walk(node))
     ]
     times = [name for name in strings if role_of(name) == TIME or name == "Unnamed: 0"]
     times = list(dict.fromkeys([*named_index, *times])) or ["Date", "datetime"]
@@ -130,7 +130,7 @@ def guess(code: str) -> Iterator[Shape]:
     others = [s for s in strings if re.fullmatch(r"adj[ _]close|unnamed: [1-9]\d*", s.lower())]
     if DROPS_LAST_COLUMN.search(code):
         others.append("Unnamed: 6")
-    order = _positional_order(tree)
+    order = _positional_order(nodes)
     choices = itertools.product((False, True), _spellings(strings), times)
     for is_raw, spell, time_name in itertools.islice(choices, MOST_SHAPES):
         yield Shape(time_name, spell, order, others, is_raw)

@@ -26,14 +26,11 @@ def read_job() -> Json:
 
 def read_bars(form: Json) -> pd.DataFrame:
     """They follow the job: the times, then each column."""
-
-    def column(dtype: str) -> Column:
-        values = np.empty(form["count"], dtype)
-        os.readv(INPUT_FD, [values.view("uint8").data])
-        return values
-
-    index = pd.DatetimeIndex(column("datetime64[ns]"), copy=False)
-    return pd.DataFrame({name: column("float64") for name in form["columns"]}, index, copy=False)
+    times = np.empty(form["count"], "datetime64[ns]")
+    table = np.empty((len(form["columns"]), form["count"]))
+    for row in (times, *table):
+        os.readv(INPUT_FD, [row.view("uint8").data])
+    return pd.DataFrame(table.T, pd.DatetimeIndex(times, copy=False), form["columns"], copy=False)
 
 
 def replace_with_nothing(*fds: int) -> None:

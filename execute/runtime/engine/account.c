@@ -58,7 +58,8 @@ void account_start_bar(void)
 
 bool account_read_equity(double *equity)
 {
-    PyObject *cash = PyDict_GetItem(broker.attributes, names.cash);
+    static Py_ssize_t place;
+    PyObject *cash = look_up(broker.attributes, names.cash, &place);
     if (!cash || !read_number(cash, equity) || !know_profit())
         return false;
     *equity += position.profit;
@@ -160,6 +161,14 @@ static PyObject *strategy_position(PyObject *self)
     return is_own_strategy(self) ? Py_NewRef(broker.position) : DECLINED;
 }
 
+static PyObject *strategy_data(PyObject *self)
+{
+    static Py_ssize_t place;
+    PyObject *found =
+        is_own_strategy(self) ? look_up(broker.strategy_attributes, names.data, &place) : NULL;
+    return found ? Py_NewRef(found) : DECLINED;
+}
+
 static PyObject *strategy_orders(PyObject *self)
 {
     return is_own_strategy(self) ? PyList_AsTuple(broker.orders) : DECLINED;
@@ -200,7 +209,7 @@ static const ShortcutRow POSITION_ROWS[] = {
 };
 
 static const ShortcutRow STRATEGY_ROWS[] = {
-    {"data", .field = &names.data},
+    {"data", strategy_data},
     {"equity", strategy_equity},
     {"position", strategy_position},
     {"orders", strategy_orders},
@@ -229,7 +238,8 @@ static bool is_set(const char *name)
 bool account_install(PyObject *strategy)
 {
     broker.strategy = Py_NewRef(strategy);
-    broker.object = PyObject_GetAttr(strategy, names.broker);
+    broker.strategy_attributes = PyObject_GenericGetDict(strategy, NULL);
+    broker.object = broker.strategy_attributes ? PyObject_GetAttr(strategy, names.broker) : NULL;
     broker.attributes = broker.object ? PyObject_GenericGetDict(broker.object, NULL) : NULL;
     builtin_sum = broker.attributes ? imported("builtins", "sum") : NULL;
     if (!builtin_sum)

@@ -5,8 +5,8 @@
 #include "execute/runtime/engine/data.h"
 
 typedef struct {
-    PyObject *strategy;
     PyObject *object, *attributes; /* the broker, and its dict */
+    PyObject *strategy, *strategy_attributes;
     PyObject *orders, *trades, *closed_trades, *position;
     double spread, leverage, fixed_commission, relative_commission;
     bool has_plain_commission, trades_on_close, hedges, has_exclusive_orders;

@@ -12,11 +12,11 @@ Tally tally;
 typedef struct {
     PyObject *name;
     View view;
+    Py_ssize_t place;
 } Indicator;
 
 typedef struct {
     const Loop *loop;
-    PyObject *attributes; /* the strategy's dict */
     Indicator *indicators;
     Py_ssize_t indicator_count;
     bool may_cancel;
@@ -25,9 +25,11 @@ typedef struct {
 static bool advance_indicators(const Progress *progress)
 {
     for (Py_ssize_t i = 0; i < progress->indicator_count; i++) {
-        PyObject *name = progress->indicators[i].name;
-        View *view = &progress->indicators[i].view;
-        bool is_in_place = PyDict_GetItemWithError(progress->attributes, name) == view->shown;
+        Indicator *indicator = &progress->indicators[i];
+        PyObject *name = indicator->name;
+        View *view = &indicator->view;
+        bool is_in_place =
+            look_up(broker.strategy_attributes, name, &indicator->place) == view->shown;
         if (is_in_place && view_grow(view, data.bar + 1, 1))
             continue;
         if (!view_slice(view, data.bar + 1) ||
@@ -47,6 +49,7 @@ static bool run_broker(Progress *progress)
         *(double *)PyArray_GETPTR1(loop->equity, data.bar) = equity;
         return true;
     }
+    queue_forget();
     if (!succeeded(PyObject_CallMethodNoArgs(broker.object, names.next)))
         return false;
     if (!progress->may_cancel && read_field(loop->watcher, names.cancelled, &count))
@@ -83,10 +86,7 @@ static bool run_bars(Progress *progress)
 
 bool loop_run(const Loop *loop)
 {
-    OWNED attributes = PyObject_GenericGetDict(broker.strategy, NULL);
-    if (!attributes)
-        return false;
-    Progress progress = {loop, attributes,
+    Progress progress = {loop,
                          PyMem_Calloc(PyDict_GET_SIZE(loop->indicators) + 1, sizeof(Indicator))};
     if (!progress.indicators)
         return PyErr_NoMemory();

@@ -1,12 +1,15 @@
 /* The module `_engine`, which only execute/runtime/native.py calls. A process runs one backtest. */
 #define IMPORTS_NUMPY
 #include "execute/runtime/engine/fields.h"
+#include "execute/runtime/engine/heap.h"
 #include "execute/runtime/engine/loop.h"
 #include "execute/runtime/engine/orders.h"
 #include "execute/runtime/engine/scalars.h"
 #include "execute/runtime/engine/windows.h"
 
 Names names;
+PyObject *spare_scalars[SPARE_SCALARS];
+unsigned next_spare_scalar;
 
 PyObject *imported(const char *module, const char *name)
 {
@@ -49,11 +52,19 @@ static PyObject *read_tally(PyObject *module, PyObject *unused)
     return Py_BuildValue("nd", tally.cancelled, tally.seconds_in_next);
 }
 
+static PyObject *tidy_heap(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    heap_tidy();
+    Py_RETURN_NONE;
+}
+
 static PyMethodDef functions[] = {
     {"prepare", prepare, METH_NOARGS, NULL},
     {"run", run, METH_VARARGS, NULL},
     {"bar", bar, METH_NOARGS, NULL},
     {"tally", read_tally, METH_NOARGS, NULL},
+    {"tidy_heap", tidy_heap, METH_NOARGS, NULL},
     {0},
 };
 

@@ -102,13 +102,19 @@ static inline bool read_number(PyObject *object, double *value)
     return !overflow && fabs(*value) < 0x1p53;
 }
 
+/* Most scalars are dropped at once, so recent ones are used again when nobody else holds them. */
+#define SPARE_SCALARS 16
+extern PyObject *spare_scalars[SPARE_SCALARS];
+extern unsigned next_spare_scalar;
+
 static inline PyObject *new_float64(double value)
 {
-    PyObject *scalar = PyObject_Malloc(sizeof(PyDoubleScalarObject));
-    if (!scalar)
-        return PyErr_NoMemory();
-    PyArrayScalar_VAL(PyObject_Init(scalar, &PyDoubleArrType_Type), Double) = value;
-    return scalar;
+    PyObject **spare = &spare_scalars[next_spare_scalar++ % SPARE_SCALARS];
+    if (!*spare || Py_REFCNT(*spare) > 1)
+        Py_XSETREF(*spare, PyArrayScalar_New(Double));
+    if (*spare)
+        PyArrayScalar_VAL(*spare, Double) = value;
+    return Py_XNewRef(*spare);
 }
 
 static inline PyObject *new_numpy_bool(bool value)
@@ -125,4 +131,17 @@ static inline bool read_position(PyObject *key, Py_ssize_t length, Py_ssize_t *p
     long value = PyLong_AsLongAndOverflow(key, &overflow);
     *position = value < 0 ? value + length : value;
     return !overflow && *position >= 0 && *position < length;
+}
+
+/* Returns `dict[name]`, borrowed, or NULL. `*place` remembers where it was, which saves hashing. */
+static inline PyObject *look_up(PyObject *dict, PyObject *name, Py_ssize_t *place)
+{
+    PyObject *key, *value;
+    Py_ssize_t at = *place;
+    if (PyDict_Next(dict, &at, &key, &value) && key == name)
+        return value;
+    for (*place = at = 0; PyDict_Next(dict, &at, &key, &value); *place = at)
+        if (key == name)
+            return value;
+    return PyDict_GetItem(dict, name);
 }

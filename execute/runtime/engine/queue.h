@@ -7,3 +7,6 @@
  * as the broker would, and counts them in `*cancelled`; with NULL, such an order needs the broker.
  */
 bool queue_is_idle(Py_ssize_t *cancelled);
+
+/* Call it before the library's broker runs, which alone changes an order's prices. */
+void queue_forget(void);
