@@ -106,3 +106,11 @@ bool text_to_number(const char *text, const char *name, double minimum, double m
     return error_set(error, ERROR_INPUT, "%s is \"%s\"\ngive a number from %.15g to %.15g", name,
                      shown, minimum, maximum);
 }
+
+int text_count_breaks(const char *text, gsize length)
+{
+    int count = 0;
+    for (gsize i = 0; i < length; i++)
+        count += text[i] == '\n';
+    return count;
+}

@@ -18,3 +18,6 @@ char *text_excerpt(const char *text, glong characters);
 /* Parses a plain decimal number within a range. The error calls it `name`. */
 bool text_to_number(const char *text, const char *name, double minimum, double maximum,
                     double *value, GError **error);
+
+/* The line breaks in the first `length` bytes. */
+int text_count_breaks(const char *text, gsize length);

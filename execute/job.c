@@ -52,7 +52,7 @@ static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GErro
                          "use fewer bars, or raise RBI_LIMIT_CPU");
     if (outcome->status != 0 || g_bytes_get_size(outcome->result) == 0)
         return error_set(error, ERROR_STRATEGY,
-                         "the strategy's process ended without a result (%s)\n"
+                         "the strategy's result is not valid: its process ended early (%s)\n"
                          "see its output; a library that runs out of memory can end this way",
                          outcome->status > 128 ? g_strsignal(outcome->status - 128) : "it exited");
     return true;

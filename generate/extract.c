@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "generate/fences.h"
 #include "llm/chat.h"
 
@@ -60,14 +61,6 @@ static bool builds_backtest(const Block *block)
     return rate(block) > 0 && strstr(block->text->str, "Backtest(");
 }
 
-static int count_lines(const char *from, const char *to)
-{
-    int count = 0;
-    for (; from < to; from++)
-        count += *from == '\n';
-    return count;
-}
-
 typedef struct {
     gsize counted; /* bytes */
     int lines;
@@ -76,7 +69,7 @@ typedef struct {
 /* A comment stands for each line that is left out, so that line numbers are those of the file. */
 static void pad_to_line(GString *code, Padding *padding, int line)
 {
-    padding->lines += count_lines(code->str + padding->counted, code->str + code->len);
+    padding->lines += text_count_breaks(code->str + padding->counted, code->len - padding->counted);
     for (; padding->lines < line; padding->lines++)
         g_string_append(code, "#\n");
     padding->counted = code->len;
@@ -172,7 +165,7 @@ static char *extract(const char *answer, bool as_script, const char **fault)
         *fault = "is cut off inside a code block";
         return NULL;
     }
-    int first_line = as_script ? count_lines(answer, text) : -1;
+    int first_line = as_script ? text_count_breaks(answer, text - answer) : -1;
     char *code = join_blocks(blocks, first_line) ?: cut_from_prose(text, first_line);
     *fault = code                                  ? NULL
              : !*text && strstr(answer, "<think>") ? "is cut off inside its reasoning"

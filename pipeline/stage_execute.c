@@ -4,33 +4,11 @@
 #include "execute/python.h"
 #include "market/snapshot.h"
 #include "pipeline/plan.h"
-#include "pipeline/repair.h"
 #include "pipeline/result.h"
 #include "pipeline/stages.h"
 #include "pipeline/sweep.h"
 #include "results/judgement.h"
 #include "results/tables.h"
-
-/* The versions of the code and its parameters that have been tried on these bars, this one too.
- * A repair that replaced a result is no new trial: the model never saw a return. */
-static json_int_t count_trials(const Run *run, gsize number, json_t *result)
-{
-    const char *data = json_get_string(result, "data_sha256");
-    g_autoptr(json_t) tried = json_object();
-    for (gsize earlier = 1; earlier <= number; earlier++) {
-        g_autoptr(json_t) stored = run_read_json(run, result_file(earlier, FILE_RESULT).path, NULL);
-        const json_t *other = earlier == number ? result : stored;
-        if (g_strcmp0(json_get_string(other, "data_sha256"), data) != 0 ||
-            repair_followed(run, json_get_integer(other, "attempt")))
-            continue;
-        g_autofree char *params = json_dumps(json_object_get(other, "params"), JSON_SORT_KEYS);
-        g_autofree char *key = g_strjoin(" ", json_get_string(other, "code_sha256"),
-                                         json_get_string(other, "strategy"), params, NULL);
-        json_object_set_new(tried, key, json_true());
-    }
-    return json_get_integer(run->manifest, "earlier_trials") +
-           MAX((json_int_t)json_object_size(tried), sweeps_count_trials(run, result));
-}
 
 static bool complete_result(const Run *run, gsize number, json_t *result, const Backtest *backtest,
                             GError **error)
@@ -44,7 +22,7 @@ static bool complete_result(const Run *run, gsize number, json_t *result, const 
                   (json_int_t)number, "attempt", (json_int_t)attempt_count(run), "code_sha256",
                   run_hash(run, latest_file(run, FILE_CODE).path), "created", run_time_now(),
                   "runtime", run_get(run, "runtime"), "limits", run_get(run, "limits")));
-    json_object_set_new(result, "trials", json_integer(count_trials(run, number, result)));
+    json_object_set_new(result, "trials", json_integer(run_count_trials(run, result)));
     json_object_set_new(result, "verdict", judgement_of(result));
     return true;
 }

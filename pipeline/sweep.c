@@ -55,12 +55,12 @@ static json_t *history_of(const Run *run)
     return history;
 }
 
-int sweeps_count_trials(const Run *run, json_t *result)
+json_int_t run_count_trials(const Run *run, json_t *result)
 {
-    g_autoptr(json_t) history = count_sweeps(run) > 0 ? history_of(run) : NULL;
+    g_autoptr(json_t) history = history_of(run);
     json_array_append(history, result);
-    SweepTrials trials = sweep_trials_in(history, json_get_string(result, "data_sha256"));
-    return trials.sweeps > 0 ? trials.count : 0;
+    return json_get_integer(run->manifest, "earlier_trials") +
+           sweep_trials_in(history, json_get_string(result, "data_sha256")).count;
 }
 
 static json_t *latest_plan(const Run *run)

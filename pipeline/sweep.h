@@ -11,6 +11,6 @@ json_t *pipeline_sweep(Run *run, json_t *axes, const Approver *approver, GError 
 /* Returns them oldest first, without any whose file has changed. The caller frees the array. */
 json_t *sweeps_of(const Run *run);
 
-/* The different parameter sets on the data of `result`, which is not stored yet: its own, and those
- * of the run's sweeps and results. 0 if no sweep is on that data. */
-int sweeps_count_trials(const Run *run, json_t *result);
+/* The versions of the code and its parameters that have been tried on the data of `result`, which
+ * is not stored yet: its own, those of the run's sweeps and results, and those of earlier runs. */
+json_int_t run_count_trials(const Run *run, json_t *result);

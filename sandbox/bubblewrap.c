@@ -67,6 +67,8 @@ static GStrv build_arguments(const SandboxJob *job, const char *lib, GError **er
     g_strv_builder_add(arguments, program);
     for (gsize i = 0; i < G_N_ELEMENTS(ISOLATION); i++)
         add_words(arguments, ISOLATION[i]);
+    if (job->is_init)
+        g_strv_builder_add(arguments, "--as-pid-1");
     for (const char *const *pair = job->environment; pair && *pair; pair++) {
         g_auto(GStrv) halves = g_strsplit(*pair, "=", 2);
         g_strv_builder_add_many(arguments, "--setenv", halves[0], halves[1], NULL);

@@ -24,9 +24,11 @@ Nursery *nursery_start(const SandboxJob *job, GError **error)
     g_auto(Fd) inside = ends[1];
     Nursery *nursery = g_new(Nursery, 1);
     *nursery = (Nursery){.socket = ends[0], .complaints = memfd_create("output", MFD_CLOEXEC)};
+    SandboxJob parent = *job;
+    parent.is_init = true; /* so that the kernel drops any signal that a child sends it */
     const Fd fds[] = {inside, nursery->complaints, nursery->complaints};
     if (has_socket && nursery->complaints >= 0
-            ? bubblewrap_start(job, fds, G_N_ELEMENTS(fds), &nursery->sandbox, error)
+            ? bubblewrap_start(&parent, fds, G_N_ELEMENTS(fds), &nursery->sandbox, error)
             : sandbox_cannot_start(error))
         return nursery;
     nursery_free(nursery);
@@ -54,7 +56,7 @@ static bool send_fds(Fd socket, const Fd fds[CHILD_FDS])
 
 bool nursery_submit(Nursery *nursery, const SandboxJob *job, GError **error)
 {
-    g_autoptr(Watch) watch = watch_new(job, &nursery->sandbox, 1, error);
+    g_autoptr(Watch) watch = watch_new(job, &nursery->sandbox, error);
     if (!watch)
         return false;
     watch->pipes[CHANNEL_STATUS] = fcntl(nursery->socket, F_DUPFD_CLOEXEC, 0);

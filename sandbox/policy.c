@@ -112,7 +112,7 @@ bool policy_build(SealPolicy *policy, const Limits *limits, GError **error)
 {
     const double *of = limits->of;
     double memory = of[LIMIT_MEMORY] * MIB, file_size = of[LIMIT_FILE_SIZE] * MIB;
-    double tasks = of[LIMIT_THREADS] + 1; /* bubblewrap's own process counts */
+    double tasks = of[LIMIT_THREADS] + 1; /* PID 1 counts too */
 
     /* Compiling takes longer than a short backtest, and the filter is the same for every job. */
     static _Thread_local SealPolicy compiled;

@@ -5,7 +5,7 @@
 SandboxOutcome *sandbox_run(const SandboxJob *job, GError **error)
 {
     Bubblewrap sandbox;
-    g_autoptr(Watch) watch = watch_new(job, &sandbox, 0, error);
+    g_autoptr(Watch) watch = watch_new(job, &sandbox, error);
     if (!watch || !bubblewrap_start(job, watch->child_fds, CHILD_FDS, &sandbox, error))
         return NULL;
     watch_begin(watch);

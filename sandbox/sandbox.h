@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *more_input; /* of GBytes, which follow that; may be NULL */
     gsize max_result;      /* bytes accepted on SANDBOX_RESULT_FD */
     Limits limits;
+    bool is_init; /* it is PID 1 inside, and waits for its own children; a nursery sets this */
 } SandboxJob;
 
 typedef enum {

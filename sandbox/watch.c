@@ -55,7 +55,7 @@ static bool open_pipe(Watch *watch, Channel channel, int child_fd)
     return true;
 }
 
-Watch *watch_new(const SandboxJob *job, Bubblewrap *sandbox, int others, GError **error)
+Watch *watch_new(const SandboxJob *job, Bubblewrap *sandbox, GError **error)
 {
     g_autoptr(Watch) watch = g_new(Watch, 1);
     *watch = (Watch){job->limits, job->max_result, sandbox, .child_fds = {-1, -1, -1, -1, -1},
@@ -64,9 +64,7 @@ Watch *watch_new(const SandboxJob *job, Bubblewrap *sandbox, int others, GError 
         watch->received[channel] = g_string_new(NULL);
 
     SealPolicy policy;
-    Limits limits = job->limits;
-    limits.of[LIMIT_THREADS] += others;
-    if (!policy_build(&policy, &limits, error))
+    if (!policy_build(&policy, &job->limits, error))
         return NULL;
     g_autoptr(GBytes) policy_bytes = g_bytes_new_static(&policy, sizeof policy);
     Fd *fds = watch->child_fds;
@@ -153,6 +151,9 @@ static void enforce_limits(Watch *watch)
         return;
     bubblewrap_kill(watch->sandbox);
     watch->is_killed = true;
+    /* Dying takes a moment, and nothing that it writes meanwhile counts. */
+    for (Channel channel = 0; channel < CHANNEL_STATUS; channel++)
+        fd_clear(&watch->pipes[channel]);
 }
 
 static bool has_ended(const Watch *watch)

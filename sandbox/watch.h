@@ -24,9 +24,8 @@ typedef struct {
     Limit limit;
 } Watch;
 
-/* Makes `child_fds` for the child of `job`, which will run in `sandbox` beside `others` trusted
- * processes. Free with watch_free(). */
-Watch *watch_new(const SandboxJob *job, Bubblewrap *sandbox, int others, GError **error);
+/* Makes `child_fds` for the child of `job`, which will run in `sandbox`. Free with watch_free(). */
+Watch *watch_new(const SandboxJob *job, Bubblewrap *sandbox, GError **error);
 
 /* Call it once the child has its own copies of `child_fds`. */
 void watch_begin(Watch *watch);

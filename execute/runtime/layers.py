@@ -42,7 +42,7 @@ def _network() -> bool:
 
 
 def _processes() -> bool:
-    return os.getppid() == 2 and _is_refused(_fork)
+    return os.getppid() == 1 and _is_refused(_fork)
 
 
 def _privilege() -> bool:

@@ -6,6 +6,7 @@ It never holds a job, a bar or a result, so a child finds nothing of another in 
 import fcntl
 import gc
 import os
+import signal
 import socket
 import struct
 import sys
@@ -61,6 +62,7 @@ def _state_of_tmp() -> tuple[object, ...]:
 
 
 def serve(work: Callable[[], None]) -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # PID 1 gets only the signals that it handles
     channel = socket.socket(fileno=0)
     os.utime("/tmp", ns=(0, 0))  # so that any change shows, however soon it comes
     fresh = _state_of_tmp()

@@ -38,7 +38,8 @@ lint: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES))) build/tools/.inst
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(TOOLS)/ruff check .
 	$(TOOLS)/ruff format --check .
-	$(TOOLS)/mypy --config-file .mypy.ini $(wildcard execute/runtime bench/*.py)
+	$(TOOLS)/mypy --config-file .mypy.ini execute/runtime $(wildcard bench/*.py)
+	$(TOOLS)/mypy --config-file .mypy.ini bench/engine/*.py
 
 # $(1) is the compiler's flags.
 define tidy

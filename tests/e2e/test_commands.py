@@ -46,9 +46,33 @@ def test_a_rerun_on_bad_data_loses_nothing(rbi):
     assert rbi.json("show", run["run"]) == run
 
 
-def test_the_native_engine_is_not_claimed(rbi):
-    result = rbi.run_code(BUY_ONCE, "--engine", "native")["results"][0]
-    assert (result["engine"], result["warnings"][-1]["kind"]) == ("reference", "engine_fallback")
+def test_native_is_the_default_engine_and_the_reference_agrees(rbi):
+    run = rbi.run_code(SMA_CROSS)
+    native, reference = rbi.json("rerun", run["run"], "--engine", "reference")["results"]
+    assert (native["engine"], reference["engine"]) == ("native", "reference")
+    assert (native["metrics"], native["checks"]) == (reference["metrics"], reference["checks"])
+    assert 0 < native["strategy_seconds"] <= native["backtest_seconds"]
+    assert reference["strategy_seconds"] is None
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "cause"),
+    [
+        ("GOOG.astype('float32')", "", "Open prices float32"),
+        ("GOOG.astype({'Close': int})", "", "Close prices int64"),
+        ("GOOG", "spread=np.float32(0.001)", "the spread or the margin"),
+    ],
+)
+def test_a_result_says_when_the_native_engine_fell_back(rbi, change, options, cause):
+    head = (
+        "import numpy as np\nfrom backtesting import Backtest\nfrom backtesting.test import GOOG\n"
+    )
+    run = rbi.run_code(f"{head}{BUY_ONCE}\nBacktest({change}, Test, {options}).run()\n")
+    fallen, asked = rbi.json("rerun", run["run"], "--engine", "reference")["results"]
+    assert (fallen["engine"], fallen["metrics"]) == ("reference", asked["metrics"])
+    messages = {warning["kind"]: warning["message"] for warning in fallen["warnings"]}
+    assert cause in messages["engine_fallback"]
+    assert "engine_fallback" not in [warning["kind"] for warning in asked["warnings"]]
 
 
 def test_delete_removes_the_files_and_the_metrics_even_of_a_damaged_run(rbi):

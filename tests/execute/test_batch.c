@@ -75,6 +75,32 @@ TEST(a_crash_or_a_timeout_fails_only_its_own_variation)
     assert_string_equal(slow[2], "finished");
 }
 
+TEST(a_child_cannot_stop_or_end_its_parent)
+{
+    assert_each(
+        CLASS("import ctypes; assert os.getpid() > 1\n"
+              "        for number in (2, 9, 15, 19): ctypes.CDLL(None).tgkill(1, 1, number)"),
+        "finished");
+}
+
+/* A child holds nothing of the parent's but its memory, and the parent never sees a job. */
+TEST(a_child_finds_no_earlier_job_in_its_memory)
+{
+    assert_each(CLASS("jobs = [o for o in (gc.unfreeze() or gc.get_objects())\n"
+                      "                if type(o) is dict and 'with_ledger' in o]\n"
+                      "        assert [job['params'] for job in jobs] == [{'n': self.n}]"),
+                "finished");
+}
+
+TEST(one_sandbox_serves_them_all_until_a_child_touches_tmp)
+{
+    g_auto(GStrv) quiet = run_three(CLASS("raise ValueError(os.getpid())"), 60);
+    assert_string_not_equal(quiet[0], quiet[1]);
+    g_auto(GStrv) busy =
+        run_three(CLASS("os.mkdir('x'); os.rmdir('x'); raise ValueError(os.getpid())"), 60);
+    assert_contains(busy[2], "ValueError: 2\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -82,6 +108,9 @@ int main(void)
         cmocka_unit_test(nothing_passes_from_one_child_to_the_next),
         cmocka_unit_test(each_child_is_sealed),
         cmocka_unit_test(a_crash_or_a_timeout_fails_only_its_own_variation),
+        cmocka_unit_test(a_child_cannot_stop_or_end_its_parent),
+        cmocka_unit_test(a_child_finds_no_earlier_job_in_its_memory),
+        cmocka_unit_test(one_sandbox_serves_them_all_until_a_child_touches_tmp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

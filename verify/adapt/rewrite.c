@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 typedef struct {
     guint start, end;
     char *text;
@@ -88,19 +89,11 @@ static int outermost_first(const void *left, const void *right)
     return (a_reach < b_reach) - (a_reach > b_reach);
 }
 
-static guint count_lines(const char *text, gsize length)
-{
-    guint count = 0;
-    for (gsize i = 0; i < length; i++)
-        count += text[i] == '\n';
-    return count;
-}
-
 /* The line breaks that an edit removed go inside its last bracket, where an expression allows. */
 static void append_edit(GString *code, const char *old, const Edit *edit)
 {
-    guint lines = count_lines(old + edit->start, edit->end - edit->start);
-    guint kept = count_lines(edit->text, strlen(edit->text));
+    int lines = text_count_breaks(old + edit->start, edit->end - edit->start);
+    int kept = text_count_breaks(edit->text, strlen(edit->text));
     g_autofree char *breaks = g_strnfill(lines - MIN(kept, lines), '\n');
     g_string_append(code, edit->text);
     g_string_insert(code, (gssize)code->len - g_str_has_suffix(edit->text, ")"), breaks);
