@@ -41,8 +41,10 @@ self.data.df["df"] = 1.0
 self.data.df[7] = "text"
 """
 
-SERIES = "self.a self.b self.two self.tall self.flag self.whole self.gappy self.listed[0]".split()
-SERIES += ["self.data.Close", "self.data['Volume']", "self.data.extra", "self.data[7]"]
+SERIES = """
+self.a; self.b; self.two; self.tall; self.flag; self.whole; self.gappy; self.listed[0]
+self.data.Close; self.data["Volume"]; self.data.extra; self.data[7]
+"""
 
 USES = """
 x; len(x); x[-1]; x[0]; x[-len(x)]; x[len(x)]; x[-99]; x[2**70]; x[True]; x[1.0]; x[np.int64(-1)]
@@ -91,10 +93,11 @@ def agree(pair, on_bar, on_init="", bars=9):
 def test_every_use_of_every_kind_of_series(pair):
     output = agree(
         pair,
-        f"for x in [{', '.join(SERIES)}]:\n" + textwrap.indent(attempts(USES, "x"), "    "),
+        f"for x in [{', '.join(expressions(SERIES))}]:\n"
+        + textwrap.indent(attempts(USES, "x"), "    "),
         bars=6,
     )
-    assert output.count("\n") > 3 * len(SERIES) * len(expressions(USES))
+    assert output.count("\n") > 3 * len(expressions(SERIES)) * len(expressions(USES))
 
 
 @pytest.mark.parametrize(
@@ -180,13 +183,15 @@ def number():
     return draw.choice([draw.choice(odd), draw.uniform(-1, 1) * 10 ** draw.randint(-4, 14),
                         draw.randint(-99999, 99999) / draw.choice([8, 200, 1000])])
 x = np.float64(number())
-y = draw.choice([np.float64, float, np.float32, lambda _: draw.choice([0, 3, True, 2**53 + 1, 10**400])])(number())
+whole = draw.choice([0, 3, True, 2**53 + 1, 10**400])
+y = draw.choice([np.float64, float, np.float32, lambda _: whole])(number())
 places = draw.randint(-1, 11)
 window = self.data.Volume[-draw.choice([1, 2, 7, 8, 9, 130, 300, 1200]):] - draw.choice([0, 150])
 """
 SUMS = """
 (x + y, y - x, x * y); x / y; y / x; (x < y, x <= y, y > x, x >= y, x == y, y != x); max(x, y)
-min(y, x, 1); round(x); round(x, places); format(x, f".{abs(places)}f"); f"{x:,.2f} {x:.0f} {x:9.1f}"
+min(y, x, 1); round(x); round(x, places); format(x, f".{abs(places)}f")
+f"{x:,.2f} {x:.0f} {x:9.1f}"
 np.isnan(y); [float(f(window)) for f in (np.sum, np.mean, np.std, np.max, np.argmin, min)]
 """
 

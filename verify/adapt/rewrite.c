@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+
 typedef struct {
     guint start, end;
     char *text;

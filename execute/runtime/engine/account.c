@@ -80,17 +80,19 @@ bool account_read_margin(double *margin)
     return true;
 }
 
+static bool drop(PyObject *name)
+{
+    return !PyDict_GetItem(broker.attributes, name) || PyDict_DelItem(broker.attributes, name) == 0;
+}
+
 static PyObject *forget_trades(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
 {
     if (count != 1 || keywords || arguments[0] != broker.object)
         return DECLINED;
     Py_CLEAR(position.size);
     position.has_profit = false;
-    PyObject *const caches[] = {names.position_size, names.position_cost, names.position_pl};
-    for (size_t i = 0; i < COUNT(caches); i++)
-        if (PyDict_GetItem(broker.attributes, caches[i]) &&
-            PyDict_DelItem(broker.attributes, caches[i]) != 0)
-            return NULL;
+    if (!drop(names.position_size) || !drop(names.position_cost) || !drop(names.position_pl))
+        return NULL;
     Py_RETURN_NONE;
 }
 

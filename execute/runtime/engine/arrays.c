@@ -1,6 +1,6 @@
 #include "execute/runtime/engine/arrays.h"
 
-PyTypeObject *array_types[2];
+PyTypeObject *array_types[ARRAY_TYPES];
 size_t array_edits;
 
 static inquiry library_is_true;
@@ -105,7 +105,7 @@ bool arrays_install(void)
     array_types[0] = (PyTypeObject *)array;
     array_types[1] = (PyTypeObject *)indicator;
     library_is_true = array_types[0]->tp_as_number->nb_bool;
-    for (size_t i = 0; i < COUNT(array_types); i++) {
+    for (size_t i = 0; i < ARRAY_TYPES; i++) {
         array_types[i]->tp_as_mapping->mp_subscript = get_item;
         array_types[i]->tp_as_sequence->sq_item = get_position;
         array_types[i]->tp_as_number->nb_bool = is_true;

@@ -4,7 +4,8 @@
 #include "execute/runtime/engine/shortcut.h"
 
 /* _Array, and its subclass _Indicator. */
-extern PyTypeObject *array_types[2];
+#define ARRAY_TYPES 2
+extern PyTypeObject *array_types[ARRAY_TYPES];
 
 /* Goes up whenever an attribute of such an array is set. */
 extern size_t array_edits;

@@ -67,7 +67,7 @@ static PyObject *get_price(PyObject *const *arguments, Py_ssize_t count, PyObjec
  */
 static PyObject *attribute_for(PyObject *key)
 {
-    static const char *const PROPERTIES[] = {"Open", "High", "Low", "Close", "Volume"};
+    static const char *const PROPERTIES[] = {"Open", "High", "Low", "Close", "Volume", NULL};
     if (key == names.index)
         return PyUnicode_InternFromString("index");
     if (!PyUnicode_CheckExact(key) || PyUnicode_GET_LENGTH(key) == 0 ||
@@ -76,7 +76,7 @@ static PyObject *attribute_for(PyObject *key)
     bool is_free = !PyObject_HasAttr((PyObject *)Py_TYPE(data.object), key);
     OWNED stored = PyObject_GenericGetDict(data.object, NULL);
     is_free &= stored && !PyDict_GetItem(stored, key);
-    for (size_t i = 0; i < COUNT(PROPERTIES); i++)
+    for (size_t i = 0; PROPERTIES[i]; i++)
         is_free |= PyUnicode_CompareWithASCIIString(key, PROPERTIES[i]) == 0;
     return is_free ? key : NULL;
 }

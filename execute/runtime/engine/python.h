@@ -17,7 +17,6 @@
 #include <math.h>
 #include <stdbool.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define LIBRARY "backtesting.backtesting"
 
 /* A reference that releases itself: `OWNED object = PyObject_GetAttr(...)`. */

@@ -170,7 +170,7 @@ bool scalars_install(void)
     numpy_scalar = *PyDoubleArrType_Type.tp_as_number;
     numpy_compare = PyDoubleArrType_Type.tp_richcompare;
     set_slots(&PyDoubleArrType_Type, &OF_SCALAR);
-    for (size_t i = 0; i < COUNT(array_types); i++)
+    for (size_t i = 0; i < ARRAY_TYPES; i++)
         set_slots(array_types[i], &OF_ARRAY);
     return shortcuts_add((PyObject *)&PyDoubleArrType_Type, SCALAR_ROWS) &&
            shortcuts_add((PyObject *)array_types[0], ARRAY_ROWS) &&

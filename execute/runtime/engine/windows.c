@@ -115,12 +115,12 @@ static PyObject *pick(double sign, PyObject *const *arguments, Py_ssize_t count,
         Py_ssize_t found = window && PyArray_DIM(window, 0) > 0 ? find_extreme(window, sign) : -1;
         return found >= 0 ? new_float64(double_at(window, found)) : DECLINED;
     }
-    PyObject *found = NULL;
+    PyObject *found = arguments[0];
     double extreme = 0, value;
     for (Py_ssize_t i = 0; i < count; i++) {
         if (!read_number(arguments[i], &value))
             return DECLINED;
-        if (!found || sign * value > extreme) {
+        if (i == 0 || sign * value > extreme) {
             extreme = sign * value;
             found = arguments[i];
         }
