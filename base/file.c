@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void fd_clear(Fd *fd)
@@ -101,6 +102,18 @@ bool file_remove_tree(const char *path, GError **error)
         return true;
     return error_set(error, ERROR_UNAVAILABLE, "cannot remove %s: %s\ncheck its permissions", path,
                      g_strerror(errno));
+}
+
+Fd fd_sealed(const void *const *pieces, gsize count, gsize size)
+{
+    Fd fd = memfd_create("input", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    bool ok = fd >= 0;
+    for (gsize i = 0; ok && i < count; i++)
+        ok = fd_write_all(fd, pieces[i], size);
+    if (!ok || lseek(fd, 0, SEEK_SET) != 0 ||
+        fcntl(fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) != 0)
+        fd_clear(&fd);
+    return fd;
 }
 
 const char *bytes_text(GBytes *bytes)

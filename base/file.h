@@ -30,6 +30,10 @@ bool file_remove_tree(const char *path, GError **error);
 /* Writes all of `data` to `fd`. On failure errno says why. */
 bool fd_write_all(int fd, const void *data, gsize size);
 
+/* Returns a file in memory that nobody can change, which holds `count` pieces of `size` bytes.
+ * On failure it returns -1, and errno says why. */
+Fd fd_sealed(const void *const *pieces, gsize count, gsize size);
+
 /* The bytes as a string, for those that a NUL follows: from file_read() or a GString. */
 const char *bytes_text(GBytes *bytes);
 

@@ -22,11 +22,14 @@ Backtest *backtest_run(const BacktestJob *job, char **output, GError **error)
     g_autoptr(json_t) description = job_describe(job, error);
     /* The sandboxes for the checks come up beside the first, on cores that would be idle. */
     double seconds = job->detail == DETAIL_ALL ? CHECKS * job_guess_seconds(job->bars) : 0;
-    gsize lane = 0;
     if (!description ||
-        !python_warm_up(MIN(job_lanes_worth(seconds), CHECKS), job->code, &job->limits, error) ||
-        !job_submit(lane, job, description, error))
+        !python_warm_up(MIN(job_lanes_worth(seconds), CHECKS), job->code, &job->limits, error))
         return NULL;
+    gsize lane = 0;
+    g_auto(Fd) bars = job_pack_bars(job->bars, error);
+    if (bars < 0 || !job_submit(lane, job, description, bars, error))
+        return NULL;
+    fd_clear(&bars);
     g_autoptr(SandboxOutcome) outcome = python_collect(&lane, error);
     if (!outcome)
         return NULL;

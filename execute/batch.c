@@ -7,6 +7,7 @@ typedef struct {
     const BacktestJob *job;
     const Variation *variations;
     gsize count, submitted, delivered;
+    Fd shared_bars; /* the job's, once a variation has needed them */
     gsize lanes;
     struct {
         bool is_busy, is_warm;
@@ -36,10 +37,16 @@ static bool submit(Work *work, gsize lane, GError **error)
                                json_deep_copy(variation->params));
     if (variation->last_bar > 0)
         json_object_set_new(description, "last_bar", json_integer((json_int_t)variation->last_bar));
+    g_auto(Fd) own_bars = -1;
+    Fd *bars = variation->bars ? &own_bars : &work->shared_bars;
+    if (*bars < 0)
+        *bars = job_pack_bars(job.bars, error);
+    if (*bars < 0)
+        return false;
     work->lane[lane].is_busy = true;
     work->lane[lane].index = index;
     work->lane[lane].started = g_get_monotonic_time();
-    return job_submit(lane, &job, description, error);
+    return job_submit(lane, &job, description, *bars, error);
 }
 
 static bool fill_lanes(Work *work, GError **error)
@@ -86,12 +93,13 @@ bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsiz
     double seconds = 0;
     for (gsize i = 0; i < count; i++)
         seconds += job_guess_seconds(variations[i].bars ?: job->bars);
-    Work work = {job, variations, count,
+    Work work = {job, variations, count, .shared_bars = -1,
                  .lanes = MAX(job_lanes_worth(seconds), python_warm_lanes())};
 
     bool ok = fill_lanes(&work, error);
     while (ok && work.delivered < count)
         ok = deliver_one(&work, on_variation, user, error);
+    fd_clear(&work.shared_bars);
     if (!ok)
         python_stop();
     return ok;

@@ -1,5 +1,6 @@
 #include "execute/job.h"
 
+#include <errno.h>
 #include <signal.h>
 
 #include "execute/python.h"
@@ -25,16 +26,25 @@ json_t *job_describe(const BacktestJob *job, GError **error)
                ?: error_null(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
 }
 
-bool job_submit(gsize lane, const BacktestJob *job, const json_t *description, GError **error)
+Fd job_pack_bars(const Bars *bars, GError **error)
 {
-    const Bars *bars = job->bars;
-    gsize size = bars->count * sizeof(double);
-    g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    g_ptr_array_add(columns, g_bytes_new_static(bars->time, size));
+    g_autofree const void **pieces = g_new(const void *, 1 + bars->column_count);
+    pieces[0] = bars->time;
     for (guint i = 0; i < bars->column_count; i++)
-        g_ptr_array_add(columns, g_bytes_new_static(bars->columns[i], size));
+        pieces[1 + i] = bars->columns[i];
+    Fd fd = fd_sealed(pieces, 1 + bars->column_count, bars->count * sizeof(double));
+    if (fd < 0)
+        error_set(error, ERROR_UNAVAILABLE,
+                  "cannot hand the bars to the sandbox: %s\nfree some memory, or use fewer bars",
+                  g_strerror(errno));
+    return fd;
+}
+
+bool job_submit(gsize lane, const BacktestJob *job, const json_t *description, Fd bars,
+                GError **error)
+{
     return python_submit(
-        lane, &(PythonJob){description, columns, reply_size_limit(bars), &job->limits}, error);
+        lane, &(PythonJob){description, bars, reply_size_limit(job->bars), &job->limits}, error);
 }
 
 static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GError **error)

@@ -1,6 +1,7 @@
 /* A backtest as the harness takes it. Shared by backtest.c and batch.c. */
 #pragma once
 
+#include "base/file.h"
 #include "execute/backtest.h"
 #include "sandbox/sandbox.h"
 
@@ -9,8 +10,12 @@
 
 json_t *job_describe(const BacktestJob *job, GError **error);
 
-/* Starts `description`, with the job's bars, in a lane of execute/python.h. */
-bool job_submit(gsize lane, const BacktestJob *job, const json_t *description, GError **error);
+/* Returns a file with the times and then each column, or -1. */
+Fd job_pack_bars(const Bars *bars, GError **error);
+
+/* Starts `description` in a lane of execute/python.h. `bars` is the file of the job's bars. */
+bool job_submit(gsize lane, const BacktestJob *job, const json_t *description, Fd bars,
+                GError **error);
 
 Backtest *job_read_outcome(const BacktestJob *job, const SandboxOutcome *outcome, GError **error);
 

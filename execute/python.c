@@ -94,23 +94,14 @@ gsize python_warm_lanes(void)
     return count;
 }
 
-static GBytes *encode(const json_t *description)
-{
-    g_autofree char *line = json_dumps(description, JSON_COMPACT | JSON_ENSURE_ASCII);
-    guint64 length = strlen(line);
-    return g_string_free_to_bytes(
-        g_string_append(g_string_new_len((const char *)&length, sizeof length), line));
-}
-
 bool python_submit(gsize lane, const PythonJob *job, GError **error)
 {
-    g_autoptr(GBytes) input = encode(job->description);
-    SandboxJob sandbox_job = {.input = input,
-                              .more_input = job->columns,
-                              .max_result = job->max_result,
-                              .limits = *job->limits};
+    char *text = json_dumps(job->description, JSON_COMPACT | JSON_ENSURE_ASCII);
+    g_autoptr(GBytes) input = g_bytes_new_take(text, strlen(text));
+    SandboxJob sandbox_job = {
+        .input = input, .max_result = job->max_result, .limits = *job->limits};
     return fit_lane(lane, json_get_string(job->description, "code"), job->limits, error) &&
-           nursery_submit(lanes[lane], &sandbox_job, error);
+           nursery_submit(lanes[lane], &sandbox_job, job->bars, error);
 }
 
 SandboxOutcome *python_collect(gsize *lane, GError **error)
@@ -131,7 +122,7 @@ void python_stop(void)
 static SandboxOutcome *run_task(const json_t *description, const Limits *limits, GError **error)
 {
     gsize lane = 0;
-    return python_submit(lane, &(PythonJob){description, NULL, MIB, limits}, error)
+    return python_submit(lane, &(PythonJob){description, -1, MIB, limits}, error)
                ? python_collect(&lane, error)
                : NULL;
 }

@@ -4,11 +4,12 @@
  * Call these from the main thread only: a sandbox dies with the thread that started it. */
 #pragma once
 
+#include "base/file.h"
 #include "sandbox/sandbox.h"
 
 typedef struct {
-    const json_t *description; /* the harness gets it as JSON behind its length */
-    GPtrArray *columns;        /* of GBytes, which follow that; may be NULL */
+    const json_t *description; /* the harness's standard input */
+    Fd bars;                   /* from fd_sealed(), or -1 */
     gsize max_result;
     const Limits *limits;
 } PythonJob;

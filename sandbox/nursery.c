@@ -35,32 +35,36 @@ Nursery *nursery_start(const SandboxJob *job, GError **error)
     return NULL;
 }
 
-static bool send_fds(Fd socket, const Fd fds[CHILD_FDS])
+static bool send_fds(Fd socket, const Fd child_fds[CHILD_FDS], Fd attachment)
 {
+    Fd fds[CHILD_FDS + 1] = {[CHILD_FDS] = attachment};
+    memcpy(fds, child_fds, CHILD_FDS * sizeof(Fd));
+    gsize size = (CHILD_FDS + (attachment >= 0)) * sizeof(Fd);
     union {
         struct cmsghdr header;
-        char bytes[CMSG_SPACE(CHILD_FDS * sizeof(Fd))];
+        char bytes[CMSG_SPACE(sizeof fds)];
     } control = {.bytes = {0}};
-    control.header.cmsg_len = CMSG_LEN(CHILD_FDS * sizeof(Fd));
+    control.header.cmsg_len = CMSG_LEN(size);
     control.header.cmsg_level = SOL_SOCKET;
     control.header.cmsg_type = SCM_RIGHTS;
-    memcpy(control.bytes + CMSG_LEN(0), fds, CHILD_FDS * sizeof(Fd));
+    memcpy(control.bytes + CMSG_LEN(0), fds, size);
     struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
                              .msg_iovlen = 1,
                              .msg_control = control.bytes,
-                             .msg_controllen = sizeof control.bytes};
+                             .msg_controllen = CMSG_SPACE(size)};
     /* A sandbox that has failed is found, and explained, by the watch. */
     return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL)) == 1 || errno == EPIPE ||
            errno == ECONNRESET;
 }
 
-bool nursery_submit(Nursery *nursery, const SandboxJob *job, GError **error)
+bool nursery_submit(Nursery *nursery, const SandboxJob *job, Fd attachment, GError **error)
 {
     g_autoptr(Watch) watch = watch_new(job, &nursery->sandbox, error);
     if (!watch)
         return false;
     watch->pipes[CHANNEL_STATUS] = fcntl(nursery->socket, F_DUPFD_CLOEXEC, 0);
-    if (watch->pipes[CHANNEL_STATUS] < 0 || !send_fds(nursery->socket, watch->child_fds))
+    if (watch->pipes[CHANNEL_STATUS] < 0 ||
+        !send_fds(nursery->socket, watch->child_fds, attachment))
         return sandbox_cannot_start(error);
     watch_begin(watch);
     nursery->watch = g_steal_pointer(&watch);

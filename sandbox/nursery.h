@@ -1,11 +1,12 @@
 /* A sandbox that is started once and runs many jobs, one at a time, each in a fresh process.
  *
  * Its program is a trusted parent, with a socket as standard input. It forks a child, which takes
- * a job's five descriptors (sandbox/seal.h) from the socket, closes the socket and seals itself. So
- * the parent never holds a job, a bar or a result. When the child has ended, the parent sends a
- * NurseryReport. execute/runtime/nursery.py is such a parent. */
+ * a job's five descriptors (sandbox/seal.h) and any attachment from the socket, closes the socket
+ * and seals itself. So the parent never holds a job, a bar or a result. When the child has ended,
+ * the parent sends a NurseryReport. execute/runtime/nursery.py is such a parent. */
 #pragma once
 
+#include "base/file.h"
 #include "sandbox/sandbox.h"
 
 typedef struct {
@@ -19,8 +20,9 @@ typedef struct Nursery Nursery;
  * It dies with the calling thread. Free with nursery_free(). */
 Nursery *nursery_start(const SandboxJob *job, GError **error);
 
-/* Uses the job's input, limits and `max_result`, which need not outlive the call. */
-bool nursery_submit(Nursery *nursery, const SandboxJob *job, GError **error);
+/* Uses the job's input, limits and `max_result`, which need not outlive the call. The child also
+ * gets `attachment`, a file from fd_sealed() that can serve many jobs, unless that is -1. */
+bool nursery_submit(Nursery *nursery, const SandboxJob *job, Fd attachment, GError **error);
 
 /* Returns the index of the first whose job has ended. At least one must have a job. */
 gsize nursery_wait(Nursery *const *nurseries, gsize count);

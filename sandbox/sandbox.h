@@ -11,10 +11,9 @@ typedef struct {
     const char *const *argv; /* with paths as seen inside; ends in NULL, as the next two do */
     const char *const *environment; /* constant "NAME=VALUE" pairs; nothing is inherited */
     const char *const *parts;       /* names in lib/rbi, mounted read-only under SANDBOX_LIB */
-    const char *mounts;    /* a file in lib/rbi listing system paths to mount, one a line */
-    GBytes *input;         /* standard input, as a read-only file; may be NULL */
-    GPtrArray *more_input; /* of GBytes, which follow that; may be NULL */
-    gsize max_result;      /* bytes accepted on SANDBOX_RESULT_FD */
+    const char *mounts; /* a file in lib/rbi listing system paths to mount, one a line */
+    GBytes *input;      /* standard input, as a read-only file; may be NULL */
+    gsize max_result;   /* bytes accepted on SANDBOX_RESULT_FD */
     Limits limits;
     bool is_init; /* it is PID 1 inside, and waits for its own children; a nursery sets this */
 } SandboxJob;

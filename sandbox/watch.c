@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
@@ -18,29 +17,19 @@
  * slow machine is not taken for a broken sandbox. */
 #define START_SECONDS 60
 
-/* With room for a whole reply, a child seldom has to wait for rbi. */
-#define PIPE_SIZE MIB
+/* So that a child that prints much seldom has to wait for rbi. */
+#define PIPE_SIZE (256 * KIB)
 
 static gint64 seconds_from_now(double seconds)
 {
     return g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
 }
 
-static bool append(Fd fd, GBytes *bytes)
+static Fd file_of(GBytes *bytes)
 {
-    return !bytes || fd_write_all(fd, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-}
-
-static Fd sealed_file(GBytes *start, const GPtrArray *more)
-{
-    Fd fd = memfd_create("input", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    bool ok = fd >= 0 && append(fd, start);
-    for (guint i = 0; ok && more && i < more->len; i++)
-        ok = append(fd, more->pdata[i]);
-    if (!ok || lseek(fd, 0, SEEK_SET) != 0 ||
-        fcntl(fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) != 0)
-        fd_clear(&fd);
-    return fd;
+    gsize size = 0;
+    const void *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    return fd_sealed(&data, 1, size);
 }
 
 static bool open_pipe(Watch *watch, Channel channel, int child_fd)
@@ -50,7 +39,7 @@ static bool open_pipe(Watch *watch, Channel channel, int child_fd)
         return false;
     watch->pipes[channel] = ends[0];
     watch->child_fds[child_fd] = ends[1];
-    if (channel == CHANNEL_RESULT)
+    if (channel != CHANNEL_ERRORS)
         fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE);
     return true;
 }
@@ -66,13 +55,13 @@ Watch *watch_new(const SandboxJob *job, Bubblewrap *sandbox, GError **error)
     SealPolicy policy;
     if (!policy_build(&policy, &job->limits, error))
         return NULL;
-    g_autoptr(GBytes) policy_bytes = g_bytes_new_static(&policy, sizeof policy);
     Fd *fds = watch->child_fds;
-    bool is_open = (fds[STDIN_FILENO] = sealed_file(job->input, job->more_input)) >= 0 &&
-                   (fds[SANDBOX_POLICY_FD] = sealed_file(policy_bytes, NULL)) >= 0 &&
-                   open_pipe(watch, CHANNEL_OUTPUT, STDOUT_FILENO) &&
-                   open_pipe(watch, CHANNEL_ERRORS, STDERR_FILENO) &&
-                   open_pipe(watch, CHANNEL_RESULT, SANDBOX_RESULT_FD);
+    bool is_open =
+        (fds[STDIN_FILENO] = file_of(job->input)) >= 0 &&
+        (fds[SANDBOX_POLICY_FD] = fd_sealed(&(const void *){&policy}, 1, sizeof policy)) >= 0 &&
+        open_pipe(watch, CHANNEL_OUTPUT, STDOUT_FILENO) &&
+        open_pipe(watch, CHANNEL_ERRORS, STDERR_FILENO) &&
+        open_pipe(watch, CHANNEL_RESULT, SANDBOX_RESULT_FD);
     return is_open || sandbox_cannot_start(error) ? g_steal_pointer(&watch) : NULL;
 }
 

@@ -1,5 +1,6 @@
 """One backtest on the library, reduced to plain numbers."""
 
+import functools
 import math
 import numbers
 import random
@@ -14,6 +15,7 @@ import pandas as pd
 import strategy
 import watch
 from backtesting import Backtest
+from backtesting.backtesting import _Broker
 from shapes import PRICES
 from wire import Column, Json
 
@@ -98,6 +100,29 @@ def _in_small_units(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(**scaled, Volume=frame["Volume"] / FRACTIONAL_UNIT)
 
 
+def _checked_backtest(
+    setup: driver.Setup, bars: pd.DataFrame, options: Json, unit: float
+) -> tuple[Any, list[Column]]:
+    """With the script's own bars, if it made any."""
+    backtest = Backtest(setup.frame, setup.cls, **(options if unit == 1 else {"cash": math.inf}))
+    frame = backtest._data  # sorted, and with a volume
+    columns = derived.columns_if_changed(frame, bars)  # before the strategy can write to either
+    if unit != 1:
+        backtest = Backtest(_in_small_units(frame), setup.cls, **options)
+    return backtest, columns
+
+
+def _unchecked_backtest(bars: pd.DataFrame, cls: type, options: Json) -> Any:
+    """On rbi's own bars, the library's checks could only print a warning. Where nobody would read
+    it, that is not worth a tenth of a sweep's time."""
+    settings = Backtest.__init__.__kwdefaults__ | options
+    backtest = Backtest.__new__(Backtest)
+    backtest._data, backtest._strategy = bars, cls
+    backtest._finalize_trades = bool(settings.pop("finalize_trades"))
+    backtest._broker = functools.partial(_Broker, index=bars.index, **settings)
+    return backtest
+
+
 def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     _seed_everything()
     if job["native"]:
@@ -107,11 +132,11 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     settings = job["defaults"] | setup.settings | job["settings"]
     options = {name: value for name, value in settings.items() if name != "fractional"}
     unit = FRACTIONAL_UNIT if settings.get("fractional") else 1
-    backtest = Backtest(setup.frame, setup.cls, **(options if unit == 1 else {"cash": math.inf}))
-    frame = backtest._data  # sorted, and with a volume
-    columns = derived.columns_if_changed(frame, bars)  # before the strategy can write to either
-    if unit != 1:
-        backtest = Backtest(_in_small_units(frame), setup.cls, **options)
+    columns: list[Column] = []
+    if job.get("is_quiet") and setup.frame is bars and unit == 1:
+        backtest = _unchecked_backtest(bars, setup.cls, options)
+    else:
+        backtest, columns = _checked_backtest(setup, bars, options, unit)
     header = {
         "status": "done",
         "strategy": setup.cls.__name__,
@@ -135,7 +160,7 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
         "own_seconds": watcher.own_seconds,
     }
     if job["with_orders"]:
-        parts.append(_observations(watcher, len(frame)))
+        parts.append(_observations(watcher, len(backtest._data)))
     for counts, more in parts:
         header |= counts
         columns += more

@@ -16,7 +16,6 @@ import wire  # noqa: E402
 
 
 def probe(job: wire.Json) -> None:
-    wire.replace_with_nothing(wire.INPUT_FD)
     try:
         exec(strategy.compile_code(job["code"]), vars(strategy.new_module()))
     except Exception as error:
@@ -30,13 +29,11 @@ def try_layers(job: wire.Json) -> None:
 
 
 def run_backtest(job: wire.Json) -> None:
-    sys.stderr = sys.stdout  # one stream keeps prints and warnings in order
+    sys.stdout = sys.stderr = wire.open_output()  # one stream keeps prints and warnings in order
     if job.get("is_quiet"):
         wire.replace_with_nothing(1, 2)
     try:
-        bars = wire.read_bars(job["bars"])
-        wire.replace_with_nothing(wire.INPUT_FD)
-        header, columns = backtest.run(job, bars)
+        header, columns = backtest.run(job, wire.read_bars(job["bars"]))
     except BaseException as error:
         header, columns = failure.describe(error), []
     wire.write_reply(header, columns)

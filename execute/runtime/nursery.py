@@ -17,20 +17,20 @@ from typing import NoReturn
 import _engine
 import confine
 
-JOB_FDS = 5
+MOST_FDS = 6
 REPORT = struct.Struct("ii")
 
 
 def _take_job(channel: socket.socket) -> None:
     """Puts the job's descriptors in place of the parent's."""
-    _, fds, _, _ = socket.recv_fds(channel, 1, JOB_FDS)
-    if len(fds) != JOB_FDS:
+    _, fds, _, _ = socket.recv_fds(channel, 1, MOST_FDS)
+    if not fds:
         os._exit(0)
     channel.detach()
-    moved = [fcntl.fcntl(fd, fcntl.F_DUPFD, JOB_FDS) for fd in fds]
+    moved = [fcntl.fcntl(fd, fcntl.F_DUPFD, len(fds)) for fd in fds]
     for place, fd in enumerate(moved):
         os.dup2(fd, place)
-    os.closerange(JOB_FDS, max(*fds, *moved) + 1)
+    os.closerange(len(fds), max(*fds, *moved) + 1)
 
 
 def _exit_status(work: Callable[[], None]) -> int:

@@ -2,9 +2,8 @@
 
 import json
 import os
-import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 import numpy.typing as npt
@@ -12,25 +11,32 @@ import pandas as pd
 
 INPUT_FD = 0
 RESULT_FD = 3
-WORD = 8
+BARS_FD = 5
 
 Json = dict[str, Any]
 Column = npt.NDArray[Any]
 
 
 def read_job() -> Json:
-    size = int.from_bytes(os.read(INPUT_FD, WORD), sys.byteorder)
-    job: Json = json.loads(os.read(INPUT_FD, size))
+    with open(INPUT_FD, "rb", closefd=False) as text:
+        job: Json = json.load(text)
+    replace_with_nothing(INPUT_FD)
     return job
 
 
 def read_bars(form: Json) -> pd.DataFrame:
-    """They follow the job: the times, then each column."""
+    """The times, then each column. Other children may be reading the file too."""
     times = np.empty(form["count"], "datetime64[ns]")
     table = np.empty((len(form["columns"]), form["count"]))
-    for row in (times, *table):
-        os.readv(INPUT_FD, [row.view("uint8").data])
+    for number, row in enumerate((times, *table)):
+        row[:] = np.frombuffer(os.pread(BARS_FD, row.nbytes, number * row.nbytes), row.dtype)
+    os.close(BARS_FD)
     return pd.DataFrame(table.T, pd.DatetimeIndex(times, copy=False), form["columns"], copy=False)
+
+
+def open_output() -> TextIO:
+    """Many strategies print on every bar, and each write wakes rbi."""
+    return open(1, "w", buffering=2**16, encoding="utf-8", errors="surrogateescape", closefd=False)
 
 
 def replace_with_nothing(*fds: int) -> None:

@@ -124,10 +124,12 @@ static inline PyObject *new_numpy_bool(bool value)
 /* Reads an int as a position among `length` items, from the end if it is negative. */
 static inline bool read_position(PyObject *key, Py_ssize_t length, Py_ssize_t *position)
 {
-    if (!PyLong_CheckExact(key))
+    bool is_numpys = Py_IS_TYPE(key, &PyLongArrType_Type);
+    if (!is_numpys && !PyLong_CheckExact(key))
         return false;
-    int overflow;
-    long value = PyLong_AsLongAndOverflow(key, &overflow);
+    int overflow = 0;
+    long value =
+        is_numpys ? PyArrayScalar_VAL(key, Long) : PyLong_AsLongAndOverflow(key, &overflow);
     *position = value < 0 ? value + length : value;
     return !overflow && *position >= 0 && *position < length;
 }

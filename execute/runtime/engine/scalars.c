@@ -90,6 +90,7 @@ static PyObject *round_scalar(PyObject *const *arguments, Py_ssize_t count, PyOb
         return DECLINED;
     if (count == 1)
         return PyLong_FromDouble(rint(value));
+    /* A negative number of decimals reads as a huge one. */
     if (!read_position(arguments[1], PY_SSIZE_T_MAX, &decimals) || decimals > MOST_DECIMALS)
         return DECLINED;
     double result = rint(value * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals];
