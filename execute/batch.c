@@ -62,7 +62,7 @@ static void note_end(Work *work, gsize lane)
 {
     double seconds = (double)(g_get_monotonic_time() - work->lane[lane].started) / G_USEC_PER_SEC;
     double left = (double)(work->count - work->submitted);
-    seconds -= work->lane[lane].is_warm ? 0 : MIN(seconds, START_SECONDS);
+    seconds -= work->lane[lane].is_warm ? 0 : MIN(seconds, WARM_UP_SECONDS);
     work->lanes = MAX(work->lanes, job_lanes_worth(seconds * left));
     work->lane[lane].is_busy = false;
     work->lane[lane].is_warm = true;

@@ -81,5 +81,5 @@ double job_guess_seconds(const Bars *bars)
 
 gsize job_lanes_worth(double seconds)
 {
-    return (gsize)MIN(1 + seconds / START_SECONDS, MIN(g_get_num_processors(), MOST_LANES));
+    return (gsize)MIN(1 + seconds / WARM_UP_SECONDS, MIN(g_get_num_processors(), MOST_LANES));
 }

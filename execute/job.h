@@ -6,7 +6,7 @@
 #include "sandbox/sandbox.h"
 
 /* About how long a sandbox takes to start. */
-#define START_SECONDS 0.4
+#define WARM_UP_SECONDS 0.4
 
 json_t *job_describe(const BacktestJob *job, GError **error);
 

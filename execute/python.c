@@ -9,16 +9,14 @@
 
 #define MOUNTS "python.mounts"
 
-/* Worth importing before the fork, if the code has the word. */
+/* Worth importing before the fork, if one of the code's import lines matches. */
 static const struct {
-    const char *word, *module;
+    const char *pattern, *module;
 } SLOW_IMPORTS[] = {
     {"talib", "talib"},
     {"pandas_ta", "pandas_ta_classic"},
-    {"scipy.signal", "scipy.signal"},
-    {"import signal", "scipy.signal"},
-    {"scipy.stats", "scipy.stats"},
-    {"import stats", "scipy.stats"},
+    {"scipy\\b[^#\\n]{0,200}\\bsignal", "scipy.signal"},
+    {"scipy\\b[^#\\n]{0,200}\\bstats", "scipy.stats"},
 };
 
 static Nursery *lanes[MOST_LANES];
@@ -31,9 +29,14 @@ static struct {
 
 static guint imports_of(const char *code)
 {
+    static GRegex *lines[G_N_ELEMENTS(SLOW_IMPORTS)];
     guint imports = 0;
-    for (gsize i = 0; code && i < G_N_ELEMENTS(SLOW_IMPORTS); i++)
-        imports |= (guint)(strstr(code, SLOW_IMPORTS[i].word) != NULL) << i;
+    for (gsize i = 0; code && i < G_N_ELEMENTS(SLOW_IMPORTS); i++) {
+        g_autofree char *pattern =
+            g_strconcat("^[ \\t]*(import|from) [^#\\n]{0,200}?\\b", SLOW_IMPORTS[i].pattern, NULL);
+        lines[i] = lines[i] ?: g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+        imports |= (guint)g_regex_match(lines[i], code, 0, NULL) << i;
+    }
     return imports;
 }
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -16,6 +17,7 @@
 
 #define NOBODY 65534
 #define INFO_FD 5
+#define TELLING_MS 5000
 
 /* Where lib/rbi is mounted, for bubblewrap alone, when NOBODY could not reach its real path.
  * The mount hides what is there, and no program or library lives in /sys. */
@@ -189,6 +191,9 @@ void bubblewrap_kill(Bubblewrap *child)
     siginfo_t ended = {0};
     if (waitid(P_PID, child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0)
         return; /* PID 1 has gone too, and its number may be another's by now */
+    /* Until it has told the ID, PID 1 may not yet be set to die with it. */
+    if (!child->first)
+        TEMP_FAILURE_RETRY(poll(&(struct pollfd){child->info, POLLIN, 0}, 1, TELLING_MS));
     pid_t first = bubblewrap_first_process(child);
     if (first <= 0 || kill(first, SIGKILL) != 0)
         kill(child->pid, SIGKILL);

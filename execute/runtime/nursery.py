@@ -45,11 +45,14 @@ def _exit_status(work: Callable[[], None]) -> int:
 
 
 def _be_child(channel: socket.socket, work: Callable[[], None]) -> NoReturn:
-    status = 1
-    try:
+    def steps() -> None:
         _take_job(channel)
         confine.seal()
-        status = _exit_status(work)
+        work()
+
+    status = 1
+    try:
+        status = _exit_status(steps)
         sys.stdout.flush()
         sys.stderr.flush()
     finally:

@@ -1,4 +1,4 @@
-"""Does once, in the parent, what would otherwise slow every child: pandas' first uses."""
+"""Does once, in the parent, what would otherwise slow every child, on either engine."""
 
 from typing import Any
 

@@ -116,7 +116,9 @@ def run(job, bars):
 def serve():
     load_harness()
     import backtest  # noqa: F401
+    import rehearsal
 
+    rehearsal.rehearse()
     plain = {"strategy": None, "params": {}, "settings": {}, "defaults": DEFAULTS}
     for line in sys.stdin:
         job = plain | {"with_ledger": True, "with_orders": True} | json.loads(line)

@@ -1,6 +1,7 @@
 """On the native engine, data and indicators behave as the library's do. Each test prints what it
 sees, and the reference engine's output is the expected value."""
 
+import re
 import textwrap
 
 import pytest
@@ -72,6 +73,7 @@ self.data.index.get_loc(self.data.index[-1]); self.data.index.is_unique; list(se
 self.data.index.max(); np.asarray(self.data.index); setattr(self, "data", 1); self.buy(1)
 setattr(self.position, "size", 1); self.buy(prize=1); crossover.__name__; self.buy.__name__
 max(); max(1); max(1, "a"); max([1, 2]); max(1, 1.0); min(np.nan, 1); min(1, np.nan); np.isnan("a")
+self.data[["Open"]]; len(self.data[7]); copy.deepcopy([crossover]) == [crossover]
 """
 
 
@@ -148,7 +150,7 @@ CHANGES = [
     "self.old, self.a = self.a, None",
     "del self.a",
     "self.a, self.b = self.b, self.a",
-    "self.late = self.I(lambda: self.data.Close); self._indicators.pop()",
+    "self.late = self.I(lambda: self.data.Close)",
     "self.a[-1] = 7; self.a[:2] += 1",
     "self.data.Close[-1] *= 2",
     "self.data.df.iloc[-1, 3] = 50",
@@ -163,6 +165,8 @@ CHANGES = [
     "self.weak = weakref.ref(self.a)",
     "self.data.extra = 5",
     "self.next = lambda: print('replaced', len(self.a))",
+    "self.old = self.a[:0]",
+    "self.old = self.a[-3:].max()",
     "raise StopIteration",
 ]
 
@@ -173,7 +177,26 @@ def test_what_a_strategy_changes_lasts_as_long_as_in_the_library(pair, change):
     looks += "; self.old; self.late; self.weak()"
     on_bar = f"if len(self.data) == 6: {change}\nself.buy(size=1)\n{attempts(looks)}"
     result = pair.agree(strategy(on_bar, INIT, HEAD), 10)
-    assert result["status"] == ("raised" if "raise" in change else "done")
+    assert result["status"] == ("raised" if re.search(r"raise|late|:0", change) else "done")
+
+
+@pytest.mark.parametrize(
+    ("copied", "look"),
+    [
+        ("copy.copy(self.data)", "len(kept), kept.Close[-1]"),
+        ("copy.deepcopy(self.data)", "len(kept), kept.Close[-1]"),
+        ("copy.deepcopy(self.trades[0])", "kept.pl"),
+        ("copy.deepcopy(self.position)", "kept.pl, kept.size"),
+    ],
+)
+def test_a_copy_sees_no_later_bar(pair, copied, look):
+    on_bar = f"""
+        if len(self.data) in (10, 15):
+            self.kept.append({copied})
+        self.buy(size=1)
+        print([({look}) for kept in self.kept], self.equity, self._broker._i, len(self.a))
+    """
+    assert "copied" in pair.agree(strategy(on_bar, INIT, HEAD), 20)["fallback"]
 
 
 NUMBERS = """

@@ -82,6 +82,12 @@ def test_a_size_at_the_edge_of_the_cash_is_cancelled_by_both_or_neither(pair):
     assert result["trades"] > 50
 
 
+def test_more_units_than_a_double_can_count(pair):
+    on_bar = "self.buy(size=2**51 + 1)\nprint(self.position.size, repr(self.equity))"
+    result = pair.agree(strategy(on_bar) + driver("Test", "cash=1e20"), 20)
+    assert f"{5 * (2**51 + 1)} " in result["output"]
+
+
 def test_the_benchmarks_strategies(pair):
     paths = sorted((ROOT / "bench/engine/strategies").glob("*.py"))
     assert len(paths) >= 10

@@ -1,6 +1,10 @@
 #include "tests/support/unit.h"
 
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
 #include "execute/batch.h"
+#include "execute/python.h"
 #include "market/market.h"
 
 #define CLASS(on_init)                                                                             \
@@ -101,6 +105,30 @@ TEST(one_sandbox_serves_them_all_until_a_child_touches_tmp)
     assert_contains(busy[2], "ValueError: 2\n");
 }
 
+TEST(only_what_the_code_imports_is_imported_before_the_fork)
+{
+    assert_each(CLASS("assert 'scipy' not in sys.modules  # no scipy.signal here"), "finished");
+    assert_each(CLASS("assert 'talib' in sys.modules\n        import talib"), "finished");
+}
+
+/* The orphan of a sandbox that was stopped too early would become this process's child. */
+TEST(a_sandbox_that_is_stopped_as_it_starts_leaves_no_process)
+{
+    Limits limits = limits_default();
+    python_stop();
+    assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+    for (int i = 0; i < 40; i++) {
+        assert_true(python_warm_up(1, "", &limits, NULL));
+        g_usleep(i * 100);
+        python_stop();
+    }
+    int status;
+    pid_t orphan;
+    while ((orphan = waitpid(-1, &status, WNOHANG)) > 0)
+        continue;
+    assert_int_equal(orphan, -1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +139,8 @@ int main(void)
         cmocka_unit_test(a_child_cannot_stop_or_end_its_parent),
         cmocka_unit_test(a_child_finds_no_earlier_job_in_its_memory),
         cmocka_unit_test(one_sandbox_serves_them_all_until_a_child_touches_tmp),
+        cmocka_unit_test(only_what_the_code_imports_is_imported_before_the_fork),
+        cmocka_unit_test(a_sandbox_that_is_stopped_as_it_starts_leaves_no_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@ Broker broker;
 static struct {
     PyObject *size; /* of the position, as an int; NULL until the trades are added up */
     double units, cost;
-    bool has_profit;
+    bool is_beyond_doubles, has_profit;
     double profit;
 } position;
 
@@ -36,10 +36,11 @@ static bool add_up_trades(void)
 
 static bool know_position(void)
 {
-    if (position.size || add_up_trades())
-        return true;
-    PyErr_Clear();
-    return false;
+    if (!position.size && !position.is_beyond_doubles && !add_up_trades()) {
+        PyErr_Clear();
+        position.is_beyond_doubles = true;
+    }
+    return position.size != NULL;
 }
 
 static bool know_profit(void)
@@ -69,12 +70,14 @@ bool account_read_equity(double *equity)
 bool account_read_margin(double *margin)
 {
     double used = 0, size;
+    if (!account_read_equity(margin))
+        return false;
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(broker.trades); i++) {
         if (!read_field(PyList_GET_ITEM(broker.trades, i), names.trade_size, &size))
             return false;
         used += fabs(size) * current_price(CLOSE) / broker.leverage;
     }
-    if (!isfinite(used) || !account_read_equity(margin))
+    if (!isfinite(used))
         return false;
     *margin = *margin - used > 0 ? *margin - used : 0;
     return true;
@@ -85,15 +88,18 @@ static bool drop(PyObject *name)
     return !PyDict_GetItem(broker.attributes, name) || PyDict_DelItem(broker.attributes, name) == 0;
 }
 
+bool account_drop_caches(void)
+{
+    Py_CLEAR(position.size);
+    position.has_profit = position.is_beyond_doubles = false;
+    return drop(names.position_size) && drop(names.position_cost) && drop(names.position_pl);
+}
+
 static PyObject *forget_trades(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
 {
     if (count != 1 || keywords || arguments[0] != broker.object)
         return DECLINED;
-    Py_CLEAR(position.size);
-    position.has_profit = false;
-    if (!drop(names.position_size) || !drop(names.position_cost) || !drop(names.position_pl))
-        return NULL;
-    Py_RETURN_NONE;
+    return account_drop_caches() ? Py_NewRef(Py_None) : NULL;
 }
 
 static bool is_ours(PyObject *self)

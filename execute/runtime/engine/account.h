@@ -24,6 +24,9 @@ static inline bool is_own_strategy(PyObject *self)
 
 void account_start_bar(void);
 
+/* Both the engine's and the library's. */
+bool account_drop_caches(void);
+
 /* These return false, with no exception, where the library must work it out. */
 bool account_read_equity(double *equity);
 bool account_read_margin(double *margin);

@@ -46,11 +46,22 @@ static Py_ssize_t get_length(PyObject *self)
     return self == data.object && shortcuts_are_on ? data.bar + 1 : library_get_length(self);
 }
 
+/* The library still slices a column whose key is no string, and would keep it for the bar. */
+static void forget_library_views(void)
+{
+    OWNED cache = PyObject_GetAttrString(data.object, "_Data__cache");
+    if (cache)
+        PyDict_Clear(cache);
+    PyErr_Clear();
+}
+
 static PyObject *get_column(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
 {
-    PyObject *position = count == 2 && !keywords && arguments[0] == data.object
-                             ? PyDict_GetItem(positions, arguments[1])
-                             : NULL;
+    bool is_plain = count == 2 && !keywords && arguments[0] == data.object &&
+                    PyUnicode_CheckExact(arguments[1]);
+    PyObject *position = is_plain ? PyDict_GetItem(positions, arguments[1]) : NULL;
+    if (!position && count == 2 && arguments[0] == data.object)
+        forget_library_views();
     return position ? show(&columns[PyLong_AsSsize_t(position)]) : DECLINED;
 }
 

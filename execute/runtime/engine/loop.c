@@ -76,7 +76,8 @@ static bool run_strategy(void)
 
 static bool run_bars(Progress *progress)
 {
-    for (Py_ssize_t bar = progress->loop->start; bar < progress->loop->stop; bar++) {
+    for (Py_ssize_t bar = progress->loop->start; bar < progress->loop->stop && shortcuts_are_on;
+         bar++) {
         data.bar = bar;
         if (!advance_indicators(progress) || !run_broker(progress) || !run_strategy())
             return false;
@@ -84,8 +85,25 @@ static bool run_bars(Progress *progress)
     return true;
 }
 
+/* A copy of the data, or of a trade that leads to it, would miss all that only the engine knows,
+ * such as which bar this is. So the library gets that, and the rest of the backtest. */
+static PyObject *hand_over(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords)
+{
+    (void)arguments, (void)count, (void)keywords;
+    shortcuts_are_on = false;
+    tally.has_handed_over = true;
+    OWNED bar = PyLong_FromSsize_t(data.bar);
+    return bar && PyObject_SetAttrString(broker.object, "_i", bar) == 0 && account_drop_caches() &&
+                   succeeded(PyObject_CallMethod(data.object, "_set_length", "n", data.bar + 1))
+               ? DECLINED
+               : NULL;
+}
+
 bool loop_run(const Loop *loop)
 {
+    static const ShortcutRow ROWS[] = {{"__getstate__", .call = hand_over}, {0}};
+    if (!shortcuts_add((PyObject *)Py_TYPE(data.object), ROWS))
+        return false;
     Progress progress = {loop,
                          PyMem_Calloc(PyDict_GET_SIZE(loop->indicators) + 1, sizeof(Indicator))};
     if (!progress.indicators)

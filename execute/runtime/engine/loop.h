@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     Py_ssize_t cancelled;   /* orders dropped for lack of cash, without the library or a warning */
     double seconds_in_next; /* an estimate, from a sample of the bars */
+    bool has_handed_over;   /* then the loop ended after that bar */
 } Tally;
 
 extern Tally tally;

@@ -49,7 +49,8 @@ static PyObject *bar(PyObject *module, PyObject *unused)
 static PyObject *read_tally(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
-    return Py_BuildValue("nd", tally.cancelled, tally.seconds_in_next);
+    return Py_BuildValue("ndO", tally.cancelled, tally.seconds_in_next,
+                         tally.has_handed_over ? Py_True : Py_False);
 }
 
 static PyObject *tidy_heap(PyObject *module, PyObject *unused)

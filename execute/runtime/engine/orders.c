@@ -186,6 +186,8 @@ static PyObject *protect(PyObject *const *arguments, Py_ssize_t count, PyObject 
     PyObject *field = is_stop ? names.trade_sl : names.trade_tp;
     OWNED old = PyObject_GetAttr(trade, field);
     OWNED tag = old ? PyObject_GetAttr(trade, names.trade_tag) : NULL;
+    if (tag && old != Py_None && find_order(old) < 0)
+        return DECLINED;
     if (!tag || (old != Py_None && !succeeded(PyObject_CallMethodNoArgs(old, names.cancel))))
         return NULL;
     Request request = {-size, .trade = trade, .tag = tag};

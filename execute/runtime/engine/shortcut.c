@@ -70,8 +70,19 @@ static PyObject *bind_function(PyObject *self, PyObject *object, PyObject *type)
 /* A function's name can end up in an indicator's. */
 static PyObject *get_of_original(PyObject *self, PyObject *name)
 {
+    if (PyUnicode_CompareWithASCIIString(name, "__reduce_ex__") == 0)
+        return PyObject_GenericGetAttr(self, name);
     return PyObject_GetAttr(((Shortcut *)self)->original, name);
 }
+
+/* By its name, so that a copy of it is itself, as with any function. */
+static PyObject *reduce(PyObject *self, PyObject *protocol)
+{
+    (void)protocol;
+    return Py_NewRef(((Shortcut *)self)->name);
+}
+
+static PyMethodDef function_methods[] = {{"__reduce_ex__", reduce, METH_O, NULL}, {0}};
 
 static PyObject *describe_original(PyObject *self)
 {
@@ -96,6 +107,7 @@ static PyTypeObject function_type = {
     .tp_descr_get = bind_function,
     .tp_getattro = get_of_original,
     .tp_repr = describe_original,
+    .tp_methods = function_methods,
 };
 
 /* A compiled class refuses setattr(). */

@@ -80,8 +80,12 @@ static double deviation_of(PyArrayObject *window)
 {
     double squares[LONGEST_WINDOW], mean = mean_of(window);
     Py_ssize_t count = PyArray_DIM(window, 0);
-    for (Py_ssize_t i = 0; i < count; i++)
-        squares[i] = (double_at(window, i) - mean) * (double_at(window, i) - mean);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        double distance = double_at(window, i) - mean;
+        squares[i] = distance * distance;
+        if (distance != 0 && !isnormal(squares[i]))
+            return NAN;
+    }
     return sqrt(add_up(squares, count, sizeof *squares) / (double)count);
 }
 
