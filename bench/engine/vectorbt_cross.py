@@ -27,7 +27,7 @@ def main() -> None:
     bars = pd.read_csv("bars.csv", index_col=0, parse_dates=True, skipinitialspace=True)
     marks = [time.perf_counter()]
     vbt = importlib.import_module("vectorbt")
-    trades = int(simulate(vbt, bars, [(20, 100)]).trades.count().iloc[0])
+    trades = len(simulate(vbt, bars, [(20, 100)]).trades)
     marks.append(time.perf_counter())
     simulate(vbt, bars, [(20, 100)])
     marks.append(time.perf_counter())
