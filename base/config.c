@@ -98,6 +98,17 @@ static const char *lookup(GHashTable *table, const char *name)
     return value && *value ? value : NULL;
 }
 
+GStrv config_environment_for_rbi(void)
+{
+    GStrv environment = g_get_environ();
+    for (gsize i = 0; i < G_N_ELEMENTS(SECRET_SETTINGS); i++) {
+        const char *value = lookup(moved_from_environment, SECRET_SETTINGS[i]);
+        if (value)
+            environment = g_environ_setenv(environment, SECRET_SETTINGS[i], value, TRUE);
+    }
+    return environment;
+}
+
 static const char *get_from_environment(const char *name)
 {
     const char *value = g_getenv(name);

@@ -20,5 +20,9 @@ bool config_is_from_environment(const char *name);
 bool config_get_number(const char *name, double minimum, double maximum, double *value,
                        GError **error);
 
+/* Returns the environment as it was given, secrets too, for a child that is rbi itself and will
+ * hide them again. Free with g_strfreev(). */
+GStrv config_environment_for_rbi(void);
+
 /* Returns the config file's path. Free with g_free(). */
 char *config_path(void);

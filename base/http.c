@@ -3,6 +3,8 @@
 #include <curl/curl.h>
 #include <string.h>
 
+#include "base/address.h"
+
 #define CONNECT_SECONDS 20L
 #define SCHEMES "http,https"
 
@@ -17,6 +19,7 @@ typedef struct {
     gsize received;
     gint64 last_byte_time;
     bool stopped; /* by a callback here, which has set `end` */
+    bool has_refused_address;
 } Exchange;
 
 static void stop(Exchange *exchange, HttpEnd end)
@@ -57,6 +60,18 @@ static int on_progress(void *user, curl_off_t to_get G_GNUC_UNUSED, curl_off_t g
     return exchange->stopped;
 }
 
+/* Is called for every connection, after its name is resolved, so neither a redirect nor a name
+ * that changes its answer gets past it. */
+static curl_socket_t open_if_allowed(void *user, curlsocktype purpose G_GNUC_UNUSED,
+                                     struct curl_sockaddr *to)
+{
+    Exchange *exchange = user;
+    if (address_is_allowed(&to->addr))
+        return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
+    exchange->has_refused_address = true;
+    return CURL_SOCKET_BAD;
+}
+
 static void configure(Exchange *exchange, HeaderList *headers)
 {
     CURL *curl = exchange->curl;
@@ -79,6 +94,11 @@ static void configure(Exchange *exchange, HeaderList *headers)
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     if (request->body)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
+    if (request->is_from_stranger) {
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+        curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_if_allowed);
+        curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, exchange);
+    }
 
     /* The curl program reads these; the library does not. */
     const char *bundle = g_getenv("CURL_CA_BUNDLE") ?: g_getenv("SSL_CERT_FILE");
@@ -166,9 +186,11 @@ HttpResponse *http_send(const HttpRequest *request)
     configure(&exchange, headers);
 
     CURLcode code = curl_easy_perform(curl);
+    bool is_private = exchange.has_refused_address && code == CURLE_COULDNT_CONNECT;
     if (!exchange.stopped)
-        response->end = classify(curl, code);
-    response->problem = describe(request, response->end, code);
+        response->end = is_private ? HTTP_BAD_URL : classify(curl, code);
+    response->problem =
+        is_private ? g_strdup(HTTP_NOT_PUBLIC) : describe(request, response->end, code);
     read_head(curl, response);
     return response;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *body;           /* makes it a POST */
     gsize max_bytes;            /* of the answer, after decompression */
     int max_redirects;          /* leave 0 when a header holds a credential */
+    bool is_from_stranger;      /* connects only where base/address.h allows, and so by no proxy */
     double timeout;             /* seconds in all */
     double stall_timeout;       /* seconds without a byte; 0 for no such limit */
 
@@ -23,7 +24,7 @@ typedef struct {
 /* Why an exchange ended early. */
 typedef enum {
     HTTP_COMPLETE,
-    HTTP_BAD_URL, /* or a redirect to one */
+    HTTP_BAD_URL, /* or a redirect to one; for a stranger, a private address too */
     HTTP_UNREACHABLE,
     HTTP_UNTRUSTED, /* the certificate */
     HTTP_BROKEN,
@@ -47,6 +48,8 @@ HttpResponse *http_send(const HttpRequest *request);
 
 void http_response_free(HttpResponse *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpResponse, http_response_free)
+
+#define HTTP_NOT_PUBLIC "the link, or a redirect from it, leads to an address that is not public"
 
 /* Whether `text` starts with a URL's scheme and "://". */
 bool http_looks_like_url(const char *text);

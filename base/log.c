@@ -10,7 +10,9 @@
 #define LABEL_WIDTH 9
 #define TERMINAL_INTERVAL (G_USEC_PER_SEC / 10)
 #define FILE_INTERVAL (15 * G_USEC_PER_SEC)
+#define LISTENER_INTERVAL G_USEC_PER_SEC
 
+static LogListener *listener;
 static _Thread_local bool progress_is_shown;
 static _Thread_local gint64 next_progress;
 
@@ -30,6 +32,17 @@ static int terminal_width(void)
     return size.ws_col > 2 * LABEL_WIDTH ? size.ws_col : 80;
 }
 
+void log_listen(LogListener *new_listener)
+{
+    listener = new_listener;
+}
+
+void log_detail(const char *type, const char *label, const char *text)
+{
+    if (listener)
+        listener(type, label, text);
+}
+
 void log_progress_end(void)
 {
     if (progress_is_shown)
@@ -45,7 +58,10 @@ void log_step(const char *label, const char *format, ...)
     g_autofree char *line = format_line(format, arguments, 500);
     va_end(arguments);
     log_progress_end();
-    fprintf(stderr, "%-*s %s\n", LABEL_WIDTH, label, line);
+    if (listener)
+        listener("step", label, line);
+    else
+        fprintf(stderr, "%-*s %s\n", LABEL_WIDTH, label, line);
 }
 
 void log_progress(const char *label, const char *format, ...)
@@ -53,13 +69,18 @@ void log_progress(const char *label, const char *format, ...)
     gint64 now = g_get_monotonic_time();
     if (now < next_progress)
         return;
-    int width = terminal_width();
-    next_progress = now + (width ? TERMINAL_INTERVAL : FILE_INTERVAL);
+    int width = listener ? 0 : terminal_width();
+    next_progress = now + (listener ? LISTENER_INTERVAL
+                           : width  ? TERMINAL_INTERVAL
+                                    : FILE_INTERVAL);
 
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *line = format_line(format, arguments, width ? width - LABEL_WIDTH - 2 : 500);
     va_end(arguments);
-    fprintf(stderr, width ? "\r\033[K%-*s %s" : "%-*s %s\n", LABEL_WIDTH, label, line);
+    if (listener)
+        listener("progress", label, line);
+    else
+        fprintf(stderr, width ? "\r\033[K%-*s %s" : "%-*s %s\n", LABEL_WIDTH, label, line);
     progress_is_shown = width > 0;
 }

@@ -7,8 +7,7 @@
 #include "cli/run_view.h"
 #include "pipeline/document.h"
 #include "pipeline/names.h"
-
-#define MOST_REPAIRS 20
+#include "pipeline/settings.h"
 
 static gboolean approve;
 static char *repairs;

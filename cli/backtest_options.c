@@ -4,11 +4,10 @@
 
 #include "base/text.h"
 #include "cli/data_options.h"
+#include "pipeline/settings.h"
 #include "sandbox/limits.h"
 
 #define MOST_DATA 100
-#define MOST_PARAMS 100
-#define LONGEST_PARAM 1000
 
 static GStrv data, params;
 static char *cash, *commission, *spread, *margin, *timeout, *strategy, *engine;
@@ -52,10 +51,10 @@ static bool add_numbers(json_t *request, GError **error)
         double minimum, maximum;
         json_t *into;
     } numbers[] = {
-        {"--cash", cash, 0.01, 1e15, settings},
-        {"--commission", commission, -0.1, 0.0999, settings}, /* the library's range */
-        {"--spread", spread, 0, 0.1, settings},
-        {"--margin", margin, 0.001, 1, settings},
+        {"--cash", cash, CASH_RANGE, settings},
+        {"--commission", commission, COMMISSION_RANGE, settings},
+        {"--spread", spread, SPREAD_RANGE, settings},
+        {"--margin", margin, MARGIN_RANGE, settings},
         {"--timeout", timeout, 0.1, LONGEST_TIME_LIMIT, request},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
@@ -85,18 +84,13 @@ static json_t *parse_value(const char *text)
     return value ?: json_string(text);
 }
 
-static bool is_name(const char *text)
-{
-    return g_utf8_validate(text, -1, NULL) && g_regex_match_simple("^\\w{1,200}\\z", text, 0, 0);
-}
-
 static bool add_params(json_t *into, GError **error)
 {
     if (params && g_strv_length(params) > MOST_PARAMS)
         return error_set(error, ERROR_INPUT, "too many --param\ngive at most %d", MOST_PARAMS);
     for (char **param = params; param && *param; param++) {
         g_auto(GStrv) halves = g_strsplit(*param, "=", 2);
-        if (g_strv_length(halves) != 2 || !is_name(g_strstrip(halves[0])) ||
+        if (g_strv_length(halves) != 2 || !settings_is_name(g_strstrip(halves[0])) ||
             !*g_strstrip(halves[1]) || strlen(halves[1]) > LONGEST_PARAM ||
             json_object_set_new(into, halves[0], parse_value(halves[1])) != 0)
             return bad_value("--param", *param,
@@ -123,7 +117,7 @@ static bool add_data(json_t *request, GError **error)
 
 static bool add_names(json_t *request, GError **error)
 {
-    if (strategy && !is_name(strategy))
+    if (strategy && !settings_is_name(strategy))
         return bad_value("--strategy", strategy, "give the name of a class in the code", error);
     if (engine && !g_str_equal(engine, "native") && !g_str_equal(engine, "reference"))
         return bad_value("--engine", engine, "give native or reference", error);

@@ -78,7 +78,7 @@ static char *escape_spaces(const char *link)
     return g_string_free(url, FALSE);
 }
 
-Received *download_pdf(const char *link, GError **error)
+Received *download_pdf(const char *link, bool is_from_stranger, GError **error)
 {
     g_autofree char *id = pattern_find(ARXIV_LINK, link);
     g_autofree char *arxiv = download_base_url("RBI_ARXIV_URL", "https://arxiv.org");
@@ -89,6 +89,7 @@ Received *download_pdf(const char *link, GError **error)
         .headers = (const char *[]){"Accept: application/pdf, */*", NULL},
         .max_bytes = PDF_LIMIT,
         .max_redirects = MOST_REDIRECTS,
+        .is_from_stranger = is_from_stranger && !id, /* arXiv's address is the operator's */
         .timeout = DOWNLOAD_SECONDS,
         .stall_timeout = STALL_SECONDS,
         .on_tick = show_progress,

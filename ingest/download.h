@@ -8,7 +8,7 @@
 bool download_is_link(const char *location);
 
 /* Free with received_free(). */
-Received *download_pdf(const char *link, GError **error);
+Received *download_pdf(const char *link, bool is_from_stranger, GError **error);
 
 /* Returns the base URL in the setting `name`, or else `fallback`, without a final slash.
  * Free with g_free(). */

@@ -2,7 +2,8 @@
  * be stored as it was received.
  *
  * A source is a JSON object: {"kind": "pdf|youtube|text|file", "location": "..."}, and any
- * options. The location is a path or URL, or the text itself, or "-" for standard input. */
+ * options. The location is a path or URL, or the text itself, or "-" for standard input. With
+ * "public_only": true, a PDF's link may not lead to a private address. */
 #pragma once
 
 #include "base/warnings.h"

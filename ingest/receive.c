@@ -79,11 +79,11 @@ static Received *receive_file(const char *path, const json_t *source G_GNUC_UNUS
     return format ? received_new(bytes, format, name) : NULL;
 }
 
-static Received *receive_pdf(const char *location, const json_t *source G_GNUC_UNUSED,
+static Received *receive_pdf(const char *location, const json_t *source,
                              Warnings *warnings G_GNUC_UNUSED, GError **error)
 {
     if (download_is_link(location))
-        return download_pdf(location, error);
+        return download_pdf(location, json_is_true(json_object_get(source, "public_only")), error);
     g_autoptr(GBytes) bytes = file_read(location, PDF_LIMIT, error);
     if (!bytes)
         return NULL;

@@ -12,6 +12,7 @@
 #define MAX_STREAM_BYTES (128 * MIB) /* an event is about 300 bytes a token */
 #define MAX_TEXT_BYTES (4 * MIB)
 #define LONGEST_WAIT_SECONDS 300
+#define TELLING_INTERVAL_US 100000
 
 G_DEFINE_QUARK(chat_too_long, chat_too_long)
 
@@ -27,7 +28,8 @@ typedef struct {
     Stream *stream;
     Trouble trouble;
     long retry_after;
-    gint64 started;
+    gint64 started, next_telling;
+    gsize reasoning_told, content_told;
 } Chat;
 
 static void chat_clear(Chat *chat)
@@ -55,6 +57,30 @@ static bool is_overlong(const Stream *stream)
     return stream->content->len + stream->reasoning->len > MAX_TEXT_BYTES;
 }
 
+/* The last word waits until it is whole, since half of a key would not be masked. */
+static void tell_words(const Chat *chat, const char *type, const GString *text, gsize *told,
+                       bool is_whole)
+{
+    gsize end = text->len;
+    while (!is_whole && end > *told && g_ascii_isgraph(text->str[end - 1]))
+        end--;
+    g_autofree char *words = g_strndup(text->str + *told, end - *told);
+    if (*words)
+        log_detail(type, chat->question->purpose, words);
+    *told = end;
+}
+
+static void tell_news(Chat *chat, bool is_whole)
+{
+    gint64 now = g_get_monotonic_time();
+    if (!is_whole && now < chat->next_telling)
+        return;
+    chat->next_telling = now + TELLING_INTERVAL_US;
+    tell_words(chat, "reasoning", chat->stream->reasoning, &chat->reasoning_told,
+               is_whole || chat->stream->content->len > 0);
+    tell_words(chat, "answer", chat->stream->content, &chat->content_told, is_whole);
+}
+
 static bool on_data(const char *data, gsize size, void *user)
 {
     Chat *chat = user;
@@ -63,8 +89,9 @@ static bool on_data(const char *data, gsize size, void *user)
 
 static void on_tick(gsize received G_GNUC_UNUSED, void *user)
 {
-    const Chat *chat = user;
+    Chat *chat = user;
     const Stream *stream = chat->stream;
+    tell_news(chat, false);
     int seconds = (int)seconds_spent(chat);
     gsize characters = stream->content->len + stream->reasoning->len;
     if (seconds < 1)
@@ -148,6 +175,7 @@ static bool try_once(Chat *chat, GError **error)
     chat_clear(chat);
     chat->stream = stream_new();
     chat->started = g_get_monotonic_time();
+    chat->reasoning_told = chat->content_told = 0;
     chat->tries++;
 
     g_autoptr(json_t) body = build_body(chat);
@@ -156,6 +184,7 @@ static bool try_once(Chat *chat, GError **error)
     g_autoptr(HttpResponse) response = post(chat, body);
     log_progress_end();
     stream_finish(chat->stream);
+    tell_news(chat, true);
     secrets_mask(chat->stream->content->str, chat->stream->content->len);
     chat->trouble = judge(chat, response);
     chat->retry_after = response->retry_after;

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/paths.h"
 #include "market/codec.h"
 #include "market/folder.h"
+#include "market/home.h"
 
-#define FOLDER "data/cache"
+#define FOLDER "cache"
 #define SUFFIX ".cache"
 #define MAGIC "RBIFEED"
 
@@ -23,7 +23,7 @@ static char *cache_path(const Feed *feed)
 {
     g_autofree char *host = g_strdelimit(g_strdup(feed->host), "/", '_');
     g_autofree char *name = g_strdup_printf(FOLDER "/%s@%s" SUFFIX, feed->spec, host);
-    return path_in_home(name);
+    return market_path(name);
 }
 
 Cache *cache_new(const Feed *feed)
@@ -61,6 +61,13 @@ bool cache_save(const Feed *feed, const Cache *cache, GError **error)
     return file_write(path, contents->str, contents->len, error);
 }
 
+bool cache_remove(const Feed *feed, bool *found, GError **error)
+{
+    g_autofree char *path = cache_path(feed);
+    *found = g_file_test(path, G_FILE_TEST_EXISTS);
+    return file_remove_tree(path, error);
+}
+
 void cache_free(Cache *cache)
 {
     bars_free(cache->bars);
@@ -69,7 +76,7 @@ void cache_free(Cache *cache)
 
 GStrv cache_list(void)
 {
-    g_autofree char *folder = path_in_home(FOLDER);
+    g_autofree char *folder = market_path(FOLDER);
     g_auto(GStrv) names = folder_list(folder, SUFFIX);
     g_autoptr(GStrvBuilder) specs = g_strv_builder_new();
     for (int i = 0; names[i]; i++) {

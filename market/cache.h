@@ -18,6 +18,9 @@ Cache *cache_load(const Feed *feed);
 
 bool cache_save(const Feed *feed, const Cache *cache, GError **error);
 
+/* `*found` says whether there was any. */
+bool cache_remove(const Feed *feed, bool *found, GError **error);
+
 void cache_free(Cache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cache, cache_free)
 

@@ -7,6 +7,7 @@
 #include "market/catalog.h"
 #include "market/csv.h"
 #include "market/fetch.h"
+#include "market/home.h"
 #include "market/names.h"
 #include "market/quality.h"
 #include "market/samples.h"
@@ -63,13 +64,23 @@ static Bars *load_file(const char *path, MarketOptions *options, Warnings *warni
                       shown);
 }
 
+static Bars *refuse_file(const char *spec, MarketOptions *options G_GNUC_UNUSED,
+                         Warnings *warnings G_GNUC_UNUSED, GError **error)
+{
+    g_autofree char *shown = text_excerpt(spec, 200), *examples = feed_list_examples();
+    return error_null(error, ERROR_INPUT,
+                      "the account has no data named \"%s\"\n"
+                      "upload it under a name, or give " DEFAULT_DATA " or a spec like %s",
+                      shown, examples);
+}
+
 static Loader *find_loader(const char *spec)
 {
     if (g_str_has_prefix(spec, SAMPLE_PREFIX))
         return load_sample;
     if (feed_find_provider(spec))
         return load_feed;
-    return names_has(spec) ? load_name : load_file;
+    return names_has(spec) ? load_name : market_may_read_files() ? load_file : refuse_file;
 }
 
 /* The steps that bars from every source go through. */

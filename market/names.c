@@ -1,11 +1,11 @@
 #include "market/names.h"
 
 #include "base/file.h"
-#include "base/paths.h"
 #include "base/text.h"
 #include "market/folder.h"
+#include "market/home.h"
 
-#define FOLDER "data/names"
+#define FOLDER "names"
 #define SUFFIX ".json"
 #define FORMAT 1
 #define RECORD_LIMIT MIB
@@ -21,7 +21,7 @@ static bool is_valid(const char *name)
 static char *record_path(const char *name)
 {
     g_autofree char *file = g_strconcat(FOLDER "/", name, SUFFIX, NULL);
-    return path_in_home(file);
+    return market_path(file);
 }
 
 bool names_check(const char *name, GError **error)
@@ -63,8 +63,14 @@ bool names_write(const char *name, json_t *record, GError **error)
     return file_write(path, bytes_text(bytes), g_bytes_get_size(bytes), error);
 }
 
+bool names_remove(const char *name, GError **error)
+{
+    g_autofree char *path = record_path(name);
+    return names_check(name, error) && file_remove_tree(path, error);
+}
+
 GStrv names_list(void)
 {
-    g_autofree char *folder = path_in_home(FOLDER);
+    g_autofree char *folder = market_path(FOLDER);
     return folder_list(folder, SUFFIX);
 }

@@ -14,5 +14,8 @@ json_t *names_read(const char *name, GError **error);
 
 bool names_write(const char *name, json_t *record, GError **error);
 
+/* Its snapshot stays. */
+bool names_remove(const char *name, GError **error);
+
 /* Returns all the names, sorted. Free with g_strfreev(). */
 GStrv names_list(void);

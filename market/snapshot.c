@@ -1,18 +1,22 @@
 #include "market/snapshot.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
-#include "base/paths.h"
 #include "base/text.h"
 #include "market/codec.h"
+#include "market/folder.h"
+#include "market/home.h"
 
+#define FOLDER "snapshots"
+#define SUFFIX ".bars"
 #define SHA256_DIGITS 64
 
 static char *snapshot_path(const char *sha256)
 {
-    g_autofree char *name = g_strdup_printf("data/snapshots/%s.bars", sha256);
-    return path_in_home(name);
+    g_autofree char *name = g_strdup_printf(FOLDER "/%s" SUFFIX, sha256);
+    return market_path(name);
 }
 
 static char *hash(GBytes *bytes)
@@ -54,4 +58,24 @@ Bars *snapshot_load(const char *sha256, GError **error)
                           "restore it, or load the data from its source again",
                           path);
     return bars_decode(bytes, path, error);
+}
+
+json_t *snapshots_list(void)
+{
+    json_t *saved_at = json_object();
+    g_autofree char *folder = market_path(FOLDER);
+    g_auto(GStrv) hashes = folder_list(folder, SUFFIX);
+    for (char **sha256 = hashes; *sha256; sha256++) {
+        g_autofree char *path = snapshot_path(*sha256);
+        struct stat status;
+        if (stat(path, &status) == 0)
+            json_object_set_new(saved_at, *sha256, json_integer(status.st_mtime));
+    }
+    return saved_at;
+}
+
+bool snapshot_remove(const char *sha256, GError **error)
+{
+    g_autofree char *path = snapshot_path(sha256);
+    return file_remove_tree(path, error);
 }

@@ -1,6 +1,7 @@
 /* Immutable copies of bars under RBI_HOME/data, named by their SHA-256. */
 #pragma once
 
+#include "base/json.h"
 #include "market/bars.h"
 
 /* Returns the snapshot's SHA-256 in hex. Equal bars give the same one. Free with g_free(). */
@@ -8,3 +9,10 @@ char *snapshot_save(const Bars *bars, GError **error);
 
 /* Fails if the file no longer has that hash. Free with bars_free(). */
 Bars *snapshot_load(const char *sha256, GError **error);
+
+/* Returns {SHA256: UNIX_TIME...}: every snapshot, and when it was saved. Free with json_decref().
+ */
+json_t *snapshots_list(void);
+
+/* `sha256` is one of those. */
+bool snapshot_remove(const char *sha256, GError **error);

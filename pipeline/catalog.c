@@ -1,16 +1,25 @@
 /* Finding, listing and deleting runs. The directory is the record, and the store its index. */
 #include "base/paths.h"
+#include "pipeline/account.h"
 #include "pipeline/document.h"
 #include "pipeline/pipeline.h"
 #include "results/store.h"
 
-Run *pipeline_open(const char *id, RunAccess access, GError **error)
+static Run *open_named(const char *id, RunAccess access, GError **error)
 {
     if (!g_str_equal(id, "last"))
         return run_open(id, access, error);
     g_autoptr(json_t) newest = store_list_runs(1, error);
     return newest ? run_open(json_get_string(json_array_get(newest, 0), "run") ?: id, access, error)
                   : NULL;
+}
+
+Run *pipeline_open(const char *id, RunAccess access, GError **error)
+{
+    Run *run = open_named(id, access, error);
+    if (run)
+        account_enter(account_of_run(run), false);
+    return run;
 }
 
 /* A process that was killed never told the store, and RBI_HOME may have moved since. */
@@ -27,12 +36,21 @@ static json_t *refresh(json_t *stored)
     return json_incref(stored);
 }
 
-json_t *pipeline_list(int limit, GError **error)
+static json_t *refresh_all(json_t *runs)
 {
-    json_t *runs = store_list_runs(limit, error);
     for (gsize i = 0; i < json_array_size(runs); i++)
         json_array_set_new(runs, i, refresh(json_array_get(runs, i)));
     return runs;
+}
+
+json_t *pipeline_list(int limit, GError **error)
+{
+    return refresh_all(store_list_runs(limit, error));
+}
+
+json_t *pipeline_find(json_t *ids, GError **error)
+{
+    return refresh_all(store_find_runs(ids, error));
 }
 
 bool pipeline_delete(const char *id, GError **error)

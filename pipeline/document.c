@@ -31,6 +31,7 @@ static void add_status(json_t *document, const Run *run)
     if (!g_str_equal(status, "running") || run_is_active(run)) {
         json_object_set_new(document, "status", json_string(status));
         copy_key(document, run->manifest, "error");
+        copy_key(document, run->manifest, "cancelled");
         return;
     }
     json_object_set_new(document, "status", json_string("failed"));
@@ -87,6 +88,7 @@ json_t *run_document(const Run *run)
     json_t *document = json_pack("{s:s}", "run", run->id);
     add_status(document, run);
     json_object_set_new(document, "dir", json_clean_string(run->dir));
+    copy_key(document, run->manifest, "account");
     copy_key(document, run->manifest, "created");
     copy_key(document, run->manifest, "title");
     copy_key(document, run->manifest, "source");

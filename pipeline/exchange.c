@@ -19,6 +19,8 @@ static Name exchange_file(gsize number, const char *purpose, const char *side)
 static bool record_request(const json_t *body, void *user, GError **error)
 {
     Exchanges *self = user;
+    if (!meter_start(&self->meter, self->run, body, error))
+        return false;
     json_t *entries = run_get(self->run, "exchanges");
     json_array_append_new(entries, json_pack("{s:s, s:s, s:s, s:s}", "purpose", self->purpose,
                                              "prompt_sha256", self->prompt_sha256, "url",
@@ -53,7 +55,8 @@ static bool record_answer(const json_t *answer, void *user, GError **error)
     json_object_set(entry, "whole", json_object_get(answer, "whole"));
     note_tokens(entry, json_object_get(answer, "usage"));
     return run_write_json(self->run, exchange_file(number, self->purpose, "answer").path, answer,
-                          error);
+                          error) &&
+           meter_settle(&self->meter, self->run, answer, error);
 }
 
 /* Returns the number of a whole answer to the question under way, or 0. */

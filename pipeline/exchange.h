@@ -3,6 +3,7 @@
 #pragma once
 
 #include "generate/generate.h"
+#include "pipeline/meter.h"
 #include "pipeline/run.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     Endpoint *endpoint;
     char *prompt_sha256; /* of the question under way */
     const char *purpose;
+    Meter meter;
 } Exchanges;
 
 /* Give `&exchanges->model` to generate/. Free with exchanges_free(). */

@@ -1,17 +1,10 @@
 /* The runs, filtered and sorted. */
 #pragma once
 
-#include "base/json.h"
+#include "results/pages.h"
 
-/* Any text may be NULL. */
-typedef struct {
-    const char *status, *verdict; /* one word each */
-    const char *data;             /* part of the name of a result's data */
-    const char *text;             /* part of the ID, the title, the source or the class's name */
-    const char *sort;             /* "newest" if not given; a figure sorts best first */
-    int limit;                    /* -1 for all */
-} Listing;
-
-/* Returns the runs as run_document() gives them. When sorting by a figure, runs that are invalid
- * or lack it come last, newest first. */
+/* Returns the runs as run_document() gives them. */
 json_t *listing_find(const Listing *listing, GError **error);
+
+/* Tells the store of runs whose process was killed, and so never told it. */
+void listing_note_interruptions(void);

@@ -1,5 +1,6 @@
 #include "pipeline/pipeline.h"
 
+#include "base/log.h"
 #include "pipeline/document.h"
 #include "pipeline/repair.h"
 #include "pipeline/stages.h"
@@ -46,6 +47,7 @@ static const char *run_stages(Run *run, const Approver *approver, GError **error
 {
     for (gsize i = 0; i < G_N_ELEMENTS(STAGES); i++) {
         run_set(run, "stage", json_string(STAGES[i].name));
+        log_detail("stage", STAGES[i].name, NULL);
         if (!STAGES[i].run(run, approver, error))
             return STAGES[i].name;
     }
@@ -56,6 +58,7 @@ bool pipeline_advance(Run *run, const Approver *approver, GError **error)
 {
     GError *cause = NULL;
     run_set(run, "error", NULL);
+    run_set(run, "cancelled", NULL);
     if (!set_status(run, "running", &cause))
         return stop(run, "results", cause, error);
 

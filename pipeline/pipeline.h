@@ -17,6 +17,10 @@ typedef struct {
     int repairs; /* -1 for the default, which is none unless a model wrote the code */
     const Run
         *parent; /* makes it a revision: the source is the change, and the request the changes */
+
+    /* Set by the service, after account_enter(). The run then enters the store with its job, by
+     * queue_add(). */
+    const char *account;
 } Submission;
 
 typedef enum {
@@ -46,10 +50,13 @@ bool pipeline_advance(Run *run, const Approver *approver, GError **error);
  * Follow it with pipeline_advance(). */
 bool pipeline_plan_rerun(Run *run, json_t *changes, GError **error);
 
-/* Opens a run by its ID, or the newest one for "last". */
+/* Opens a run by its ID, or the newest one for "last", and turns to its account's data. */
 Run *pipeline_open(const char *id, RunAccess access, GError **error);
 
 /* Returns the newest `limit` runs, newest first, as run_document() gives them; all for -1. */
 json_t *pipeline_list(int limit, GError **error);
+
+/* The same, for those that the array `ids` names, in its order. */
+json_t *pipeline_find(json_t *ids, GError **error);
 
 bool pipeline_delete(const char *id, GError **error);

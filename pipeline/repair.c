@@ -113,6 +113,7 @@ bool repair_if_needed(Run *run, const GError *cause)
     json_object_set_new(json_array_get(run_get(run, "attempts"), attempt_count(run) - 1), "fault",
                         json_string(fault));
     run_set(run, "stage", json_string("repair"));
+    log_detail("stage", "repair", NULL);
     g_autofree char *first_line = g_strndup(fault, strcspn(fault, "\n"));
     log_step("repair", "%d of %d: %s", (int)done + 1, (int)allowed, first_line);
     g_autoptr(GError) error = NULL;

@@ -121,6 +121,9 @@ static bool is_well_formed(json_t *manifest)
     json_object_foreach (files, name, hash)
         if (!is_inner_name(name) || !json_is_string(hash))
             return false;
+    const char *account = json_get_string(manifest, "account") ?: "";
+    if (account[0] == '.' || strchr(account, '/'))
+        return false;
     return json_unpack(manifest, "{s:i, s:s, s:s, s:{}, s:{}, s:[], s:[], s:[], s:[]}", "format",
                        &(int){0}, "created", &name, "status", &name, "files", "request", "warnings",
                        "exchanges", "attempts", "backtests") == 0;

@@ -22,7 +22,7 @@ static bool add_text(json_t *dossier, const char *key, const Run *run, const cha
     return bytes != NULL;
 }
 
-static json_t *build_dossier(const Run *run, GError **error)
+json_t *approval_dossier(const Run *run, GError **error)
 {
     g_autoptr(json_t) dossier = run_read_json(run, latest_file(run, FILE_VERDICT).path, error);
     if (!dossier || !add_text(dossier, "spec", run, FILE_SPEC, error) ||
@@ -41,13 +41,14 @@ static json_t *build_dossier(const Run *run, GError **error)
     return g_steal_pointer(&dossier);
 }
 
-static bool record(Run *run, Decision decision, const char *method, GError **error)
+bool approval_record(Run *run, Decision decision, const char *method, const char *user,
+                     GError **error)
 {
     g_autoptr(json_t) approval =
         json_pack("{s:s, s:s, s:s, s:o, s:o}", "decision",
                   decision == DECISION_APPROVED ? "approved" : "declined", "method", method,
                   "code_sha256", run_hash(run, latest_file(run, FILE_CODE).path), "user",
-                  json_clean_string(g_get_user_name()), "time", run_time_now());
+                  json_clean_string(user), "time", run_time_now());
     return run_write_json(run, latest_file(run, FILE_APPROVAL).path, approval, error);
 }
 
@@ -62,7 +63,7 @@ static bool decide(Run *run, const Approver *approver, Decision *decision, GErro
 {
     if (!approver)
         return true;
-    g_autoptr(json_t) dossier = build_dossier(run, error);
+    g_autoptr(json_t) dossier = approval_dossier(run, error);
     if (dossier)
         *decision = approver->decide(dossier, approver->user);
     return dossier != NULL;
@@ -83,7 +84,9 @@ bool stage_approve(Run *run, const Approver *approver, GError **error)
     if (!by_policy && !decide(run, approver, &decision, error))
         return false;
     const char *method = by_policy || !approver ? "policy" : approver->method;
-    if (decision != DECISION_LATER && !record(run, decision, method, error))
+    const char *submitter = by_policy ? json_get_string(run->manifest, "account") : NULL;
+    if (decision != DECISION_LATER &&
+        !approval_record(run, decision, method, submitter ?: g_get_user_name(), error))
         return false;
 
     if (decision != DECISION_APPROVED)

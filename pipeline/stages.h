@@ -17,6 +17,12 @@ void run_add_warnings(Run *run, const json_t *warnings);
 /* Whether the attempt's approval is intact, and is for exactly that attempt's code. */
 bool attempt_is_approved(const Run *run, gsize number);
 
+/* Returns what an Approver is shown of the latest code. Free with json_decref(). */
+json_t *approval_dossier(const Run *run, GError **error);
+
+bool approval_record(Run *run, Decision decision, const char *method, const char *user,
+                     GError **error);
+
 /* Returns the spec as a request for code gets it. Free with g_free(). */
 char *spec_for_model(const Run *run, GError **error);
 

@@ -100,6 +100,9 @@ static bool store_inputs(Run *run, const Inputs *inputs, const Submission *submi
                   inputs->source, "approve_by_policy", submission->approve, "request",
                   inputs->request, "warnings", inputs->warnings, "exchanges", "attempts",
                   "backtests", inputs->plans));
+    const char *account =
+        submission->parent ? json_get_string(submission->parent->manifest, "account") : NULL;
+    run_set(run, "account", json_string(submission->account ?: account));
     int by_default = inputs->code || inputs->response ? 0 : DEFAULT_REPAIRS;
     run_set(run, "repairs",
             json_integer(submission->repairs < 0 ? by_default : submission->repairs));
@@ -116,7 +119,8 @@ Run *pipeline_submit(const Submission *submission, GError **error)
     if (!read_inputs(&inputs, submission, error))
         return NULL;
     g_autoptr(Run) run = run_create(error);
-    if (!run || (store_inputs(run, &inputs, submission, error) && run_publish(run, error)))
+    if (!run || (store_inputs(run, &inputs, submission, error) &&
+                 (submission->account ? run_save(run, error) : run_publish(run, error))))
         return g_steal_pointer(&run);
     file_remove_tree(run->dir, NULL);
     return NULL;

@@ -5,23 +5,25 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "results/standing.h"
 
 #define BUSY_MS 30000
 #define RETRY_MS 10
+#define MOST_PREPARED 128
 
-extern const char results_sql_migration_1_sql[];
+extern const char results_sql_migration_1_sql[], results_sql_migration_2_sql[];
 
 /* The schema's version is the number of these that have run. Never edit one: add the next. */
 static const char *const MIGRATIONS[] = {
     results_sql_migration_1_sql,
+    results_sql_migration_2_sql,
 };
 
 struct Database {
     sqlite3 *handle;
     char *path;
+    GHashTable *prepared; /* from SQL to a GPtrArray of its statements */
 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 static bool report(const Database *database, GError **error)
 {
@@ -42,25 +44,58 @@ static bool execute(const Database *database, const char *sql, GError **error)
            report(database, error);
 }
 
-static bool run_statements(const Database *database, const char *sql, const char *const *arguments,
-                           json_t *rows, GError **error)
+static void finalize(void *statement)
 {
-    while (*sql) {
-        g_autoptr(sqlite3_stmt) statement = NULL;
-        if (sqlite3_prepare_v2(database->handle, sql, -1, &statement, &sql) != SQLITE_OK)
-            return report(database, error);
-        if (!statement)
-            continue;
-        for (int i = 0; arguments && arguments[i]; i++)
-            sqlite3_bind_text(statement, i + 1, arguments[i], -1, SQLITE_STATIC);
-        int status;
-        while ((status = sqlite3_step(statement)) == SQLITE_ROW)
-            json_array_append_new(rows, json_loads((const char *)sqlite3_column_text(statement, 0),
-                                                   JSON_DECODE_ANY, NULL));
-        if (status != SQLITE_DONE)
-            return report(database, error);
+    sqlite3_finalize(statement);
+}
+
+/* Borrowed until the next call. */
+static GPtrArray *compile(Database *database, const char *sql, GError **error)
+{
+    GPtrArray *known = g_hash_table_lookup(database->prepared, sql);
+    if (known)
+        return known;
+    g_autoptr(GPtrArray) statements = g_ptr_array_new_with_free_func(finalize);
+    for (const char *rest = sql; *rest;) {
+        sqlite3_stmt *statement = NULL;
+        if (sqlite3_prepare_v2(database->handle, rest, -1, &statement, &rest) != SQLITE_OK)
+            return (report(database, error), NULL);
+        if (statement)
+            g_ptr_array_add(statements, statement);
     }
-    return true;
+    if (g_hash_table_size(database->prepared) == MOST_PREPARED)
+        g_hash_table_remove_all(database->prepared);
+    g_hash_table_insert(database->prepared, g_strdup(sql), statements);
+    return g_steal_pointer(&statements);
+}
+
+static void bind_arguments(sqlite3_stmt *statement, const json_t *arguments)
+{
+    for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++) {
+        const json_t *value =
+            json_object_get(arguments, sqlite3_bind_parameter_name(statement, i) + strlen(":"));
+        if (json_is_string(value))
+            sqlite3_bind_text(statement, i, json_string_value(value), -1, SQLITE_STATIC);
+        else if (json_is_integer(value))
+            sqlite3_bind_int64(statement, i, json_integer_value(value));
+        else if (value && !json_is_null(value))
+            sqlite3_bind_text(statement, i, json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY), -1,
+                              free);
+    }
+}
+
+static bool run_statement(const Database *database, sqlite3_stmt *statement,
+                          const json_t *arguments, GPtrArray *texts, GError **error)
+{
+    bind_arguments(statement, arguments);
+    int status;
+    while ((status = sqlite3_step(statement)) == SQLITE_ROW)
+        for (int i = 0; i < sqlite3_column_count(statement); i++)
+            g_ptr_array_add(texts, g_strdup((const char *)sqlite3_column_text(statement, i) ?: ""));
+    bool ok = status == SQLITE_DONE || report(database, error);
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    return ok;
 }
 
 static bool end_transaction(const Database *database, bool ok, GError **error)
@@ -71,22 +106,42 @@ static bool end_transaction(const Database *database, bool ok, GError **error)
     return false;
 }
 
-json_t *database_run(Database *database, const char *sql, const char *const *arguments,
-                     GError **error)
+GPtrArray *database_run(Database *database, const char *sql, const json_t *arguments,
+                        GError **error)
 {
-    g_autoptr(json_t) rows = json_array();
-    bool ok =
-        execute(database, "BEGIN", error) &&
-        end_transaction(database, run_statements(database, sql, arguments, rows, error), error);
-    return ok ? g_steal_pointer(&rows) : NULL;
+    GPtrArray *statements = compile(database, sql, error);
+    bool are_several = statements && statements->len > 1;
+    if (!statements || (are_several && !execute(database, "BEGIN IMMEDIATE", error)))
+        return NULL;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    bool ok = true;
+    for (guint i = 0; ok && i < statements->len; i++)
+        ok = run_statement(database, statements->pdata[i], arguments, texts, error);
+    if (are_several)
+        ok = end_transaction(database, ok, error);
+    return ok ? g_steal_pointer(&texts) : NULL;
 }
 
-static bool read_version(const Database *database, gsize *version, GError **error)
+bool database_copy(Database *database, const char *path, GError **error)
 {
-    g_autoptr(json_t) rows = json_array();
-    if (!run_statements(database, "PRAGMA user_version", NULL, rows, error))
+    g_autoptr(json_t) arguments = json_pack("{s:o}", "path", json_string_nocheck(path));
+    g_autoptr(GPtrArray) none = database_run(database, "VACUUM INTO :path", arguments, error);
+    return none != NULL;
+}
+
+static void contains(sqlite3_context *context, int count G_GNUC_UNUSED, sqlite3_value **values)
+{
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    const char *part = (const char *)sqlite3_value_text(values[1]);
+    sqlite3_result_int(context, text && part && standing_text_contains(text, part));
+}
+
+static bool read_version(Database *database, gsize *version, GError **error)
+{
+    g_autoptr(GPtrArray) texts = database_run(database, "PRAGMA user_version", NULL, error);
+    if (!texts)
         return false;
-    *version = json_integer_value(json_array_get(rows, 0));
+    *version = g_ascii_strtoll(texts->pdata[0], NULL, 10);
     return *version <= G_N_ELEMENTS(MIGRATIONS) ||
            error_set(error, ERROR_INPUT,
                      "%s is from a newer rbi: its schema is version %zu, and this one reads up to "
@@ -95,7 +150,7 @@ static bool read_version(const Database *database, gsize *version, GError **erro
 }
 
 /* Reads the version again, under the lock: another process may have been first. */
-static bool apply_migrations(const Database *database, GError **error)
+static bool apply_migrations(Database *database, GError **error)
 {
     gsize version = 0;
     if (!read_version(database, &version, error))
@@ -119,19 +174,22 @@ static bool use_wal(const Database *database, GError **error)
     return execute(database, sql, error);
 }
 
-static bool prepare(const Database *database, GError **error)
+static bool prepare(Database *database, bool is_durable, GError **error)
 {
     gsize version = 0;
     sqlite3_busy_timeout(database->handle, BUSY_MS);
+    sqlite3_create_function(database->handle, "contains", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                            NULL, contains, NULL, NULL);
     if (!read_version(database, &version, error) || !use_wal(database, error) ||
-        !execute(database, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL", error))
+        !execute(database, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL", error) ||
+        (is_durable && !execute(database, "PRAGMA synchronous = FULL", error)))
         return false;
     return version == G_N_ELEMENTS(MIGRATIONS) ||
            (execute(database, "BEGIN IMMEDIATE", error) &&
             end_transaction(database, apply_migrations(database, error), error));
 }
 
-Database *database_open(const char *path, GError **error)
+Database *database_open(const char *path, bool is_durable, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     if (!file_make_folder(folder, error))
@@ -142,13 +200,17 @@ Database *database_open(const char *path, GError **error)
 
     g_autoptr(Database) database = g_new0(Database, 1);
     database->path = g_strdup(path);
-    bool ok = sqlite3_open(path, &database->handle) == SQLITE_OK ? prepare(database, error)
-                                                                 : report(database, error);
+    database->prepared =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    bool ok = sqlite3_open(path, &database->handle) == SQLITE_OK
+                  ? prepare(database, is_durable, error)
+                  : report(database, error);
     return ok ? g_steal_pointer(&database) : NULL;
 }
 
 void database_close(Database *database)
 {
+    g_hash_table_unref(database->prepared);
     sqlite3_close(database->handle);
     g_free(database->path);
     g_free(database);

@@ -3,15 +3,23 @@
 
 #include "base/json.h"
 
+/* One thread at a time may use it. */
 typedef struct Database Database;
 
-/* Creates the file if need be. Free with database_close(). */
-Database *database_open(const char *path, GError **error);
+/* Creates the file if need be. With `is_durable`, each commit waits for the disk. Free with
+ * database_close(). */
+Database *database_open(const char *path, bool is_durable, GError **error);
 
-/* Runs the statements in `sql` with `arguments` (text, ending in NULL) as ?1, ?2 and so on. Several
- * statements are one transaction. Each row holds one JSON value; returns an array of them. */
-json_t *database_run(Database *database, const char *sql, const char *const *arguments,
-                     GError **error);
+/* Runs the statements in `sql` as one transaction. Each :name is bound to that key of `arguments`:
+ * an array or an object as JSON text, and one that is absent as NULL. Returns every column of every
+ * row as text. Free with g_ptr_array_unref().
+ *
+ * SQL may call contains(text, part), which ignores case. */
+GPtrArray *database_run(Database *database, const char *sql, const json_t *arguments,
+                        GError **error);
+
+/* Writes a consistent copy to `path`, which must not exist, while others go on writing. */
+bool database_copy(Database *database, const char *path, GError **error);
 
 void database_close(Database *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_close)

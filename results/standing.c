@@ -4,6 +4,8 @@
 
 bool standing_text_contains(const char *text, const char *part)
 {
+    if (g_str_is_ascii(text ?: "") && g_str_is_ascii(part))
+        return strcasestr(text ?: "", part) != NULL;
     g_autofree char *valid = g_utf8_make_valid(part, -1);
     g_autofree char *whole = g_utf8_casefold(text ?: "", -1), *piece = g_utf8_casefold(valid, -1);
     return strstr(whole, piece) != NULL;
@@ -38,9 +40,4 @@ Standing standing_of(const json_t *run, const char *data)
                          ? "invalid"
                          : json_get_string(json_object_get(standing.result, "verdict"), "grade");
     return standing;
-}
-
-bool standing_ranks(const Standing *standing)
-{
-    return standing->result && g_strcmp0(standing->grade, "invalid") != 0;
 }

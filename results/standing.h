@@ -14,7 +14,5 @@ typedef struct {
  * too, since it is the code that cheats. */
 Standing standing_of(const json_t *run, const char *data);
 
-bool standing_ranks(const Standing *standing);
-
 /* Whether `text`, which may be NULL, contains `part` in any case. */
 bool standing_text_contains(const char *text, const char *part);

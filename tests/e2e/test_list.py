@@ -1,10 +1,11 @@
-"""Sorting and filtering. The runs are put straight in the store, with figures chosen to differ."""
+"""Sorting and filtering. The runs have figures chosen to differ, and are put straight in a store
+of schema 1, so these test its migration too."""
 
 import json
 import sqlite3
 
 import pytest
-from product import Rbi
+from product import ROOT, Rbi
 from recorded import verdict
 
 
@@ -42,8 +43,10 @@ UNRANKED = ["twofaced", "idle", "refused", "cheat"]
 @pytest.fixture(scope="module")
 def rbi(tmp_path_factory):
     rbi = Rbi(tmp_path_factory.mktemp("list"))
-    rbi.json("list")
+    rbi.home.mkdir()
     with sqlite3.connect(rbi.home / "rbi.db") as store:
+        store.executescript((ROOT / "results/sql/migration-1.sql").read_text())
+        store.execute("PRAGMA user_version = 1")
         for day, (name, results) in enumerate(RUNS.items(), 1):
             status = "done" if results else "rejected"
             run = {"run": name, "status": status, "title": f"Étude {day}"}

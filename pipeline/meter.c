@@ -1,0 +1,40 @@
+#include "pipeline/meter.h"
+
+#include "pipeline/account.h"
+
+#define BYTES_PER_TOKEN 4
+#define EXPECTED_ANSWER_TOKENS 4000
+
+bool meter_start(Meter *meter, const Run *run, const json_t *request, GError **error)
+{
+    Account account;
+    if (!run_get(run, "account"))
+        return true;
+    if (!account_find(account_of_run(run), &account, error) ||
+        !quota_check(&account, QUOTA_MODEL_TOKENS, 1, error))
+        return false;
+    meter->period_end = quota_period_end(QUOTA_MODEL_TOKENS);
+    meter->prompt_tokens = (gint64)json_dumpb(request, NULL, 0, JSON_COMPACT) / BYTES_PER_TOKEN;
+    meter->charged = meter->prompt_tokens + EXPECTED_ANSWER_TOKENS;
+    return quota_add(account.name, QUOTA_MODEL_TOKENS, meter->period_end, meter->charged, error) >=
+           0;
+}
+
+static gint64 count_or(const json_t *usage, const char *key, gint64 estimate)
+{
+    const json_t *count = json_object_get(usage, key);
+    return json_is_integer(count) ? CLAMP(json_integer_value(count), 0, G_MAXINT32) : estimate;
+}
+
+/* A try that got neither words nor a count was refused, and providers do not bill that. */
+bool meter_settle(const Meter *meter, const Run *run, const json_t *answer, GError **error)
+{
+    const json_t *usage = json_object_get(answer, "usage");
+    gint64 bytes = (gint64)(json_string_length(json_object_get(answer, "reasoning")) +
+                            json_string_length(json_object_get(answer, "content")));
+    gint64 spent = count_or(usage, "prompt_tokens", bytes ? meter->prompt_tokens : 0) +
+                   count_or(usage, "completion_tokens", bytes / BYTES_PER_TOKEN);
+    return !run_get(run, "account") ||
+           quota_add(account_of_run(run), QUOTA_MODEL_TOKENS, meter->period_end,
+                     spent - meter->charged, error) >= 0;
+}

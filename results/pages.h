@@ -1,0 +1,28 @@
+/* The stored runs, filtered, sorted and cut into pages by the store's indexes. */
+#pragma once
+
+#include "base/json.h"
+
+/* Any text may be NULL. */
+typedef struct {
+    const char *account;          /* NULL for the runs of all */
+    const char *status, *verdict; /* one word each */
+    const char *data;             /* part of the name of a result's data */
+    const char *text;             /* part of the ID, the title, the source or the class's name */
+    const char *sort;             /* "newest" if not given; a figure sorts best first */
+    const char *cursor;           /* of the row before the first that is wanted */
+    int limit;                    /* -1 for all */
+} Listing;
+
+enum {
+    PAGE_RUN,
+    PAGE_CURSOR,
+    PAGE_SUMMARY, /* JSON */
+    PAGE_COLUMNS,
+};
+
+extern const char *const RUN_STATUSES[];
+
+/* Returns those columns for each run in turn. When sorting by a figure, runs that are invalid or
+ * lack it come last, newest first. Free with g_ptr_array_unref(). */
+GPtrArray *page_find(const Listing *listing, GError **error);

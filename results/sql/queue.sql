@@ -1,0 +1,44 @@
+-- name: add
+INSERT INTO jobs (run, account, work) VALUES (:run, :account, :work);
+
+REPLACE INTO request_keys (account, key, fingerprint, run, expires)
+SELECT :account, :key, :fingerprint, :run, unixepoch() + 86400 WHERE :key IS NOT NULL;
+
+-- name: find-key
+SELECT json_object('fingerprint', fingerprint, 'run', run) FROM request_keys
+WHERE account = :account AND key = :key AND expires > unixepoch();
+
+-- name: claim
+-- The account with the fewest jobs under way goes first, and then the one served longest ago.
+UPDATE jobs SET started = unixepoch(), tries = tries + 1
+WHERE id = (
+    SELECT min(id) FROM jobs WHERE started IS NULL AND account = (
+        SELECT name FROM (
+            SELECT name, limits, last_turn,
+                   (SELECT count(*) FROM jobs WHERE account = name AND started > 0) AS running
+            FROM accounts WHERE name IN (SELECT account FROM jobs WHERE started IS NULL)
+        )
+        WHERE running < coalesce(limits ->> 'concurrent_runs', :concurrent_runs)
+        ORDER BY running, last_turn LIMIT 1
+    )
+)
+RETURNING json_object('id', id, 'run', run, 'account', account, 'work', json(work),
+                      'tries', tries);
+
+-- name: note-turn
+UPDATE accounts SET last_turn = (SELECT max(last_turn) + 1 FROM accounts) WHERE name = :account;
+
+-- name: holds
+SELECT 1 FROM jobs WHERE id = :id;
+
+-- name: finish
+DELETE FROM jobs WHERE id = :id;
+
+-- name: put-back
+UPDATE jobs SET started = NULL, tries = tries - 1 WHERE id = :id;
+
+-- name: withdraw
+DELETE FROM jobs WHERE run = :run;
+
+-- name: recover
+UPDATE jobs SET started = NULL WHERE started IS NOT NULL RETURNING json_quote(run);

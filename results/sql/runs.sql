@@ -1,0 +1,60 @@
+-- name: save
+INSERT INTO runs (id, document) VALUES (:run, json_remove(:document, '$.results'))
+ON CONFLICT (id) DO UPDATE SET document = excluded.document;
+
+DELETE FROM results WHERE run = :run;
+
+INSERT INTO results (run, number, document)
+SELECT :run, key + 1, value FROM json_each(:document, '$.results');
+
+DELETE FROM listing WHERE run = :run;
+
+INSERT INTO listing SELECT * FROM fresh_listing WHERE run = :run;
+
+-- name: newest
+SELECT json_set(document, '$.results', json((
+    SELECT json_group_array(json(document))
+    FROM (SELECT document FROM results WHERE run = runs.id ORDER BY number)
+)))
+FROM runs ORDER BY created DESC LIMIT :limit;
+
+-- name: these
+SELECT json_set(document, '$.results', json((
+    SELECT json_group_array(json(document))
+    FROM (SELECT document FROM results WHERE run = runs.id ORDER BY number)
+)))
+FROM json_each(:runs) AS wanted JOIN runs ON runs.id = wanted.value ORDER BY wanted.key;
+
+-- name: delete
+DELETE FROM runs WHERE id = :run RETURNING json_quote(id);
+
+-- name: unattended
+SELECT DISTINCT json_quote(run) FROM listing
+WHERE status = :status AND run NOT IN (SELECT run FROM jobs);
+
+-- name: status
+SELECT status, EXISTS (SELECT 1 FROM jobs WHERE run = :run)
+FROM listing WHERE run = :run AND +account = :account LIMIT 1;
+
+-- name: as-served
+-- The results are joined as text, since parsing them would be most of a request's time.
+SELECT substr(head, 1, length(head) - 1) || coalesce((
+    SELECT ',"results":[' || group_concat(document) || ']'
+    FROM (SELECT document FROM results WHERE run = :run ORDER BY number)
+), '') || '}'
+FROM (
+    SELECT json_patch(document, iif(
+        jobs.id IS NULL,
+        json_object('dir', 'runs/' || runs.id),
+        json_object('dir', 'runs/' || runs.id, 'status', jobs.status, 'job', work ->> 'kind',
+                    'error', NULL, 'cancelled', NULL, 'interrupted', NULL)
+    )) AS head
+    FROM runs LEFT JOIN jobs ON jobs.run = runs.id
+    WHERE runs.id = :run AND coalesce(document ->> 'account', 'local') = :account
+    LIMIT 1
+);
+
+-- name: count-by-status
+SELECT json_group_object(status, count) FROM (
+    SELECT status, count(*) AS count FROM listing WHERE is_latest GROUP BY status
+);
