@@ -59,8 +59,11 @@ static int append_inert(const char *chunk, size_t size, void *text)
 GBytes *report_page(const Run *run, const char *number, GError **error)
 {
     g_autoptr(json_t) content = report_content(run, number, error);
-    if (!content)
-        return NULL;
+    return content ? report_page_of(run, content) : NULL;
+}
+
+GBytes *report_page_of(const Run *run, const json_t *content)
+{
     g_autoptr(GString) data = g_string_new(NULL);
     json_dump_callback(content, append_inert, data, JSON_COMPACT | JSON_ENSURE_ASCII);
     g_autofree char *name = text_excerpt(json_get_string(run->manifest, "title") ?: run->id, 120),

@@ -16,3 +16,11 @@ build/obj/web/dygraphs_%.o: build/generated/dygraphs.%
 
 build/obj/librbi.a build/sanitized/obj/librbi.a: build/obj/web/dygraphs_js.o \
 		build/obj/web/dygraphs_txt.o
+
+# A file in web/ui is served as /ui/NAME, with no more to do.
+build/generated/ui.inc: web/ui
+	@mkdir -p $(@D)
+	@for file in $(wildcard web/ui/*); do \
+		echo "UI_FILE(\"$${file##*/}\", $$(echo $$file | tr ./- ___))"; done > $@
+
+build/obj/web/api/pages.o build/sanitized/obj/web/api/pages.o: build/generated/ui.inc

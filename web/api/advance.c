@@ -1,0 +1,163 @@
+/* Decisions on a run's code, and more work on a run that is at rest. */
+#include "base/text.h"
+#include "pipeline/disk.h"
+#include "pipeline/document.h"
+#include "pipeline/review.h"
+#include "pipeline/stages.h"
+#include "pipeline/sweep.h"
+#include "results/sweep_grid.h"
+#include "web/api/handlers.h"
+#include "web/api/inputs.h"
+#include "web/logbook.h"
+#include "web/work/workers.h"
+
+bool check_room(Request *request, GError **error)
+{
+    const Account *account = &request->caller.account;
+    return quota_check(account, QUOTA_QUEUED_RUNS, 1, error) &&
+           quota_check(account, QUOTA_DISK, MAX(request->upload.size, 1), error);
+}
+
+bool queue_work(Request *request, const char *id, json_t *work, GError **error)
+{
+    g_autoptr(json_t) owned = work ?: json_pack("{s:s}", "kind", "advance");
+    g_autoptr(Run) run = run_open(id, RUN_READ, error);
+    if (!run || !queue_add(run, json_incref(owned), request->key, error))
+        return false;
+    /* The job is accepted whatever happens now, and its worker measures the run again. */
+    g_autoptr(GError) cause = NULL;
+    if (!disk_note_run(run, &cause))
+        logbook_error("measuring a run", cause);
+    workers_wake();
+    return true;
+}
+
+static bool queue_and_reply(Request *request, json_t *work, GError **error)
+{
+    return queue_work(request, request->subject, work, error) &&
+           reply_run(request, MHD_HTTP_ACCEPTED, request->subject, error);
+}
+
+/* `statuses` are those that will do, and end in NULL. Without any, all that are at rest will. */
+static bool check_status(const Request *request, const char *const *statuses, const char *advice,
+                         GError **error)
+{
+    RunState state;
+    if (!find_run_state(request, &state, error))
+        return false;
+    if (state.has_job || g_str_equal(state.status, "running"))
+        return problem_set(error, PROBLEM_CONFLICT, "the run is %s\nwait for it, or cancel it",
+                           state.status);
+    return !statuses || g_strv_contains(statuses, state.status) ||
+           problem_set(error, PROBLEM_CONFLICT, "the run's status is %s\n%s", state.status, advice);
+}
+
+static bool check_hash(const Request *request, const Run *run, GError **error)
+{
+    const char *own = review_code_sha256(run);
+    if (own && g_ascii_strcasecmp(own, json_get_string(request->input, "code_sha256")) == 0)
+        return true;
+    return problem_set(error, PROBLEM_STALE_CODE, "%s, so nothing was decided\n%s",
+                       own ? "the run's code is not the one that the hash names"
+                           : "the run has no code that the gate has seen",
+                       own ? "review the code as it is now" : "wait for it, then review it");
+}
+
+/* The hash is checked again under the lock, since a command line may be editing the code. */
+static bool decide(Request *request, Decision decision, GError **error)
+{
+    const char *method = *request->caller.session ? "review" : "command";
+    g_autoptr(Run) run = run_open(request->subject, RUN_WRITE, error);
+    return run && check_hash(request, run, error) &&
+           review_decide(run, decision, method, request_account(request), error) &&
+           request_record(request, decision == DECISION_APPROVED ? "approve" : "reject",
+                          json_pack("{s:s, s:s, s:s}", "run", run->id, "code_sha256",
+                                    review_code_sha256(run), "method", method),
+                          error);
+}
+
+bool approve_run(Request *request, GError **error)
+{
+    RunState state;
+    g_autoptr(Run) run = run_open(request->subject, RUN_READ, error);
+    if (!run || !check_hash(request, run, error) || !find_run_state(request, &state, error))
+        return false;
+    bool has_gone_on =
+        state.has_job ||
+        !g_strv_contains((const char *[]){"awaiting_approval", "rejected", NULL}, state.status);
+    if (has_gone_on && attempt_is_approved(run, attempt_count(run)))
+        return reply_run(request, MHD_HTTP_ACCEPTED, run->id, error);
+    return check_status(request, NULL, NULL, error) && check_room(request, error) &&
+           decide(request, DECISION_APPROVED, error) && queue_and_reply(request, NULL, error);
+}
+
+bool reject_run(Request *request, GError **error)
+{
+    g_autoptr(Run) run = run_open(request->subject, RUN_READ, error);
+    return run && check_hash(request, run, error) &&
+           check_status(request, (const char *[]){"awaiting_approval", "rejected", NULL},
+                        "only code that awaits approval can be declined", error) &&
+           decide(request, DECISION_DECLINED, error) && show_run(request, error);
+}
+
+bool resume_run(Request *request, GError **error)
+{
+    return check_status(request, (const char *[]){"failed", "queued", NULL},
+                        "only a run that failed or was cancelled can be resumed", error) &&
+           check_room(request, error) && queue_and_reply(request, NULL, error);
+}
+
+bool rerun_run(Request *request, GError **error)
+{
+    g_autoptr(json_t) changes = inputs_to_request(request->input, error);
+    if (!changes || !check_status(request, NULL, NULL, error) || !check_room(request, error))
+        return false;
+    g_autoptr(json_t) planned =
+        delegate(request, "rerun",
+                 json_pack("{s:s, s:O}", "run", request->subject, "request", changes), error);
+    if (!planned)
+        disk_note_data(request_account(request), NULL); /* bars may have been fetched on the way */
+    return planned && queue_and_reply(request, NULL, error);
+}
+
+static json_t *parse_axes(const json_t *params, GError **error)
+{
+    const char *texts[MOST_TEXTS + 1] = {NULL};
+    for (gsize i = 0; i < json_array_size(params); i++)
+        texts[i] = json_string_value(json_array_get(params, i));
+    return sweep_axes_parse(texts, error);
+}
+
+/* The sweep would find this too, but only after its wait in the queue. */
+static bool check_axes(const Run *run, const json_t *axes, GError **error)
+{
+    g_autoptr(json_t) document = run_document(run);
+    const json_t *results = json_object_get(document, "results");
+    const json_t *latest = json_array_get(results, json_array_size(results) - 1);
+    for (gsize i = 0; i < json_array_size(axes); i++) {
+        const char *name = json_get_string(json_array_get(axes, i), "name");
+        g_autofree char *shown = text_excerpt(name, 60);
+        if (!json_object_get(json_object_get(latest, "params"), name))
+            return error_set(error, ERROR_INPUT,
+                             "the strategy has no parameter named %s\n"
+                             "give one from the \"params\" of its latest result",
+                             shown);
+    }
+    return true;
+}
+
+bool sweep_run(Request *request, GError **error)
+{
+    g_autoptr(json_t) axes = parse_axes(json_object_get(request->input, "params"), error);
+    if (!axes || !check_status(request, (const char *[]){"done", NULL},
+                               "a sweep starts from a result, so let the run finish", error))
+        return false;
+    g_autoptr(Run) run = run_open(request->subject, RUN_READ, error);
+    if (!run || !check_axes(run, axes, error) || !check_room(request, error))
+        return false;
+    g_autoptr(json_t) earlier = sweeps_of(run);
+    return queue_and_reply(request,
+                           json_pack("{s:s, s:O, s:I}", "kind", "sweep", "axes", axes,
+                                     "earlier_sweeps", (json_int_t)json_array_size(earlier)),
+                           error);
+}

@@ -1,0 +1,34 @@
+/* An account's price data. */
+#include "base/text.h"
+#include "market/names.h"
+#include "web/api/handlers.h"
+
+bool list_data(Request *request, GError **error)
+{
+    return delegate_reply(request, "list-data", json_object(), TYPE_JSON, error);
+}
+
+bool put_data(Request *request, GError **error)
+{
+    if (!names_check(request->subject, error) ||
+        !quota_check(&request->caller.account, QUOTA_DISK, request->upload.size, error))
+        return false;
+    json_t *entry = delegate(request, "add-data",
+                             json_pack("{s:s, s:s, s:O}", "name", request->subject, "file",
+                                       request->upload.name, "options", request->input),
+                             error);
+    return entry && reply_json(request, MHD_HTTP_OK, entry);
+}
+
+bool delete_data(Request *request, GError **error)
+{
+    g_autoptr(json_t) outcome =
+        delegate(request, "delete-data", json_pack("{s:s}", "name", request->subject), error);
+    g_autofree char *shown = text_excerpt(request->subject, 70);
+    if (json_is_false(json_object_get(outcome, "found")))
+        return problem_set(error, PROBLEM_NOT_FOUND,
+                           "the account has uploaded or fetched no data named \"%s\"\n"
+                           "the list of data shows the names",
+                           shown);
+    return outcome && reply_empty(request, MHD_HTTP_NO_CONTENT);
+}

@@ -1,0 +1,31 @@
+#include <unistd.h>
+
+#include "web/api/handlers.h"
+#include "web/http/dispatch.h"
+#include "web/http/slots.h"
+#include "web/work/child.h"
+
+#define TASK_SECONDS 120
+
+json_t *delegate(Request *request, const char *name, json_t *input, GError **error)
+{
+    g_autoptr(json_t) owned = input;
+    json_object_set_new(input, "folder", json_string_nocheck(request->upload.folder));
+    return child_ask(&(Task){name, request_account(request), input, TASK_SECONDS, NULL}, error);
+}
+
+bool delegate_reply(Request *request, const char *name, json_t *input, const char *type,
+                    GError **error)
+{
+    g_autoptr(json_t) owned = input;
+    g_autoptr(Slot) slot = NULL;
+    gint64 started = g_get_monotonic_time();
+    while (!(slot = slot_take(request_account(request), SLOT_READER)))
+        if (!dispatch_pause(request, started, error))
+            return false;
+    Fd output =
+        child_run(&(Task){name, request_account(request), input, TASK_SECONDS, NULL}, error);
+    return output >= 0 &&
+           reply_with(request, MHD_HTTP_OK, type,
+                      MHD_create_response_from_fd64(lseek(output, 0, SEEK_END), output));
+}

@@ -1,0 +1,145 @@
+#include "web/api/inputs.h"
+
+#include "base/text.h"
+#include "pipeline/settings.h"
+#include "sandbox/limits.h"
+#include "web/http/body.h"
+
+#define TEXT(name, most)                                                                           \
+    {                                                                                              \
+        name, FIELD_TEXT, 1, most, false                                                           \
+    }
+#define NEEDED(name, type, least, most)                                                            \
+    {                                                                                              \
+        name, type, least, most, true                                                              \
+    }
+#define RANGE(name, type, ...)                                                                     \
+    {                                                                                              \
+        name, type, __VA_ARGS__, false                                                             \
+    }
+#define FLAG(name)                                                                                 \
+    {                                                                                              \
+        name, FIELD_FLAG, 0, 0, false                                                              \
+    }
+#define END                                                                                        \
+    {                                                                                              \
+        NULL                                                                                       \
+    }
+
+const Field SOURCE_FIELDS[] = {
+    TEXT("text", JSON_LIMIT), TEXT("youtube", 2000), TEXT("pdf_url", 2000),
+    TEXT("code", JSON_LIMIT), TEXT("language", 100), END,
+};
+
+const Field TEST_FIELDS[] = {
+    RANGE("data", FIELD_TEXTS, 1, 100),
+    RANGE("data_options", FIELD_OBJECT, 0, 4),
+    RANGE("cash", FIELD_NUMBER, CASH_RANGE),
+    RANGE("commission", FIELD_NUMBER, COMMISSION_RANGE),
+    RANGE("spread", FIELD_NUMBER, SPREAD_RANGE),
+    RANGE("margin", FIELD_NUMBER, MARGIN_RANGE),
+    FLAG("fractional"),
+    FLAG("exclusive_orders"),
+    RANGE("params", FIELD_OBJECT, 0, MOST_PARAMS),
+    TEXT("strategy", 200),
+    RANGE("timeout", FIELD_NUMBER, 0.1, LONGEST_TIME_LIMIT),
+    TEXT("engine", 20),
+    END,
+};
+
+const Field POLICY_FIELDS[] = {
+    FLAG("approve"),
+    RANGE("repairs", FIELD_INTEGER, 0, MOST_REPAIRS),
+    END,
+};
+
+const Field BARS_FIELDS[] = {
+    TEXT("from", 200), TEXT("to", 200), TEXT("prices", 200), TEXT("bad-bars", 200), END,
+};
+
+const Field CSV_FIELDS[] = {
+    TEXT("duplicates", 200), TEXT("date-order", 200), TEXT("decimal", 200),  TEXT("timezone", 200),
+    TEXT("columns", 200),    TEXT("symbol", 200),     TEXT("encoding", 200), END,
+};
+
+const Field FILTER_FIELDS[] = {
+    TEXT("sort", 40),  TEXT("status", 40), TEXT("verdict", 40),
+    TEXT("data", 200), TEXT("text", 200),  END,
+};
+
+const Field PAGE_FIELDS[] = {RANGE("limit", FIELD_INTEGER, 1, 200), TEXT("cursor", 200), END};
+const Field REVISION_FIELDS[] = {NEEDED("text", FIELD_TEXT, 1, 4000), END};
+const Field DECISION_FIELDS[] = {NEEDED("code_sha256", FIELD_TEXT, 0, 200), END};
+const Field SWEEP_FIELDS[] = {NEEDED("params", FIELD_TEXTS, 1, LONGEST_PARAM), END};
+const Field CONFIRM_FIELDS[] = {NEEDED("confirm", FIELD_TEXT, 1, LONGEST_ACCOUNT), END};
+const Field STREAM_FIELDS[] = {TEXT("after", 20), END};
+const Field RESULT_FIELDS[] = {RANGE("result", FIELD_INTEGER, 1, 1e9), END};
+const Field EQUITY_FIELDS[] = {RANGE("points", FIELD_INTEGER, 10, 10000), END};
+const Field EXPORT_FIELDS[] = {NEEDED("format", FIELD_TEXT, 1, 20), END};
+
+static bool check_params(json_t *params, GError **error)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (params, name, value) {
+        g_autofree char *shown = text_excerpt(name, 60);
+        if (!settings_is_name(name) ||
+            json_dumpb(value, NULL, 0, JSON_COMPACT | JSON_ENCODE_ANY) > LONGEST_PARAM)
+            return error_set(error, ERROR_INPUT,
+                             "the parameter \"%s\" is not valid\n"
+                             "give the name of a class attribute, and a value of up to %d bytes",
+                             shown, LONGEST_PARAM);
+    }
+    return true;
+}
+
+static bool check_names(const json_t *input, GError **error)
+{
+    const char *strategy = json_get_string(input, "strategy");
+    const char *engine = json_get_string(input, "engine");
+    if (strategy && !settings_is_name(strategy))
+        return error_set(error, ERROR_INPUT,
+                         "\"strategy\" is not valid\ngive the name of a class in the code");
+    return !engine || g_str_equal(engine, "native") || g_str_equal(engine, "reference") ||
+           error_set(error, ERROR_INPUT, "\"engine\" is not valid\ngive native or reference");
+}
+
+/* At a terminal the flag may raise the limit. A client may only lower it. */
+static bool check_timeout(const json_t *input, GError **error)
+{
+    Limits limits;
+    if (!limits_from_settings(&limits, 0, error))
+        return false;
+    return json_number_value(json_object_get(input, "timeout")) <= limits.of[LIMIT_TIME] ||
+           error_set(error, ERROR_INPUT, "\"timeout\" is above this server's limit\ngive up to %g",
+                     limits.of[LIMIT_TIME]);
+}
+
+static void copy_keys(json_t *to, const json_t *from, const char *const *keys, bool as_real)
+{
+    for (; *keys; keys++) {
+        json_t *value = json_object_get(from, *keys);
+        if (value)
+            json_object_set_new(to, *keys,
+                                as_real && json_is_number(value)
+                                    ? json_real(json_number_value(value))
+                                    : json_incref(value));
+    }
+}
+
+json_t *inputs_to_request(json_t *input, GError **error)
+{
+    static const char *const SETTINGS[] = {"cash",       "commission",       "spread", "margin",
+                                           "fractional", "exclusive_orders", NULL};
+    static const char *const OTHERS[] = {"data",    "data_options", "params", "strategy",
+                                         "timeout", "engine",       NULL};
+    if (!fields_check((const Field *const[]){BARS_FIELDS, NULL},
+                      json_object_get(input, "data_options"), error) ||
+        !check_params(json_object_get(input, "params"), error) || !check_names(input, error) ||
+        !check_timeout(input, error))
+        return NULL;
+    json_t *request = json_pack("{s:{}}", "settings");
+    copy_keys(json_object_get(request, "settings"), input, SETTINGS, true);
+    copy_keys(request, input, OTHERS, true);
+    return request;
+}

@@ -1,0 +1,14 @@
+/* Every route. web/openapi.json describes those of the API, and a test holds the two together. */
+#pragma once
+
+#include "web/http/request.h"
+
+/* Returns NULL if there is none. Sets `*subject` to what a {word} matched, to free with g_free().
+ */
+const Route *route_find(const char *method, const char *path, char **subject);
+
+/* Sets the error for a request that found no route, and returns false. */
+bool route_refuse(const char *path, GError **error);
+
+/* Returns the methods that `path` takes, as for an Allow header. Free with g_free(). */
+char *route_list_methods(const char *path);

@@ -1,0 +1,114 @@
+/* Finding, reading, stopping and deleting runs. Reads come from the store alone. */
+#include "pipeline/job.h"
+#include "results/pages.h"
+#include "results/store.h"
+#include "web/api/handlers.h"
+#include "web/api/inputs.h"
+#include "web/logbook.h"
+#include "web/wording.h"
+
+/* Returns the columns of the account's run. */
+static GPtrArray *ask_about(const Request *request, const char *id, Query query, GError **error)
+{
+    g_autofree char *sql = store_sql(query);
+    g_autoptr(GPtrArray) columns = store_texts(
+        sql, json_pack("{s:s, s:s}", "run", id, "account", request_account(request)), error);
+    if (!columns || columns->len > 0)
+        return g_steal_pointer(&columns);
+    g_autoptr(GError) cause = NULL;
+    run_not_found(id, &cause);
+    return (problem_set(error, PROBLEM_NOT_FOUND, "%s", cause->message), NULL);
+}
+
+bool find_run_state(const Request *request, RunState *state, GError **error)
+{
+    g_autoptr(GPtrArray) columns =
+        ask_about(request, request->subject, QUERY(runs, "status"), error);
+    if (!columns)
+        return false;
+    g_strlcpy(state->status, columns->pdata[0], sizeof state->status);
+    state->has_job = g_str_equal(columns->pdata[1], "1");
+    return true;
+}
+
+char *read_run(const Request *request, const char *id, GError **error)
+{
+    g_autoptr(GPtrArray) columns = ask_about(request, id, QUERY(runs, "as-served"), error);
+    if (!columns)
+        return NULL;
+    g_autofree char *text = g_ptr_array_steal_index(columns, 0);
+    g_autoptr(json_t) run = wording_is_needed(text) ? json_loads(text, 0, NULL) : NULL;
+    wording_apply(run);
+    return run ? json_dumps(run, JSON_COMPACT) : g_steal_pointer(&text);
+}
+
+bool reply_run(Request *request, unsigned status, const char *id, GError **error)
+{
+    g_autofree char *text = read_run(request, id, error);
+    if (!text)
+        return false;
+    reply_text(request, status, TYPE_JSON, g_strconcat(text, "\n", NULL));
+    g_autofree char *place = g_strconcat("/api/v1/runs/", id, NULL);
+    if (status == MHD_HTTP_ACCEPTED)
+        reply_header(request, "Location", place);
+    return true;
+}
+
+bool show_run(Request *request, GError **error)
+{
+    return reply_run(request, MHD_HTTP_OK, request->subject, error);
+}
+
+/* One row more than is wanted says whether there is a next page. */
+bool list_runs(Request *request, GError **error)
+{
+    const json_t *input = request->input;
+    guint limit = request_integer(request, "limit", DEFAULT_PAGE);
+    Listing listing = {
+        .account = request_account(request),
+        .status = json_get_string(input, "status"),
+        .verdict = json_get_string(input, "verdict"),
+        .data = json_get_string(input, "data"),
+        .text = json_get_string(input, "text"),
+        .sort = json_get_string(input, "sort"),
+        .cursor = json_get_string(input, "cursor"),
+        .limit = (int)limit + 1,
+    };
+    g_autoptr(GPtrArray) page = page_find(&listing, error);
+    if (!page)
+        return false;
+    guint count = page->len / PAGE_COLUMNS;
+    GString *text = g_string_new("{\"runs\":[");
+    for (guint i = 0; i < MIN(count, limit); i++)
+        g_string_append(g_string_append(text, i ? "," : ""),
+                        page->pdata[i * PAGE_COLUMNS + PAGE_SUMMARY]);
+    g_autoptr(json_t) cursor = json_clean_string(
+        count > limit ? page->pdata[(limit - 1) * PAGE_COLUMNS + PAGE_CURSOR] : NULL);
+    g_autofree char *next = json_dumps(cursor, JSON_ENCODE_ANY);
+    g_string_append_printf(text, "],\"next\":%s}\n", next);
+    return reply_text(request, MHD_HTTP_OK, TYPE_JSON, g_string_free(text, FALSE));
+}
+
+bool cancel_run(Request *request, GError **error)
+{
+    RunState state;
+    if (!find_run_state(request, &state, error))
+        return false;
+    if (!state.has_job)
+        return problem_set(error, PROBLEM_CONFLICT,
+                           "the server is not working on this run: its status is %s\n"
+                           "to be rid of it, delete it",
+                           state.status);
+    return job_cancel_run(request->subject, error) && show_run(request, error);
+}
+
+bool delete_run(Request *request, GError **error)
+{
+    if (!job_delete_run(request->subject, error))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) tidied = delegate(request, "tidy", json_object(), &cause);
+    if (!tidied)
+        logbook_error("removing unused snapshots", cause);
+    return reply_empty(request, MHD_HTTP_NO_CONTENT);
+}

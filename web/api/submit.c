@@ -1,0 +1,150 @@
+/* New runs. The pipeline would take any location for a path, so only a link, the words themselves
+ * or the request's own upload ever becomes one. */
+#include <string.h>
+
+#include "base/address.h"
+#include "base/http.h"
+#include "ingest/download.h"
+#include "ingest/youtube_link.h"
+#include "pipeline/disk.h"
+#include "pipeline/job.h"
+#include "web/api/handlers.h"
+#include "web/api/inputs.h"
+#include "web/http/body.h"
+
+/* Each returns the keys of the task that say what to test. */
+typedef json_t *Describer(Request *request, const char *value, GError **error);
+
+static json_t *source_of(const char *kind, const char *location)
+{
+    return json_pack("{s:{s:s, s:s}}", "source", "kind", kind, "location", location);
+}
+
+static json_t *describe_text(Request *request G_GNUC_UNUSED, const char *text, GError **error)
+{
+    g_autofree char *bare = g_strstrip(g_strdup(text));
+    if (!*bare || g_str_equal(bare, "-"))
+        return error_null(error, ERROR_INPUT, "\"text\" has no words\ngive the strategy's rules");
+    if (http_looks_like_url(bare) && !strpbrk(bare, " \n"))
+        return error_null(error, ERROR_INPUT,
+                          "\"text\" takes the words themselves, not a link\n"
+                          "use \"pdf_url\" or \"youtube\"");
+    return source_of("text", text);
+}
+
+/* Only the video's ID goes on, so no link of the client's reaches curl or yt-dlp. */
+static json_t *describe_video(Request *request, const char *link, GError **error)
+{
+    g_autofree char *id = youtube_link_id(link, error);
+    g_autofree char *own = g_strconcat("https://www.youtube.com/watch?v=", id, NULL);
+    json_t *task = id ? source_of("youtube", own) : NULL;
+    json_object_set(json_object_get(task, "source"), "language",
+                    json_object_get(request->input, "language"));
+    return task;
+}
+
+/* An early answer for the plain cases. The check that holds is made on connecting. */
+static bool is_plainly_private(const char *link)
+{
+    g_autofree char *host = NULL;
+    struct sockaddr_storage address;
+    return g_uri_split_network(link, G_URI_FLAGS_PARSE_RELAXED, NULL, &host, NULL, NULL) &&
+           address_parse(host, &address) && !address_is_allowed((struct sockaddr *)&address);
+}
+
+static json_t *describe_link(Request *request G_GNUC_UNUSED, const char *link, GError **error)
+{
+    const char *scheme = http_looks_like_url(link) ? g_uri_peek_scheme(link) : "https";
+    if (!download_is_link(link) || !(g_str_equal(scheme, "http") || g_str_equal(scheme, "https")))
+        return error_null(error, ERROR_INPUT,
+                          "\"pdf_url\" is not a link\ngive an http or https link, or arXiv:ID, or "
+                          "upload the file");
+    if (is_plainly_private(link))
+        return error_null(error, ERROR_INPUT, HTTP_NOT_PUBLIC "\nupload the file");
+    json_t *task = source_of("pdf", link);
+    json_object_set_new(json_object_get(task, "source"), "public_only", json_true());
+    return task;
+}
+
+static json_t *describe_upload(const Upload *upload)
+{
+    g_autofree char *name = g_ascii_strdown(upload->name, -1);
+    if (g_str_has_suffix(name, ".py"))
+        return json_pack("{s:s}", "code_path", upload->name);
+    return source_of(g_str_has_suffix(name, ".pdf") ? "pdf" : "file", upload->name);
+}
+
+static json_t *describe_code(Request *request, const char *code, GError **error)
+{
+    return upload_from_text(request, "strategy.py", code, error) ? describe_upload(&request->upload)
+                                                                 : NULL;
+}
+
+static const struct {
+    const char *field;
+    Describer *describe;
+} SOURCES[] = {
+    {"text", describe_text},
+    {"youtube", describe_video},
+    {"pdf_url", describe_link},
+    {"code", describe_code},
+};
+
+static json_t *describe_source(Request *request, GError **error)
+{
+    gsize count = request->upload.folder != NULL, chosen = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(SOURCES); i++) {
+        if (json_object_get(request->input, SOURCES[i].field)) {
+            count++;
+            chosen = i;
+        }
+    }
+    if (count != 1)
+        return error_null(error, ERROR_INPUT,
+                          "%s\ngive one of text, youtube, pdf_url and code, or upload a file",
+                          count ? "there is more than one source" : "there is no source");
+    if (request->upload.folder)
+        return describe_upload(&request->upload);
+    return SOURCES[chosen].describe(request, json_get_string(request->input, SOURCES[chosen].field),
+                                    error);
+}
+
+static bool record_policy(const Request *request, const char *id, GError **error)
+{
+    return !json_is_true(json_object_get(request->input, "approve")) ||
+           request_record(request, "approve_by_policy", json_pack("{s:s}", "run", id), error);
+}
+
+static bool start_run(Request *request, json_t *task, GError **error)
+{
+    json_t *how = inputs_to_request(request->input, error);
+    if (!how)
+        return false;
+    json_object_set_new(task, "request", how);
+    json_object_set(task, "approve", json_object_get(request->input, "approve"));
+    json_object_set(task, "repairs", json_object_get(request->input, "repairs"));
+    if (!check_room(request, error))
+        return false;
+
+    g_autoptr(json_t) made = delegate(request, "submit", json_incref(task), error);
+    const char *id = json_get_string(made, "run");
+    if (id && record_policy(request, id, error) && queue_work(request, id, NULL, error))
+        return reply_run(request, MHD_HTTP_ACCEPTED, id, error);
+    if (id)
+        job_delete_run(id, NULL);
+    disk_note_data(request_account(request), NULL); /* bars may have been fetched on the way */
+    return false;
+}
+
+bool submit(Request *request, GError **error)
+{
+    g_autoptr(json_t) task = describe_source(request, error);
+    return task && start_run(request, task, error);
+}
+
+bool revise_run(Request *request, GError **error)
+{
+    g_autoptr(json_t) task = describe_text(request, json_get_string(request->input, "text"), error);
+    json_object_set_new(task, "run", json_string(request->subject));
+    return task && start_run(request, task, error);
+}

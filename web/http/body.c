@@ -1,0 +1,261 @@
+#include "web/http/body.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#include "base/paths.h"
+#include "base/text.h"
+
+#define UPLOADS "uploads"
+#define FORM_BUFFER (32 * KIB)
+#define LONGEST_NAME 120
+
+struct Body {
+    Request *request;
+    gint64 received, limit;
+    GString *text; /* the JSON, or the form's field that is arriving */
+
+    struct MHD_PostProcessor *form;
+    char *field;
+    gsize field_bytes; /* of all fields together */
+    GError *error;     /* from a callback */
+};
+
+/* The client's name is only ever a title. What is left of it can be no path, link or flag. */
+static char *tame_name(const char *given)
+{
+    g_autofree char *name = text_clean(given, -1);
+    const char *base = strrchr(g_strdelimit(name, "\\", '/'), '/');
+    base = base ? base + 1 : name;
+    while (strlen(base) > LONGEST_NAME)
+        base = g_utf8_next_char(base);
+    char *tame = g_strdup(*base ? base : "upload");
+    for (char *c = tame; *c; c++)
+        if ((guchar)*c < 0x80 && !g_ascii_isalnum(*c) && (c == tame || !strchr(" .,-()", *c)))
+            *c = '_';
+    return tame;
+}
+
+static bool upload_start(Upload *upload, const char *name, GError **error)
+{
+    if (upload->folder)
+        return error_set(error, ERROR_INPUT, "there is more than one file\nsend one at a time");
+    g_autofree char *uploads = path_in_home(UPLOADS);
+    g_autofree char *folder = g_build_filename(uploads, "XXXXXX", NULL);
+    if (!file_make_folder(uploads, error))
+        return false;
+    if (!g_mkdtemp(folder))
+        return file_cannot_write(uploads, error);
+    *upload = (Upload){g_steal_pointer(&folder), tame_name(name),
+                       .checksum = g_checksum_new(G_CHECKSUM_SHA256)};
+    g_autofree char *path = g_build_filename(upload->folder, upload->name, NULL);
+    upload->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return upload->fd >= 0 || file_cannot_write(uploads, error);
+}
+
+static bool refuse_large_file(const Request *request, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    quota_refuse(&request->caller.account, QUOTA_UPLOAD, &cause);
+    return problem_set(error, PROBLEM_TOO_LARGE, "%s", cause->message);
+}
+
+static bool refuse_large_text(GError **error)
+{
+    return problem_set(error, PROBLEM_TOO_LARGE,
+                       "the request's JSON or fields are larger than the limit of %zu MiB\n"
+                       "upload a long source as a file",
+                       JSON_LIMIT / MIB);
+}
+
+static bool upload_write(Request *request, const char *data, gsize size, GError **error)
+{
+    Upload *upload = &request->upload;
+    upload->size += (gint64)size;
+    if (upload->size > request->caller.account.limits[QUOTA_UPLOAD])
+        return refuse_large_file(request, error);
+    g_checksum_update(upload->checksum, (const guchar *)data, (gssize)size);
+    return fd_write_all(upload->fd, data, size) || file_cannot_write(UPLOADS, error);
+}
+
+bool upload_from_text(Request *request, const char *name, const char *text, GError **error)
+{
+    return upload_start(&request->upload, name, error) &&
+           upload_write(request, text, strlen(text), error);
+}
+
+void upload_clear(Upload *upload)
+{
+    if (!upload->folder)
+        return;
+    fd_clear(&upload->fd);
+    file_remove_tree(upload->folder, NULL);
+    g_checksum_free(upload->checksum);
+    g_free(upload->name);
+    g_clear_pointer(&upload->folder, g_free);
+}
+
+bool uploads_clear(GError **error)
+{
+    g_autofree char *uploads = path_in_home(UPLOADS);
+    return file_remove_tree(uploads, error);
+}
+
+static bool take_json(Body *body, const char *name, GError **error)
+{
+    json_error_t problem;
+    g_autoptr(json_t) object =
+        json_loadb(body->text->str, body->text->len, JSON_REJECT_DUPLICATES, &problem);
+    if (!json_is_object(object))
+        return error_set(error, ERROR_INPUT, "%s is not a JSON object: %s\nsend one, in UTF-8",
+                         name, object ? "it is a list" : problem.text);
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value)
+        if (!json_is_null(value))
+            json_object_set(body->request->input, key, value);
+    return true;
+}
+
+static bool end_field(Body *body, GError **error)
+{
+    g_autofree char *name = g_steal_pointer(&body->field);
+    Request *request = body->request;
+    bool ok = !name || body->text->len == 0 ||
+              (g_str_equal(name, "request")
+                   ? take_json(body, "\"request\"", error)
+                   : fields_add_text(request->route->fields, request->input, name, body->text->str,
+                                     body->text->len, error));
+    g_string_truncate(body->text, 0);
+    return ok;
+}
+
+/* A part's first call may bring no data, and the next is then at offset 0 too. */
+static enum MHD_Result take_part(void *user, enum MHD_ValueKind kind G_GNUC_UNUSED,
+                                 const char *name, const char *file, const char *type G_GNUC_UNUSED,
+                                 const char *encoding G_GNUC_UNUSED, const char *data,
+                                 uint64_t offset, size_t size)
+{
+    Body *body = user;
+    Upload *upload = &body->request->upload;
+    if (body->error || (offset == 0 && !end_field(body, &body->error)))
+        return MHD_NO;
+    if (file) {
+        bool is_open = offset > 0 || (upload->folder && upload->size == 0);
+        return (is_open || upload_start(upload, file, &body->error)) &&
+               upload_write(body->request, data, size, &body->error);
+    }
+    body->field = body->field ?: g_strdup(name ?: "");
+    body->field_bytes += size;
+    g_string_append_len(body->text, data, (gssize)size);
+    return body->field_bytes <= JSON_LIMIT || refuse_large_text(&body->error);
+}
+
+static enum MHD_Result take_argument(void *user, enum MHD_ValueKind kind G_GNUC_UNUSED,
+                                     const char *name, size_t name_size G_GNUC_UNUSED,
+                                     const char *value, size_t size)
+{
+    static const Field *const NONE[] = {NULL};
+    Body *body = user;
+    const Route *route = body->request->route;
+    const Field *const *fields = g_str_equal(route->method, "POST") ? NONE : route->fields;
+    return size == 0 ||
+           fields_add_text(fields, body->request->input, name, value, size, &body->error);
+}
+
+static bool has_type(const Request *request, const char *type)
+{
+    const char *given = request_header(request, "Content-Type") ?: "";
+    return g_ascii_strncasecmp(given, type, strlen(type)) == 0;
+}
+
+static bool refuse_form(GError **error)
+{
+    return error_set(error, ERROR_INPUT,
+                     "the multipart body is cut short or malformed\nsend it as curl -F does");
+}
+
+static bool pass_on(Body *body, bool ok, GError **error)
+{
+    if (!body->error)
+        return ok || refuse_form(error);
+    g_propagate_error(error, g_steal_pointer(&body->error));
+    return false;
+}
+
+static bool check_size(const Body *body, guint64 size, GError **error)
+{
+    if (size <= (guint64)body->limit)
+        return true;
+    return body->form || body->request->upload.folder ? refuse_large_file(body->request, error)
+                                                      : refuse_large_text(error);
+}
+
+static bool prepare(Body *body, GError **error)
+{
+    Request *request = body->request;
+    const Account *account = &request->caller.account;
+    Trait traits = request->route->traits;
+    guint64 length = g_ascii_strtoull(request_header(request, "Content-Length") ?: "", NULL, 10);
+    bool is_form = has_type(request, "multipart/form-data");
+    if (is_form && !(traits & TAKES_FORM))
+        return problem_set(error, PROBLEM_TYPE, "this takes no multipart body\nsend %s",
+                           traits & TAKES_FILE ? "the file itself, as curl -T does" : "JSON");
+    if (!is_form && !(traits & TAKES_FILE))
+        return check_size(body, length, error);
+
+    body->limit = account->limits[QUOTA_UPLOAD] + (is_form ? (gint64)JSON_LIMIT : 0);
+    if (is_form)
+        body->form = MHD_create_post_processor(request->connection, FORM_BUFFER, take_part, body);
+    return (is_form ? body->form || refuse_form(error)
+                    : upload_start(&request->upload, request->subject, error)) &&
+           check_size(body, length, error) &&
+           quota_check(account, QUOTA_DISK, (gint64)length, error);
+}
+
+Body *body_start(Request *request, GError **error)
+{
+    Body *body = g_new(Body, 1);
+    *body = (Body){request, .limit = JSON_LIMIT, .text = g_string_new(NULL)};
+    if (!(request->route->traits & (PAGE | OPEN)))
+        MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, take_argument,
+                                    body);
+    if (pass_on(body, true, error) && prepare(body, error))
+        return body;
+    body_free(body);
+    return NULL;
+}
+
+bool body_feed(Body *body, const char *data, gsize size, GError **error)
+{
+    body->received += (gint64)size;
+    if (!check_size(body, body->received, error))
+        return false;
+    if (body->form)
+        return pass_on(body, MHD_post_process(body->form, data, size), error);
+    if (body->request->upload.folder)
+        return upload_write(body->request, data, size, error);
+    g_string_append_len(body->text, data, (gssize)size);
+    return true;
+}
+
+/* JSON is taken under any Content-Type, as curl -d sends it. The guard against forgery is the CSRF
+ * token, and not the type. */
+bool body_finish(Body *body, GError **error)
+{
+    bool ok = body->form ? pass_on(body, MHD_destroy_post_processor(g_steal_pointer(&body->form)),
+                                   error) &&
+                               end_field(body, error)
+                         : body->text->len == 0 || take_json(body, "the body", error);
+    return ok && fields_check(body->request->route->fields, body->request->input, error);
+}
+
+void body_free(Body *body)
+{
+    if (body->form)
+        MHD_destroy_post_processor(body->form);
+    g_string_free(body->text, TRUE);
+    g_clear_error(&body->error);
+    g_free(body->field);
+    g_free(body);
+}

@@ -1,0 +1,24 @@
+/* A request's query and body become its input and its upload, within their limits. A file goes to
+ * the disk as it arrives. */
+#pragma once
+
+#include "web/http/request.h"
+
+#define JSON_LIMIT MIB
+
+typedef struct Body Body;
+
+/* Judges the headers. Free with body_free(). */
+Body *body_start(Request *request, GError **error);
+
+bool body_feed(Body *body, const char *data, gsize size, GError **error);
+bool body_finish(Body *body, GError **error);
+void body_free(Body *body);
+
+/* Makes `text` the request's upload, as if it had come as the file `name`. */
+bool upload_from_text(Request *request, const char *name, const char *text, GError **error);
+
+void upload_clear(Upload *upload);
+
+/* Removes the uploads that a crash left. */
+bool uploads_clear(GError **error);

@@ -1,0 +1,14 @@
+/* What the server has done since it started, for Prometheus. */
+#pragma once
+
+#include "web/http/request.h"
+
+/* `route` may be NULL. */
+void counters_note_request(const Route *route, unsigned status, double seconds);
+
+/* `end` is a fixed word. */
+void counters_note_job(const char *end, double seconds);
+
+/* Returns those, and the state of the store and the process, in Prometheus's text format. Free with
+ * g_free(). */
+char *counters_render(GError **error);

@@ -1,0 +1,90 @@
+/* One request, as a handler sees it, and the ways to answer it. */
+#pragma once
+
+#include <microhttpd.h>
+#include <netinet/in.h>
+
+#include "pipeline/queue.h"
+#include "web/credentials.h"
+#include "web/http/fields.h"
+#include "web/http/problem.h"
+#include "web/http/site.h"
+
+typedef struct Request Request;
+
+/* Either replies, or fails. */
+typedef bool Handler(Request *request, GError **error);
+
+typedef enum {
+    OPEN = 1 << 0,       /* needs no credential */
+    PAGE = 1 << 1,       /* for a browser, which is sent to sign in; the query is the page's own */
+    TAKES_LINK = 1 << 2, /* a sign-in link's token will do */
+    SLOW = 1 << 3,       /* may hold its thread, so an account can have only so many at once */
+    TURN = 1 << 4,       /* waits for the account's turn */
+    KEYED = 1 << 5,      /* heeds Idempotency-Key */
+    TAKES_FORM = 1 << 6, /* a multipart body will do in place of JSON */
+    TAKES_FILE = 1 << 7, /* the body is a file */
+} Trait;
+
+typedef struct {
+    const char *method;
+    const char *pattern; /* {run} must be the caller's; any other {word} is one segment */
+    Handler *handle;
+    Trait traits;
+    const Field *fields[4]; /* of a POST's body, or else of the query; ends in NULL */
+} Route;
+
+/* A file that came with the request, alone in a folder that goes when the request ends. */
+typedef struct {
+    char *folder, *name;
+    Fd fd;
+    gint64 size;
+    GChecksum *checksum;
+} Upload;
+
+struct Request {
+    struct MHD_Connection *connection;
+    const Site *site;
+    const char *method;
+    char *path;
+    char address[INET6_ADDRSTRLEN];
+
+    const Route *route; /* NULL if none matches */
+    char *subject;      /* what stands in the place of the pattern's {word} */
+    Caller caller;      /* its account's name is empty until it is known */
+    json_t *input;      /* has passed the route's fields */
+    Upload upload;
+    RequestKey key;
+
+    unsigned status;
+    struct MHD_Response *response;
+    gint64 retry_after; /* seconds, to tell a client that is refused */
+    bool is_stream;
+};
+
+/* NULL if it is absent. */
+const char *request_header(const Request *request, const char *name);
+
+const char *request_account(const Request *request);
+
+/* The input's whole number, or `otherwise`. */
+gint64 request_integer(const Request *request, const char *name, gint64 otherwise);
+
+/* Adds to the account's activity, and to the log. Takes `detail`. */
+bool request_record(const Request *request, const char *event, json_t *detail, GError **error);
+
+#define TYPE_JSON "application/json"
+#define TYPE_HTML "text/html; charset=utf-8"
+
+/* Each returns true, and takes its last argument. `type` may be NULL. */
+bool reply_with(Request *request, unsigned status, const char *type, struct MHD_Response *response);
+bool reply_text(Request *request, unsigned status, const char *type, char *text);
+bool reply_json(Request *request, unsigned status, json_t *document);
+
+bool reply_empty(Request *request, unsigned status);
+
+/* After one of those. */
+void reply_header(Request *request, const char *name, const char *value);
+
+/* In place of any reply so far. */
+void reply_error(Request *request, const GError *error);

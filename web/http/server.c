@@ -1,0 +1,297 @@
+#include "web/http/server.h"
+
+#include <netdb.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/address.h"
+#include "base/config.h"
+#include "base/text.h"
+#include "web/api/routes.h"
+#include "web/http/body.h"
+#include "web/http/counters.h"
+#include "web/http/deadlines.h"
+#include "web/http/dispatch.h"
+#include "web/http/guard.h"
+#include "web/http/slots.h"
+#include "web/logbook.h"
+
+#define MOST_CONNECTIONS 512
+#define MOST_FROM_ONE_ADDRESS 96
+#define SLOWEST_BYTES_PER_SECOND 16384
+#define ANSWER_TIMEOUTS 20 /* times the client's timeout, to take an answer */
+#define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
+
+/* On every answer that has not set its own. */
+static const struct {
+    const char *name, *value;
+} HEADERS[] = {
+    {"Content-Security-Policy",
+     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+     "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+     "frame-ancestors 'none'"},
+    {"X-Frame-Options", "DENY"},
+    {"X-Content-Type-Options", "nosniff"},
+    {"Referrer-Policy", "same-origin"},
+    {"Cross-Origin-Opener-Policy", "same-origin"},
+    {"Cross-Origin-Resource-Policy", "same-origin"},
+    {"Cache-Control", "no-store"},
+};
+
+struct Server {
+    struct MHD_Daemon *daemon;
+    Site *site;
+    gint64 patience; /* with a client, in microseconds */
+    atomic_int under_way;
+};
+
+/* A request, and what only this file knows of it. */
+typedef struct {
+    Request request;
+    Body *body;
+    Slot *slot;
+    GError *refusal;
+    gint64 started, received;
+} Visit;
+
+static atomic_bool is_stopping;
+
+bool server_is_stopping(void)
+{
+    return is_stopping;
+}
+
+static void set_deadline(struct MHD_Connection *connection, gint64 time)
+{
+    deadline_set(
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context,
+        time);
+}
+
+/* A proxy appends the address that it saw. What comes before that is the client's own claim. */
+static void note_address(Request *request)
+{
+    const char *forwarded = request_header(request, "X-Forwarded-For") ?: "";
+    g_autofree char *last =
+        g_strstrip(g_strdup(strrchr(forwarded, ',') ? strrchr(forwarded, ',') + 1 : forwarded));
+    struct sockaddr_storage parsed;
+    const struct sockaddr *address =
+        site_is_behind_proxy(request->site) && address_parse(last, &parsed)
+            ? (struct sockaddr *)&parsed
+            : MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+                  ->client_addr;
+    getnameinfo(address,
+                address->sa_family == AF_INET ? sizeof(struct sockaddr_in)
+                                              : sizeof(struct sockaddr_in6),
+                request->address, sizeof request->address, NULL, 0, NI_NUMERICHOST);
+}
+
+static bool take_slot(Visit *visit, GError **error)
+{
+    if (!(visit->request.route->traits & SLOW))
+        return true;
+    visit->slot = slot_take(request_account(&visit->request), SLOT_REQUEST);
+    visit->request.retry_after = visit->slot ? 0 : 5;
+    return visit->slot ||
+           problem_set(error, PROBLEM_LIMIT,
+                       "too many requests and streams are open\nclose some, then try again");
+}
+
+static Visit *begin(Server *server, struct MHD_Connection *connection, const char *path,
+                    const char *method)
+{
+    Visit *visit = g_new0(Visit, 1);
+    Request *request = &visit->request;
+    server->under_way++;
+    visit->started = g_get_monotonic_time();
+    *request = (Request){connection, server->site, g_str_equal(method, "HEAD") ? "GET" : method,
+                         g_utf8_make_valid(path, -1), .input = json_object()};
+    note_address(request);
+    request->route = route_find(request->method, request->path, &request->subject);
+    if (guard_admit(request, &visit->refusal) &&
+        (request->route || route_refuse(request->path, &visit->refusal)) &&
+        take_slot(visit, &visit->refusal))
+        visit->body = body_start(request, &visit->refusal);
+    return visit;
+}
+
+static void refuse(Request *request, const GError *refusal)
+{
+    unsigned status = problem_form(refusal).status;
+    if (status == MHD_HTTP_UNAUTHORIZED && request->route && request->route->traits & PAGE &&
+        strstr(request_header(request, "Accept") ?: "", "text/html")) {
+        g_autofree char *next = g_uri_escape_string(request->path, "/", FALSE);
+        g_autofree char *place = g_strconcat("/sign-in?next=", next, NULL);
+        reply_empty(request, MHD_HTTP_SEE_OTHER);
+        reply_header(request, "Location", place);
+        return;
+    }
+    reply_error(request, refusal);
+    g_autofree char *methods =
+        status == MHD_HTTP_METHOD_NOT_ALLOWED ? route_list_methods(request->path) : NULL;
+    if (methods)
+        reply_header(request, "Allow", methods);
+}
+
+/* Without the query or the headers, which may hold a secret. */
+static void note_answer(const Visit *visit)
+{
+    const Request *request = &visit->request;
+    double seconds = (double)(g_get_monotonic_time() - visit->started) / G_USEC_PER_SEC;
+    g_autofree char *method = text_excerpt(request->method, 20);
+    g_autofree char *path = text_excerpt(request->path, 200);
+    counters_note_request(request->route, request->status, seconds);
+    logbook_write("request",
+                  json_pack("{s:s, s:s, s:i, s:f, s:s, s:s*}", "method", method, "path", path,
+                            "status", (int)request->status, "seconds", seconds, "address",
+                            request->address, "account",
+                            *request_account(request) ? request_account(request) : NULL));
+}
+
+static enum MHD_Result answer(const Server *server, Visit *visit)
+{
+    Request *request = &visit->request;
+    set_deadline(request->connection, NO_DEADLINE);
+    if (!visit->refusal && body_finish(visit->body, &visit->refusal))
+        dispatch(request, &visit->refusal);
+    if (visit->refusal)
+        refuse(request, visit->refusal);
+    g_clear_pointer(&visit->body, body_free);
+    upload_clear(&request->upload);
+    if (!request->response)
+        return MHD_NO;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(HEADERS); i++)
+        if (!MHD_get_response_header(request->response, HEADERS[i].name))
+            reply_header(request, HEADERS[i].name, HEADERS[i].value);
+    if (server->site->is_https)
+        reply_header(request, "Strict-Transport-Security", "max-age=31536000");
+    if (is_stopping)
+        reply_header(request, "Connection", "close");
+    if (!request->is_stream)
+        set_deadline(request->connection,
+                     g_get_monotonic_time() + ANSWER_TIMEOUTS * server->patience);
+    /* libmicrohttpd would count the handler's time as the client's silence. */
+    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
+    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                              (unsigned)(ANSWER_TIMEOUTS * server->patience / G_USEC_PER_SEC));
+    note_answer(visit);
+    return MHD_queue_response(request->connection, request->status, request->response);
+}
+
+/* Many clients read no answer until they have sent all, so a refused body is read and dropped, up
+ * to this size. */
+static gint64 most_to_drop(const Visit *visit)
+{
+    return 2 * ((gint64)JSON_LIMIT + visit->request.caller.account.limits[QUOTA_UPLOAD]);
+}
+
+static bool can_refuse_at_once(const Visit *visit)
+{
+    const char *length = request_header(&visit->request, "Content-Length") ?: "";
+    return visit->refusal && (request_header(&visit->request, "Expect") ||
+                              g_ascii_strtoull(length, NULL, 10) > (guint64)most_to_drop(visit));
+}
+
+/* Is called for the headers, for each piece of the body, and once more at its end. */
+static enum MHD_Result on_request(void *user, struct MHD_Connection *connection, const char *path,
+                                  const char *method, const char *version G_GNUC_UNUSED,
+                                  const char *data, size_t *size, void **state)
+{
+    Server *server = user;
+    Visit *visit = *state;
+    if (!visit) {
+        set_deadline(connection, NO_DEADLINE);
+        *state = visit = begin(server, connection, path, method);
+        set_deadline(connection, g_get_monotonic_time() + server->patience);
+        return can_refuse_at_once(visit) ? answer(server, visit) : MHD_YES;
+    }
+    if (*size == 0)
+        return answer(server, visit);
+
+    visit->received += (gint64)*size;
+    if (!visit->refusal)
+        body_feed(visit->body, data, *size, &visit->refusal);
+    *size = 0;
+    set_deadline(connection, visit->started + server->patience +
+                                 visit->received / SLOWEST_BYTES_PER_SECOND * G_USEC_PER_SEC);
+    return visit->received <= most_to_drop(visit) ? MHD_YES : MHD_NO;
+}
+
+static void on_request_end(void *user, struct MHD_Connection *connection, void **state,
+                           enum MHD_RequestTerminationCode code G_GNUC_UNUSED)
+{
+    Server *server = user;
+    g_autofree Visit *visit = g_steal_pointer(state);
+    if (!visit)
+        return;
+    set_deadline(connection, g_get_monotonic_time() + server->patience);
+    g_clear_pointer(&visit->body, body_free);
+    g_clear_pointer(&visit->slot, slot_free);
+    g_clear_error(&visit->refusal);
+    upload_clear(&visit->request.upload);
+    g_clear_pointer(&visit->request.response, MHD_destroy_response);
+    json_decref(visit->request.input);
+    g_free(visit->request.subject);
+    g_free(visit->request.path);
+    server->under_way--;
+}
+
+static void on_connection(void *user, struct MHD_Connection *connection, void **deadline,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    const Server *server = user;
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
+        deadline_free(*deadline);
+        return;
+    }
+    *deadline = deadline_new(
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    deadline_set(*deadline, g_get_monotonic_time() + server->patience);
+}
+
+Server *server_start(Site *site, GError **error)
+{
+    double seconds = 15;
+    if (!config_get_number("RBI_SERVE_CLIENT_TIMEOUT", 0.1, 600, &seconds, error))
+        return NULL;
+    g_autofree Server *server = g_new0(Server, 1);
+    *server = (Server){.site = site, .patience = (gint64)(seconds * G_USEC_PER_SEC)};
+
+    struct MHD_OptionItem tls[4] = {{MHD_OPTION_END}};
+    if (site->certificate) {
+        tls[0] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_MEM_CERT, 0,
+                                         (void *)bytes_text(site->certificate)};
+        tls[1] =
+            (struct MHD_OptionItem){MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)bytes_text(site->key)};
+        tls[2] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)TLS_VERSIONS};
+    }
+    bool sees_clients = site->certificate && !site->is_loopback;
+    server->daemon = MHD_start_daemon(
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
+            (site->certificate ? MHD_USE_TLS : 0),
+        0, NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET, site->socket,
+        MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS, MHD_OPTION_PER_IP_CONNECTION_LIMIT,
+        sees_clients ? MOST_FROM_ONE_ADDRESS : 0, MHD_OPTION_NOTIFY_COMPLETED, on_request_end,
+        server, MHD_OPTION_NOTIFY_CONNECTION, on_connection, server, MHD_OPTION_ARRAY, tls,
+        MHD_OPTION_END);
+    if (server->daemon)
+        return g_steal_pointer(&server);
+    if (site->certificate)
+        return error_null(error, ERROR_INPUT,
+                          "cannot use the certificate and its key\n"
+                          "give PEM files that match, with no password on the key");
+    return error_null(error, ERROR_UNAVAILABLE,
+                      "cannot start the HTTP server\ncheck the limits on threads and open files");
+}
+
+void server_stop(Server *server, gint64 deadline)
+{
+    is_stopping = true;
+    MHD_quiesce_daemon(server->daemon);
+    shutdown(server->site->socket, SHUT_RDWR);
+    while (server->under_way > 0 && g_get_monotonic_time() < deadline)
+        g_usleep(G_USEC_PER_SEC / 100);
+    MHD_stop_daemon(server->daemon);
+    g_free(server);
+}

@@ -1,0 +1,131 @@
+#include "web/service.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/file.h>
+
+#include "base/config.h"
+#include "base/file.h"
+#include "base/paths.h"
+#include "pipeline/job.h"
+#include "pipeline/listing.h"
+#include "pipeline/queue.h"
+#include "results/store.h"
+#include "web/credentials.h"
+#include "web/http/body.h"
+#include "web/http/deadlines.h"
+#include "web/http/server.h"
+#include "web/logbook.h"
+#include "web/work/workers.h"
+
+#define TICK_NS 200000000
+#define TICKS_BETWEEN_CHORES 150
+#define LOCK_TRIES 100
+#define LOCK_PAUSE_US 10000
+
+/* A second server would take the first one's jobs for those of a crash. */
+static Fd lock_home(GError **error)
+{
+    g_autofree char *home = path_in_home("");
+    if (!file_make_folder(home, error))
+        return -1;
+    g_auto(Fd) lock = open(home, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock < 0)
+        return (file_cannot_write(home, error), -1);
+    for (int i = 0; i < LOCK_TRIES; i++, g_usleep(LOCK_PAUSE_US))
+        if (flock(lock, LOCK_EX | LOCK_NB) == 0)
+            return g_steal_fd(&lock);
+    error_set(error, ERROR_INPUT,
+              "another rbi serve is using %s\nget a link to it with rbi token link, or stop it",
+              home);
+    return -1;
+}
+
+static bool recover(GError **error)
+{
+    g_autoptr(json_t) runs = queue_recover(error);
+    if (json_array_size(runs) > 0)
+        logbook_write("recovered", json_pack("{s:O}", "runs", runs));
+    jobs_settle_lost();
+    return runs && uploads_clear(error) && accounts_finish_deleting(error);
+}
+
+static void do_chores(void)
+{
+    g_autoptr(GError) error = NULL;
+    listing_note_interruptions();
+    if (!store_change(QUERY(usage, "expire"), NULL, &error))
+        logbook_error("removing what has expired", error);
+}
+
+/* Before any thread starts, so that the signals reach only wait_for_signal(). */
+static sigset_t hold_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    return signals;
+}
+
+static int wait_for_signal(const sigset_t *signals)
+{
+    for (guint tick = 0;; tick++) {
+        if (tick % TICKS_BETWEEN_CHORES == 0)
+            do_chores();
+        deadlines_enforce();
+        int number = sigtimedwait(signals, NULL, &(struct timespec){.tv_nsec = TICK_NS});
+        if (number > 0)
+            return number;
+    }
+}
+
+static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **error)
+{
+    double grace = 10, job_seconds = 7200;
+    if (!config_get_number("RBI_SERVE_GRACE", 0, 3600, &grace, error) ||
+        !config_get_number("RBI_SERVE_JOB_TIMEOUT", 0.1, 604800, &job_seconds, error) ||
+        !credentials_start(error) || !recover(error) ||
+        !store_change(QUERY(credentials, "set-url"), json_pack("{s:s}", "url", site->url), error))
+        return false;
+    g_autofree char *link = link_create(site->url, LOCAL_ACCOUNT, error);
+    sigset_t signals = hold_signals();
+    Server *server = link ? server_start(site, error) : NULL;
+    if (!server)
+        return false;
+    logbook_write("started", json_pack("{s:s, s:s, s:i}", "version", RBI_VERSION, "url", site->url,
+                                       "workers", worker_count));
+    workers_start(worker_count, job_seconds);
+    ready(site->url, link);
+
+    int number = wait_for_signal(&signals);
+    logbook_write("stopping", json_pack("{s:i}", "signal", number));
+    gint64 deadline = g_get_monotonic_time() + (gint64)(grace * G_USEC_PER_SEC);
+    workers_wind_down(deadline);
+    server_stop(server, deadline);
+    workers_join();
+    logbook_write("stopped", NULL);
+    return true;
+}
+
+bool service_run(const SiteOptions *options, int workers, ServiceReady *ready, GError **error)
+{
+    g_auto(Fd) lock = lock_home(error);
+    g_autoptr(Site) site = lock >= 0 ? site_open(options, error) : NULL;
+    if (!site)
+        return false;
+    store_keep_open();
+    bool ok = serve(site, workers, ready, error);
+    store_close();
+    return ok;
+}
+
+char *service_last_url(GError **error)
+{
+    g_autoptr(json_t) url = store_row(QUERY(credentials, "url"), NULL, error);
+    if (json_is_null(url))
+        return error_null(error, ERROR_INPUT, "no server has run here\nstart one with rbi serve");
+    return g_strdup(json_string_value(url));
+}

@@ -1,0 +1,92 @@
+#include "web/wording.h"
+
+#include <string.h>
+
+#include "base/config.h"
+#include "base/paths.h"
+
+/* In order. */
+static const struct {
+    const char *pattern, *replacement;
+} REWORDINGS[] = {
+    {"to go on, correct .*rbi resume \\w+", "revise the run, or submit corrected code"},
+    {"go on with: rbi resume \\w+", "resume it to go on"},
+    {"review it with: rbi approve \\w+", "review the code, and approve it"},
+    {"see why with: rbi show \\w+", "its status says why"},
+    {"list its results with: rbi export \\w+", "the run lists its results"},
+    {"rbi list shows them", "the list of runs shows them"},
+    {"run rbi doctor.*", "ask the server's operator to run rbi doctor"},
+    {"give the name, then the file; ", ""},
+    {"state them with --text", "state them as text"},
+    {"pass it with --pdf", "upload it as a file"},
+    {"\\bpass that( file)?", "upload that"},
+    {"(?<![\\w-])--(cash|commission|spread|margin|fractional|timeout|strategy|data|sort|status"
+     "|verdict|result|from|to|prices|bad-bars|duplicates|date-order|decimal|timezone|columns"
+     "|symbol|encoding|language)(?![\\w-])",
+     "\"\\1\""},
+    {"--param\\b", "\"params\""},
+    {"--exclusive-orders", "\"exclusive_orders\""},
+    {" \\(--approve\\)", ""},
+};
+
+typedef struct {
+    GRegex *patterns[G_N_ELEMENTS(REWORDINGS)];
+    char *home, *lib, *config;
+} Prepared;
+
+static void *prepare(void *unused G_GNUC_UNUSED)
+{
+    static Prepared prepared;
+    for (gsize i = 0; i < G_N_ELEMENTS(REWORDINGS); i++)
+        prepared.patterns[i] = g_regex_new(REWORDINGS[i].pattern, 0, 0, NULL);
+    prepared.home = path_in_home("/");
+    prepared.lib = path_in_lib("/");
+    prepared.config = config_path();
+    return &prepared;
+}
+
+static const Prepared *get_prepared(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, prepare, NULL);
+}
+
+char *wording_for_client(const char *message)
+{
+    const Prepared *prepared = get_prepared();
+    GString *bare = g_string_new(message);
+    g_string_replace(bare, prepared->config, "the server's settings", 0);
+    g_string_replace(bare, prepared->lib, "", 0);
+    g_string_replace(bare, prepared->home, "", 0);
+    char *text = g_string_free(bare, FALSE);
+    for (gsize i = 0; i < G_N_ELEMENTS(REWORDINGS); i++) {
+        g_autofree char *before = text;
+        text = g_regex_replace(prepared->patterns[i], before, -1, 0, REWORDINGS[i].replacement, 0,
+                               NULL)
+                   ?: g_strdup(before);
+    }
+    return text;
+}
+
+void wording_apply(json_t *document)
+{
+    const char *key;
+    json_t *member;
+    gsize i;
+    json_array_foreach (document, i, member)
+        wording_apply(member);
+    json_object_foreach (document, key, member) {
+        if (json_is_string(member) && (g_str_equal(key, "message") || g_str_equal(key, "fault"))) {
+            g_autofree char *text = wording_for_client(json_string_value(member));
+            json_string_set(member, text);
+        } else if (!g_str_equal(key, "params")) {
+            wording_apply(member);
+        }
+    }
+}
+
+bool wording_is_needed(const char *run)
+{
+    return strstr(run, "\"error\":") || strstr(run, " --") || strstr(run, "repair_failed") ||
+           strstr(run, get_prepared()->home);
+}

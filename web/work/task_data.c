@@ -1,0 +1,49 @@
+/* The tasks on an account's price data. */
+#include "market/cache.h"
+#include "market/catalog.h"
+#include "market/market.h"
+#include "market/names.h"
+#include "pipeline/disk.h"
+#include "web/wording.h"
+#include "web/work/tasks.h"
+
+GBytes *task_list_data(const Order *order G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    Warnings *warnings = warnings_new();
+    json_t *entries = catalog_list(warnings);
+    for (gsize i = 0; i < json_array_size(entries); i++)
+        json_object_del(json_array_get(entries, i), "source"); /* a path on the server */
+    wording_apply(warnings);
+    return task_output(json_pack("{s:o, s:o}", "data", entries, "warnings", warnings));
+}
+
+GBytes *task_add_data(const Order *order, GError **error)
+{
+    const char *name = json_get_string(order->input, "name");
+    g_autoptr(Warnings) warnings = warnings_new();
+    g_autoptr(Bars) bars = market_add(name, json_get_string(order->input, "file"),
+                                      json_object_get(order->input, "options"), warnings, error);
+    /* A file that is refused, or one that is replaced, may leave a snapshot. */
+    if (!disk_tidy(order->account, bars ? error : NULL) || !bars)
+        return NULL;
+    wording_apply(warnings);
+    json_t *entry =
+        json_pack("{s:s, s:s, s:O}", "spec", name, "kind", "added", "warnings", warnings);
+    json_object_update_new(entry, catalog_describe(bars));
+    return task_output(entry);
+}
+
+GBytes *task_delete_data(const Order *order, GError **error)
+{
+    const char *spec = json_get_string(order->input, "name");
+    g_autoptr(Feed) feed = feed_parse(spec, NULL);
+    bool found = names_has(spec);
+    bool ok = feed ? cache_remove(feed, &found, error) : !found || names_remove(spec, error);
+    return ok && disk_tidy(order->account, error) ? task_output(json_pack("{s:b}", "found", found))
+                                                  : NULL;
+}
+
+GBytes *task_tidy(const Order *order, GError **error)
+{
+    return disk_tidy(order->account, error) ? task_output(json_object()) : NULL;
+}

@@ -1,0 +1,75 @@
+/* A result's equity curve, thinned for a chart. */
+#include <string.h>
+
+#include "base/file.h"
+#include "market/snapshot.h"
+#include "pipeline/document.h"
+#include "pipeline/export.h"
+#include "pipeline/names.h"
+#include "web/work/tasks.h"
+
+#define DEFAULT_POINTS 1000
+#define NANOSECONDS_PER_MILLISECOND 1000000
+
+/* The file has a row "time,equity" for each bar. */
+static double *read_equity(const Run *run, const json_t *result, gsize count, GError **error)
+{
+    Name name = result_file(json_get_integer(result, "number"), FILE_EQUITY);
+    g_autoptr(GBytes) table = run_read(run, name.path, error);
+    if (!table)
+        return NULL;
+    g_autofree double *equity = g_new(double, count);
+    const char *at = strchrnul(bytes_text(table), '\n');
+    for (gsize i = 0; i < count; i++) {
+        if (!(at = strchr(at, ',')))
+            return error_null(error, ERROR_UNAVAILABLE, "%s does not match its bars\nrerun the run",
+                              name.path);
+        equity[i] = g_ascii_strtod(++at, NULL);
+    }
+    return g_steal_pointer(&equity);
+}
+
+/* Keeping each stretch's extremes keeps the peaks and the drawdowns in the picture. */
+static bool *choose_bars(const double *equity, gsize count, gsize most)
+{
+    bool *is_kept = g_new0(bool, count);
+    gsize stretches = count <= most ? count : (most - 2) / 2;
+    for (gsize stretch = 0; stretch < stretches; stretch++) {
+        gsize low = stretch * count / stretches, high = low;
+        for (gsize i = low; i < (stretch + 1) * count / stretches; i++) {
+            low = equity[i] < equity[low] ? i : low;
+            high = equity[i] > equity[high] ? i : high;
+        }
+        is_kept[low] = is_kept[high] = true;
+    }
+    is_kept[0] = is_kept[count - 1] = true;
+    return is_kept;
+}
+
+GBytes *task_equity(const Order *order, GError **error)
+{
+    g_autofree char *number = task_result_number(order);
+    g_autoptr(json_t) document = run_document(order->run);
+    const json_t *result = export_choose_result(document, number, error);
+    const char *hash =
+        json_get_string(result, "tested_sha256") ?: json_get_string(result, "data_sha256");
+    g_autoptr(Bars) bars = result ? snapshot_load(hash ?: "", error) : NULL;
+    g_autofree double *equity = bars ? read_equity(order->run, result, bars->count, error) : NULL;
+    if (!equity)
+        return NULL;
+
+    g_autofree bool *is_kept = choose_bars(
+        equity, bars->count, json_get_integer(order->input, "points") ?: DEFAULT_POINTS);
+    json_t *times = json_array(), *values = json_array(), *closes = json_array();
+    for (gsize i = 0; i < bars->count; i++) {
+        if (!is_kept[i])
+            continue;
+        json_array_append_new(times, json_integer(bars->time[i] / NANOSECONDS_PER_MILLISECOND));
+        json_array_append_new(values, json_number_or_null(equity[i]));
+        json_array_append_new(closes, json_number_or_null(bars->columns[COLUMN_CLOSE][i]));
+    }
+    return task_output(json_pack("{s:s, s:O, s:O, s:I, s:o, s:o, s:o}", "run", order->run->id,
+                                 "result", json_object_get(result, "number"), "data",
+                                 json_object_get(result, "data"), "bars", (json_int_t)bars->count,
+                                 "time", times, "equity", values, "close", closes));
+}

@@ -1,0 +1,43 @@
+/* The tasks that make and change runs. */
+#include <sys/resource.h>
+
+#include "pipeline/job.h"
+#include "web/work/tasks.h"
+
+/* Backtests give way to requests. */
+#define JOB_NICENESS 10
+
+static GBytes *name_run(const Run *run)
+{
+    return task_output(json_pack("{s:s}", "run", run->id));
+}
+
+GBytes *task_submit(const Order *order, GError **error)
+{
+    const json_t *repairs = json_object_get(order->input, "repairs");
+    Submission submission = {
+        .source = json_object_get(order->input, "source"),
+        .code_path = json_get_string(order->input, "code_path"),
+        .approve = json_is_true(json_object_get(order->input, "approve")),
+        .request = json_object_get(order->input, "request"),
+        .repairs = repairs ? (int)json_integer_value(repairs) : -1,
+        .parent = order->run,
+        .account = order->account,
+    };
+    g_autoptr(Run) run = pipeline_submit(&submission, error);
+    return run ? name_run(run) : NULL;
+}
+
+GBytes *task_rerun(const Order *order, GError **error)
+{
+    if (!pipeline_plan_rerun(order->run, json_object_get(order->input, "request"), error))
+        return NULL;
+    run_set(order->run, "status", json_string("queued"));
+    return run_save(order->run, error) ? name_run(order->run) : NULL;
+}
+
+GBytes *task_job(const Order *order, GError **error)
+{
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + JOB_NICENESS);
+    return job_do(order->input, error) ? task_output(json_object()) : NULL;
+}

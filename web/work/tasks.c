@@ -1,0 +1,101 @@
+#include "web/work/tasks.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/paths.h"
+#include "base/secrets.h"
+#include "pipeline/account.h"
+
+#define ORDER_LIMIT (64 * MIB)
+
+static const struct {
+    const char *name;
+    TaskFunction *run;
+    bool opens_run;
+    RunAccess access;
+} TASKS[] = {
+    {"submit", task_submit, true, RUN_READ}, /* the run is a revision's parent */
+    {"rerun", task_rerun, true, RUN_WRITE},
+    {"job", task_job, false, RUN_READ},
+    {"review", task_review, true, RUN_READ},
+    {"report", task_report, true, RUN_READ},
+    {"sweeps", task_sweeps, true, RUN_READ},
+    {"export", task_export, true, RUN_READ},
+    {"equity", task_equity, true, RUN_READ},
+    {"list-data", task_list_data, false, RUN_READ},
+    {"add-data", task_add_data, false, RUN_READ},
+    {"delete-data", task_delete_data, false, RUN_READ},
+    {"tidy", task_tidy, false, RUN_READ},
+};
+
+GBytes *task_output(json_t *document)
+{
+    if (!document)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    g_autofree char *dumped = json_dumps(document, JSON_COMPACT);
+    json_decref(document);
+    g_string_append_printf(text, "%s\n", dumped);
+    return g_string_free_to_bytes(text);
+}
+
+char *task_result_number(const Order *order)
+{
+    const json_t *number = json_object_get(order->input, "result");
+    return number ? g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(number)) : NULL;
+}
+
+static void ignore_progress(const char *type G_GNUC_UNUSED, const char *label G_GNUC_UNUSED,
+                            const char *text G_GNUC_UNUSED)
+{
+}
+
+/* From inside the upload's folder, messages and records call the file by its own name alone. */
+static bool enter_folder(const char *folder, GError **error)
+{
+    g_autofree char *home = path_in_home("");
+    return !folder || (g_setenv("RBI_HOME", home, TRUE) && chdir(folder) == 0) ||
+           error_set(error, ERROR_UNAVAILABLE, "cannot open the upload: %s\nsend it again",
+                     g_strerror(errno));
+}
+
+static GBytes *carry_out(json_t *task, GError **error)
+{
+    Order order = {json_get_string(task, "account"), json_object_get(task, "input"), NULL};
+    const char *id = json_get_string(order.input, "run");
+    prctl(PR_SET_NAME, "rbi");
+    bool has_server =
+        prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == json_get_integer(task, "server");
+    for (gsize i = 0; has_server && order.account && i < G_N_ELEMENTS(TASKS); i++) {
+        if (g_strcmp0(json_get_string(task, "task"), TASKS[i].name) != 0)
+            continue;
+        account_enter(order.account, true);
+        bool needs_run = TASKS[i].opens_run && id;
+        g_autoptr(Run) run = order.run = needs_run ? run_open(id, TASKS[i].access, error) : NULL;
+        return (run || !needs_run) && enter_folder(json_get_string(order.input, "folder"), error)
+                   ? TASKS[i].run(&order, error)
+                   : NULL;
+    }
+    return error_null(error, ERROR_INPUT, "--task is for the server's own use\nleave it out");
+}
+
+int task_main(void)
+{
+    g_autoptr(GError) error = NULL;
+    log_listen(ignore_progress);
+    g_autoptr(GBytes) input = file_read("-", ORDER_LIMIT, &error);
+    g_autoptr(json_t) task = input ? json_from_bytes(input, "the task", &error) : NULL;
+    g_autoptr(GBytes) output = task ? carry_out(task, &error) : NULL;
+    int status = output ? 0 : CLAMP(error->code, ERROR_STRATEGY, ERROR_UNAVAILABLE);
+    if (!output)
+        output = task_output(json_pack("{s:o}", "message", json_clean_string(error->message)));
+    g_autoptr(GBytes) masked = secrets_masked(output);
+    return fd_write_all(STDOUT_FILENO, bytes_text(masked), g_bytes_get_size(masked))
+               ? status
+               : ERROR_UNAVAILABLE;
+}
