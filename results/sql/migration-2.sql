@@ -110,11 +110,12 @@ CREATE TABLE listing (
     PRIMARY KEY (run, number)
 );
 
+-- With one window only: with two, SQLite would compute the view for every run to find one.
 CREATE VIEW graded AS
 SELECT
     runs.id AS run,
     coalesce(number, 0) AS number,
-    number IS max(number) OVER (PARTITION BY runs.id) AS is_latest,
+    number IS max(number) OVER its_results AS is_latest,
     runs.created,
     runs.status,
     runs.title,
@@ -123,12 +124,16 @@ SELECT
     results.document ->> 'strategy' AS strategy,
     results.document -> 'metrics' AS metrics,
     iif(
-        max(instr(results.document -> 'checks', '"fail"'))
-            OVER (PARTITION BY runs.id, results.document ->> 'attempt'),
+        instr(
+            group_concat(printf('(%d)', results.document ->> 'attempt'))
+                FILTER (WHERE instr(results.document -> 'checks', '"fail"')) OVER its_results,
+            printf('(%d)', results.document ->> 'attempt')
+        ),
         'invalid',
         results.document ->> '$.verdict.grade'
     ) AS grade
-FROM runs LEFT JOIN results ON results.run = runs.id;
+FROM runs LEFT JOIN results ON results.run = runs.id
+WINDOW its_results AS (PARTITION BY runs.id);
 
 -- A strategy that never traded would otherwise have the best drawdown of all.
 CREATE VIEW fresh_listing AS

@@ -2,6 +2,7 @@
 of schema 1, so these test its migration too."""
 
 import json
+import re
 import sqlite3
 
 import pytest
@@ -105,3 +106,11 @@ def test_an_unknown_word_gets_the_choices(rbi, flag, choice):
     cause, step = rbi.error("list", flag, "best", expect=2).splitlines()
     assert cause == f'{flag} is "best"'
     assert choice in step
+
+
+def test_saving_a_run_reads_no_other_run(rbi):
+    rbi.json("list")
+    with sqlite3.connect(rbi.home / "rbi.db") as store:
+        plan = store.execute("EXPLAIN QUERY PLAN SELECT * FROM fresh_listing WHERE run = ?", ["a"])
+        steps = [step for *_, step in plan if re.match(r"\w+ (runs|results|jobs)\b", step)]
+    assert len(steps) == 3 and all(step.startswith("SEARCH") for step in steps), steps
