@@ -1,4 +1,4 @@
-"""A test server on 127.0.0.1, the base of every stand-in for an outside service."""
+"""A test server on loopback, the base of every stand-in for an outside service."""
 
 import contextlib
 import json
@@ -37,11 +37,11 @@ class Request(BaseHTTPRequestHandler):
 class Loopback(ThreadingHTTPServer):
     """Calls `answer(request)` for each request. Use it in a `with` block."""
 
-    def __init__(self, answer=None):
-        super().__init__(("127.0.0.1", 0), Request)
+    def __init__(self, answer=None, host="127.0.0.1"):
+        super().__init__((host, 0), Request)
         if answer:
             self.answer = answer
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http://{host}:{self.server_port}"
         self.requests = []
         self.closing = threading.Event()
 
