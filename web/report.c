@@ -10,17 +10,22 @@ extern const char web_assets_report_html[], web_assets_report_css[], web_dygraph
     web_assets_report_equity_js[], web_assets_report_price_js[], web_assets_report_summary_js[],
     web_assets_report_months_js[], web_assets_report_luck_js[], web_assets_report_trades_js[],
     web_assets_report_sweep_js[], web_assets_report_spec_js[], web_assets_report_code_js[],
-    web_assets_report_main_js[];
+    web_assets_report_main_js[], web_assets_report_exports_js[];
 
-static char *join_script(void)
+static char *join_script(const char *ending)
 {
-    return g_strjoin(
-        "\n", "\"use strict\";", web_assets_report_format_js, web_assets_report_dom_js,
-        web_assets_report_series_js, web_assets_report_viewport_js, web_assets_report_pane_js,
-        web_assets_report_equity_js, web_assets_report_price_js, web_assets_report_summary_js,
-        web_assets_report_months_js, web_assets_report_luck_js, web_assets_report_trades_js,
-        web_assets_report_sweep_js, web_assets_report_spec_js, web_assets_report_code_js,
-        web_assets_report_main_js, NULL);
+    return g_strjoin("\n", "\"use strict\";", web_assets_report_format_js, web_assets_report_dom_js,
+                     web_assets_report_series_js, web_assets_report_viewport_js,
+                     web_assets_report_pane_js, web_assets_report_equity_js,
+                     web_assets_report_price_js, web_assets_report_summary_js,
+                     web_assets_report_months_js, web_assets_report_luck_js,
+                     web_assets_report_trades_js, web_assets_report_sweep_js,
+                     web_assets_report_spec_js, web_assets_report_code_js, ending, NULL);
+}
+
+char *report_module(void)
+{
+    return join_script(web_assets_report_exports_js);
 }
 
 static char *hash_in_base64(const char *text)
@@ -35,7 +40,7 @@ static char *hash_in_base64(const char *text)
 
 char *report_policy(void)
 {
-    g_autofree char *own = join_script(), *script = hash_in_base64(own),
+    g_autofree char *own = join_script(web_assets_report_main_js), *script = hash_in_base64(own),
                     *library = hash_in_base64(web_dygraphs_js),
                     *style = hash_in_base64(web_assets_report_css);
     return g_strdup_printf("default-src 'none'; script-src 'sha256-%s' 'sha256-%s'; "
@@ -69,7 +74,7 @@ GBytes *report_page_of(const Run *run, const json_t *content)
     g_autofree char *name = text_excerpt(json_get_string(run->manifest, "title") ?: run->id, 120),
                     *title = g_markup_escape_text(name, -1),
                     *licence = g_markup_escape_text(web_dygraphs_txt, -1),
-                    *policy = report_policy(), *script = join_script();
+                    *policy = report_policy(), *script = join_script(web_assets_report_main_js);
 
     GString *page = g_string_new(NULL);
     template_append(page, web_assets_report_html,

@@ -13,3 +13,6 @@ GBytes *report_page_of(const Run *run, const json_t *content);
 /* Returns the page's Content-Security-Policy, which is the same for every run: its own script and
  * style by their hashes, and nothing else. A server sends it as a header. Free with g_free(). */
 char *report_policy(void);
+
+/* Returns the report's script as a module, for the service's pages. Free with g_free(). */
+char *report_module(void);

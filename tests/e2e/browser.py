@@ -8,6 +8,7 @@ import select
 import shutil
 import subprocess
 import tempfile
+import time
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
@@ -18,10 +19,13 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-features=BackForwardCache",
     "--remote-debugging-pipe",
 ]
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 PATIENCE = 240  # seconds
+# A key acts on a button, a dialog or the focus only if it comes with its code and its text.
+KEYS = {"Tab": (9, ""), "Enter": (13, "\r"), "Escape": (27, ""), " ": (32, " ")}
 
 
 class Browser:
@@ -76,25 +80,41 @@ class Browser:
                 self._is_loaded = True
         return message
 
-    def call(self, method, **params):
+    def _ask(self, method, **params):
         self._count += 1
         request = {"id": self._count, "method": method, "params": params} | self._session
         os.write(self._input, json.dumps(request).encode() + b"\0")
         while (message := self._receive()).get("id") != self._count:
             pass
+        return message
+
+    def call(self, method, **params):
+        message = self._ask(method, **params)
         assert "error" not in message, message
         return message["result"]
 
-    def open(self, url, width=1280, height=900, theme="light"):
+    def resize(self, width, height=900):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
+
+    def open(self, url, width=1280, height=900, theme="light"):
+        self.resize(width, height)
         scheme = {"name": "prefers-color-scheme", "value": theme}
-        self.call("Emulation.setEmulatedMedia", features=[scheme])
+        # With no graphics card, a spinner would take a whole core.
+        motion = {"name": "prefers-reduced-motion", "value": "reduce"}
+        self.call("Emulation.setEmulatedMedia", features=[scheme, motion])
         self.problems, self.requests, self._is_loaded = [], [], False
         self.call("Page.navigate", url=url)
         while not self._is_loaded:
             self._receive()
         self.settle()
+
+    def leave(self):
+        """Ends the page's requests. Going there from the page itself keeps its process."""
+        self._is_loaded = False
+        self._ask("Runtime.evaluate", expression="location.assign('about:blank')")
+        while not self._is_loaded:
+            self._receive()
 
     def evaluate(self, expression):
         reply = self.call(
@@ -104,7 +124,20 @@ class Browser:
         return reply["result"].get("value")
 
     def settle(self):
-        self.evaluate(TWO_FRAMES)
+        # This fails if the page is being left, and then there is nothing to wait for.
+        self._ask("Runtime.evaluate", expression=TWO_FRAMES, awaitPromise=True)
+
+    def wait(self, selector, text="", seconds=120):
+        """Waits, even across a change of page, until a visible element matches and holds `text`."""
+        found = f"""[...document.querySelectorAll({json.dumps(selector)})].some(
+            e => e.checkVisibility() && e.textContent.includes({json.dumps(text)}))"""
+        deadline = time.monotonic() + seconds
+        while True:
+            reply = self._ask("Runtime.evaluate", expression=found)
+            if reply.get("result", {}).get("result", {}).get("value"):
+                return
+            assert time.monotonic() < deadline, (self.each("body", "e.innerText"), self.problems)
+            time.sleep(0.02)
 
     def each(self, selector, expression="e.textContent"):
         """The value of `expression` for each element `e` that matches."""
@@ -128,14 +161,43 @@ class Browser:
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def click(self, selector, text=None):
+        self.wait(selector, text or "")
         place = self.middle(selector, text)
         for kind in ("Pressed", "Released"):
             self.mouse(kind, *place, button="left", clickCount=1)
 
     def press(self, key):
-        for kind in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=kind, key=key)
+        code, text = KEYS.get(key, (0, ""))
+        event = {"key": key, "windowsVirtualKeyCode": code}
+        self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
+        self.call("Input.dispatchKeyEvent", type="keyUp", **event)
         self.settle()
+
+    def write(self, text):
+        """Types into whatever has the focus."""
+        self.call("Input.insertText", text=text)
+
+    def fill(self, selector, text):
+        self.wait(selector)
+        self.each(selector, "(e.focus(), e.select())")
+        self.write(text)
+
+    def select(self, selector, value):
+        events = (
+            "['input', 'change'].map(name => e.dispatchEvent(new Event(name, {bubbles: true})))"
+        )
+        self.each(selector, f"(e.value = {json.dumps(value)}, {events})")
+
+    def drop(self, selector, path):
+        x, y = self.middle(selector)
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for kind in ("dragEnter", "dragOver", "drop"):
+            self.call("Input.dispatchDragEvent", type=kind, x=x, y=y, data=data)
+
+    def choose_file(self, selector, path):
+        expression = f"document.querySelector({json.dumps(selector)})"
+        element = self.call("Runtime.evaluate", expression=expression)["result"]
+        self.call("DOM.setFileInputFiles", files=[str(path)], objectId=element["objectId"])
 
     def screenshot(self):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])

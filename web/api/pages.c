@@ -3,6 +3,7 @@
 
 #include "web/api/handlers.h"
 #include "web/http/guard.h"
+#include "web/report.h"
 
 extern const char web_assets_report_css[], web_dygraphs_js[];
 
@@ -30,6 +31,8 @@ static const struct {
 
 static char *find_text(const char *name)
 {
+    if (g_str_equal(name, "report.js"))
+        return report_module();
     for (gsize i = 0; i < G_N_ELEMENTS(FILES); i++)
         if (g_str_equal(FILES[i].name, name))
             return g_strdup(FILES[i].text);

@@ -18,6 +18,7 @@ const ORIGINS = {
   model: "Written by the model",
   edit: "Edited by the user",
   repair: "Repaired by the model",
+  revision: "Revised by the model",
 };
 
 function codeListing(code, findings) {

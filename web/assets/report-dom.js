@@ -1,6 +1,6 @@
 // The page's building blocks. Text enters the page only through h(), as text nodes.
 
-// h("td.left", {title: "..."}, "text", child, [more]). A null or false child is left out.
+// h("td.left", {title: "..."}, "text", child, [more]). What is null or false is left out.
 function h(name, ...children) {
   const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag);
@@ -10,7 +10,8 @@ function h(name, ...children) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
     else if (key === "style")
       for (const part in value) element.style.setProperty(part, value[part]);
-    else if (value != null) element.setAttribute(key, value);
+    else if (value != null && value !== false)
+      element.setAttribute(key, value === true ? "" : value);
   }
   return fill(element, children);
 }

@@ -58,6 +58,15 @@ function render(content, result) {
   fill(document.querySelector("nav"), links);
 }
 
+// What was chosen in the service's pages, if this report is served beside them.
+function chosenTheme() {
+  try {
+    return localStorage.getItem("theme");
+  } catch {
+    return null;
+  }
+}
+
 function followTheme() {
   const { dataset } = document.documentElement;
   const preference = matchMedia("(prefers-color-scheme: dark)");
@@ -67,7 +76,8 @@ function followTheme() {
   }
   preference.addEventListener("change", () => use(preference.matches));
   document.getElementById("theme").addEventListener("click", () => use(dataset.theme !== "dark"));
-  use(preference.matches);
+  const chosen = chosenTheme();
+  use(chosen ? chosen === "dark" : preference.matches);
 }
 
 function start() {

@@ -68,7 +68,7 @@ function runNotices({ run, provenance }, result) {
     (other) => other.attempt === result.attempt && failedChecks(other).length,
   );
   return [
-    !provenance.intact &&
+    provenance?.intact === false &&
       notice("bad", "Changed files.", "This run is not as rbi wrote it; see Provenance."),
     run.error && notice("bad", `Stopped at ${run.error.stage}.`, run.error.message),
     result &&

@@ -1,0 +1,427 @@
+"""The service's pages in Chromium, against the real server and a loopback model."""
+
+import json
+import threading
+from urllib.parse import urljoin, urlsplit
+
+import backtesting.test
+import pytest
+from browser import CHROMIUM, Browser
+from model_server import Model, delta, fenced, refuses, says, stream
+from pdfs import make_pdf
+from price_files import flat
+from product import BUILD, Rbi, wait_for
+from service import Service
+from strategies import IDEA, SMA_CROSS, strategy
+from youtube_server import YouTube
+
+HOSTILE = "<img src=x onerror=window.hit=1><b id=hit>"
+QUOTE = "the 10-day average crosses above the 20-day one"
+# With one order there is one bar to check for look-ahead, which keeps the tests short.
+HOLDER = strategy("if not self.position: self.buy(size=self.units)").replace(
+    "(Strategy):\n", "(Strategy):\n    units = 100\n\n"
+)
+OVERFLOW = "e.scrollWidth - e.clientWidth"
+NAMELESS = """![e.ariaLabel, e.textContent, e.labels?.[0]?.textContent].some(name => name?.trim())
+    && e.checkVisibility() && e.outerHTML"""
+PHONE = {"width": 390, "theme": "dark"}
+PAGES_ONLY = pytest.mark.skipif(BUILD.name == "sanitized", reason="the pages are the same")
+
+
+def spec(text=str):
+    rules = [
+        {"rule": text("Buy the cross."), "quote": QUOTE},
+        {"rule": text("Skip Mondays."), "quote": text("Mondays are always bad")},
+    ]
+    form = {"name": text("Average cross"), "summary": text("Follows the trend."), "entry": rules}
+    return json.dumps(form | {"testable": True, "exit": ["At the end."], "sizing": "100 units"})
+
+
+class Thinking:
+    """An answer that stops in the middle of its reasoning, until `go_on` is set."""
+
+    def __init__(self, words, content):
+        self.words, self.content, self.go_on = words, content, threading.Event()
+
+    def __call__(self, request):
+        request.begin(headers={"Content-Type": "text/event-stream"})
+        # The server holds back a word that may not be whole.
+        request.wfile.write(delta(reasoning_content=self.words + " "))
+        self.go_on.wait(120)
+        request.wfile.write(stream(self.content))
+
+
+class Visit:
+    """A new account. `refusals` are the statuses that the test makes the server answer with."""
+
+    def __init__(self, service, page):
+        self.service, self.page = service, page
+        self.client = service.client()
+        self.refusals = set()
+        name, value = service.browser(self.client).headers["Cookie"].split("=")
+        page.call("Network.setCookie", name=name, value=value, url=service.url, httpOnly=True)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, *exception):
+        try:
+            if kind is None:
+                self.check()
+        finally:
+            self.page.leave()
+
+    def link(self):
+        return self.service.new_link(self.client.account)
+
+    def open(self, path="/", **screen):
+        self.page.open(urljoin(self.service.url, path), **screen)
+        self.page.wait("#main h1")
+        return self.page
+
+    def run(self):
+        return self.client.get("/api/v1" + self.page.evaluate("location.pathname")).json
+
+    def check(self):
+        """Nothing is logged, nothing comes from elsewhere, and the page fits and is labelled."""
+        page = self.page
+        logged = [json.dumps(problem) for problem in page.problems]
+        assert [line for line in logged if not any(r in line for r in self.refusals)] == []
+        hosts = {urlsplit(url).netloc for url in page.requests if url.startswith(("http", "ws"))}
+        assert hosts <= {urlsplit(self.service.url).netloc}
+        assert set(page.each("html, dialog", OVERFLOW)) == {0}
+        assert not any(page.each("a, button, input, select, textarea", NAMELESS))
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with Browser() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    rbi = Rbi(tmp_path_factory.mktemp("pages"))
+    with Model() as model, YouTube(IDEA, title=HOSTILE) as youtube:
+        rbi.env |= model.env | youtube.env
+        with Service(rbi) as service:
+            yield service, model, youtube
+
+
+@pytest.fixture
+def model(world):
+    model = world[1]
+    model.script, model.spec, model.code = [], spec(), fenced(HOLDER)
+    return model
+
+
+@pytest.fixture
+def visit(world, model, chromium):
+    with Visit(world[0], chromium) as visit:
+        yield visit
+
+
+def press(page, text, within="main"):
+    page.click(f"{within} .button", text)
+
+
+def tab_to(page, text):
+    for _ in range(60):
+        page.press("Tab")
+        if text in page.each(":focus", "e.ariaLabel ?? e.textContent"):
+            assert page.each(":focus-visible") != []
+            return
+    pytest.fail(f"the Tab key does not reach {text}")
+
+
+def number(text):
+    return float(text.translate({ord("\N{MINUS SIGN}"): "-", ord("%"): None, ord(","): None}))
+
+
+def test_a_dropped_pdf_goes_through_review_and_approval_to_the_report(visit, model, rbi):
+    thinking = Thinking("The paper trades a cross of averages.", spec())
+    model.script, model.code = [thinking], fenced(SMA_CROSS)
+    visit.page.call("Network.clearBrowserCookies")
+    page = visit.open(visit.link())
+    page.drop(".composer", rbi.write("cross.pdf", make_pdf(IDEA)))
+    page.wait(".attached", "cross.pdf")
+    page.click("summary", "Settings")
+    page.fill("[name=cash]", "10000")
+    page.fill("[name=commission]", "0.2")
+    page.click("[name=exclusive_orders]")
+    press(page, "Start backtest")
+
+    page.wait(".voice.reasoning", thinking.words)
+    page.wait(".stages [aria-current]", "Rules")
+    thinking.go_on.set()
+
+    page.wait(".dock", "Approve and run")
+    assert page.each("#spec blockquote q") == [QUOTE]
+    assert page.each("#spec cite") == ["page 1"]
+    assert "its quote is not in the source" in page.each("#spec .rule")[1]
+    assert page.each("#code .numbered .row") == SMA_CROSS.splitlines()
+    assert "class" in page.each("#code .keyword")
+    assert "results" not in visit.run()
+    press(page, "Approve and run")
+
+    # As in backtesting.py's own README, 10,000 became 55,574.51, and holding made 607.37%.
+    page.wait("#equity .readout", "55,575 (+455.7%)Buy and hold 70,737 (+607.4%)")
+    assert page.each(".verdict .badge") == ["Look-ahead check passed", "Audit passed"]
+    assert visit.run()["approval"]["method"] == "review"
+    visit.check()
+    press(page, "Full report")
+    page.wait("#provenance", "Every hash matches")
+    assert page.text(".tile strong") == "+455.7%"
+
+
+@PAGES_ONLY
+def test_a_script_is_run_swept_and_rerun_from_the_keyboard(visit):
+    page = visit.open()
+    tab_to(page, "The strategy: a link, a description or a script")
+    page.write(HOLDER)
+    for button in ("Start backtest", "Approve and run", "Sweep"):
+        page.wait("main .button", button)
+        tab_to(page, button)
+        page.press("Enter")
+    page.wait("dialog", "5 combinations")
+    page.press("Escape")
+    wait_for(lambda: page.each(":focus") == ["Sweep"])
+    page.press("Enter")
+    page.fill("[name='step:units']", "0.01")
+    page.wait("dialog", "That is 10,001 combinations")
+    page.fill("[name='step:units']", "100")
+    page.press("Enter")
+    page.wait("#sweep .chosen")
+    assert page.each("#sweep .heat:first-child thead tr:last-child th")[1:3] == ["50", "150"]
+
+    tab_to(page, "Rerun")
+    page.press("Enter")
+    page.fill("[name='param:units']", "7")
+    page.press("Enter")
+    page.wait("#this-test", "units = 7")
+    assert len(page.each("#results tbody tr")) == 3
+    tab_to(page, "1. sample:GOOG")
+    page.press("Enter")
+    page.wait("#this-test", "units = 100")
+    page.resize(390)
+    wait_for(lambda: page.each("html", OVERFLOW) == [0])
+
+
+@PAGES_ONLY
+def test_a_repair_and_a_revision_show_their_diffs_on_a_phone(visit, model):
+    model.script = [None, says(fenced("import os\n" + HOLDER))]
+    page = visit.open(**PHONE)
+    page.fill("textarea", IDEA)
+    press(page, "Start backtest")
+    page.wait("#code .row.bad", "-import os")
+    assert "the gate rejected" in page.text("#code .notice")
+    visit.check()
+    press(page, "Reject")
+    page.wait(".verdict", "you declined this code")
+    first = visit.run()
+    assert (first["approval"]["decision"], "results" in first) == ("declined", False)
+
+    model.script = [says(fenced(HOLDER.replace("100", "50")))]
+    press(page, "Revise")
+    page.fill("dialog textarea", "Halve the size")
+    visit.check()
+    press(page, "Revise", "dialog")
+    page.wait("#code .row.good", "+    units = 50")
+    assert visit.run()["parent"] == first["run"]
+    assert "Halve the size" in model.prompts[-1]
+
+
+@PAGES_ONLY
+def test_only_the_code_on_the_page_can_be_approved(visit):
+    run = visit.client.submit(code=HOLDER)
+    page = visit.open(f"/runs/{run}")
+    page.wait(".dock", "Approve and run")
+    rbi = visit.service.rbi
+    (rbi.home / "runs" / run / "strategy.py").write_text(HOLDER.replace("100", "999"))
+    rbi("resume", run, expect=4)
+    visit.refusals = {"409"}
+    press(page, "Approve and run")
+    page.wait("#code", "units = 999")
+    assert "The code changed" in page.text("#toast")
+    assert visit.run()["status"] == "awaiting_approval"
+
+
+@PAGES_ONLY
+def test_code_that_the_gate_stops_can_be_edited(visit, rbi):
+    page = visit.open()
+    page.choose_file(".composer input", rbi.write("mine.py", strategy(head="import os")))
+    press(page, "Start backtest")
+    page.wait(".verdict", "did not pass the safety gate")
+    assert page.each("#code .row.bad") == ["import os"]
+    assert page.each(".dock") == []
+    press(page, "Edit the code")
+    page.wait("textarea.code")
+    assert "import os" in page.each("textarea", "e.value")[0]
+
+
+@PAGES_ONLY
+def test_a_run_can_be_cancelled_and_outlives_the_models_failure(visit, model):
+    thinking = Thinking("Slowly now.", spec())
+    model.script = [thinking, refuses(402, "Insufficient Balance")]
+    page = visit.open(f"/runs/{visit.client.submit(text=IDEA)}", **PHONE)
+    page.wait(".voice", thinking.words)
+    visit.check()
+    press(page, "Cancel the run")
+    page.wait(".verdict", "Cancelled")
+    thinking.go_on.set()
+    press(page, "Resume")
+    page.wait(".verdict", "Insufficient Balance")
+    assert "rbi resume" not in page.text("main")
+    press(page, "Try again")
+    page.wait(".dock", "Approve and run")
+    press(page, "Delete")
+    press(page, "Delete", "dialog")
+    page.wait(".blank", "No runs yet")
+
+
+@PAGES_ONLY
+def test_words_from_a_video_a_model_or_a_script_stay_text(visit, model, world):
+    def stays_text(*places):
+        for place in places:
+            page.wait(place, HOSTILE)
+        assert (page.evaluate("typeof hit"), page.each("main img, dialog img")) == ("undefined", [])
+
+    thinking = Thinking(HOSTILE, spec(lambda text: HOSTILE + text))
+    crash = strategy(f"print({HOSTILE!r}); raise ValueError({HOSTILE!r})")
+    model.script, model.code = [thinking], fenced(crash)
+    page = visit.open()
+    page.fill("textarea", world[2].link)
+    press(page, "Start backtest")
+    stays_text(".voice.reasoning", ".entry")
+    thinking.go_on.set()
+    stays_text("#spec", "#code", "h1")
+    press(page, "Delete")
+    stays_text("dialog")
+    page.press("Escape")
+    page.click("nav a", "Runs")
+    stays_text(".runs .name")
+    page.click(".runs .name")
+    press(page, "Approve and run")
+    stays_text("#code .notice")  # the fault, which a repair was asked to mend
+
+
+@PAGES_ONLY
+def test_runs_are_filtered_sorted_paged_compared_and_deleted(visit):
+    def listed():
+        return [path[-8:] for path in page.each(".runs .name", "e.pathname")]
+
+    client = visit.client
+    sizes = (300, 100)
+    tested = [client.submit(code=HOLDER, params={"units": size}, approve=True) for size in sizes]
+    waiting = [client.submit(code=HOLDER) for _ in range(19)]
+    for run in tested + waiting:
+        client.wait(run)
+    page = visit.open("/runs")
+    assert listed() == [*reversed(waiting), tested[1]]
+    press(page, "Next")
+    wait_for(lambda: listed() == tested[:1])
+    page.click(".runs th button", "Return")
+    wait_for(lambda: listed()[:2] == tested)
+    page.fill("[name=text]", "no such run")
+    page.wait(".blank", "No run matches")
+    press(page, "Clear the filters")
+    page.select("[name=status]", "done")
+    wait_for(lambda: listed() == tested)
+    page.click("#pick-all")
+    press(page, "Compare 2")
+
+    # Each bought at the third open and sold at the last, and paid 0.1% on both, out of 1,000,000.
+    opens = backtesting.test.GOOG.Open
+    gains = [size * (opens.iloc[-1] * 0.999 - opens.iloc[2] * 1.001) / 1e4 for size in sizes]
+    page.wait(".readout", "Buy and hold")
+    returns = [number(text) for text in page.each("#figures tbody tr:nth-child(2) td")[1:]]
+    assert returns == pytest.approx(gains, abs=0.006)
+    ends = page.each(".readout:first-child > span", "e.lastChild.data")[:2]
+    assert [number(text) for text in ends] == pytest.approx(gains, abs=0.06)
+    page.resize(390)
+    wait_for(lambda: page.each("html", OVERFLOW) == [0])
+
+    page.evaluate("history.back()")
+    wait_for(lambda: listed() == tested)
+    visit.check()
+    page.click(f"#pick-{tested[0]}")
+    press(page, "Delete", ".dock")
+    press(page, "Delete", "dialog")
+    wait_for(lambda: listed() == tested[1:])
+    assert client.get(f"/api/v1/runs/{tested[0]}").status == 404
+
+
+@PAGES_ONLY
+def test_data_is_uploaded_with_the_option_that_it_needs(visit, rbi):
+    page = visit.open("/data", **PHONE)
+    page.drop(".drop-zone", rbi.write("my prices.csv", flat(["03/04/2024", "04/04/2024"])))
+    visit.refusals = {"400"}
+    press(page, "Upload", "dialog")
+    page.wait("dialog [role=alert]", "Date order")
+    visit.check()
+    page.select("[name=date-order]", "dmy")
+    press(page, "Upload", "dialog")
+    page.wait(".rows li", "2 bars, 2024-04-03 to 2024-04-04")
+    visit.check()
+    page.click("[aria-label='Test on it: my-prices']")
+    page.wait(".composer")
+    assert page.each("[name=data]:checked", "e.value") == ["my-prices"]
+    visit.check()
+    page.click("nav a", "Data")
+    page.click("[aria-label='Delete my-prices']")
+    press(page, "Delete", "dialog")
+    wait_for(lambda: len(page.each(".rows li")) == 3)
+
+
+@PAGES_ONLY
+def test_an_ended_session_keeps_the_draft_and_signing_out_ends_it(visit):
+    page = visit.open(**PHONE)
+    page.fill("textarea", HOLDER)
+    visit.client.delete("/api/v1/sessions")
+    visit.refusals = {"401"}
+    press(page, "Start backtest")
+    page.fill("[type=password]", visit.link())
+    page.press("Enter")
+    page.wait("#code", "units = 100")
+
+    page.click("nav a", "Account")
+    page.wait("#sign-ins-and-decisions", "Signed in")
+    visit.check()
+    press(page, "Sign out")
+    page.wait(".notice", "You are signed out")
+    page.open(f"{visit.service.url}/data", **PHONE)
+    page.fill("[type=password]", "not-a-token")
+    page.press("Enter")
+    page.wait("[role=alert]", "not valid")
+    visit.check()
+    page.fill("[type=password]", visit.link())
+    page.press("Enter")
+    page.wait("h1", "Data")
+
+
+@PAGES_ONLY
+def test_a_sign_in_link_cannot_lead_to_another_site(visit, model):
+    page = visit.open(visit.link().replace("#", f"?next={model.url.removeprefix('http:')}#"))
+    assert page.evaluate("location.href") == f"{visit.service.url}/"
+
+
+@PAGES_ONLY
+def test_no_model_a_limit_and_a_lost_server_each_say_what_to_do(rbi, chromium):
+    with Service(rbi) as service, Visit(service, chromium) as visit:
+        rbi("account", "set", visit.client.account, "disk_bytes=100", expect=0)
+        visit.refusals = {"429", "net::ERR_"}
+        page = visit.open(**PHONE)
+        assert "can test only scripts" in page.text("form .notice")
+        page.click(".chip", "A script")
+        press(page, "Start backtest")
+        page.click("[role=alert] a", "See your limits")
+        page.wait("#limits", "0 bytes of 100 bytes")
+
+        service.stop()
+        page.click("nav a", "Runs")
+        page.wait(".blank", "No connection to the server")
+        service.start()
+        press(page, "Try again")
+        page.wait(".blank", "No runs yet")

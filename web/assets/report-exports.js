@@ -1,0 +1,45 @@
+// The service's pages import the report's script as a module. This ends it there, in place of
+// report-main.js, and is all that they may use.
+
+export {
+  // Building blocks
+  badge,
+  change,
+  facts,
+  fill,
+  folded,
+  format,
+  h,
+  note,
+  notice,
+  part,
+  points,
+  table,
+  toggle,
+  // Charts
+  MERGE,
+  Viewport,
+  drawdownOf,
+  equitySection,
+  loadSeries,
+  logToggle,
+  timeFormat,
+  // Sections
+  attemptHistory,
+  checkBadge,
+  codeListing,
+  codeSection,
+  diffListing,
+  failedChecks,
+  findingTone,
+  gradeOf,
+  originOf,
+  resultsSection,
+  section,
+  specSection,
+  sweepSection,
+  tiles,
+  toneOf,
+  verdictCard,
+  verdictOfResult,
+};

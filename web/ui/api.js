@@ -1,0 +1,116 @@
+// Requests to the server, and the session that they are made in. web/openapi.json has the routes.
+
+export class ApiError extends Error {
+  // `code` is one of the API's, or "offline" if the server gave no answer.
+  constructor(code, message, retryAfter) {
+    super(message);
+    Object.assign(this, { code, retryAfter });
+  }
+}
+
+export const session = {
+  account: null,
+  csrf_token: null,
+  expires: null,
+  // Is set by the pages. Resolves to true once the user has signed in again.
+  renew: async () => false,
+};
+
+export function apiUrl(path, query = {}) {
+  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
+  return `/api/v1${path}${String(given) && `?${given}`}`;
+}
+
+const offline = () =>
+  new ApiError("offline", "The server does not answer.\nCheck that it is running, and try again.");
+
+async function send(url, options) {
+  let response, answer;
+  try {
+    response = await fetch(url, options);
+    if (response.headers.get("Content-Type")?.includes("json")) answer = await response.json();
+  } catch (error) {
+    throw options.signal?.aborted ? error : offline();
+  }
+  if (response.ok) return answer;
+  if (answer?.error) {
+    const { code, message } = answer.error;
+    throw new ApiError(code, message, Number(response.headers.get("Retry-After")));
+  }
+  // An error in another shape is a proxy's.
+  throw response.status === 413
+    ? new ApiError("too_large", "The file is too large for this server.\nSend a smaller one.")
+    : offline();
+}
+
+// A different account must not inherit the page, or a request made from it.
+function adopt(answer) {
+  if (session.account && session.account !== answer.account) {
+    location.assign("/");
+    return new Promise(() => {});
+  }
+  return Object.assign(session, answer);
+}
+
+export const loadSession = () => send(apiUrl("/session"), {}).then(adopt);
+
+// `secret` is a token, or a whole sign-in link.
+export async function signIn(secret) {
+  const token = secret.split("#token=").pop().trim();
+  const refusal = new ApiError(
+    "unauthenticated",
+    "That link or token is not valid.\nA link works only once, and a token until it is revoked. Get a new one.",
+  );
+  if (!/^[!-~]+$/.test(token)) throw refusal;
+  const options = { method: "POST", headers: { Authorization: `Bearer ${token}` } };
+  return send(apiUrl("/session"), options).then(adopt, (error) => {
+    throw error.code === "unauthenticated" ? refusal : error;
+  });
+}
+
+async function request(method, path, { query, body, headers, signal } = {}) {
+  const attempt = () =>
+    send(apiUrl(path, query), {
+      method,
+      body,
+      signal,
+      headers: { ...headers, ...(method !== "GET" && { "X-CSRF-Token": session.csrf_token }) },
+    });
+  try {
+    return await attempt();
+  } catch (error) {
+    // Signing in from another tab replaces the cookie, and the CSRF token with it.
+    if (error.code === "forbidden" && method !== "GET") await loadSession();
+    else if (error.code !== "unauthenticated" || !(await session.renew())) throw error;
+    return attempt();
+  }
+}
+
+// The idempotency keys of requests whose fate is unknown. Sent again, they start nothing twice.
+const unanswered = new Map();
+const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+async function post(path, json = {}, file = null) {
+  const text = JSON.stringify(json);
+  const identity = [path, text, file?.name, file?.size, file?.lastModified].join("\n");
+  const key = unanswered.get(identity) ?? randomKey();
+  unanswered.delete(identity);
+  const options = { body: text, headers: { "Idempotency-Key": key } };
+  if (file) {
+    options.body = new FormData();
+    options.body.append("request", text);
+    options.body.append("file", file);
+  } else options.headers["Content-Type"] = "application/json";
+  return request("POST", path, options).catch((error) => {
+    if (error.code === "offline") unanswered.set(identity, key);
+    throw error;
+  });
+}
+
+export const api = {
+  get: (path, options) => request("GET", path, options),
+  delete: (path, query) => request("DELETE", path, { query }),
+  putCsv: (path, file, query) =>
+    request("PUT", path, { query, body: file, headers: { "Content-Type": "text/csv" } }),
+  post,
+};

@@ -1,0 +1,108 @@
+// Chooses the bars to test on: the account's, a new file's, or a provider's.
+
+import { CSV_TYPES, uploadData } from "./data-upload.js";
+import { ask } from "./dialog.js";
+import { choice, field, fileButton, plainButton, textInput } from "./forms.js";
+import { icon } from "./icons.js";
+import { fill, format, h } from "./report.js";
+
+const MOST_CHOSEN = 20;
+// As in market/provider_*.c.
+const PROVIDERS = {
+  binance: { name: "Binance", example: "BTCUSDT", intervals: "1d 1w 12h 4h 1h 30m 15m 5m 1m" },
+  coinbase: { name: "Coinbase", example: "BTC-USD", intervals: "1d 6h 1h 15m 5m 1m" },
+  tiingo: { name: "Tiingo (needs a key)", example: "AAPL", intervals: "1d" },
+};
+
+async function askForMarket() {
+  const names = Object.entries(PROVIDERS).map(([key, { name }]) => [key, name]);
+  const provider = choice("provider", Object.fromEntries(names));
+  const symbol = textInput("symbol", { required: true, pattern: "[\\w.\\-]+", maxlength: 40 });
+  const interval = h("select", { name: "interval" });
+  function follow() {
+    const { example, intervals } = PROVIDERS[provider.value];
+    symbol.placeholder = example;
+    fill(
+      interval,
+      intervals.split(" ").map((text) => h("option", text)),
+    );
+  }
+  provider.addEventListener("change", follow);
+  follow();
+  const outcome = await ask({
+    title: "Add a market",
+    about:
+      "Its bars are fetched when the run starts. For short bars, set “From” in the settings, or the whole history is fetched.",
+    body: h(
+      "div.fields",
+      field("Provider", provider),
+      field("Symbol", symbol),
+      field("Bars", interval),
+    ),
+    label: "Add",
+    submit: () => ({ spec: `${provider.value}:${symbol.value.toUpperCase()}:${interval.value}` }),
+  });
+  return outcome?.value;
+}
+
+function years({ from, to }) {
+  const [first, last] = [from, to].map((time) => time.slice(0, 4));
+  return first === last ? first : `${first}–${last}`;
+}
+
+const option = (data, checked) =>
+  h(
+    "label.option",
+    h("input", { type: "checkbox", name: "data", value: data.spec, checked }),
+    h(
+      "span",
+      h("b", data.spec),
+      h(
+        "small",
+        data.bars ? `${format.plural(data.bars, "bar")} · ${years(data)}` : "To be fetched",
+      ),
+    ),
+  );
+
+// With `isOptional`, choosing nothing leaves the choice to the server.
+export function dataInput({ account, known, chosen, isOptional }) {
+  const list = h(
+    "div.options",
+    known.map((data) => option(data, chosen.includes(data.spec))),
+  );
+  const boxes = () => [...list.querySelectorAll("input")];
+
+  function add(data) {
+    if (!data) return;
+    for (const box of boxes())
+      if (box.value === data.spec) box.closest("label").remove();
+      // A sample is only a stand-in until there is data of one's own.
+      else if (box.defaultChecked && box.value.startsWith("sample:")) box.checked = false;
+    list.prepend(option(data, true));
+    list.scrollTop = 0;
+  }
+
+  function read() {
+    const data = boxes().flatMap((box) => (box.checked ? [box.value] : []));
+    if (data.length > MOST_CHOSEN)
+      throw new Error(`A run takes up to ${MOST_CHOSEN} data sets.\nChoose fewer.`);
+    if (data.length) return { data };
+    if (isOptional) return {};
+    boxes()[0]?.focus();
+    throw new Error("No price data is chosen.\nChoose at least one data set.");
+  }
+
+  const element = h(
+    "fieldset",
+    h("legend", "Price data ", h("span.note", "Each one that you choose gives a result")),
+    list,
+    h(
+      "div.controls",
+      fileButton("Upload a CSV file", CSV_TYPES, (file) =>
+        uploadData(file, account, known).then(add),
+      ),
+      plainButton([icon("plus"), "Add a market"], () => askForMarket().then(add)),
+    ),
+  );
+  return { element, read };
+}

@@ -1,0 +1,141 @@
+// Several results side by side. The address names them, as ?runs=RUN.RESULT,RUN.RESULT.
+
+import { api } from "./api.js";
+import { compareChart, haveSameBars } from "./compare-chart.js";
+import { pickRuns } from "./compare-picker.js";
+import { plainButton } from "./forms.js";
+import { icon } from "./icons.js";
+import {
+  badge,
+  change,
+  format,
+  gradeOf,
+  h,
+  note,
+  notice,
+  section,
+  table,
+  toneOf,
+} from "./report.js";
+import { go } from "./router.js";
+import { blank, pageHeading } from "./states.js";
+
+const COLOURS = [5, 0, 1, 2, 3, 4].map((number) => `series-${number}`);
+const CHART_POINTS = 3000;
+
+export const MOST_COMPARED = COLOURS.length;
+
+// [name, metric, format]
+const FIGURES = [
+  ["Return", "return_pct", change],
+  ["Buy and hold", "buy_hold_return_pct", format.change],
+  ["Return a year", "cagr_pct", change],
+  ["Sharpe ratio", "sharpe", format.decimal],
+  ["Sortino ratio", "sortino", format.decimal],
+  ["Max drawdown", "max_drawdown_pct", format.percent],
+  ["Win rate", "win_rate_pct", format.percent],
+  ["Profit factor", "profit_factor", format.decimal],
+  ["Time in market", "exposure_pct", format.percent],
+  ["Trades", "trades", format.count],
+];
+
+export const compareUrl = (keys) => (keys.length ? `/compare?runs=${keys.join(",")}` : "/compare");
+
+// Resolves to null if the run or its result is gone.
+async function loadEntry(key, signal) {
+  const [id, wanted] = key.split(".");
+  const run = await api.get(`/runs/${id}`, { signal }).catch((error) => {
+    if (error.code !== "not_found") throw error;
+  });
+  const result = run?.results?.findLast(({ number }) => !wanted || number === Number(wanted));
+  if (!result) return null;
+  const query = { result: result.number, points: CHART_POINTS };
+  const curve = await api.get(`/runs/${id}/equity`, { query, signal });
+  // Code that cheats on any data is not to be trusted on the rest.
+  const isInvalid = run.results.some(
+    (other) => other.code_sha256 === result.code_sha256 && gradeOf(other) === "invalid",
+  );
+  const grade = isInvalid ? "invalid" : gradeOf(result);
+  return { key: `${id}.${result.number}`, run, result, curve, grade };
+}
+
+// The number tells curves apart where the names or the colours do not.
+function labelled(entry, i) {
+  const name = `${i + 1}. ${entry.result.strategy}${entry.grade === "invalid" ? " (invalid)" : ""}`;
+  return { ...entry, name, colour: COLOURS[i] };
+}
+
+function figuresCard(entries, onRemove) {
+  const figure = ([name, key, show]) => [
+    name,
+    ({ result, grade }) => h(grade === "invalid" ? "s" : "span", show(result.metrics[key])),
+  ];
+  const rows = [
+    ["Verdict", ({ grade }) => badge(toneOf(grade), format.words(grade ?? "not judged"))],
+    ...FIGURES.map(figure),
+    ["Source", ({ run }) => run.title],
+    ["Data", ({ result }) => format.data(result.data)],
+    ["Period", ({ result }) => format.span(result)],
+    ["Parameters", ({ result }) => format.values(result.params) || "–"],
+  ];
+  const heading = (entry) =>
+    h(
+      "span.contender",
+      h("i", { style: { background: `var(--${entry.colour})` } }),
+      h("a.name", { href: `/runs/${entry.run.run}?result=${entry.result.number}` }, entry.name),
+      h(
+        "button.button.quiet",
+        { onclick: () => onRemove(entry), "aria-label": `Remove ${entry.name}` },
+        icon("close"),
+      ),
+    );
+  const columns = [
+    { name: h("span.unseen", "Figure"), left: true, cell: ([name]) => name },
+    ...entries.map((entry) => ({ name: heading(entry), cell: ([, cell]) => cell(entry) })),
+  ];
+  return section("Figures", null, h("div.side-by-side", table(columns, rows)));
+}
+
+export async function comparePage({ query, signal }) {
+  const asked = [...new Set(query.get("runs")?.match(/\b[0-9a-f]{8}(\.\d+)?/g))];
+  const loaded = await Promise.all(
+    asked.slice(0, MOST_COMPARED).map((key) => loadEntry(key, signal)),
+  );
+  const entries = loaded.filter(Boolean).map(labelled);
+  const keys = entries.map(({ key }) => key);
+  const show = (next) => next && go(compareUrl(next));
+  const choose = () =>
+    plainButton("Choose runs", () => pickRuns(keys, MOST_COMPARED, signal).then(show), ".primary");
+  const missing = asked.length - entries.length;
+  const text = `Choose up to ${MOST_COMPARED} finished runs, and see their equity on one chart.`;
+  return [
+    pageHeading("Compare", "Results side by side.", entries.length > 0 && choose()),
+    missing > 0 &&
+      notice(
+        "unsure",
+        `${format.plural(missing, "run")} left out.`,
+        `A comparison holds up to ${MOST_COMPARED} runs that still exist and have a result.`,
+      ),
+    entries.length === 0
+      ? h(
+          "div.card.flush",
+          blank({ picture: "chart", title: "Nothing to compare yet", text }, choose()),
+        )
+      : [
+          entries.length === 1 &&
+            notice("info", "One run so far.", "Choose more to set beside it."),
+          !haveSameBars(entries) &&
+            notice(
+              "unsure",
+              "These were tested on different bars.",
+              "Each curve starts at 100 on its own first bar. For a fair match, rerun them on the same data.",
+            ),
+          compareChart(entries),
+          figuresCard(entries, ({ key }) => show(keys.filter((other) => other !== key))),
+          entries.length > 1 &&
+            note(
+              "The best of several looks good by chance alone. Test it on bars that none of them has seen.",
+            ),
+        ],
+  ];
+}

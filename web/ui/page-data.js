@@ -1,0 +1,71 @@
+// The account's price data.
+
+import { api } from "./api.js";
+import { CSV_TYPES, uploadData } from "./data-upload.js";
+import { confirmDeletion } from "./dialog.js";
+import { acceptDrops, fileButton, plainButton } from "./forms.js";
+import { badge, h, note } from "./report.js";
+import { reload } from "./router.js";
+import { blank, pageHeading, toast, warningNotices } from "./states.js";
+import { bytes, describeBars } from "./words.js";
+
+const KINDS = { added: "Uploaded", fetched: "Fetched", sample: "Sample" };
+
+async function remove({ spec }) {
+  const isDeleted = await confirmDeletion({
+    title: `Delete ${spec}?`,
+    about: "Runs keep the bars that they were tested on, but cannot be rerun on this data.",
+    submit: () => api.delete(`/data/${encodeURIComponent(spec)}`),
+  });
+  if (!isDeleted) return;
+  toast(`${spec} is deleted.`);
+  reload();
+}
+
+function dataRow(data) {
+  const { spec, kind } = data;
+  const deletion = kind !== "sample" && plainButton("Delete", () => remove(data), ".quiet");
+  if (deletion) deletion.ariaLabel = `Delete ${spec}`;
+  const link = (path, text) => {
+    const href = `${path}?data=${encodeURIComponent(spec)}`;
+    return h("a.button", { href, "aria-label": `${text}: ${spec}` }, text);
+  };
+  return h(
+    "li",
+    h(
+      "div",
+      h("b", spec),
+      " ",
+      badge(kind === "sample" ? "plain" : "info", KINDS[kind]),
+      note(describeBars(data)),
+    ),
+    h("div.controls", deletion, link("/runs", "Runs"), link("/", "Test on it")),
+  );
+}
+
+export async function dataPage({ signal }) {
+  const [account, { data, warnings }] = await Promise.all([
+    api.get("/account", { signal }),
+    api.get("/data", { signal }),
+  ]);
+  const upload = (file) => uploadData(file, account, data).then((added) => added && reload());
+  const most = bytes(account.limits.upload_bytes.limit);
+  const zone = h(
+    "div.drop-zone",
+    blank(
+      {
+        picture: "data",
+        title: "Add your own bars",
+        text: `Drop a CSV file of up to ${most}, with a time, open, high, low and close in each row. Exports from Yahoo, TradingView, MetaTrader and Binance work as they are.`,
+      },
+      fileButton("Choose a CSV file", CSV_TYPES, upload),
+    ),
+  );
+  acceptDrops(zone, signal, upload);
+  return [
+    pageHeading("Data", "The prices that your strategies are tested on."),
+    warningNotices(warnings),
+    zone,
+    h("ul.card.flush.rows.data-sets", { "aria-label": "Data sets" }, data.map(dataRow)),
+  ];
+}

@@ -1,0 +1,132 @@
+// The first page: a source, the data and the settings make a run.
+
+import { api } from "./api.js";
+import { dataInput } from "./data-input.js";
+import { IDEAS, SCRIPTS } from "./examples.js";
+import { checkField, checkbox, form } from "./forms.js";
+import { folded, h, note, notice } from "./report.js";
+import { go } from "./router.js";
+import { standingBadge } from "./run-standing.js";
+import { settingsInput } from "./settings-input.js";
+import { sourceInput } from "./source-input.js";
+import { pageHeading } from "./states.js";
+import { SOURCE_NAMES, ago, dotted, titleOf } from "./words.js";
+
+const RECENT_RUNS = 6;
+const STEPS = [
+  ["A model writes the rules", "Each rule quotes the passage that it comes from."],
+  ["You review the code", "It has passed a safety gate, and waits for your approval."],
+  ["It runs in a sandbox", "With no network, and no way to your files."],
+  ["You get a verdict", "Checked for look-ahead, audited, and weighed against luck."],
+];
+
+// Text or a File. It outlasts a visit to another page.
+let draft = "";
+
+export function startFrom(text) {
+  draft = text;
+  return go("/");
+}
+
+const howItWorks = () =>
+  h(
+    "aside.card.stack",
+    h("h2", "How it works"),
+    h(
+      "ol.steps",
+      STEPS.map(([title, text]) => h("li", h("b", title), note(text))),
+    ),
+  );
+
+const recentRuns = (runs) =>
+  h(
+    "aside.card.stack.tight",
+    h("div.card-head", h("h2", "Recent runs"), h("a", { href: "/runs" }, "See all")),
+    h(
+      "ul.recent",
+      runs.map((run) =>
+        h(
+          "li",
+          h("a.name", { href: `/runs/${run.run}` }, titleOf(run)),
+          note(dotted(SOURCE_NAMES[run.kind], ago(run.created))),
+          standingBadge(run),
+        ),
+      ),
+    ),
+  );
+
+function exampleButtons(account, source) {
+  const examples = Object.entries({ ...(account.has_model && IDEAS), ...SCRIPTS });
+  const use = (text) => () => (source.write(text), source.focus());
+  return h(
+    "div.controls.examples",
+    h("span.note", "Try an example"),
+    examples.map(([name, text]) => h("button.chip", { type: "button", onclick: use(text) }, name)),
+  );
+}
+
+const noModel = () =>
+  notice("unsure", "This server has no model, so it can test only scripts.", [
+    "To test papers, videos and descriptions, set ",
+    h("code", "DEEPSEEK_API_KEY"),
+    " on the server and start it again.",
+  ]);
+
+export async function newPage({ query, signal }) {
+  const [account, { data: known }, { runs }] = await Promise.all([
+    api.get("/account", { signal }),
+    api.get("/data", { signal }),
+    api.get("/runs", { query: { limit: RECENT_RUNS }, signal }),
+  ]);
+  // An example would replace what the user has written, so they are offered only before that.
+  function onChange(content) {
+    draft = content;
+    examples.hidden = content !== "";
+  }
+  const source = sourceInput({ account, signal, onChange });
+  const examples = exampleButtons(account, source);
+  if (draft instanceof File) source.attach(draft);
+  else source.write(draft);
+  const data = dataInput({ account, known, chosen: [query.get("data") ?? "sample:GOOG"] });
+  const settings = settingsInput();
+  const approve = checkbox("approve");
+
+  async function submit() {
+    const [own, file] = source.read();
+    const request = { ...own, ...data.read(), ...settings.read(), approve: approve.checked };
+    const { run } = await api.post("/runs", request, file);
+    draft = "";
+    if (!signal.aborted) await go(`/runs/${run}`);
+  }
+
+  const body = [
+    !account.has_model && noModel(),
+    h("div.stack.tight", source.element, examples),
+    data.element,
+    folded(
+      "Settings",
+      h(
+        "div.stack",
+        settings.element,
+        note(
+          "An empty field takes a script's own setting, or else the value shown. Commission is paid on entry and on exit.",
+        ),
+      ),
+    ),
+  ];
+  const beside = checkField("Skip my review", approve, "Run whatever passes the safety gate");
+  return [
+    pageHeading(
+      "What do you want to test?",
+      "Give a paper, a video, an idea or a script, and learn what its numbers are worth.",
+    ),
+    h(
+      "div.with-aside",
+      h(
+        "div.card",
+        form({ body, beside, submit, label: "Start backtest", kind: ".primary.large" }),
+      ),
+      runs.length ? recentRuns(runs) : howItWorks(),
+    ),
+  ];
+}

@@ -1,0 +1,53 @@
+// A run's name, where it came from, and its buttons.
+
+import { plainButton } from "./forms.js";
+import { icon } from "./icons.js";
+import { compareUrl } from "./page-compare.js";
+import { gradeOf, h } from "./report.js";
+import { reportUrl } from "./run-result.js";
+import { standingBadge } from "./run-standing.js";
+import { SOURCE_NAMES, ago, dotted, titleOf } from "./words.js";
+
+function resultButtons({ run, result, actions }) {
+  const button = (text, action) => action && plainButton(text, action);
+  return h(
+    "div.controls.run-buttons",
+    run.status === "done" && [
+      button("Revise", actions.revise),
+      button("Rerun", actions.rerun),
+      button("Sweep", actions.sweep),
+      h("a.button", { href: compareUrl([`${run.run}.${result.number}`]) }, "Compare"),
+    ],
+    h("a.button.primary", { href: reportUrl(run, result) }, "Full report"),
+  );
+}
+
+export function runHeading(view) {
+  const { run, review, result, actions } = view;
+  const name = review?.spec_form?.name || titleOf(run);
+  const origin = run.parent
+    ? ["Revision of ", h("a", { href: `/runs/${run.parent}` }, `run ${run.parent}`)]
+    : SOURCE_NAMES[run.source.kind];
+  const isTitleTelling = name !== titleOf(run) && run.source.kind !== "text";
+  // A run that stopped offers this among its ways on.
+  const canEdit = actions.edit && ["done", "awaiting_approval"].includes(run.status);
+  return h(
+    "div.page-head.run-head",
+    h(
+      "div.run-top",
+      h("a.button.quiet.back", { href: "/runs" }, icon("back"), "Runs"),
+      canEdit && plainButton("Edit the code", actions.edit, ".quiet"),
+      plainButton("Delete", actions.remove, ".quiet"),
+    ),
+    h(
+      "div.heading",
+      h("h1", [name]),
+      h(
+        "p.soft.about",
+        standingBadge({ ...run, grade: result && gradeOf(result) }),
+        dotted(origin, isTitleTelling && titleOf(run), ago(run.created), run.run),
+      ),
+    ),
+    result && resultButtons(view),
+  );
+}

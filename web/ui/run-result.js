@@ -1,0 +1,98 @@
+// A result, in the report's own sections. The rest of them are a link away.
+
+import { apiUrl } from "./api.js";
+import {
+  badge,
+  equitySection,
+  facts,
+  format,
+  gradeOf,
+  h,
+  resultsSection,
+  section,
+  sweepSection,
+  tiles,
+  timeFormat,
+  verdictOfResult,
+} from "./report.js";
+import { problem } from "./states.js";
+import { withLabels } from "./words.js";
+
+const EXPORTS = { trades: "Trades (CSV)", equity: "Equity (CSV)", script: "Script (Python)" };
+
+export const reportUrl = (run, result) =>
+  apiUrl(`/runs/${run.run}/report`, { result: result.number });
+
+// Holding starts after the warm-up. Thinning may have dropped that bar, so this works back from the end.
+export function equityOfHolding({ bars, equity, close }, result) {
+  const first = (result.warmup_bars * close.length) / bars;
+  const units = result.buy_hold?.equity_final / close.at(-1);
+  return close.map((price, i) => (i <= first ? equity[0] : units * price));
+}
+
+function equityCard(curve, result) {
+  if (curve instanceof Error) return section("Equity", null, problem(curve));
+  const { time, equity } = curve;
+  const held = equityOfHolding(curve, result);
+  const card = equitySection({
+    time,
+    equity,
+    held,
+    count: time.length,
+    formatTime: timeFormat(time),
+  });
+  if (gradeOf(result) === "invalid") card.querySelector("h2").append(" ", badge("bad", "Invalid"));
+  return card;
+}
+
+function inPageWords(result) {
+  const warnings = result.warnings.map((own) => ({ ...own, message: withLabels(own.message) }));
+  const verdict = result.verdict && {
+    ...result.verdict,
+    reasons: result.verdict.reasons.map(withLabels),
+  };
+  return { ...result, warnings, verdict };
+}
+
+function detailsCard(run, result) {
+  const download = ([name, text]) => {
+    const href = apiUrl(`/runs/${run.run}/export`, { format: name, result: result.number });
+    return h("a.button", { href, download: true }, text);
+  };
+  return section(
+    "This test",
+    Object.entries(EXPORTS).map(download),
+    facts([
+      [
+        "Bars",
+        `${format.count(result.bars)} of ${format.data(result.data)}, ${format.span(result)}`,
+      ],
+      ["Parameters", format.values(result.params)],
+      ["Settings", format.values(result.settings)],
+      [
+        "More",
+        [
+          h("a", { href: reportUrl(run, result) }, "The full report"),
+          " has every trade on the price chart, the monthly returns and the tests of luck.",
+        ],
+      ],
+    ]),
+  );
+}
+
+export function resultCards({ run, result, curve, sweeps }, onChoose) {
+  // What stopped the run has a card of its own, but for a sweep, which leaves it done.
+  const error = run.status === "done" ? run.error : null;
+  const sweep = sweepSection({ sweeps }, result);
+  const isSwept = sweeps.some(({ chosen }) => chosen?.result === result.number);
+  return [
+    // The chosen point's own figures flatter it, so the sweep's verdict on it comes first.
+    isSwept && sweep,
+    verdictOfResult({ run: { ...run, error } }, inPageWords(result)),
+    tiles(result),
+    resultsSection({ run }, result, onChoose),
+    equityCard(curve, result),
+    !isSwept && sweep,
+    detailsCard(run, result),
+  ];
+}

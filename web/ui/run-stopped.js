@@ -1,0 +1,83 @@
+// Why a run stopped, and the ways on from there.
+
+import { actionButton, plainButton, problemPlace } from "./forms.js";
+import { folded, h, verdictCard } from "./report.js";
+import { explain } from "./words.js";
+
+// The first of `ways` that the run allows is the one to suggest.
+const ENDINGS = {
+  cancelled: {
+    tone: "plain",
+    title: "Cancelled: you stopped this run.",
+    advice: "What it had finished is kept, so it can go on from there.",
+    ways: ["resume"],
+    isOwnDoing: true,
+  },
+  approve: {
+    tone: "plain",
+    title: "Rejected: you declined this code, so it did not run.",
+    advice: "Say what should change, or edit it yourself. You can also still approve it.",
+    ways: ["revise", "edit"],
+    isOwnDoing: true,
+  },
+  verify: {
+    title: "Rejected: the code did not pass the safety gate, so it never ran.",
+    advice: "The lines at fault are marked below. Change them, and test it again.",
+    ways: ["edit", "revise"],
+  },
+  ingest: {
+    title: "Failed: the source or the data could not be read.",
+    advice: "If the fault was a passing one, try again. If not, start over with another.",
+    ways: ["resume", "restart"],
+  },
+  model: {
+    title: "Failed: there is no strategy from the model yet.",
+    advice: "Once the cause is gone, try again. No finished answer is asked for twice.",
+    ways: ["resume", "restart"],
+  },
+  execute: {
+    title: "Failed: the backtest did not finish.",
+    advice: "Mend the code, or test it with other data or settings.",
+    ways: ["edit", "revise", "rerun", "resume"],
+  },
+  other: {
+    title: "Failed: the run stopped before it had a result.",
+    advice: "Try again, and it goes on from where it stopped.",
+    ways: ["resume", "restart"],
+  },
+};
+const WAYS = {
+  resume: "Try again",
+  restart: "Start a new backtest",
+  edit: "Edit the code",
+  revise: "Revise",
+  rerun: "Change the settings",
+};
+
+function endingOf({ cancelled, interrupted, error }) {
+  if (cancelled) return ENDINGS.cancelled;
+  if (["research", "generate", "repair"].includes(error?.stage)) return ENDINGS.model;
+  return (!interrupted && ENDINGS[error?.stage]) || ENDINGS.other;
+}
+
+export function stoppedCard({ run, review, actions }) {
+  const { tone = "bad", title, advice, ways, isOwnDoing } = endingOf(run);
+  const problems = problemPlace();
+  const button = (way, i) => {
+    const [text, kind] = [run.cancelled ? "Resume" : WAYS[way], i ? "" : ".primary"];
+    return way === "resume"
+      ? actionButton(text, problems, actions.resume, kind)
+      : plainButton(text, actions[way], kind);
+  };
+  const [cause, detail] = explain(run.error?.message ?? "");
+  const isInFindings = review?.verdict === "fail";
+  return verdictCard(
+    tone,
+    title,
+    !isOwnDoing && !isInFindings && cause && h("p.cause", h("b", cause), detail && `\n${detail}`),
+    review?.output ? folded("What the strategy printed", h("pre.output", [review.output])) : null,
+    h("p", advice),
+    problems,
+    h("div.controls", ways.filter((way) => actions[way]).map(button)),
+  );
+}

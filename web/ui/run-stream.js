@@ -1,0 +1,69 @@
+// Follows a run's events until it is at rest, through lost connections and restarts.
+
+import { api, apiUrl } from "./api.js";
+import { isActive } from "./run-standing.js";
+import { showStale } from "./states.js";
+import { pause } from "./timing.js";
+
+const TYPES = ["run", "stage", "step", "progress", "reasoning", "answer", "end"];
+const RETRY_SECONDS = 2;
+const HIDDEN_SECONDS = 10;
+
+export class RunStream {
+  constructor(id, signal, onEvent) {
+    Object.assign(this, { path: `/runs/${id}`, signal, onEvent, after: null });
+  }
+
+  // Resolves to whether the stream reached its end. A browser gives a site only six connections,
+  // so a tab that is hidden gives up its own.
+  listen(signal) {
+    return new Promise((resolve) => {
+      const source = new EventSource(apiUrl(`${this.path}/events`, { after: this.after }));
+      const open = new AbortController();
+      const close = (hasEnded) => {
+        source.close();
+        open.abort();
+        resolve(hasEnded);
+      };
+      const untilClosed = { signal: open.signal };
+      signal.addEventListener("abort", () => close(false), untilClosed);
+      document.addEventListener("visibilitychange", () => close(false), untilClosed);
+      source.onerror = () => close(false);
+      source.onopen = () => showStale();
+      for (const type of TYPES)
+        source.addEventListener(type, ({ data, lastEventId }) => {
+          this.after = lastEventId || this.after;
+          if (type === "end") close(true);
+          this.onEvent(JSON.parse(data));
+        });
+    });
+  }
+
+  // An EventSource does not say why it failed, and a plain request does. Returns the run.
+  async poll(signal) {
+    try {
+      const run = await api.get(this.path, { signal });
+      showStale();
+      this.onEvent({ type: "run", run });
+      return run;
+    } catch (error) {
+      if (error.code === "not_found" || error.code === "unauthenticated") throw error;
+      if (!signal.aborted) showStale(error);
+    }
+  }
+
+  // Call it again whenever the run is given more to do.
+  async follow() {
+    this.current?.abort();
+    const current = (this.current = new AbortController());
+    const { signal } = current;
+    this.signal.addEventListener("abort", () => current.abort(), { signal });
+    while (!signal.aborted && !this.signal.aborted) {
+      if (!document.hidden && (await this.listen(signal))) return;
+      if (signal.aborted) return;
+      const run = await this.poll(signal);
+      const isIdle = document.hidden && run && !isActive(run);
+      await pause(isIdle ? 3600 : document.hidden ? HIDDEN_SECONDS : RETRY_SECONDS, signal);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// A page of runs as a table. On a phone the style turns each row into a card.
+
+import { change, format, h, note } from "./report.js";
+import { standingBadge } from "./run-standing.js";
+import { SOURCE_NAMES, ago, dotted, titleOf } from "./words.js";
+
+const excess = ({ return_pct: own, buy_hold_return_pct: held }) =>
+  own === null || held === null ? null : own - held;
+
+// [name, the API's sort, cell]
+const FIGURES = [
+  ["Return", "return", (metrics) => change(metrics.return_pct)],
+  ["Over holding", "excess", (metrics) => format.change(excess(metrics))],
+  ["Sharpe", "sharpe", (metrics) => format.decimal(metrics.sharpe)],
+  ["Drawdown", "drawdown", (metrics) => format.percent(metrics.max_drawdown_pct)],
+  ["Trades", "trades", (metrics) => format.count(metrics.trades)],
+];
+
+function row(run, selection) {
+  const { result } = run;
+  const box = h("input", {
+    type: "checkbox",
+    id: `pick-${run.run}`,
+    "aria-label": `Select ${titleOf(run)}`,
+    checked: selection.has(run.run),
+    onchange: () => selection.mark(run, box.checked),
+  });
+  const link = { href: `/runs/${run.run}`, id: `open-${run.run}`, title: titleOf(run) };
+  const strategy = result?.strategy !== titleOf(run) && result?.strategy;
+  const origin = run.parent ? "Revision" : SOURCE_NAMES[run.kind];
+  return h(
+    run.grade === "invalid" ? "tr.invalid" : "tr",
+    h("td.pick", h("label", box)),
+    h(
+      "td.left.title",
+      h("a.name", link, titleOf(run)),
+      note(dotted(origin, strategy, result && format.data(result.data), run.run)),
+    ),
+    h("td.left.standing", standingBadge(run)),
+    FIGURES.map(([name, , cell]) =>
+      result
+        ? h("td.figure", { "data-name": name }, h("span", cell(result.metrics)))
+        : h("td.none", "–"),
+    ),
+    h("td.when", ago(run.created)),
+  );
+}
+
+export function runTable(runs, { selection, sort, onSort }) {
+  const heading = (name, key, isSorted = sort === key) =>
+    h(
+      "th",
+      { "aria-sort": isSorted && (sort === "oldest" ? "ascending" : "descending") },
+      h("button.link", { id: `sort-${name}`, onclick: () => onSort(key) }, name),
+    );
+  const all = h("input", {
+    type: "checkbox",
+    id: "pick-all",
+    "aria-label": "Select all on this page",
+    checked: runs.every((run) => selection.has(run.run)),
+    onchange() {
+      for (const box of element.querySelectorAll("tbody input"))
+        if (box.checked !== all.checked) box.click();
+    },
+  });
+  const head = h(
+    "tr",
+    h("th.pick", h("label", all)),
+    h("th.left", "Strategy"),
+    h("th.left", "Outcome"),
+    FIGURES.map(([name, key]) => heading(name, key)),
+    heading("Started", sort === "newest" ? "oldest" : "newest", /^(newest|oldest)$/.test(sort)),
+  );
+  const element = h(
+    "table.runs",
+    h("thead", head),
+    h(
+      "tbody",
+      runs.map((run) => row(run, selection)),
+    ),
+  );
+  return element;
+}
