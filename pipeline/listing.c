@@ -4,19 +4,24 @@
 #include "pipeline/pipeline.h"
 #include "results/store.h"
 
+/* Under the run's lock, so that it is not resumed or deleted meanwhile. The document is read before
+ * that, since a run whose lock is held counts as active. */
+static void note_if_interrupted(const char *id)
+{
+    g_autoptr(Run) run = run_open(id, RUN_READ, NULL);
+    g_autoptr(json_t) document = run ? run_document(run) : NULL;
+    g_autoptr(Run) locked =
+        json_object_get(document, "interrupted") ? run_open(id, RUN_WRITE, NULL) : NULL;
+    if (locked && json_equal(run_get(locked, "status"), run_get(run, "status")))
+        store_save_run(document, NULL);
+}
+
 void listing_note_interruptions(void)
 {
     g_autoptr(json_t) ids =
         store_rows(QUERY(runs, "unattended"), json_pack("{s:s}", "status", "running"), NULL);
-    for (gsize i = 0; i < json_array_size(ids); i++) {
-        g_autoptr(Run) run = run_open(json_string_value(json_array_get(ids, i)), RUN_READ, NULL);
-        if (!run || run_is_active(run))
-            continue;
-        /* Read again, since it may have finished between the reading and the look at its lock. */
-        g_autoptr(Run) idle = run_open(run->id, RUN_READ, NULL);
-        if (idle)
-            run_publish(idle, NULL);
-    }
+    for (gsize i = 0; i < json_array_size(ids); i++)
+        note_if_interrupted(json_string_value(json_array_get(ids, i)));
 }
 
 json_t *listing_find(const Listing *listing, GError **error)

@@ -6,8 +6,9 @@
 
 /* Each is the least, then the most. */
 #define CASH_RANGE 0.01, 1e15
-#define COMMISSION_RANGE -0.1, 0.0999 /* NOLINT(bugprone-macro-parentheses): the library's range   \
-                                       */
+#define COMMISSION_RANGE                                                                           \
+    -0.1, 0.0999 /* NOLINT(bugprone-macro-parentheses): the library's range                        \
+                  */
 #define SPREAD_RANGE 0, 0.1
 #define MARGIN_RANGE 0.001, 1
 

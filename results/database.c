@@ -189,8 +189,17 @@ static bool prepare(Database *database, bool is_durable, GError **error)
             end_transaction(database, apply_migrations(database, error), error));
 }
 
+/* To count its memory, SQLite would take one lock for every allocation of every thread. */
+static void *stop_counting_memory(void *unused G_GNUC_UNUSED)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    return NULL;
+}
+
 Database *database_open(const char *path, bool is_durable, GError **error)
 {
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, stop_counting_memory, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     if (!file_make_folder(folder, error))
         return NULL;
@@ -202,7 +211,8 @@ Database *database_open(const char *path, bool is_durable, GError **error)
     database->path = g_strdup(path);
     database->prepared =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    bool ok = sqlite3_open(path, &database->handle) == SQLITE_OK
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    bool ok = sqlite3_open_v2(path, &database->handle, flags, NULL) == SQLITE_OK
                   ? prepare(database, is_durable, error)
                   : report(database, error);
     return ok ? g_steal_pointer(&database) : NULL;

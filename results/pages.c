@@ -83,6 +83,12 @@ static char *build_query(const Listing *listing, const Order *order)
     return g_string_free(sql, FALSE);
 }
 
+char *page_cursor(const GPtrArray *page, guint index)
+{
+    char *const *row = (char **)page->pdata + index * PAGE_COLUMNS;
+    return g_strjoin("~", row[PAGE_SCORE], row[PAGE_CREATED], row[PAGE_RUN], NULL);
+}
+
 static bool add_cursor(json_t *arguments, const char *cursor, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(cursor, "~", 4);

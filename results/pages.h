@@ -16,7 +16,8 @@ typedef struct {
 
 enum {
     PAGE_RUN,
-    PAGE_CURSOR,
+    PAGE_SCORE,
+    PAGE_CREATED,
     PAGE_SUMMARY, /* JSON */
     PAGE_COLUMNS,
 };
@@ -26,3 +27,6 @@ extern const char *const RUN_STATUSES[];
 /* Returns those columns for each run in turn. When sorting by a figure, runs that are invalid or
  * lack it come last, newest first. Free with g_ptr_array_unref(). */
 GPtrArray *page_find(const Listing *listing, GError **error);
+
+/* Returns the cursor of the page's row `index`. Free with g_free(). */
+char *page_cursor(const GPtrArray *page, guint index);

@@ -7,8 +7,8 @@
 #include "pipeline/activity.h"
 #include "results/store.h"
 
-/* A token is rbi_ID_SECRET, and a cookie ID.SIGNATURE. The ID finds the row, so that no look-up
- * depends on a secret. */
+/* A token is rbi_ID_SECRET, and a cookie ID.SECRET.SIGNATURE. The ID finds the row, so that no
+ * look-up depends on a secret. */
 #define TOKEN_PREFIX "rbi_"
 #define HEX_DIGITS "0123456789abcdef"
 #define SECRET_BYTES 32
@@ -37,10 +37,10 @@ static char *hash_token(const char *token)
     return to_hex(hash, sizeof hash);
 }
 
-static char *sign(const char *purpose, const char *session)
+static char *sign(const char *purpose, const char *text)
 {
     guint8 signature[crypto_auth_BYTES];
-    g_autofree char *message = g_strjoin(" ", purpose, session, NULL);
+    g_autofree char *message = g_strjoin(" ", purpose, text, NULL);
     crypto_auth(signature, (const guint8 *)message, strlen(message), signing_key);
     return to_hex(signature, sizeof signature);
 }
@@ -160,12 +160,14 @@ bool session_check(const char *cookie, Caller *caller, GError **error)
     Caller found = {0};
     if (!take_id(cookie, '.', found.session))
         return false;
-    g_autofree char *signature = sign("cookie", found.session);
-    if (!secret_matches(cookie + ID_DIGITS + 1, signature))
+    const char *dot = strrchr(cookie, '.');
+    g_autofree char *signed_part = g_strndup(cookie, dot - cookie);
+    g_autofree char *signature = sign("cookie", signed_part), *hash = hash_token(signed_part);
+    if (!secret_matches(dot + 1, signature))
         return false;
     g_autoptr(json_t) row = store_row(QUERY(credentials, "find-session"),
                                       json_pack("{s:s}", "id", found.session), error);
-    if (!json_is_object(row))
+    if (!secret_matches(json_get_string(row, "hash"), hash))
         return false;
     found.account = account_from_row(row);
     found.expires = json_get_integer(row, "expires");
@@ -178,19 +180,21 @@ char *session_start(Caller *caller, GError **error)
     g_autoptr(json_t) spent = caller->is_link ? delete_token(caller->token, error) : NULL;
     if (caller->is_link && !json_is_string(spent))
         return NULL;
-    g_autofree char *id = random_hex(ID_DIGITS / 2), *signature = sign("cookie", id);
+    g_autofree char *id = random_hex(ID_DIGITS / 2), *secret = random_hex(SECRET_BYTES);
+    g_autofree char *signed_part = g_strjoin(".", id, secret, NULL);
+    g_autofree char *signature = sign("cookie", signed_part), *hash = hash_token(signed_part);
     Caller signed_in = {caller->account,
                         .expires = g_get_real_time() / G_USEC_PER_SEC + SESSION_SECONDS};
     g_strlcpy(signed_in.session, id, sizeof signed_in.session);
     if (!store_change(QUERY(credentials, "add-session"),
-                      json_pack("{s:s, s:s, s:s?, s:I, s:i}", "id", id, "account",
-                                caller->account.name, "token",
+                      json_pack("{s:s, s:s, s:s, s:s?, s:I, s:i}", "id", id, "hash", hash,
+                                "account", caller->account.name, "token",
                                 caller->is_link ? NULL : caller->token, "expires",
                                 (json_int_t)signed_in.expires, "most", MOST_SESSIONS),
                       error))
         return NULL;
     *caller = signed_in;
-    return g_strjoin(".", id, signature, NULL);
+    return g_strjoin(".", signed_part, signature, NULL);
 }
 
 bool sessions_end(const char *account, const char *session, GError **error)

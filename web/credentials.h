@@ -1,5 +1,5 @@
-/* Tokens, sign-in links and browser sessions. The store holds nothing that can be presented as
- * one: a token only as its hash, and a session without its signature. */
+/* Tokens, sign-in links and browser sessions. The store holds only their hashes, so nothing in it
+ * or in a backup can be presented as one. */
 #pragma once
 
 #include "pipeline/account.h"

@@ -16,14 +16,15 @@ WHERE link_expires IS NULL AND account = coalesce(:account, account) ORDER BY ac
 DELETE FROM tokens WHERE id = :id RETURNING json_quote(account);
 
 -- name: add-session
-INSERT INTO sessions (id, account, token, expires) VALUES (:id, :account, :token, :expires);
+INSERT INTO sessions (id, account, hash, token, expires)
+VALUES (:id, :account, :hash, :token, :expires);
 
 DELETE FROM sessions WHERE rowid IN (
     SELECT rowid FROM sessions WHERE account = :account ORDER BY rowid DESC LIMIT -1 OFFSET :most
 );
 
 -- name: find-session
-SELECT json_object('account', name, 'limits', json(limits), 'expires', expires)
+SELECT json_object('account', name, 'limits', json(limits), 'hash', hash, 'expires', expires)
 FROM sessions JOIN accounts ON name = account
 WHERE id = :id AND NOT is_closing AND expires > unixepoch();
 

@@ -1,10 +1,7 @@
 -- results/pages.c puts a query together from these parts. No input ever fills a slot.
 
 -- name: query
-SELECT
-    run,
-    {{score}} || '~' || created || '~' || run,
-    '{"status":' || json_quote(status) || ',' || substr(summary, 2)
+SELECT run, {{score}}, created, summary
 FROM listing {{index}}
 WHERE {{conditions}}
 ORDER BY {{order}}

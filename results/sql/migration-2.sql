@@ -23,6 +23,7 @@ CREATE TABLE tokens (
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
     account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    hash TEXT NOT NULL,
     token TEXT REFERENCES tokens ON DELETE CASCADE, -- NULL after a sign-in link
     expires INTEGER NOT NULL
 );
@@ -106,7 +107,7 @@ CREATE TABLE listing (
     by_drawdown INTEGER NOT NULL,
     by_win_rate INTEGER NOT NULL,
     by_trades INTEGER NOT NULL,
-    summary TEXT NOT NULL, -- JSON, without the status
+    summary TEXT NOT NULL, -- JSON, ready to send
     PRIMARY KEY (run, number)
 );
 
@@ -143,7 +144,7 @@ SELECT
     is_latest,
     coalesce(head ->> 'account', 'local'),
     created,
-    coalesce((SELECT status FROM jobs WHERE jobs.run = scaled.run), status),
+    shown_status,
     grade,
     data,
     printf('%s%s%s%s%s%s%s', run, char(10), title, char(10), head ->> '$.source.location',
@@ -158,8 +159,8 @@ SELECT
     coalesce(CAST(scale * (metrics ->> 'win_rate_pct') AS INTEGER), lowest),
     coalesce(CAST(scale * (metrics ->> 'trades') AS INTEGER), lowest),
     json_object(
-        'run', run, 'created', created, 'title', title, 'kind', head ->> '$.source.kind',
-        'parent', head ->> 'parent', 'grade', grade,
+        'run', run, 'status', shown_status, 'created', created, 'title', title,
+        'kind', head ->> '$.source.kind', 'parent', head ->> 'parent', 'grade', grade,
         'result', json(iif(number = 0, NULL, json_object(
             'number', number, 'data', data, 'strategy', strategy,
             'metrics', json_object(
@@ -176,9 +177,10 @@ SELECT
     )
 FROM (
     SELECT *, -9223372036854775807 AS lowest,
+           coalesce((SELECT status FROM jobs WHERE jobs.run = graded.run), status) AS shown_status,
            iif(grade IS NOT 'invalid' AND metrics ->> 'trades' > 0, 1e6, NULL) AS scale
     FROM graded
-) AS scaled;
+);
 
 INSERT INTO listing SELECT * FROM fresh_listing;
 
@@ -194,6 +196,10 @@ CREATE INDEX listing_by_sortino ON listing (account, by_sortino, created, run, i
 CREATE INDEX listing_by_drawdown ON listing (account, by_drawdown, created, run, is_latest, status, grade);
 CREATE INDEX listing_by_win_rate ON listing (account, by_win_rate, created, run, is_latest, status, grade);
 CREATE INDEX listing_by_trades ON listing (account, by_trades, created, run, is_latest, status, grade);
+
+CREATE TRIGGER status_changed AFTER UPDATE OF status ON listing BEGIN
+    UPDATE listing SET summary = json_set(summary, '$.status', new.status) WHERE rowid = new.rowid;
+END;
 
 CREATE TRIGGER job_added AFTER INSERT ON jobs BEGIN
     UPDATE listing SET status = new.status WHERE run = new.run;

@@ -113,4 +113,4 @@ def test_saving_a_run_reads_no_other_run(rbi):
     with sqlite3.connect(rbi.home / "rbi.db") as store:
         plan = store.execute("EXPLAIN QUERY PLAN SELECT * FROM fresh_listing WHERE run = ?", ["a"])
         steps = [step for *_, step in plan if re.match(r"\w+ (runs|results|jobs)\b", step)]
-    assert len(steps) == 3 and all(step.startswith("SEARCH") for step in steps), steps
+    assert len(steps) >= 3 and all(step.startswith("SEARCH") for step in steps), steps

@@ -163,7 +163,8 @@ def test_no_credential_is_stored_or_logged(service):
     browser = service.browser(client)
     kept = service.rbi.stored_bytes() + service.log_path.read_bytes()
     for header in (*client.headers.values(), *browser.headers.values(), service.link):
-        assert header[-64:].encode() not in kept
+        secrets = re.findall("[0-9a-f]{64}", header)
+        assert secrets and not any(secret.encode() in kept for secret in secrets)
 
 
 def test_sessions_can_all_be_ended(service):

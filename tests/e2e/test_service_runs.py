@@ -208,13 +208,13 @@ def test_a_models_outage_says_what_to_do_and_is_resumed(service, client):
 
 def test_a_key_makes_a_repeated_request_do_nothing_new(service, client):
     def send(sender=client, code=SMA_CROSS):
-        body, headers = multipart(("file", code.encode(), "mine.py"))
+        body, headers = multipart(("code", code.encode(), "mine.txt"))
         return sender.post(f"{API}/runs", body, headers=headers | {"Idempotency-Key": "once"})
 
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: send(), range(4)))
     assert {answer.json["run"] for answer in answers} == {run["run"] for run in client.runs()}
-    assert len(client.runs()) == 1
+    assert [run["kind"] for run in client.runs()] == ["code"]
     assert sum("Idempotent-Replayed" in answer.headers for answer in answers) == 3
     assert send(code=HOSTILE).code == "key_reused"
     assert send(service.client()).json["run"] != answers[0].json["run"]
@@ -235,6 +235,7 @@ BAD_SUBMISSIONS = [
     ({"text": IDEA, "code": SMA_CROSS}, "more than one source"),
     ({"text": " \n"}, "has no words"),
     ({"text": "https://example.test/paper"}, "not a link"),
+    ({"text": IDEA, "language": "de"}, "a video's captions"),
     ({"text": 5}, '"text" is not valid'),
     ({"code": "\n"}, "strategy.py is empty"),
     ({"youtube": "https://example.test/watch?v=aaaaaaaaaaa"}, "not a YouTube link"),

@@ -2,7 +2,6 @@
 
 #include "web/api/handlers.h"
 #include "web/http/dispatch.h"
-#include "web/http/slots.h"
 #include "web/work/child.h"
 
 #define TASK_SECONDS 120
@@ -18,11 +17,9 @@ bool delegate_reply(Request *request, const char *name, json_t *input, const cha
                     GError **error)
 {
     g_autoptr(json_t) owned = input;
-    g_autoptr(Slot) slot = NULL;
-    gint64 started = g_get_monotonic_time();
-    while (!(slot = slot_take(request_account(request), SLOT_READER)))
-        if (!dispatch_pause(request, started, error))
-            return false;
+    g_autoptr(Slot) slot = dispatch_wait_to_read(request, error);
+    if (!slot)
+        return false;
     Fd output =
         child_run(&(Task){name, request_account(request), input, TASK_SECONDS, NULL}, error);
     return output >= 0 &&

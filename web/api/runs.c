@@ -4,8 +4,11 @@
 #include "results/store.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
+#include "web/http/dispatch.h"
 #include "web/logbook.h"
 #include "web/wording.h"
+
+#define USUAL_SUMMARY_BYTES 512
 
 /* Returns the columns of the account's run. */
 static GPtrArray *ask_about(const Request *request, const char *id, Query query, GError **error)
@@ -74,16 +77,18 @@ bool list_runs(Request *request, GError **error)
         .cursor = json_get_string(input, "cursor"),
         .limit = (int)limit + 1,
     };
-    g_autoptr(GPtrArray) page = page_find(&listing, error);
+    bool is_search = listing.text || listing.data; /* which no index can answer */
+    g_autoptr(Slot) slot = is_search ? dispatch_wait_to_read(request, error) : NULL;
+    g_autoptr(GPtrArray) page = slot || !is_search ? page_find(&listing, error) : NULL;
     if (!page)
         return false;
     guint count = page->len / PAGE_COLUMNS;
-    GString *text = g_string_new("{\"runs\":[");
+    GString *text = g_string_append(g_string_sized_new(count * USUAL_SUMMARY_BYTES), "{\"runs\":[");
     for (guint i = 0; i < MIN(count, limit); i++)
         g_string_append(g_string_append(text, i ? "," : ""),
                         page->pdata[i * PAGE_COLUMNS + PAGE_SUMMARY]);
-    g_autoptr(json_t) cursor = json_clean_string(
-        count > limit ? page->pdata[(limit - 1) * PAGE_COLUMNS + PAGE_CURSOR] : NULL);
+    g_autofree char *last = count > limit ? page_cursor(page, limit - 1) : NULL;
+    g_autoptr(json_t) cursor = json_clean_string(last);
     g_autofree char *next = json_dumps(cursor, JSON_ENCODE_ANY);
     g_string_append_printf(text, "],\"next\":%s}\n", next);
     return reply_text(request, MHD_HTTP_OK, TYPE_JSON, g_string_free(text, FALSE));

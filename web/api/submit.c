@@ -69,7 +69,7 @@ static json_t *describe_link(Request *request G_GNUC_UNUSED, const char *link, G
 static json_t *describe_upload(const Upload *upload)
 {
     g_autofree char *name = g_ascii_strdown(upload->name, -1);
-    if (g_str_has_suffix(name, ".py"))
+    if (upload->is_code || g_str_has_suffix(name, ".py"))
         return json_pack("{s:s}", "code_path", upload->name);
     return source_of(g_str_has_suffix(name, ".pdf") ? "pdf" : "file", upload->name);
 }
@@ -103,6 +103,9 @@ static json_t *describe_source(Request *request, GError **error)
         return error_null(error, ERROR_INPUT,
                           "%s\ngive one of text, youtube, pdf_url and code, or upload a file",
                           count ? "there is more than one source" : "there is no source");
+    if (json_object_get(request->input, "language") && !json_object_get(request->input, "youtube"))
+        return error_null(error, ERROR_INPUT,
+                          "\"language\" chooses among a video's captions\nleave it out");
     if (request->upload.folder)
         return describe_upload(&request->upload);
     return SOURCES[chosen].describe(request, json_get_string(request->input, SOURCES[chosen].field),

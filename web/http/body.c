@@ -39,7 +39,9 @@ static char *tame_name(const char *given)
 static bool upload_start(Upload *upload, const char *name, GError **error)
 {
     if (upload->folder)
-        return error_set(error, ERROR_INPUT, "there is more than one file\nsend one at a time");
+        return error_set(error, ERROR_INPUT,
+                         "there is more than one file\nsend the source alone; upload prices first, "
+                         "with PUT /api/v1/data/NAME");
     g_autofree char *uploads = path_in_home(UPLOADS);
     g_autofree char *folder = g_build_filename(uploads, "XXXXXX", NULL);
     if (!file_make_folder(uploads, error))
@@ -142,8 +144,9 @@ static enum MHD_Result take_part(void *user, enum MHD_ValueKind kind G_GNUC_UNUS
         return MHD_NO;
     if (file) {
         bool is_open = offset > 0 || (upload->folder && upload->size == 0);
-        return (is_open || upload_start(upload, file, &body->error)) &&
-               upload_write(body->request, data, size, &body->error);
+        bool ok = is_open || upload_start(upload, file, &body->error);
+        upload->is_code = g_strcmp0(name, "code") == 0;
+        return ok && upload_write(body->request, data, size, &body->error);
     }
     body->field = body->field ?: g_strdup(name ?: "");
     body->field_bytes += size;

@@ -35,6 +35,12 @@ void counters_note_request(const Route *route, unsigned status, double seconds)
     totals.request_seconds += seconds;
 }
 
+guint64 counters_request_count(void)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&totals.lock);
+    return totals.request_count;
+}
+
 void counters_note_job(const char *end, double seconds)
 {
     g_autofree char *labels = g_strdup_printf("end=\"%s\"", end);

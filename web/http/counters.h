@@ -6,6 +6,8 @@
 /* `route` may be NULL. */
 void counters_note_request(const Route *route, unsigned status, double seconds);
 
+guint64 counters_request_count(void);
+
 /* `end` is a fixed word. */
 void counters_note_job(const char *end, double seconds);
 

@@ -10,7 +10,7 @@
 #define LONGEST_WAIT (60 * G_TIME_SPAN_SECOND)
 #define LONGEST_KEY 200
 
-bool dispatch_pause(Request *request, gint64 started, GError **error)
+static bool pause_for_room(Request *request, gint64 started, GError **error)
 {
     g_usleep(PAUSE_US);
     if (!server_is_stopping() && g_get_monotonic_time() - started < LONGEST_WAIT)
@@ -18,6 +18,16 @@ bool dispatch_pause(Request *request, gint64 started, GError **error)
     request->retry_after = 5;
     return problem_set(error, PROBLEM_UNAVAILABLE, "the server is %s\ntry again in a moment",
                        server_is_stopping() ? "stopping" : "busy with earlier requests");
+}
+
+Slot *dispatch_wait_to_read(Request *request, GError **error)
+{
+    gint64 started = g_get_monotonic_time();
+    Slot *slot;
+    while (!(slot = slot_take(request_account(request), SLOT_READER)))
+        if (!pause_for_room(request, started, error))
+            return NULL;
+    return slot;
 }
 
 /* The account may be deleted, or its token revoked, while the request arrives or waits. */
@@ -29,7 +39,7 @@ static Fd take_turn(Request *request, GError **error)
         g_auto(Fd) turn = account_try_turn(request_account(request), &cause);
         if (turn >= 0)
             return guard_identify(request, &request->caller, error) ? g_steal_fd(&turn) : -1;
-        if (cause || !dispatch_pause(request, started, &cause)) {
+        if (cause || !pause_for_room(request, started, &cause)) {
             g_propagate_error(error, cause);
             break;
         }

@@ -37,6 +37,7 @@ typedef struct {
 /* A file that came with the request, alone in a folder that goes when the request ends. */
 typedef struct {
     char *folder, *name;
+    bool is_code; /* whatever its name: it came as the field "code" */
     Fd fd;
     gint64 size;
     GChecksum *checksum;

@@ -19,7 +19,7 @@
 #define MOST_CONNECTIONS 512
 #define MOST_FROM_ONE_ADDRESS 96
 #define SLOWEST_BYTES_PER_SECOND 16384
-#define ANSWER_TIMEOUTS 20 /* times the client's timeout, to take an answer */
+#define ANSWER_SECONDS 300U /* to take a whole answer, or any part of a stream */
 #define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 /* On every answer that has not set its own. */
@@ -168,13 +168,12 @@ static enum MHD_Result answer(const Server *server, Visit *visit)
         reply_header(request, "Strict-Transport-Security", "max-age=31536000");
     if (is_stopping)
         reply_header(request, "Connection", "close");
-    if (!request->is_stream)
+    if (request->is_stream)
+        MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                                  ANSWER_SECONDS);
+    else
         set_deadline(request->connection,
-                     g_get_monotonic_time() + ANSWER_TIMEOUTS * server->patience);
-    /* libmicrohttpd would count the handler's time as the client's silence. */
-    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
-    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT,
-                              (unsigned)(ANSWER_TIMEOUTS * server->patience / G_USEC_PER_SEC));
+                     g_get_monotonic_time() + ANSWER_SECONDS * G_TIME_SPAN_SECOND);
     note_answer(visit);
     return MHD_queue_response(request->connection, request->status, request->response);
 }

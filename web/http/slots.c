@@ -4,7 +4,7 @@ static const struct {
     guint each, in_all;
 } MOST[SLOT_KINDS] = {
     [SLOT_REQUEST] = {64, 384}, /* leaves connections for quick requests */
-    [SLOT_READER] = {2, 8},     /* each may hold a large run in memory */
+    [SLOT_READER] = {2, 8},     /* each may take a core, or hold a large run in memory */
 };
 
 struct Slot {

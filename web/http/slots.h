@@ -6,7 +6,7 @@
 
 typedef enum {
     SLOT_REQUEST, /* a slow request, or a stream */
-    SLOT_READER,  /* a child process that reads for a request */
+    SLOT_READER,  /* a search, or a child process that reads for a request */
     SLOT_KINDS,
 } SlotKind;
 

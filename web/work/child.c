@@ -11,8 +11,9 @@
 #include <unistd.h>
 
 #include "base/config.h"
+#include "web/work/priority.h"
 
-#define CHECK_MS 100
+#define CHECK_MS 50
 
 static _Atomic gint64 last_moment = G_MAXINT64;
 
@@ -86,7 +87,10 @@ static bool wait_for(const Task *task, pid_t pid, int *status, GError **error)
 {
     gint64 started = g_get_monotonic_time();
     g_auto(Fd) watch = (Fd)syscall(SYS_pidfd_open, pid, 0);
+    Traffic traffic = {0};
     do {
+        if (task->is_unwanted)
+            priority_adjust(pid, &traffic);
         poll(&(struct pollfd){watch, POLLIN, 0}, 1, CHECK_MS);
         if (waitpid(pid, status, WNOHANG) == pid)
             return true;

@@ -11,7 +11,7 @@ typedef struct {
     json_t *input;
     double seconds;
 
-    /* May be NULL. Is asked ten times a second. */
+    /* Only for a task that no request waits for, which may get a low priority. Is asked often. */
     bool (*is_unwanted)(const json_t *input);
 } Task;
 

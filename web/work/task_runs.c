@@ -1,11 +1,6 @@
 /* The tasks that make and change runs. */
-#include <sys/resource.h>
-
 #include "pipeline/job.h"
 #include "web/work/tasks.h"
-
-/* Backtests give way to requests. */
-#define JOB_NICENESS 10
 
 static GBytes *name_run(const Run *run)
 {
@@ -38,6 +33,5 @@ GBytes *task_rerun(const Order *order, GError **error)
 
 GBytes *task_job(const Order *order, GError **error)
 {
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + JOB_NICENESS);
     return job_do(order->input, error) ? task_output(json_object()) : NULL;
 }
