@@ -7,6 +7,7 @@ from urllib.parse import urljoin, urlsplit
 import backtesting.test
 import pytest
 from browser import CHROMIUM, Browser
+from exchanges import Binance
 from model_server import Model, delta, fenced, refuses, says, stream
 from pdfs import make_pdf
 from price_files import flat
@@ -24,6 +25,7 @@ HOLDER = strategy("if not self.position: self.buy(size=self.units)").replace(
 OVERFLOW = "e.scrollWidth - e.clientWidth"
 NAMELESS = """![e.ariaLabel, e.textContent, e.labels?.[0]?.textContent].some(name => name?.trim())
     && e.checkVisibility() && e.outerHTML"""
+HOURS = range(1_704_067_200, 1_704_067_200 + 72 * 3600, 3600)  # from 2024-01-01
 PHONE = {"width": 390, "theme": "dark"}
 PAGES_ONLY = pytest.mark.skipif(BUILD.name == "sanitized", reason="the pages are the same")
 
@@ -56,7 +58,7 @@ class Visit:
 
     def __init__(self, service, page):
         self.service, self.page = service, page
-        self.client = service.client()
+        self.client = service.client(requests_per_minute=10**6)
         self.refusals = set()
         name, value = service.browser(self.client).headers["Cookie"].split("=")
         page.call("Network.setCookie", name=name, value=value, url=service.url, httpOnly=True)
@@ -104,8 +106,8 @@ def chromium():
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     rbi = Rbi(tmp_path_factory.mktemp("pages"))
-    with Model() as model, YouTube(IDEA, title=HOSTILE) as youtube:
-        rbi.env |= model.env | youtube.env
+    with Model() as model, YouTube(IDEA, title=HOSTILE) as youtube, Binance(HOURS) as market:
+        rbi.env |= model.env | youtube.env | {market.setting: market.url}
         with Service(rbi) as service:
             yield service, model, youtube
 
@@ -236,8 +238,9 @@ def test_a_repair_and_a_revision_show_their_diffs_on_a_phone(visit, model):
 @PAGES_ONLY
 def test_only_the_code_on_the_page_can_be_approved(visit):
     run = visit.client.submit(code=HOLDER)
+    visit.client.wait(run)
     page = visit.open(f"/runs/{run}")
-    page.wait(".dock", "Approve and run")
+    wait_for(lambda: page.each(".entry"))  # so its events have ended, and it hears of no change
     rbi = visit.service.rbi
     (rbi.home / "runs" / run / "strategy.py").write_text(HOLDER.replace("100", "999"))
     rbi("resume", run, expect=4)
@@ -376,7 +379,33 @@ def test_data_is_uploaded_with_the_option_that_it_needs(visit, rbi):
 
 
 @PAGES_ONLY
-def test_an_ended_session_keeps_the_draft_and_signing_out_ends_it(visit):
+def test_a_market_and_a_period_are_chosen_after_a_link_is_refused(visit, model):
+    page = visit.open()
+    page.fill("textarea", f"{model.url}/paper.pdf")
+    assert page.each("[name=kind]", "e.value") == ["pdf_url"]
+    visit.refusals = {"400"}
+    press(page, "Start backtest")
+    page.wait("[role=alert], .cause", "public")
+
+    visit.check()
+    visit.open()
+    press(page, "Add a market")
+    page.fill("[name=symbol]", "btcusdt")
+    page.select("[name=interval]", "1h")
+    page.press("Enter")
+    page.wait(".option:has(:checked)", "binance:BTCUSDT:1h")
+    page.select("[name=from]", "2024-01-02")
+    page.fill("textarea", HOLDER)
+    page.click("[name=approve]")
+    press(page, "Start backtest")
+    page.wait("#this-test", "48 of binance:BTCUSDT:1h, 2024-01-02 to 2024-01-03")
+    assert len(visit.run()["results"]) == 1
+    trades = visit.client.get(page.each("a[download]", "e.getAttribute('href')")[0])
+    assert trades.body.count(b"\n") == 2
+
+
+@PAGES_ONLY
+def test_an_ended_session_keeps_the_draft_and_an_account_can_be_left(visit):
     page = visit.open(**PHONE)
     page.fill("textarea", HOLDER)
     visit.client.delete("/api/v1/sessions")
@@ -399,6 +428,13 @@ def test_an_ended_session_keeps_the_draft_and_signing_out_ends_it(visit):
     page.fill("[type=password]", visit.link())
     page.press("Enter")
     page.wait("h1", "Data")
+
+    page.click("nav a", "Account")
+    press(page, "Delete the account")
+    page.fill("[name=confirm]", visit.client.account)
+    page.press("Enter")
+    page.wait(".notice", "The account is deleted")
+    assert visit.client.get("/api/v1/account").status == 401
 
 
 @PAGES_ONLY

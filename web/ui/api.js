@@ -33,6 +33,8 @@ async function send(url, options) {
     throw options.signal?.aborted ? error : offline();
   }
   if (response.ok) return answer;
+  if (answer?.error?.code === "unauthenticated")
+    throw new ApiError("unauthenticated", "You are no longer signed in.\nSign in again to go on.");
   if (answer?.error) {
     const { code, message } = answer.error;
     throw new ApiError(code, message, Number(response.headers.get("Retry-After")));

@@ -4,6 +4,7 @@ import { api } from "./api.js";
 import { ask } from "./dialog.js";
 import { field, textInput } from "./forms.js";
 import { fill, format, h, note } from "./report.js";
+import { standingBadge } from "./run-standing.js";
 import { problem } from "./states.js";
 import { afterTyping } from "./timing.js";
 import { dotted, titleOf } from "./words.js";
@@ -25,6 +26,7 @@ export async function pickRuns(keys, most, signal) {
       "label.option",
       h("input", { type: "checkbox", value: key, checked: chosen.has(key), onchange }),
       h("span", h("b", titleOf(run)), h("small", about)),
+      standingBadge(run),
     );
   }
 

@@ -8,7 +8,7 @@ let count = 0;
 // Resolves to {value}, with what `submit` gave, or to null if the user backs out.
 export function ask({ title, about, body, label, kind, submit, dismissal = "Cancel" }) {
   const id = `dialog-${++count}`;
-  let outcome = null;
+  let [outcome, work] = [null, null];
   const dialog = h(
     "dialog",
     { "aria-labelledby": id, "aria-describedby": `${id}-about` },
@@ -21,7 +21,8 @@ export function ask({ title, about, body, label, kind, submit, dismissal = "Canc
       kind,
       beside: dismissal && plainButton(dismissal, () => dialog.close()),
       async submit() {
-        outcome = { value: await submit() };
+        work = submit();
+        outcome = { value: await work };
         dialog.close();
       },
     }),
@@ -29,8 +30,10 @@ export function ask({ title, about, body, label, kind, submit, dismissal = "Canc
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) =>
-    dialog.addEventListener("close", () => {
+    dialog.addEventListener("close", async () => {
       dialog.remove();
+      // Closing the dialog does not take back a request that is on its way.
+      await Promise.allSettled([work]);
       resolve(outcome);
     }),
   );

@@ -84,7 +84,7 @@ function figuresCard(entries, onRemove) {
       h("i", { style: { background: `var(--${entry.colour})` } }),
       h("a.name", { href: `/runs/${entry.run.run}?result=${entry.result.number}` }, entry.name),
       h(
-        "button.button.quiet",
+        "button.button.quiet.square",
         { onclick: () => onRemove(entry), "aria-label": `Remove ${entry.name}` },
         icon("close"),
       ),

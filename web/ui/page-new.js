@@ -23,9 +23,9 @@ const STEPS = [
 // Text or a File. It outlasts a visit to another page.
 let draft = "";
 
-export function startFrom(text) {
+export function startFrom(text, data) {
   draft = text;
-  return go("/");
+  return go(data ? `/?data=${encodeURIComponent(data)}` : "/");
 }
 
 const howItWorks = () =>

@@ -61,7 +61,7 @@ class RunPage {
   // The run was given more to do, and what comes of that is the result to show.
   async changed(run) {
     if (this.signal.aborted) return;
-    this.number = null;
+    [this.number, this.shape] = [null, null];
     setQuery({});
     this.follow();
     await this.show(run);

@@ -111,7 +111,7 @@ export function actionsFor(view, page) {
     cancel: isActive(run) && (() => post("cancel")),
     resume: run.status === "failed" && (() => post("resume")),
     restart: () => go("/"),
-    edit: hasCode && (() => startFrom(review.code)),
+    edit: hasCode && (() => startFrom(review.code, view.result?.data)),
     revise: hasCode && account.has_model && inDialog(revise),
     rerun: hasCode && isApproved && inDialog(rerun, (next) => page.changed(next)),
     sweep: run.status === "done" && run.results && inDialog(sweep, (next) => page.changed(next)),

@@ -46,7 +46,9 @@ function changes({ origin, edit_diff: diff, fault }, isOpen) {
 
 function codeCard(run, review, isUnderReview) {
   const listing = codeListing(review.code, review.findings);
-  listing.ariaLabel = "The code";
+  // A line that wraps goes on below its own start, since indentation is meaning in Python.
+  for (const row of listing.querySelectorAll(".row"))
+    row.style.setProperty("--indent", row.textContent.search(/\S|$/));
   const attempts = Object.fromEntries(run.attempts.map((attempt, i) => [i + 1, attempt]));
   return section(
     "Code",

@@ -28,6 +28,7 @@ const CURRENT = {
   queued: ["waiting", "queued", () => null],
   running: ["working", "in progress", spinner],
   awaiting_approval: ["waiting", "waiting for you", () => null],
+  cancelled: ["cancelled", "cancelled here", () => icon("close")],
   failed: ["stopped", "stopped here", () => icon("close")],
   rejected: ["stopped", "stopped here", () => icon("close")],
 };
@@ -54,7 +55,7 @@ export function stageTracker(run, key) {
       i < reached
         ? ["passed", "done", () => icon("check")]
         : i === reached
-          ? CURRENT[run.status]
+          ? CURRENT[run.cancelled ? "cancelled" : run.status]
           : ["ahead", "to come", () => null];
     return h(
       `li.${state}`,

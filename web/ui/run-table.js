@@ -53,14 +53,16 @@ export function runTable(runs, { selection, sort, onSort }) {
       { "aria-sort": isSorted && (sort === "oldest" ? "ascending" : "descending") },
       h("button.link", { id: `sort-${name}`, onclick: () => onSort(key) }, name),
     );
+  const isWhole = () => runs.every((run) => selection.has(run.run));
   const all = h("input", {
     type: "checkbox",
     id: "pick-all",
     "aria-label": "Select all on this page",
-    checked: runs.every((run) => selection.has(run.run)),
+    checked: isWhole(),
     onchange() {
+      const isOn = all.checked;
       for (const box of element.querySelectorAll("tbody input"))
-        if (box.checked !== all.checked) box.click();
+        if (box.checked !== isOn) box.click();
     },
   });
   const head = h(
@@ -76,6 +78,7 @@ export function runTable(runs, { selection, sort, onSort }) {
     h("thead", head),
     h(
       "tbody",
+      { onchange: () => (all.checked = isWhole()) },
       runs.map((run) => row(run, selection)),
     ),
   );

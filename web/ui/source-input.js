@@ -69,7 +69,7 @@ export function sourceInput({ account, signal, onChange }) {
       h("span.medal", icon("file")),
       h("div", h("b", file.name), h("p.note", bytes(file.size))),
       h(
-        "button.button.quiet",
+        "button.button.quiet.square",
         { type: "button", onclick: remove, "aria-label": `Remove ${file.name}` },
         icon("close"),
       ),

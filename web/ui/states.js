@@ -1,7 +1,7 @@
 // What stands in for content that is on its way, absent or out of reach, and short messages.
 
 import { icon } from "./icons.js";
-import { fill, h } from "./report.js";
+import { fill, h, notice } from "./report.js";
 import { explain } from "./words.js";
 
 const TOAST_SECONDS = 6;
@@ -74,7 +74,7 @@ export function problem(error) {
 }
 
 export const warningNotices = (warnings = []) =>
-  warnings.map(({ message }) => h("p.notice.unsure", explain(message).join(" ")));
+  warnings.map(({ message }) => notice("unsure", "Warning:", explain(message).join(" ")));
 
 // For a screen reader alone.
 export const announce = (text) => fill(document.getElementById("announcer"), text);
