@@ -133,7 +133,9 @@ class RunPage {
     if (isActive(run)) return [this.tracker, this.liveCard(view)];
     const isAwaited = run.status === "awaiting_approval";
     const isDeclined = run.status === "rejected" && review?.verdict === "pass";
-    const advice = "Check that the rules are what you meant, and that the code follows them.";
+    const advice = review?.spec
+      ? "Check that the rules are what you meant, and that the code follows them."
+      : "Check that this is the code that you meant to test.";
     return [
       run.status !== "done" && this.tracker,
       isAwaited && notice("info", "Nothing runs until you approve it.", advice),

@@ -108,7 +108,9 @@ export function actionsFor(view, page) {
   const isApproved = run.approval?.decision === "approved";
   return {
     decide,
-    cancel: isActive(run) && (() => post("cancel")),
+    cancel:
+      isActive(run) &&
+      (() => post("cancel").then(() => run.job === "sweep" && toast("The sweep is cancelled."))),
     resume: run.status === "failed" && (() => post("resume")),
     restart: () => go("/"),
     edit: hasCode && (() => startFrom(review.code, view.result?.data)),

@@ -8,6 +8,7 @@ import {
   format,
   gradeOf,
   h,
+  notice,
   resultsSection,
   section,
   sweepSection,
@@ -16,7 +17,7 @@ import {
   verdictOfResult,
 } from "./report.js";
 import { problem } from "./states.js";
-import { withLabels } from "./words.js";
+import { explain, withLabels } from "./words.js";
 
 const EXPORTS = { trades: "Trades (CSV)", equity: "Equity (CSV)", script: "Script (Python)" };
 
@@ -81,14 +82,22 @@ function detailsCard(run, result) {
 }
 
 export function resultCards({ run, result, curve, sweeps }, onChoose) {
-  // What stopped the run has a card of its own, but for a sweep, which leaves it done.
-  const error = run.status === "done" ? run.error : null;
   const sweep = sweepSection({ sweeps }, result);
   const isSwept = sweeps.some(({ chosen }) => chosen?.result === result.number);
   return [
+    // A sweep that fails leaves its run done. Any other failure has a card of its own.
+    run.status === "done" &&
+      run.error &&
+      notice(
+        "bad",
+        "The last sweep failed.",
+        [...explain(run.error.message), "Sweep again, with other ranges."]
+          .filter(Boolean)
+          .join("\n"),
+      ),
     // The chosen point's own figures flatter it, so the sweep's verdict on it comes first.
     isSwept && sweep,
-    verdictOfResult({ run: { ...run, error } }, inPageWords(result)),
+    verdictOfResult({ run: { ...run, error: null } }, inPageWords(result)),
     tiles(result),
     resultsSection({ run }, result, onChoose),
     equityCard(curve, result),

@@ -40,6 +40,12 @@ const ENDINGS = {
     advice: "Mend the code, or test it with other data or settings.",
     ways: ["edit", "revise", "rerun", "resume"],
   },
+  rerun: {
+    title: "Failed: the latest test did not finish.",
+    advice:
+      "The results below are from before it. Test it with other data, parameters or settings.",
+    ways: ["rerun", "resume", "edit", "revise"],
+  },
   other: {
     title: "Failed: the run stopped before it had a result.",
     advice: "Try again, and it goes on from where it stopped.",
@@ -54,8 +60,9 @@ const WAYS = {
   rerun: "Change the settings",
 };
 
-function endingOf({ cancelled, interrupted, error }) {
+function endingOf({ cancelled, interrupted, error, results }) {
   if (cancelled) return ENDINGS.cancelled;
+  if (results && error?.stage === "execute") return ENDINGS.rerun;
   if (["research", "generate", "repair"].includes(error?.stage)) return ENDINGS.model;
   return (!interrupted && ENDINGS[error?.stage]) || ENDINGS.other;
 }
