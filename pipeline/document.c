@@ -83,6 +83,24 @@ static void add_results(json_t *document, const Run *run)
         json_object_set(document, "results", results);
 }
 
+/* The backtests that are still to be made differ only in their data. */
+static void add_request(json_t *document, const Run *run)
+{
+    g_autoptr(json_t) data = json_array(), request = json_pack("{s:O}", "data", data);
+    gsize i;
+    json_t *plan;
+    json_array_foreach (run_get(run, "backtests"), i, plan) {
+        if (run_hash(run, result_file(i + 1, FILE_RESULT).path))
+            continue;
+        json_array_append(data, json_object_get(plan, "data"));
+        copy_key(request, plan, "data_options");
+        copy_key(request, plan, "settings");
+        copy_key(request, plan, "params");
+    }
+    if (json_array_size(data) > 0)
+        json_object_set(document, "request", request);
+}
+
 json_t *run_document(const Run *run)
 {
     json_t *document = json_pack("{s:s}", "run", run->id);
@@ -96,6 +114,7 @@ json_t *run_document(const Run *run)
     json_object_set_new(document, "warnings", json_copy(run_get(run, "warnings")));
     if (json_array_size(run_get(run, "exchanges")) > 0)
         json_object_set_new(document, "model", exchanges_summary(run));
+    add_request(document, run);
     add_code(document, run);
     add_results(document, run);
     return document;

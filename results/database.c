@@ -11,6 +11,9 @@
 #define RETRY_MS 10
 #define MOST_PREPARED 128
 
+/* The cache is small, in KiB: a server has one for each connection, and any write empties them. */
+#define SETTINGS "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1024"
+
 extern const char results_sql_migration_1_sql[], results_sql_migration_2_sql[];
 
 /* The schema's version is the number of these that have run. Never edit one: add the next. */
@@ -181,7 +184,7 @@ static bool prepare(Database *database, bool is_durable, GError **error)
     sqlite3_create_function(database->handle, "contains", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                             NULL, contains, NULL, NULL);
     if (!read_version(database, &version, error) || !use_wal(database, error) ||
-        !execute(database, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL", error) ||
+        !execute(database, SETTINGS, error) ||
         (is_durable && !execute(database, "PRAGMA synchronous = FULL", error)))
         return false;
     return version == G_N_ELEMENTS(MIGRATIONS) ||

@@ -1,6 +1,7 @@
 #include "web/service.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/file.h>
 
@@ -116,6 +117,8 @@ bool service_run(const SiteOptions *options, int workers, ServiceReady *ready, G
     g_autoptr(Site) site = lock >= 0 ? site_open(options, error) : NULL;
     if (!site)
         return false;
+    /* With an arena for each thread, memory that one frees is of no use to the next. */
+    mallopt(M_ARENA_MAX, (int)g_get_num_processors());
     store_keep_open();
     bool ok = serve(site, workers, ready, error);
     store_close();

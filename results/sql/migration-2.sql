@@ -161,6 +161,7 @@ SELECT
     json_object(
         'run', run, 'status', shown_status, 'created', created, 'title', title,
         'kind', head ->> '$.source.kind', 'parent', head ->> 'parent', 'grade', grade,
+        'cancelled', json(coalesce(head -> 'cancelled', 'false')),
         'result', json(iif(number = 0, NULL, json_object(
             'number', number, 'data', data, 'strategy', strategy,
             'metrics', json_object(

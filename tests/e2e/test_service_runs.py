@@ -94,7 +94,8 @@ def test_a_rerun_adds_a_result_on_uploaded_data_which_outlasts_its_name(client):
     client.put(f"{API}/data/mine?date-order=ymd", PRICES, expect=200)
     run = client.wait(client.submit(code=SMA_CROSS))
     client.act(run["run"], "rerun", {"data": ["mine"], "params": {"slow": 12}}, expect=202)
-    assert client.wait(run["run"])["status"] == "awaiting_approval"
+    waiting = client.wait(run["run"])
+    assert (waiting["status"], waiting["request"]["data"]) == ("awaiting_approval", ["mine"])
     client.delete(f"{API}/data/mine", expect=204)
     assert "mine" not in [entry["spec"] for entry in client.get(f"{API}/data").json["data"]]
     client.act(run["run"], "approve", decision(run), expect=202)
@@ -180,7 +181,7 @@ def test_a_cancelled_run_stops_and_can_be_resumed(service):
     for run in (queued, running):
         stopped = client.act(run, "cancel", expect=200).json
         assert (stopped["status"], stopped["cancelled"]) == ("failed", True)
-    assert len(client.runs("status=failed")) == 2
+    assert [run["cancelled"] for run in client.runs("status=failed")] == [True, True]
     release.set()
     client.act(running, "resume", expect=202)
     resumed = client.wait(running)

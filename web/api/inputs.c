@@ -5,26 +5,13 @@
 #include "sandbox/limits.h"
 #include "web/http/body.h"
 
-#define TEXT(name, most)                                                                           \
-    {                                                                                              \
-        name, FIELD_TEXT, 1, most, false                                                           \
-    }
-#define NEEDED(name, type, least, most)                                                            \
-    {                                                                                              \
-        name, type, least, most, true                                                              \
-    }
-#define RANGE(name, type, ...)                                                                     \
-    {                                                                                              \
-        name, type, __VA_ARGS__, false                                                             \
-    }
-#define FLAG(name)                                                                                 \
-    {                                                                                              \
-        name, FIELD_FLAG, 0, 0, false                                                              \
-    }
-#define END                                                                                        \
-    {                                                                                              \
-        NULL                                                                                       \
-    }
+// clang-format off
+#define RANGE(name, type, ...) {name, __VA_ARGS__, type, false}
+#define NEEDED(name, type, least, most) {name, least, most, type, true}
+#define TEXT(name, most) RANGE(name, FIELD_TEXT, 1, most)
+#define FLAG(name) RANGE(name, FIELD_FLAG, 0, 0)
+#define END {NULL}
+// clang-format on
 
 const Field SOURCE_FIELDS[] = {
     TEXT("text", JSON_LIMIT), TEXT("youtube", 2000), TEXT("pdf_url", 2000),

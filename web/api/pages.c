@@ -7,7 +7,7 @@
 
 extern const char web_assets_report_css[], web_dygraphs_js[];
 
-#define UI_FILE(name, symbol) extern const char symbol[];
+#define UI_FILE(name, symbol) extern const char(symbol)[];
 #include "ui.inc"
 #undef UI_FILE
 

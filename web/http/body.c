@@ -65,9 +65,9 @@ static bool refuse_large_file(const Request *request, GError **error)
 static bool refuse_large_text(GError **error)
 {
     return problem_set(error, PROBLEM_TOO_LARGE,
-                       "the request's JSON or fields are larger than the limit of %zu MiB\n"
+                       "the request's JSON or fields are larger than the limit of %d MiB\n"
                        "upload a long source as a file",
-                       JSON_LIMIT / MIB);
+                       JSON_MIB);
 }
 
 static bool upload_write(Request *request, const char *data, gsize size, GError **error)

@@ -4,7 +4,8 @@
 
 #include "web/http/request.h"
 
-#define JSON_LIMIT MIB
+#define JSON_MIB 1
+#define JSON_LIMIT (JSON_MIB * MIB)
 
 typedef struct Body Body;
 

@@ -17,8 +17,8 @@ typedef enum {
 /* A table of them ends with a NULL name. */
 typedef struct {
     const char *name;
-    FieldType type;
     double least, most;
+    FieldType type;
     bool is_required;
 } Field;
 

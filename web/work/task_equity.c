@@ -18,7 +18,7 @@ static double *read_equity(const Run *run, const json_t *result, gsize count, GE
     g_autoptr(GBytes) table = run_read(run, name.path, error);
     if (!table)
         return NULL;
-    g_autofree double *equity = g_new(double, count);
+    g_autofree double *equity = g_new0(double, count);
     const char *at = strchrnul(bytes_text(table), '\n');
     for (gsize i = 0; i < count; i++) {
         if (!(at = strchr(at, ',')))
