@@ -24,3 +24,9 @@ build/generated/ui.inc: web/ui
 		echo "UI_FILE(\"$${file##*/}\", $$(echo $$file | tr ./- ___))"; done > $@
 
 build/obj/web/api/pages.o build/sanitized/obj/web/api/pages.o: build/generated/ui.inc
+
+.PHONY: bench-service
+
+bench-service: all
+	@packaging/system-packages wrk
+	$(PYTHON) bench/service_load.py build/bin/rbi

@@ -1,0 +1,177 @@
+"""Loads `rbi serve` with wrk while its workers run backtests. See docs/service.md."""
+
+import argparse
+import contextlib
+import http.client
+import json
+import os
+import random
+import re
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+ROOT = Path(__file__).resolve().parents[1]
+RUNS = "/api/v1/runs"
+SORTS = "newest oldest return excess cagr sharpe sortino drawdown win_rate trades"
+FILTERS = ["", "&status=done", "&verdict=no_evidence", "&verdict=worth_watching"]
+SUBMISSION = {
+    "code": (ROOT / "examples/sma_cross.py").read_text(),
+    "exclusive_orders": True,
+    "approve": True,
+}
+WORKERS = 4
+BACKLOG = 12
+FEWEST_PER_SECOND, SLOWEST_P99_MS, MOST_GROWTH = 2000, 50, 1.1
+
+
+class Bench:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program = program
+        self.folder = folder
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "RBI_HOME": str(folder)}
+        self.token = self.rbi("token", "create", "bench")["token"]
+        self.rbi("account", "set", "bench", "requests_per_minute=1e8", f"concurrent_runs={WORKERS}")
+
+    def rbi(self, *arguments: str) -> Any:
+        command = [str(self.program), *arguments, "--json"]
+        return json.loads(subprocess.check_output(command, env=self.env, stderr=subprocess.DEVNULL))
+
+    @contextlib.contextmanager
+    def serving(self) -> Iterator[None]:
+        command = [str(self.program), "serve", "--listen", "127.0.0.1:0", f"--workers={WORKERS}"]
+        with (
+            (self.folder / "log").open("ab") as log,
+            subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, stderr=log) as server,
+        ):
+            assert server.stdout
+            self.url, self.pid = server.stdout.readline().split()[-1].decode(), server.pid
+            try:
+                yield
+            finally:
+                server.terminate()
+                server.wait()
+
+    def ask(self, path: str, body: object = None) -> Any:
+        with contextlib.closing(http.client.HTTPConnection(urlsplit(self.url).netloc)) as server:
+            method, data = ("POST", json.dumps(body)) if body else ("GET", None)
+            server.request(method, path, data, {"Authorization": f"Bearer {self.token}"})
+            response = server.getresponse()
+            assert response.status < 300, response.read()
+            return json.load(response)
+
+    def resident_mib(self) -> float:
+        found = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{self.pid}/status").read_text())
+        assert found
+        return int(found[1]) / 1024
+
+    def jobs_finished(self) -> int:
+        return (self.folder / "log").read_bytes().count(b'"end":"finished"')
+
+    def load(self, paths: list[str], connections: int, seconds: int) -> Any:
+        (self.folder / "paths").write_text("\n".join(paths))
+        command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=10s"]
+        command += ["-H", f"Authorization: Bearer {self.token}"]
+        command += ["-s", str(ROOT / "bench/service_load.lua"), self.url, "--", "paths"]
+        return json.loads(subprocess.check_output(command, cwd=self.folder).splitlines()[-1])
+
+
+def store_copies(bench: Bench, count: int) -> list[str]:
+    """Copies one real run's record, with other figures, all into one account."""
+    script = str(ROOT / "examples/sma_cross.py")
+    run = bench.rbi("run", "--code", script, "--exclusive-orders", "--approve")
+    (result,) = run.pop("results")
+    dice = random.Random(1)
+    ids = [f"{number:08x}" for number in dice.sample(range(2**32), count)]
+    with contextlib.closing(sqlite3.connect(bench.folder / "rbi.db")) as store, store:
+        for number, name in enumerate(ids):
+            created = datetime.fromtimestamp(1.7e9 + 60 * number, UTC).strftime("%FT%T.%fZ")
+            own = {"run": name, "account": "bench", "created": created, "title": f"Idea {number}"}
+            for key in ("return_pct", "cagr_pct", "sharpe", "sortino", "max_drawdown_pct"):
+                result["metrics"][key] = dice.gauss(0, 20)
+            result["verdict"]["grade"] = "worth_watching" if dice.random() < 0.05 else "no_evidence"
+            head, body = (json.dumps(part, separators=(",", ":")) for part in (run | own, result))
+            store.execute("INSERT INTO runs (id, document) VALUES (?, ?)", (name, head))
+            store.execute("INSERT INTO results VALUES (?, 1, ?)", (name, body))
+        store.execute("REPLACE INTO listing SELECT * FROM fresh_listing")
+        store.execute("INSERT INTO run_sizes SELECT id, 'bench', 4096 FROM runs")
+    os.sync()
+    return ids
+
+
+def list_pages(bench: Bench) -> list[str]:
+    """The first 20 pages of 50 in every order, whole and under each filter."""
+    paths = []
+    for query in (f"{RUNS}?sort={sort}{more}" for sort in SORTS.split() for more in FILTERS):
+        cursor = ""
+        for _ in range(20):
+            paths.append(f"{query}&cursor={cursor}")
+            cursor = bench.ask(paths[-1])["next"] or ""
+    return paths
+
+
+def keep_busy(bench: Bench, is_over: threading.Event) -> None:
+    while not is_over.is_set():
+        for _ in range(BACKLOG - len(bench.ask(f"{RUNS}?status=queued")["runs"])):
+            bench.ask(RUNS, SUBMISSION)
+        is_over.wait(0.2)
+
+
+def measure(bench: Bench, ids: list[str], connections: int, seconds: int) -> bool:
+    reads, pages = [f"{RUNS}/{name}" for name in ids], list_pages(bench)
+    both = reads + pages * (len(reads) // len(pages))
+    bench.load(both, connections, 10)
+    print(f"{'':14}{'requests/s':>11}{'p50 ms':>8}{'p99 ms':>8}{'errors':>8}{'MiB':>7}{'jobs':>6}")
+    start, is_met = bench.resident_mib(), True
+    for name, paths in (("read a run", reads), ("list a page", pages), ("half of each", both)):
+        jobs = bench.jobs_finished()
+        found = bench.load(paths, connections, seconds)
+        memory = bench.resident_mib()
+        print(
+            f"{name:14}{found['per_second']:11.0f}{found['p50_ms']:8.1f}{found['p99_ms']:8.1f}"
+            f"{found['errors']:8}{memory:7.1f}{bench.jobs_finished() - jobs:6}"
+        )
+        is_met &= found["per_second"] >= FEWEST_PER_SECOND and found["p99_ms"] < SLOWEST_P99_MS
+        is_met &= found["errors"] == 0 and memory <= start * MOST_GROWTH
+    print(f"resident after the warm-up: {start:.1f} MiB")
+
+    started = time.perf_counter()
+    bench.ask(f"{RUNS}?text=nowhere")
+    print(f"a search that matches nothing: {(time.perf_counter() - started) * 1000:.0f} ms")
+    return is_met and not bench.ask(f"{RUNS}?status=failed")["runs"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("--runs", type=int, default=100_000)
+    parser.add_argument("--connections", type=int, default=16)
+    parser.add_argument("--seconds", type=int, default=20)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="rbi-bench-") as folder:
+        bench = Bench(options.program.resolve(), Path(folder))
+        ids = store_copies(bench, options.runs)
+        is_over = threading.Event()
+        feeder = threading.Thread(target=keep_busy, args=(bench, is_over))
+        with bench.serving():
+            feeder.start()
+            try:
+                is_met = measure(bench, ids, options.connections, options.seconds)
+                is_met &= feeder.is_alive()
+            finally:
+                is_over.set()
+                feeder.join()
+    print("The targets are met." if is_met else "A target is missed.")
+    return 0 if is_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
