@@ -165,6 +165,7 @@ def test_a_dropped_pdf_goes_through_review_and_approval_to_the_report(visit, mod
     assert "its quote is not in the source" in page.each("#spec .rule")[1]
     assert page.each("#code .numbered .row") == SMA_CROSS.splitlines()
     assert "class" in page.each("#code .keyword")
+    assert "tested on sample:GOOG, with cash = 10000" in page.text(".notice.info")
     assert "results" not in visit.run()
     press(page, "Approve and run")
 

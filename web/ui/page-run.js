@@ -2,13 +2,13 @@
 
 import { api } from "./api.js";
 import { actionButton, problemPlace } from "./forms.js";
-import { fill, folded, gradeOf, h, note, notice } from "./report.js";
+import { fill, folded, gradeOf, h, note } from "./report.js";
 import { dropDetachedCharts, keepingFocus, reload, setQuery, setTitle } from "./router.js";
 import { actionsFor } from "./run-actions.js";
 import { runHeading } from "./run-heading.js";
 import { Journal } from "./run-journal.js";
 import { resultCards } from "./run-result.js";
-import { decisionDock, strategyCards } from "./run-review.js";
+import { decisionDock, reviewNotice, strategyCards } from "./run-review.js";
 import { currentStage, describeStage, stageTracker } from "./run-stages.js";
 import { isActive, standingOf } from "./run-standing.js";
 import { stoppedCard } from "./run-stopped.js";
@@ -133,12 +133,9 @@ class RunPage {
     if (isActive(run)) return [this.tracker, this.liveCard(view)];
     const isAwaited = run.status === "awaiting_approval";
     const isDeclined = run.status === "rejected" && review?.verdict === "pass";
-    const advice = review?.spec
-      ? "Check that the rules are what you meant, and that the code follows them."
-      : "Check that this is the code that you meant to test.";
     return [
       run.status !== "done" && this.tracker,
-      isAwaited && notice("info", "Nothing runs until you approve it.", advice),
+      isAwaited && reviewNotice(view),
       !isAwaited && run.status !== "done" && stoppedCard(view),
       result && !isAwaited
         ? resultCards(view, (other) => this.choose(other))

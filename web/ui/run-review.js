@@ -74,6 +74,18 @@ export function strategyCards(run, review, isUnderReview = false) {
   return h("div.strategy", spec || null, codeCard(run, review, isUnderReview));
 }
 
+export function reviewNotice({ run, review }) {
+  const { data = [], data_options: period, settings, params } = run.request ?? {};
+  const given = format.values({ ...period, ...settings, ...params });
+  return notice("info", "Nothing runs until you approve it.", [
+    review?.spec
+      ? "Check that the rules are what you meant, and that the code follows them."
+      : "Check that this is the code that you meant to test.",
+    data.length > 0 &&
+      `\nIt will be tested on ${data.map(format.data).join(", ")}${given && `, with ${given}`}.`,
+  ]);
+}
+
 // The hash is that of the code on the page, so no other code can be approved from here.
 export function decisionDock({ run, review, actions }) {
   const problems = problemPlace();
