@@ -71,7 +71,7 @@ static bool copy_run(Backup *backup, const char *from, const char *id, GError **
         if (g_bytes_equal(before, after)) {
             backup->runs += g_bytes_get_size(after) > 0;
             backup->bytes += bytes;
-            log_progress("backup", "%" JSON_INTEGER_FORMAT " runs", backup->runs);
+            log_progress("backup", "runs copied: %" JSON_INTEGER_FORMAT, backup->runs);
             return true;
         }
     }

@@ -24,6 +24,7 @@ static const struct {
      "|verdict|result|from|to|prices|bad-bars|duplicates|date-order|decimal|timezone|columns"
      "|symbol|encoding|language)(?![\\w-])",
      "\"\\1\""},
+    {"as in --param ", "as in "},
     {"--param\\b", "\"params\""},
     {"--exclusive-orders", "\"exclusive_orders\""},
     {" \\(--approve\\)", ""},

@@ -6,7 +6,9 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from exchanges import HOUR, Binance
 from model_server import KEY, fenced, refuses
+from product import wait_for
 from served import (
     HOSTILE,
     OPENAPI,
@@ -28,7 +30,12 @@ REFERENCE = {"cash": 10_000, "commission": 0.002, "exclusive_orders": True}
 def service(tmp_path_factory):
     with (
         YouTube() as youtube,
-        serving(tmp_path_factory.mktemp("runs"), RBI_YOUTUBE_URL=youtube.url) as service,
+        Binance(range(1_704_067_200, 1_704_067_200 + 48 * HOUR, HOUR)) as binance,
+        serving(
+            tmp_path_factory.mktemp("runs"),
+            RBI_YOUTUBE_URL=youtube.url,
+            RBI_BINANCE_URL=binance.url,
+        ) as service,
     ):
         yield service
 
@@ -101,6 +108,29 @@ def test_a_rerun_adds_a_result_on_uploaded_data_which_outlasts_its_name(client):
     client.act(run["run"], "approve", decision(run), expect=202)
     (result,) = client.wait(run["run"])["results"]
     assert (result["data"], result["bars"], result["params"]["slow"]) == ("mine", 30, 12)
+
+
+def test_a_providers_bars_are_fetched_for_one_account_alone(service, client):
+    def fetched(whose):
+        entries = whose.get(f"{API}/data").json["data"]
+        return [(entry["spec"], entry["bars"]) for entry in entries if entry["kind"] == "fetched"]
+
+    client.submit(code=SMA_CROSS, data=[Binance.spec], data_options={"from": "2024"})
+    assert (fetched(client), fetched(service.client())) == ([(Binance.spec, 48)], [])
+    client.delete(f"{API}/data/{Binance.spec}", expect=204)
+    assert fetched(client) == []
+
+
+def test_an_account_can_hold_only_so_many_streams(service):
+    client = service.client(concurrent_runs=0)
+    run = client.submit(code=HOSTILE)
+    streams = [client.events(run) for _ in range(64)]
+    assert {next(stream)["run"]["status"] for stream in streams} == {"queued"}
+    client.get(f"{API}/data", expect=429)
+    assert len(client.runs()) == 1
+    service.client().get(f"{API}/data", expect=200)
+    streams.pop().close()
+    wait_for(lambda: client.get(f"{API}/data").status == 200)
 
 
 def test_approving_a_stale_hash_is_refused(service, client):

@@ -30,7 +30,7 @@ static const Route ROUTES[] = {
     {"PUT", API "/data/{name}", put_data, CHANGES | TAKES_FILE, {BARS_FIELDS, CSV_FIELDS}},
     {"DELETE", API "/data/{name}", delete_data, CHANGES, {NULL}},
 
-    {"GET", API "/runs", list_runs, SLOW, {FILTER_FIELDS, PAGE_FIELDS}},
+    {"GET", API "/runs", list_runs, 0, {FILTER_FIELDS, PAGE_FIELDS}},
     {"POST", API "/runs", submit, QUEUES | TAKES_FORM, {SOURCE_FIELDS, TEST_FIELDS, POLICY_FIELDS}},
     {"GET", RUN, show_run, 0, {NULL}},
     {"DELETE", RUN, delete_run, CHANGES, {NULL}},

@@ -62,6 +62,14 @@ bool show_run(Request *request, GError **error)
     return reply_run(request, MHD_HTTP_OK, request->subject, error);
 }
 
+/* No index can answer it, so it may take a while. */
+static GPtrArray *search(Request *request, const Listing *listing, GError **error)
+{
+    g_autoptr(Slot) waiting = dispatch_admit_slow(request, error);
+    g_autoptr(Slot) reading = waiting ? dispatch_wait_to_read(request, error) : NULL;
+    return reading ? page_find(listing, error) : NULL;
+}
+
 /* One row more than is wanted says whether there is a next page. */
 bool list_runs(Request *request, GError **error)
 {
@@ -77,9 +85,8 @@ bool list_runs(Request *request, GError **error)
         .cursor = json_get_string(input, "cursor"),
         .limit = (int)limit + 1,
     };
-    bool is_search = listing.text || listing.data; /* which no index can answer */
-    g_autoptr(Slot) slot = is_search ? dispatch_wait_to_read(request, error) : NULL;
-    g_autoptr(GPtrArray) page = slot || !is_search ? page_find(&listing, error) : NULL;
+    g_autoptr(GPtrArray) page = listing.text || listing.data ? search(request, &listing, error)
+                                                             : page_find(&listing, error);
     if (!page)
         return false;
     guint count = page->len / PAGE_COLUMNS;

@@ -8,6 +8,7 @@
 
 #define PAUSE_US 5000
 #define LONGEST_WAIT (60 * G_TIME_SPAN_SECOND)
+#define RETRY_SECONDS 5
 #define LONGEST_KEY 200
 
 static bool pause_for_room(Request *request, gint64 started, GError **error)
@@ -15,9 +16,20 @@ static bool pause_for_room(Request *request, gint64 started, GError **error)
     g_usleep(PAUSE_US);
     if (!server_is_stopping() && g_get_monotonic_time() - started < LONGEST_WAIT)
         return true;
-    request->retry_after = 5;
+    request->retry_after = RETRY_SECONDS;
     return problem_set(error, PROBLEM_UNAVAILABLE, "the server is %s\ntry again in a moment",
                        server_is_stopping() ? "stopping" : "busy with earlier requests");
+}
+
+Slot *dispatch_admit_slow(Request *request, GError **error)
+{
+    Slot *slot = slot_take(request_account(request), SLOT_REQUEST);
+    if (slot)
+        return slot;
+    request->retry_after = RETRY_SECONDS;
+    problem_set(error, PROBLEM_LIMIT,
+                "too many requests and streams are open\nclose some, then try again");
+    return NULL;
 }
 
 Slot *dispatch_wait_to_read(Request *request, GError **error)

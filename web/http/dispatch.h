@@ -8,5 +8,9 @@
  */
 bool dispatch(Request *request, GError **error);
 
+/* Counts the request among the account's slow ones, unless it has too many. Free with slot_free().
+ */
+Slot *dispatch_admit_slow(Request *request, GError **error);
+
 /* Waits until the account may start one more costly read. Free with slot_free(). */
 Slot *dispatch_wait_to_read(Request *request, GError **error);

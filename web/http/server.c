@@ -88,13 +88,8 @@ static void note_address(Request *request)
 
 static bool take_slot(Visit *visit, GError **error)
 {
-    if (!(visit->request.route->traits & SLOW))
-        return true;
-    visit->slot = slot_take(request_account(&visit->request), SLOT_REQUEST);
-    visit->request.retry_after = visit->slot ? 0 : 5;
-    return visit->slot ||
-           problem_set(error, PROBLEM_LIMIT,
-                       "too many requests and streams are open\nclose some, then try again");
+    return !(visit->request.route->traits & SLOW) ||
+           (visit->slot = dispatch_admit_slow(&visit->request, error));
 }
 
 static Visit *begin(Server *server, struct MHD_Connection *connection, const char *path,
