@@ -31,6 +31,7 @@ static void add_status(json_t *document, const Run *run)
     if (!g_str_equal(status, "running") || run_is_active(run)) {
         json_object_set_new(document, "status", json_string(status));
         copy_key(document, run->manifest, "error");
+        copy_key(document, run->manifest, "cancelled");
         return;
     }
     json_object_set_new(document, "status", json_string("failed"));
@@ -82,11 +83,30 @@ static void add_results(json_t *document, const Run *run)
         json_object_set(document, "results", results);
 }
 
+/* The backtests that are still to be made differ only in their data. */
+static void add_request(json_t *document, const Run *run)
+{
+    g_autoptr(json_t) data = json_array(), request = json_pack("{s:O}", "data", data);
+    gsize i;
+    json_t *plan;
+    json_array_foreach (run_get(run, "backtests"), i, plan) {
+        if (run_hash(run, result_file(i + 1, FILE_RESULT).path))
+            continue;
+        json_array_append(data, json_object_get(plan, "data"));
+        copy_key(request, plan, "data_options");
+        copy_key(request, plan, "settings");
+        copy_key(request, plan, "params");
+    }
+    if (json_array_size(data) > 0)
+        json_object_set(document, "request", request);
+}
+
 json_t *run_document(const Run *run)
 {
     json_t *document = json_pack("{s:s}", "run", run->id);
     add_status(document, run);
     json_object_set_new(document, "dir", json_clean_string(run->dir));
+    copy_key(document, run->manifest, "account");
     copy_key(document, run->manifest, "created");
     copy_key(document, run->manifest, "title");
     copy_key(document, run->manifest, "source");
@@ -94,6 +114,7 @@ json_t *run_document(const Run *run)
     json_object_set_new(document, "warnings", json_copy(run_get(run, "warnings")));
     if (json_array_size(run_get(run, "exchanges")) > 0)
         json_object_set_new(document, "model", exchanges_summary(run));
+    add_request(document, run);
     add_code(document, run);
     add_results(document, run);
     return document;

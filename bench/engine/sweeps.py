@@ -2,36 +2,34 @@
 
 import os
 import sys
+from pathlib import Path
 
 from desk import HERE, RBI, Desk, median_seconds, row, table
 
 GRID = ["--param", "fast=5:100:5", "--param", "slow=110:200:10"]
-OPTIMIZE = """
-import time
-started = time.perf_counter()
-test.optimize(fast=range(5, 101, 5), slow=range(110, 201, 10), maximize="Sharpe Ratio")
-print(time.perf_counter() - started)"""
+OPTIMIZE = 'test.optimize(fast=range(5, 101, 5), slow=range(110, 201, 10), maximize="Sharpe Ratio")'
 VECTORBT = RBI.parents[1] / "bench/vectorbt/bin/python"
 
 
-def measure(desk: Desk, strategy: str) -> None:
-    """rbi's time has its start-up and the checks of the chosen point. The library's has neither."""
-    run = desk.run(desk.script(strategy)).json["run"]
+def time_sweep(desk: Desk, script: Path) -> float:
+    run = desk.run(script, "--commission", 0.0002).json["run"]
     sweeps = [desk.call(RBI, "sweep", run, *GRID, "--json") for _ in range(desk.repeats)]
-    points = sweeps[0].json["sweep"]["points"]
-    if [point["status"] for point in points] != ["done"] * 200:
-        sys.exit(f"{strategy}: not every point of the sweep traded")
-    library = float(desk.bare(desk.script(strategy, OPTIMIZE)).output.split()[-1])
-    ours = median_seconds(sweeps)
-    row(strategy, f"{library:.1f}", f"{ours:.2f}", f"{library / ours:.1f}")
+    if [point["status"] for point in sweeps[0].json["sweep"]["points"]] != ["done"] * 200:
+        sys.exit(f"{script.name}: not every point of the sweep traded")
     desk.clear()
+    return median_seconds(sweeps)
 
 
 def report(desk: Desk) -> None:
+    """Whole commands. rbi's also checks the point that it chose."""
     title = f"200 points on {len(os.sched_getaffinity(0))} cores"
-    table(title, "strategy", "`optimize`, s", "`rbi sweep`, s", "times")
+    table(title, "strategy", "given to rbi as", "`optimize`, s", "`rbi sweep`, s", "times")
     for strategy in ("eight_indicators", "average_cross"):
-        measure(desk, strategy)
+        library = desk.bare(desk.script(strategy, OPTIMIZE)).seconds
+        forms = {"a class": HERE / f"strategies/{strategy}.py", "a script": desk.script(strategy)}
+        for form, script in forms.items():
+            ours = time_sweep(desk, script)
+            row(strategy, form, f"{library:.1f}", f"{ours:.2f}", f"{library / ours:.1f}")
 
 
 def report_vectorbt(desk: Desk) -> None:

@@ -1,10 +1,12 @@
-"""Sorting and filtering. The runs are put straight in the store, with figures chosen to differ."""
+"""Sorting and filtering. The runs have figures chosen to differ, and are put straight in a store
+of schema 1, so these test its migration too."""
 
 import json
+import re
 import sqlite3
 
 import pytest
-from product import Rbi
+from product import ROOT, Rbi
 from recorded import verdict
 
 
@@ -42,8 +44,10 @@ UNRANKED = ["twofaced", "idle", "refused", "cheat"]
 @pytest.fixture(scope="module")
 def rbi(tmp_path_factory):
     rbi = Rbi(tmp_path_factory.mktemp("list"))
-    rbi.json("list")
+    rbi.home.mkdir()
     with sqlite3.connect(rbi.home / "rbi.db") as store:
+        store.executescript((ROOT / "results/sql/migration-1.sql").read_text())
+        store.execute("PRAGMA user_version = 1")
         for day, (name, results) in enumerate(RUNS.items(), 1):
             status = "done" if results else "rejected"
             run = {"run": name, "status": status, "title": f"Étude {day}"}
@@ -102,3 +106,11 @@ def test_an_unknown_word_gets_the_choices(rbi, flag, choice):
     cause, step = rbi.error("list", flag, "best", expect=2).splitlines()
     assert cause == f'{flag} is "best"'
     assert choice in step
+
+
+def test_saving_a_run_reads_no_other_run(rbi):
+    rbi.json("list")
+    with sqlite3.connect(rbi.home / "rbi.db") as store:
+        plan = store.execute("EXPLAIN QUERY PLAN SELECT * FROM fresh_listing WHERE run = ?", ["a"])
+        steps = [step for *_, step in plan if re.match(r"\w+ (runs|results|jobs)\b", step)]
+    assert len(steps) >= 3 and all(step.startswith("SEARCH") for step in steps), steps
