@@ -203,9 +203,10 @@ void http_response_free(HttpResponse *response)
     g_free(response);
 }
 
+/* g_uri_peek_scheme() would keep each new scheme in memory for good. */
 bool http_looks_like_url(const char *text)
 {
-    const char *scheme = g_uri_peek_scheme(text);
+    g_autofree char *scheme = g_uri_parse_scheme(text);
     return scheme && g_str_has_prefix(text + strlen(scheme), "://");
 }
 

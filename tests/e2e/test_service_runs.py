@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from exchanges import HOUR, Binance
 from model_server import KEY, fenced, refuses
-from product import wait_for
+from product import BUILD, wait_for
 from served import (
     HOSTILE,
     OPENAPI,
@@ -309,6 +309,27 @@ def test_bad_input_is_explained_and_leaves_nothing(service, client):
     assert client.request("PATCH", f"{API}/runs", expect=405).headers["Allow"] == "GET, POST"
     assert client.runs() == []
     assert not list((service.rbi.home / "uploads").iterdir())
+
+
+def test_a_request_cannot_fill_the_servers_memory(service, client):
+    def resident():
+        metrics = operator.get("/metrics").body.decode()
+        return float(metrics.partition("\nprocess_resident_memory_bytes ")[2].split()[0])
+
+    operator, many = service.client("local"), {"a": [{}] * 10_000}
+    assert "no body" in service.anonymous.get("/healthz", body=many, expect=413).message
+    assert "values" in client.post(f"{API}/runs", {"params": many}, expect=413).message
+    form, kind = multipart(*[("data", str([1] * 1000))] * 11)
+    client.post(f"{API}/runs", form, headers=kind, expect=413)
+    prose = '[Music] \\"' + "a, " * 11_000
+    for body, headers in (({"text": prose, "x": 1}, {}), multipart(("text", prose), ("x", "1"))):
+        assert "no field" in client.post(f"{API}/runs", body, headers=headers).message
+
+    if BUILD.name != "sanitized":  # which holds on to what is freed
+        before = resident()
+        for n in range(40):
+            client.post(f"{API}/runs", {"text": f"a{n}{'a' * 10**6}://b"}, expect=400)
+        assert resident() - before < 25e6
 
 
 def described_inputs(operation):

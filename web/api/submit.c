@@ -54,8 +54,9 @@ static bool is_plainly_private(const char *link)
 
 static json_t *describe_link(Request *request G_GNUC_UNUSED, const char *link, GError **error)
 {
-    const char *scheme = http_looks_like_url(link) ? g_uri_peek_scheme(link) : "https";
-    if (!download_is_link(link) || !(g_str_equal(scheme, "http") || g_str_equal(scheme, "https")))
+    bool has_other_scheme =
+        http_looks_like_url(link) && !g_regex_match_simple("^https?:", link, G_REGEX_CASELESS, 0);
+    if (!download_is_link(link) || has_other_scheme)
         return error_null(error, ERROR_INPUT,
                           "\"pdf_url\" is not a link\ngive an http or https link, or arXiv:ID, or "
                           "upload the file");

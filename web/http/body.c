@@ -9,10 +9,13 @@
 #define UPLOADS "uploads"
 #define FORM_BUFFER (32 * KIB)
 #define LONGEST_NAME 120
+#define STRAY_BYTES KIB /* for a route that takes no body, and may be sent "{}" or the like */
+#define MOST_VALUES 10000
 
 struct Body {
     Request *request;
     gint64 received, limit;
+    gsize values;  /* in all of its JSON */
     GString *text; /* the JSON, or the form's field that is arriving */
 
     struct MHD_PostProcessor *form;
@@ -103,8 +106,25 @@ bool uploads_clear(GError **error)
     return file_remove_tree(uploads, error);
 }
 
+/* Once parsed, a value can take 70 times its size as text. */
+static bool count_values(Body *body, GError **error)
+{
+    bool is_quoted = false;
+    for (gsize i = 0; i < body->text->len; i++) {
+        char c = body->text->str[i];
+        is_quoted ^= c == '"';
+        i += is_quoted && c == '\\';
+        body->values += !is_quoted && (c == ',' || c == '[' || c == '{');
+    }
+    return body->values <= MOST_VALUES ||
+           problem_set(error, PROBLEM_TOO_LARGE,
+                       "the request's JSON has more than %d values\nsend fewer", MOST_VALUES);
+}
+
 static bool take_json(Body *body, const char *name, GError **error)
 {
+    if (!count_values(body, error))
+        return false;
     json_error_t problem;
     g_autoptr(json_t) object =
         json_loadb(body->text->str, body->text->len, JSON_REJECT_DUPLICATES, &problem);
@@ -119,15 +139,20 @@ static bool take_json(Body *body, const char *name, GError **error)
     return true;
 }
 
+static bool take_field(Body *body, const char *name, GError **error)
+{
+    if (g_str_equal(name, "request"))
+        return take_json(body, "\"request\"", error);
+    const Field *const *fields = body->request->route->fields;
+    return (fields_is_text(fields, name) || count_values(body, error)) &&
+           fields_add_text(fields, body->request->input, name, body->text->str, body->text->len,
+                           error);
+}
+
 static bool end_field(Body *body, GError **error)
 {
     g_autofree char *name = g_steal_pointer(&body->field);
-    Request *request = body->request;
-    bool ok = !name || body->text->len == 0 ||
-              (g_str_equal(name, "request")
-                   ? take_json(body, "\"request\"", error)
-                   : fields_add_text(request->route->fields, request->input, name, body->text->str,
-                                     body->text->len, error));
+    bool ok = !name || body->text->len == 0 || take_field(body, name, error);
     g_string_truncate(body->text, 0);
     return ok;
 }
@@ -186,10 +211,17 @@ static bool pass_on(Body *body, bool ok, GError **error)
     return false;
 }
 
+static bool takes_body(const Route *route)
+{
+    return route->traits & TAKES_FILE || (g_str_equal(route->method, "POST") && route->fields[0]);
+}
+
 static bool check_size(const Body *body, guint64 size, GError **error)
 {
     if (size <= (guint64)body->limit)
         return true;
+    if (!takes_body(body->request->route))
+        return problem_set(error, PROBLEM_TOO_LARGE, "this takes no body\nsend none");
     return body->form || body->request->upload.folder ? refuse_large_file(body->request, error)
                                                       : refuse_large_text(error);
 }
@@ -219,7 +251,8 @@ static bool prepare(Body *body, GError **error)
 Body *body_start(Request *request, GError **error)
 {
     Body *body = g_new(Body, 1);
-    *body = (Body){request, .limit = JSON_LIMIT, .text = g_string_new(NULL)};
+    *body = (Body){request, .limit = takes_body(request->route) ? JSON_LIMIT : STRAY_BYTES,
+                   .text = g_string_new(NULL)};
     if (!(request->route->traits & (PAGE | OPEN)))
         MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, take_argument,
                                     body);

@@ -11,6 +11,12 @@ static const Field *find(const Field *const *tables, const char *name)
     return NULL;
 }
 
+bool fields_is_text(const Field *const *tables, const char *name)
+{
+    const Field *field = find(tables, name);
+    return field && field->type == FIELD_TEXT;
+}
+
 static bool refuse_name(const Field *const *tables, const char *name, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);

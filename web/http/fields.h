@@ -25,6 +25,8 @@ typedef struct {
 /* `tables` ends in NULL. */
 bool fields_check(const Field *const *tables, json_t *input, GError **error);
 
+bool fields_is_text(const Field *const *tables, const char *name);
+
 /* Adds a value that came as text, as its field's type if it reads as that. */
 bool fields_add_text(const Field *const *tables, json_t *input, const char *name, const char *text,
                      gsize size, GError **error);
