@@ -324,7 +324,8 @@ def test_behind_a_proxy_the_public_name_and_the_clients_address_are_used(rbi):
         service.listen = f"127.0.0.1:{free.getsockname()[1]}"
     with service:
         client = service.client()
-        client.headers |= {"Host": "rbi.test", "X-Forwarded-For": "192.0.2.1, 192.0.2.2"}
+        client.headers |= {"Host": "rbi.test", "x-forwarded-for": "192.0.2.9"}
+        client.headers |= {"X-Forwarded-For": "192.0.2.1, 192.0.2.2"}  # a second line
         answer = client.post(f"{API}/session", headers={"Origin": "https://rbi.test"}, expect=201)
         assert "Secure" in answer.headers["Set-Cookie"]
         client.post(f"{API}/session", headers={"Origin": "http://rbi.test"}, expect=403)

@@ -68,10 +68,21 @@ static void set_deadline(struct MHD_Connection *connection, gint64 time)
         time);
 }
 
-/* A proxy appends the address that it saw. What comes before that is the client's own claim. */
+static enum MHD_Result keep_forwarded(void *last, enum MHD_ValueKind kind G_GNUC_UNUSED,
+                                      const char *name, const char *value)
+{
+    if (value && g_ascii_strcasecmp(name, "X-Forwarded-For") == 0)
+        *(const char **)last = value;
+    return MHD_YES;
+}
+
+/* A proxy appends the address that it saw, to the header or as another. What comes before that is
+ * the client's own claim. */
 static void note_address(Request *request)
 {
-    const char *forwarded = request_header(request, "X-Forwarded-For") ?: "";
+    const char *forwarded = "";
+    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, keep_forwarded,
+                              (void *)&forwarded);
     g_autofree char *last =
         g_strstrip(g_strdup(strrchr(forwarded, ',') ? strrchr(forwarded, ',') + 1 : forwarded));
     struct sockaddr_storage parsed;
