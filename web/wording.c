@@ -28,18 +28,45 @@ static const struct {
     {"--param\\b", "\"params\""},
     {"--exclusive-orders", "\"exclusive_orders\""},
     {" \\(--approve\\)", ""},
+    {"^(asking .*) at https?://.*", "\\1"},
+};
+
+/* What a message calls the host that an operator has set. */
+static const struct {
+    const char *setting, *name;
+} HOSTS[] = {
+    {"RBI_LLM_URL", "the model's server"}, {"RBI_ARXIV_URL", "arXiv"},
+    {"RBI_YOUTUBE_URL", "YouTube"},        {"RBI_BINANCE_URL", "the provider"},
+    {"RBI_COINBASE_URL", "the provider"},  {"RBI_TIINGO_URL", "the provider"},
 };
 
 typedef struct {
     GRegex *patterns[G_N_ELEMENTS(REWORDINGS)];
+    GRegex *hosts[G_N_ELEMENTS(HOSTS)]; /* NULL where none is set */
     char *home, *lib, *config;
 } Prepared;
+
+/* Only where base/http.c puts a host, since one may be a plain word, such as "model". */
+static GRegex *compile_host(const char *url)
+{
+    g_autofree char *host = NULL;
+    if (!url || !g_uri_split_network(url, G_URI_FLAGS_PARSE_RELAXED, NULL, &host, NULL, NULL))
+        return NULL;
+    g_autofree char *escaped = g_regex_escape_string(host, -1);
+    g_autofree char *pattern =
+        g_strdup_printf("(?<=reach |certificate of |connection to |answer from )%s(?![\\w.-])"
+                        "|(?<![\\w.-])%s(?= sent nothing| did not finish| redirects)",
+                        escaped, escaped);
+    return g_regex_new(pattern, 0, 0, NULL);
+}
 
 static void *prepare(void *unused G_GNUC_UNUSED)
 {
     static Prepared prepared;
     for (gsize i = 0; i < G_N_ELEMENTS(REWORDINGS); i++)
         prepared.patterns[i] = g_regex_new(REWORDINGS[i].pattern, 0, 0, NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(HOSTS); i++)
+        prepared.hosts[i] = compile_host(config_get(HOSTS[i].setting));
     prepared.home = path_in_home("/");
     prepared.lib = path_in_lib("/");
     prepared.config = config_path();
@@ -52,6 +79,16 @@ static const Prepared *get_prepared(void)
     return g_once(&once, prepare, NULL);
 }
 
+/* Takes `text`. */
+static char *replace(char *text, const GRegex *pattern, const char *replacement)
+{
+    char *changed = pattern ? g_regex_replace(pattern, text, -1, 0, replacement, 0, NULL) : NULL;
+    if (!changed)
+        return text;
+    g_free(text);
+    return changed;
+}
+
 char *wording_for_client(const char *message)
 {
     const Prepared *prepared = get_prepared();
@@ -60,12 +97,10 @@ char *wording_for_client(const char *message)
     g_string_replace(bare, prepared->lib, "", 0);
     g_string_replace(bare, prepared->home, "", 0);
     char *text = g_string_free(bare, FALSE);
-    for (gsize i = 0; i < G_N_ELEMENTS(REWORDINGS); i++) {
-        g_autofree char *before = text;
-        text = g_regex_replace(prepared->patterns[i], before, -1, 0, REWORDINGS[i].replacement, 0,
-                               NULL)
-                   ?: g_strdup(before);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(REWORDINGS); i++)
+        text = replace(text, prepared->patterns[i], REWORDINGS[i].replacement);
+    for (gsize i = 0; i < G_N_ELEMENTS(HOSTS); i++)
+        text = replace(text, prepared->hosts[i], HOSTS[i].name);
     return text;
 }
 
@@ -89,5 +124,5 @@ void wording_apply(json_t *document)
 bool wording_is_needed(const char *run)
 {
     return strstr(run, "\"error\":") || strstr(run, " --") || strstr(run, "repair_failed") ||
-           strstr(run, get_prepared()->home);
+           strstr(run, "stale_data") || strstr(run, get_prepared()->home);
 }

@@ -1,5 +1,6 @@
 /* The pipeline's messages speak to someone at the server's terminal. These say the same to a
- * client: without the server's paths, and with next steps that a client can take. */
+ * client: without the server's paths or the hosts that it uses, and with next steps that a client
+ * can take. */
 #pragma once
 
 #include "base/json.h"

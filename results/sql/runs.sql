@@ -43,7 +43,7 @@ SELECT substr(head, 1, length(head) - 1) || coalesce((
     FROM (SELECT document FROM results WHERE run = :run ORDER BY number)
 ), '') || '}'
 FROM (
-    SELECT json_patch(document, iif(
+    SELECT json_patch(json_remove(document, '$.model.url'), iif(
         jobs.id IS NULL,
         json_object('dir', 'runs/' || runs.id),
         json_object('dir', 'runs/' || runs.id, 'status', jobs.status, 'job', work ->> 'kind',

@@ -69,7 +69,10 @@ def test_a_paper_goes_through_review_and_approval_to_a_report_and_a_sweep(servic
     (result,) = done["results"]
     assert (done["approval"]["method"], done["approval"]["user"]) == ("review", client.account)
     assert result["metrics"]["trades"] == 94  # as in backtesting.py's README
-    assert service.rbi.json("show", run) | {"dir": f"runs/{run}"} == done
+    shown = service.rbi.json("show", run)
+    address = shown["model"].pop("url").encode()
+    assert shown | {"dir": f"runs/{run}"} == done
+    assert not any(address in browser.get(url + view).body for view in ("/report", "/events"))
     service.rbi("show", run, "--provenance", expect=0)
     assert browser.act(run, "approve", decision(review), expect=202).json == done
 
@@ -235,6 +238,16 @@ def test_a_models_outage_says_what_to_do_and_is_resumed(service, client):
     assert (failed["status"], failed["error"]["stage"]) == ("failed", "research")
     client.act(failed["run"], "resume", expect=202)
     assert client.wait(failed["run"])["status"] == "awaiting_approval"
+
+
+def test_a_client_is_not_told_the_models_host(service, client):
+    def breaks(request):
+        request.begin(headers={"Content-Length": "99"})
+
+    service.model.script = [breaks]
+    events = client.events(client.submit(text=IDEA))
+    steps = "\n".join(event["text"] for event in events if event["type"] == "step")
+    assert "the connection to the model's server broke" in steps and "127.0.0.1" not in steps
 
 
 def test_a_key_makes_a_repeated_request_do_nothing_new(service, client):

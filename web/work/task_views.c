@@ -24,6 +24,7 @@ GBytes *task_report(const Order *order, GError **error)
     g_autofree char *number = task_result_number(order);
     g_autoptr(json_t) content = report_content(order->run, number, error);
     wording_apply(content);
+    json_object_del(json_object_get(json_object_get(content, "run"), "model"), "url");
     return content ? report_page_of(order->run, content) : NULL;
 }
 
