@@ -27,6 +27,14 @@ static Run *take_run(const char *id, GError **error)
     return run_open(id, RUN_WRITE, error);
 }
 
+bool job_mark_queued(Run *run, GError **error)
+{
+    run_set(run, "status", json_string("queued"));
+    run_set(run, "error", NULL);
+    run_set(run, "cancelled", NULL);
+    return run_save(run, error);
+}
+
 static bool is_under_way(const Run *run)
 {
     const char *status = json_get_string(run->manifest, "status");

@@ -3,6 +3,10 @@
 
 #include "pipeline/run.h"
 
+/* Call it before a run at rest gets a job that advances it, so that a job which is cancelled, or
+ * cannot start, leaves the run failed. */
+bool job_mark_queued(Run *run, GError **error);
+
 /* Does the job, in a process that does nothing else. It succeeds if the run now says how the work
  * ended, well or not. */
 bool job_do(const json_t *job, GError **error);

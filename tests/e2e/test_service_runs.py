@@ -221,6 +221,23 @@ def test_a_cancelled_run_stops_and_can_be_resumed(service):
     assert resumed["status"] == "awaiting_approval" and "cancelled" not in resumed
 
 
+def test_a_job_that_never_starts_leaves_its_run_failed(service, client):
+    def limit(*limits):
+        service.rbi("account", "set", client.account, *limits, expect=0)
+
+    waiting = client.wait(client.submit(code=SMA_CROSS))
+    run = waiting["run"]
+    limit("concurrent_runs=0")
+    client.act(run, "approve", decision(waiting), expect=202)
+    stopped = client.act(run, "cancel", expect=200).json
+    assert (stopped["status"], stopped["cancelled"]) == ("failed", True)
+    client.act(run, "resume", expect=202)
+    limit("concurrent_runs=1", "disk_bytes=1")
+    full = client.wait(run)
+    assert (full["status"], "cancelled" in full) == ("failed", False)
+    assert "disk_bytes" in full["error"]["message"]
+
+
 def test_a_run_can_be_deleted_while_it_works(service, client):
     run = client.submit(text=service.model.held_idea()[0])
     events = client.events(run)

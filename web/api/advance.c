@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "pipeline/disk.h"
 #include "pipeline/document.h"
+#include "pipeline/job.h"
 #include "pipeline/review.h"
 #include "pipeline/stages.h"
 #include "pipeline/sweep.h"
@@ -36,6 +37,12 @@ static bool queue_and_reply(Request *request, json_t *work, GError **error)
 {
     return queue_work(request, request->subject, work, error) &&
            reply_run(request, MHD_HTTP_ACCEPTED, request->subject, error);
+}
+
+static bool mark_queued(const Request *request, GError **error)
+{
+    g_autoptr(Run) run = run_open(request->subject, RUN_WRITE, error);
+    return run && job_mark_queued(run, error);
 }
 
 /* `statuses` are those that will do, and end in NULL. Without any, all that are at rest will. */
@@ -88,7 +95,8 @@ bool approve_run(Request *request, GError **error)
     if (has_gone_on && attempt_is_approved(run, attempt_count(run)))
         return reply_run(request, MHD_HTTP_ACCEPTED, run->id, error);
     return check_status(request, NULL, NULL, error) && check_room(request, error) &&
-           decide(request, DECISION_APPROVED, error) && queue_and_reply(request, NULL, error);
+           decide(request, DECISION_APPROVED, error) && mark_queued(request, error) &&
+           queue_and_reply(request, NULL, error);
 }
 
 bool reject_run(Request *request, GError **error)
@@ -104,7 +112,8 @@ bool resume_run(Request *request, GError **error)
 {
     return check_status(request, (const char *[]){"failed", "queued", NULL},
                         "only a run that failed or was cancelled can be resumed", error) &&
-           check_room(request, error) && queue_and_reply(request, NULL, error);
+           check_room(request, error) && mark_queued(request, error) &&
+           queue_and_reply(request, NULL, error);
 }
 
 bool rerun_run(Request *request, GError **error)

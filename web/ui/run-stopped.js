@@ -60,8 +60,10 @@ const WAYS = {
   rerun: "Change the settings",
 };
 
-function endingOf({ cancelled, interrupted, error, results }) {
+function endingOf({ status, cancelled, interrupted, error, results }) {
   if (cancelled) return ENDINGS.cancelled;
+  // A limit can stop a run at these stages too, and that is no rejection.
+  if (status === "failed" && ["verify", "approve"].includes(error?.stage)) return ENDINGS.other;
   if (results && error?.stage === "execute") return ENDINGS.rerun;
   if (["research", "generate", "repair"].includes(error?.stage)) return ENDINGS.model;
   return (!interrupted && ENDINGS[error?.stage]) || ENDINGS.other;

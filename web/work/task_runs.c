@@ -27,8 +27,7 @@ GBytes *task_rerun(const Order *order, GError **error)
 {
     if (!pipeline_plan_rerun(order->run, json_object_get(order->input, "request"), error))
         return NULL;
-    run_set(order->run, "status", json_string("queued"));
-    return run_save(order->run, error) ? name_run(order->run) : NULL;
+    return job_mark_queued(order->run, error) ? name_run(order->run) : NULL;
 }
 
 GBytes *task_job(const Order *order, GError **error)
