@@ -61,8 +61,9 @@ static const char *stage_of(const Run *run, const json_t *work)
 static bool sweep_once(Run *run, const json_t *work, GError **error)
 {
     g_autoptr(json_t) stored = sweeps_of(run);
-    if ((json_int_t)json_array_size(stored) > json_get_integer(work, "earlier_sweeps"))
-        return true;
+    gsize count = json_array_size(stored);
+    if ((json_int_t)count > json_get_integer(work, "earlier_sweeps"))
+        return sweep_check_choice(run, json_array_get(stored, count - 1), NULL, error);
     log_detail("stage", "sweep", NULL);
     g_autoptr(json_t) sweep = pipeline_sweep(run, json_object_get(work, "axes"), NULL, error);
     return sweep != NULL;

@@ -195,14 +195,26 @@ static bool judge_and_store(Run *run, json_t *record, GError **error)
 
 /* Parameters can switch a cheat on, so the chosen point needs checks of its own. The plan is
  * copied, as a rerun would read the data afresh, and it may have changed or gone. */
-static bool check_choice(Run *run, json_t *chosen, const Approver *approver, GError **error)
+static void plan_choice(Run *run, const json_t *record)
 {
-    json_t *plans = run_get(run, "backtests"), *plan = json_deep_copy(latest_plan(run));
-    json_object_update(json_object_get(plan, "params"), json_object_get(chosen, "params"));
+    json_t *plan = json_deep_copy(latest_plan(run));
+    json_object_update(json_object_get(plan, "params"),
+                       json_object_get(json_object_get(record, "chosen"), "params"));
+    json_object_set(plan, "sweep", json_object_get(record, "number"));
     g_autoptr(json_t) batch = json_pack("[o]", plan);
     plans_append(run, batch);
-    json_object_set_new(chosen, "result", json_integer((json_int_t)json_array_size(plans)));
-    return pipeline_advance(run, approver, error);
+}
+
+bool sweep_check_choice(Run *run, json_t *record, const Approver *approver, GError **error)
+{
+    json_t *chosen = json_object_get(record, "chosen");
+    if (!json_is_object(chosen) || json_is_integer(json_object_get(chosen, "result")))
+        return true;
+    if (json_get_integer(latest_plan(run), "sweep") != json_get_integer(record, "number"))
+        plan_choice(run, record);
+    json_object_set_new(chosen, "result",
+                        json_integer((json_int_t)json_array_size(run_get(run, "backtests"))));
+    return pipeline_advance(run, approver, error) && judge_and_store(run, record, error);
 }
 
 json_t *pipeline_sweep(Run *run, json_t *axes, const Approver *approver, GError **error)
@@ -213,11 +225,8 @@ json_t *pipeline_sweep(Run *run, json_t *axes, const Approver *approver, GError 
 
     /* Stored before the chosen point runs, so that its result counts these trials. */
     g_autoptr(json_t) record = new_record(run, result, axes);
-    if (!fill_record(run, result, record, error) || !judge_and_store(run, record, error))
-        return NULL;
-    json_t *chosen = json_object_get(record, "chosen");
-    if (json_is_object(chosen) &&
-        !(check_choice(run, chosen, approver, error) && judge_and_store(run, record, error)))
+    if (!fill_record(run, result, record, error) || !judge_and_store(run, record, error) ||
+        !sweep_check_choice(run, record, approver, error))
         return NULL;
     return g_steal_pointer(&record);
 }

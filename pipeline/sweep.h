@@ -8,6 +8,10 @@
  * stored sweep, for the caller to free. */
 json_t *pipeline_sweep(Run *run, json_t *axes, const Approver *approver, GError **error);
 
+/* The last step of that, for the run's latest sweep: gives the chosen point its result, and judges
+ * the sweep with it. Does only what an interruption left undone. */
+bool sweep_check_choice(Run *run, json_t *record, const Approver *approver, GError **error);
+
 /* Returns them oldest first, without any whose file has changed. The caller frees the array. */
 json_t *sweeps_of(const Run *run);
 

@@ -70,6 +70,20 @@ def test_after_kill_9_each_of_50_accepted_runs_finishes_exactly_once(tmp_path):
     assert set(finished.values()) == {1}
 
 
+def test_a_sweep_that_is_cut_off_in_its_chosen_points_test_is_finished(tmp_path):
+    with serving(tmp_path) as service:
+        client = service.client()
+        code = BUY_ONCE.replace("(Strategy):\n", "(Strategy):\n    units = 1\n")
+        run = client.wait(client.submit(code=code, approve=True))["run"]
+        client.act(run, "sweep", {"params": ["units=2,3"]}, expect=202)
+        stages = (event.get("stage") for event in client.events(run))
+        assert "sweep" in stages and "execute" in stages  # in that order
+        crash_and_restart(service)
+        assert len(client.wait(run)["results"]) == 2
+        (sweep,) = client.get(f"{API}/runs/{run}/sweeps").json["sweeps"]
+        assert sweep["chosen"]["result"] == 2
+
+
 def test_sigterm_ends_streams_and_puts_unfinished_work_back(tmp_path):
     with serving(tmp_path) as service:
         client = service.client()
