@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/review.h"
 #include "cli/run_view.h"
+#include "pipeline/disk.h"
 #include "pipeline/document.h"
 #include "pipeline/names.h"
 #include "pipeline/settings.h"
@@ -66,6 +67,9 @@ int advance_and_print(Run *run, const Approver *approver)
 
     g_autoptr(GError) error = NULL;
     pipeline_advance(run, approver, &error);
+    /* The service removes an account's snapshots that none of its runs has noted. */
+    if (run_get(run, "account"))
+        disk_note_run(run, error ? NULL : &error);
     g_autoptr(json_t) document = run_document(run);
     bool has_news = error || newest_result(document) > known;
     if (output_is_json())

@@ -113,6 +113,14 @@ def test_a_rerun_adds_a_result_on_uploaded_data_which_outlasts_its_name(client):
     assert (result["data"], result["bars"], result["params"]["slow"]) == ("mine", 30, 12)
 
 
+def test_bars_that_the_command_line_gave_a_run_outlast_their_name(service, client):
+    client.put(f"{API}/data/mine", PRICES, expect=200)
+    run = client.wait(client.submit(code=SMA_CROSS))["run"]
+    service.rbi("rerun", run, "--data", "mine", "--approve", expect=0)
+    client.delete(f"{API}/data/mine", expect=204)
+    assert client.get(f"{API}/runs/{run}/equity", expect=200).json["bars"] == 30
+
+
 def test_a_providers_bars_are_fetched_for_one_account_alone(service, client):
     def fetched(whose):
         entries = whose.get(f"{API}/data").json["data"]
