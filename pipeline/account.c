@@ -120,6 +120,24 @@ static bool delete_runs(const char *name, GError **error)
     }
 }
 
+/* A crash in the middle of a submission leaves a folder that the store never heard of. */
+static bool delete_unlisted_runs(const char *name, GError **error)
+{
+    g_autofree char *path = path_in_home("runs");
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    json_t *all = json_array();
+    for (const char *id; folder && (id = g_dir_read_name(folder));)
+        json_array_append_new(all, json_string(id));
+    g_autoptr(json_t) ids =
+        store_rows(QUERY(runs, "unlisted"), json_pack("{s:o}", "runs", all), error);
+    for (gsize i = 0; i < json_array_size(ids); i++) {
+        g_autoptr(Run) run = run_open(json_string_value(json_array_get(ids, i)), RUN_READ, NULL);
+        if (run && g_str_equal(account_of_run(run), name) && !job_delete_run(run->id, error))
+            return false;
+    }
+    return ids != NULL;
+}
+
 /* Whoever has the turn lets go within a task's time limit, and nobody else can sign in now. */
 static int wait_for_turn(const char *name, GError **error)
 {
@@ -144,7 +162,8 @@ bool account_delete(const char *name, GError **error)
 
     g_auto(Fd) turn = wait_for_turn(name, error);
     g_autofree char *path = data_path(name);
-    return turn >= 0 && delete_runs(name, error) && file_remove_tree(path, error) &&
+    return turn >= 0 && delete_runs(name, error) && delete_unlisted_runs(name, error) &&
+           file_remove_tree(path, error) &&
            store_change(QUERY(accounts, "delete"), naming(name), error) &&
            activity_record(LOCAL_ACCOUNT, "account_deleted", NULL, naming(name), error);
 }

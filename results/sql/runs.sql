@@ -28,6 +28,9 @@ FROM json_each(:runs) AS wanted JOIN runs ON runs.id = wanted.value ORDER BY wan
 -- name: delete
 DELETE FROM runs WHERE id = :run RETURNING json_quote(id);
 
+-- name: unlisted
+SELECT json_quote(value) FROM json_each(:runs) WHERE value NOT IN (SELECT id FROM runs);
+
 -- name: unattended
 SELECT DISTINCT json_quote(run) FROM listing
 WHERE status = :status AND run NOT IN (SELECT run FROM jobs);

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import shutil
 import signal
 import sqlite3
 import time
@@ -191,7 +192,8 @@ def test_deleting_an_account_removes_all_of_its_things_and_no_others(tmp_path):
             gone.put(f"{API}/data/mine", PRICES, expect=200)
             browser = service.browser(gone)
             working = gone.submit(text=service.model.held_idea()[0], data=["mine"])
-            gone.submit(code=SMA_CROSS)
+            queued = rbi.home / "runs" / gone.submit(code=SMA_CROSS)
+            shutil.copytree(queued, queued.with_name("00000000"))  # as a crash before a 202 leaves
             wait_for_reasoning(gone, working)
             delete(gone)
             assert [client.get(f"{API}/runs").status for client in (gone, browser)] == [401, 401]
