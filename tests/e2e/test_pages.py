@@ -286,6 +286,18 @@ def test_a_run_can_be_cancelled_and_outlives_the_models_failure(visit, model):
 
 
 @PAGES_ONLY
+def test_a_failed_rerun_leaves_the_verdict_in_sight(visit):
+    run = visit.client.wait(visit.client.submit(code=HOLDER, approve=True))["run"]
+    visit.client.act(run, "rerun", {"params": {"units": -1}}, expect=202)
+    visit.client.wait(run)
+    for path in ("/runs", f"/runs/{run}"):
+        page = visit.open(path, **PHONE)
+        page.wait(".badges")
+        assert page.each(".badges .badge") == ["No evidence", "Last test failed"]
+        visit.check()
+
+
+@PAGES_ONLY
 def test_words_from_a_video_a_model_or_a_script_stay_text(visit, model, world):
     def stays_text(*places):
         for place in places:

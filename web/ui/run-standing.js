@@ -1,4 +1,5 @@
-// Where a run stands, in one badge: its verdict if it is done, and else its status.
+// Where a run stands: its verdict if it is done, and else its status. One that stopped after it had
+// a result shows both.
 
 import { format, h, toneOf } from "./report.js";
 
@@ -16,10 +17,14 @@ export const isActive = ({ status }) => status === "queued" || status === "runni
 
 export function standingOf({ status, grade, cancelled }) {
   if (status === "done" && grade) return [format.words(grade), toneOf(grade)];
+  if (status === "failed" && grade)
+    return cancelled ? ["Last test cancelled", "plain"] : ["Last test failed", "unsure"];
   return cancelled ? ["Cancelled", "plain"] : STATUSES[status];
 }
 
 export function standingBadge(run) {
   const [words, tone] = standingOf(run);
-  return h(`span.badge.${tone}${run.status === "running" ? ".live" : ""}`, words);
+  const own = h(`span.badge.${tone}${run.status === "running" ? ".live" : ""}`, words);
+  if (run.status !== "failed" || !run.grade) return own;
+  return h("span.badges", standingBadge({ status: "done", grade: run.grade }), own);
 }
