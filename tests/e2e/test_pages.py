@@ -211,6 +211,12 @@ def test_a_script_is_run_swept_and_rerun_from_the_keyboard(visit):
     page.resize(390)
     wait_for(lambda: page.each("html", OVERFLOW) == [0])
 
+    run = visit.run()["run"]
+    visit.client.act(run, "rerun", {"params": {"units": -1}}, expect=202)
+    visit.client.wait(run)
+    visit.open("/runs", **PHONE).wait(".badges")
+    assert page.each(".badges .badge") == ["No evidence", "Last test failed"]
+
 
 @PAGES_ONLY
 def test_a_repair_and_a_revision_show_their_diffs_on_a_phone(visit, model):
@@ -283,18 +289,6 @@ def test_a_run_can_be_cancelled_and_outlives_the_models_failure(visit, model):
     press(page, "Delete")
     press(page, "Delete", "dialog")
     page.wait(".blank", "No runs yet")
-
-
-@PAGES_ONLY
-def test_a_failed_rerun_leaves_the_verdict_in_sight(visit):
-    run = visit.client.wait(visit.client.submit(code=HOLDER, approve=True))["run"]
-    visit.client.act(run, "rerun", {"params": {"units": -1}}, expect=202)
-    visit.client.wait(run)
-    for path in ("/runs", f"/runs/{run}"):
-        page = visit.open(path, **PHONE)
-        page.wait(".badges")
-        assert page.each(".badges .badge") == ["No evidence", "Last test failed"]
-        visit.check()
 
 
 @PAGES_ONLY

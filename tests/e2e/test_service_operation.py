@@ -75,7 +75,8 @@ def test_a_sweep_that_is_cut_off_in_its_chosen_points_test_is_finished(tmp_path)
     with serving(tmp_path) as service:
         client = service.client()
         code = BUY_ONCE.replace("(Strategy):\n", "(Strategy):\n    units = 1\n")
-        run = client.wait(client.submit(code=code, approve=True))["run"]
+        year = {"from": "2012"}
+        run = client.wait(client.submit(code=code, approve=True, data_options=year))["run"]
         client.act(run, "sweep", {"params": ["units=2,3"]}, expect=202)
         stages = (event.get("stage") for event in client.events(run))
         assert "sweep" in stages and "execute" in stages  # in that order

@@ -365,9 +365,9 @@ def test_a_request_cannot_fill_the_servers_memory(service, client):
 
     if BUILD.name != "sanitized":  # which holds on to what is freed
         before = resident()
-        for n in range(40):
+        for n in range(24):
             client.post(f"{API}/runs", {"text": f"a{n}{'a' * 10**6}://b"}, expect=400)
-        assert resident() - before < 25e6
+        assert resident() - before < 16e6
 
 
 def described_inputs(operation):
