@@ -156,6 +156,19 @@ static void forget_unwritten_file(Run *run)
         json_object_del(run_get(run, "files"), newest);
 }
 
+/* Or between the manifest and a file's new version, and then the old one stands. */
+static void forget_unwritten_version(Run *run)
+{
+    const char *name = json_get_string(run_get(run, "replacing"), "file");
+    g_autofree char *path =
+        name && run_hash(run, name) ? g_build_filename(run->dir, name, NULL) : NULL;
+    g_autoptr(GBytes) bytes = path ? file_read(path, LARGEST_FILE, NULL) : NULL;
+    g_autofree char *hash = bytes ? sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes)) : NULL;
+    if (hash && g_strcmp0(hash, json_get_string(run_get(run, "replacing"), "sha256")) == 0)
+        json_object_set_new(run_get(run, "files"), name, json_string(hash));
+    run_set(run, "replacing", NULL);
+}
+
 Run *run_open(const char *id, RunAccess access, GError **error)
 {
     g_autoptr(Run) run = find_directory(id);
@@ -163,8 +176,10 @@ Run *run_open(const char *id, RunAccess access, GError **error)
         return (run_not_found(id, error), NULL);
     if ((access == RUN_WRITE && !take_lock(run, error)) || !read_manifest(run, error))
         return NULL;
-    if (access == RUN_WRITE)
+    if (access == RUN_WRITE) {
+        forget_unwritten_version(run);
         forget_unwritten_file(run);
+    }
     return g_steal_pointer(&run);
 }
 
@@ -201,15 +216,20 @@ void run_set(Run *run, const char *key, json_t *value)
         json_object_del(run->manifest, key);
 }
 
-/* The manifest goes first. After a crash between the two the file is absent, so its stage runs
- * again, and no file is ever there without its hash. */
+/* The manifest goes first. After a crash between the two the file is absent or as it was, so its
+ * stage runs again, and no file is ever there without its hash. */
 bool run_write(Run *run, const char *name, GBytes *bytes, GError **error)
 {
     g_autoptr(GBytes) masked = secrets_masked(bytes);
     g_autofree char *hash = sha256_hex(bytes_text(masked), g_bytes_get_size(masked));
     if (g_strcmp0(hash, run_hash(run, name)) != 0) {
+        if (run_hash(run, name))
+            run_set(run, "replacing",
+                    json_pack("{s:s, s:s}", "file", name, "sha256", run_hash(run, name)));
         json_object_set_new(run_get(run, "files"), name, json_string(hash));
-        if (!run_save(run, error))
+        bool is_listed = run_save(run, error);
+        run_set(run, "replacing", NULL);
+        if (!is_listed)
             return false;
     } else {
         g_autoptr(GBytes) unchanged = run_read(run, name, NULL);

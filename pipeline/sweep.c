@@ -172,12 +172,18 @@ static bool fill_record(const Run *run, const json_t *result, json_t *record, GE
     return true;
 }
 
+/* A crash can leave the last one listed, but not written. */
+static json_int_t next_number(const Run *run)
+{
+    gsize count = count_sweeps(run);
+    return (json_int_t)count + (count == 0 || run_has(run, sweep_file(count).path));
+}
+
 static json_t *new_record(const Run *run, const json_t *result, json_t *axes)
 {
     static const char *const KEPT[] = {"code_sha256", "strategy", "data",
                                        "data_sha256", "params",   "settings"};
-    json_t *record = json_pack("{s:I, s:o}", "number", (json_int_t)count_sweeps(run) + 1, "created",
-                               run_time_now());
+    json_t *record = json_pack("{s:I, s:o}", "number", next_number(run), "created", run_time_now());
     for (gsize i = 0; i < G_N_ELEMENTS(KEPT); i++)
         json_object_set(record, KEPT[i], json_object_get(result, KEPT[i]));
     json_object_set_new(record, "earlier_trials",

@@ -86,6 +86,17 @@ def test_a_sweep_that_is_cut_off_in_its_chosen_points_test_is_finished(tmp_path)
         assert sweep["chosen"]["result"] == 2
 
 
+def test_a_crash_before_a_files_new_version_leaves_the_old_one_valid(rbi):
+    run = rbi.json("run", "--code", rbi.write("mine.py", BUY_ONCE), expect=4)["run"]
+    path = rbi.home / "runs" / run / "manifest.json"
+    manifest = json.loads(path.read_text())
+    manifest["replacing"] = {"file": "source.py", "sha256": manifest["files"]["source.py"]}
+    manifest["files"]["source.py"] = "0" * 64
+    path.write_text(json.dumps(manifest))
+    rbi("resume", run, expect=4)
+    rbi("show", run, "--provenance", expect=0)
+
+
 def test_sigterm_ends_streams_and_puts_unfinished_work_back(tmp_path):
     with serving(tmp_path) as service:
         client = service.client()
