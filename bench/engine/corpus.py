@@ -9,8 +9,8 @@ FILES = ("trades.csv", "equity.csv", "output.txt", "indicators.f64")
 
 
 def outcome(run: Json) -> object:
-    if "results" not in run or not run["results"]:
-        return run["error"]
+    if not run.get("results"):
+        return run["error"]["message"].splitlines()[0]  # the next step may name the run
     result = run["results"][0]
     return stored(run, *FILES), result["checks"], result["warnings"]
 
