@@ -43,7 +43,7 @@ async function rerun({ run, result, account }, onChange) {
   const outcome = await ask({
     title: "Test it again",
     about:
-      "The same code, with other data, parameters or settings. The results are added to this run.",
+      "The same code, with other data, parameters or settings. The results are added to this run. It takes all the bars, unless you give dates under Settings.",
     body: [data.element, params.element, folded("Settings", h("div.stack", settings.element))],
     label: "Rerun",
     submit: () =>

@@ -8,6 +8,7 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 #define RESERVE (8 * HUGE_PAGE)
+#define PARENTS_SHARE ((size_t)64 << 10) /* before the first huge page */
 
 /* As in CPython's allocator. */
 #define LARGEST_SMALL_OBJECT 512
@@ -60,7 +61,7 @@ static void reserve_huge_pages(void)
 {
     char *top = (char *)sbrk(0) - mallinfo2().keepcost;
     static void *volatile padding, *volatile reserve;
-    padding = malloc(HUGE_PAGE - (uintptr_t)top % HUGE_PAGE + HUGE_PAGE - 65536);
+    padding = malloc(HUGE_PAGE - (uintptr_t)top % HUGE_PAGE + HUGE_PAGE - PARENTS_SHARE);
     reserve = malloc(RESERVE);
     char *start = reserve;
     if (padding && start)
