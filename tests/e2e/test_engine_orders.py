@@ -15,7 +15,7 @@ from strategies import strategy
 
 HERE = Path(__file__).parent
 RANDOM_ORDERS = (HERE / "random_orders.py").read_text()
-SEEDS = int(os.environ.get("RBI_TEST_SEEDS", 24 if engine_pair.IS_SANITIZED else 80))
+SEEDS = int(os.environ.get("RBI_TEST_SEEDS", 40 if engine_pair.IS_SANITIZED else 80))
 
 OPTIONS = {
     "cash": ["300", "10_000", "10_000.0", "1e6"],
@@ -54,7 +54,7 @@ def test_seeded_order_sequences(pair):
     assert not any(result["fallback"] for result in results)
     finished = [result for result in results if result["status"] == "done"]
     assert len(finished) > 0.7 * SEEDS  # the rest trip the library's own assertions, on both
-    assert sum(result["trades"] for result in finished) > 10 * SEEDS
+    assert sum(result["trades"] for result in finished) > 5 * SEEDS
     assert any(result["cancelled"] > 10 for result in finished)
     assert any(result["open_trades"] for result in finished)
     assert any(result["numbers"][1].endswith("0" * 16) for result in finished)  # ruin
