@@ -1,6 +1,7 @@
 """Planted cheats are caught, and honest look-alikes are not. The cases are model-labelled."""
 
 import pytest
+from product import BUILD
 from strategies import strategy
 
 HEAD = (
@@ -152,7 +153,11 @@ def result_of(rbi, code):
     return rbi.run_code(code)["results"][0]
 
 
-@pytest.mark.parametrize("name", CHEATS)
+# These differ in their Python, and take few paths through the C that the sanitizers watch.
+EVERY = 3 if BUILD.name == "sanitized" else 1
+
+
+@pytest.mark.parametrize("name", list(CHEATS)[::EVERY])
 def test_a_cheat_is_caught(rbi, name):
     result = result_of(rbi, CHEATS[name])
     assert result["checks"] == {"lookahead": "fail", "audit": "pass"}
@@ -161,7 +166,7 @@ def test_a_cheat_is_caught(rbi, name):
         assert "self.signal uses later bars" in result["verdict"]["reasons"][0]
 
 
-@pytest.mark.parametrize("name", HONEST)
+@pytest.mark.parametrize("name", list(HONEST)[::EVERY])
 def test_an_honest_strategy_passes(rbi, name):
     result = result_of(rbi, HONEST[name])
     assert result["checks"] == {"lookahead": "pass", "audit": "pass"}, result["warnings"]
