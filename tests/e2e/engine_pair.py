@@ -113,8 +113,22 @@ def run(job, bars):
     return header | {"numbers": numbers, "output": output.getvalue()}
 
 
+def silence_statistics():
+    """The native engine leaves them out, and so their warnings too."""
+    from backtesting import backtesting as library
+
+    compute_stats = library.compute_stats
+
+    def quietly(**parts):
+        with warnings.catch_warnings(action="ignore"):
+            return compute_stats(**parts)
+
+    library.compute_stats = quietly
+
+
 def serve():
     load_harness()
+    silence_statistics()
     import backtest  # noqa: F401
     import rehearsal
 
