@@ -3,10 +3,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "execute/job.h"
+#include "execute/lookahead.h"
 #include "execute/python.h"
-
-/* How many backtests the look-ahead check usually adds. */
-#define CHECKS 12
 
 static char *clean_output(const SandboxOutcome *outcome)
 {
@@ -21,9 +19,9 @@ Backtest *backtest_run(const BacktestJob *job, char **output, GError **error)
 {
     g_autoptr(json_t) description = job_describe(job, error);
     /* The sandboxes for the checks come up beside the first, on cores that would be idle. */
-    double seconds = job->detail == DETAIL_ALL ? CHECKS * job_guess_seconds(job->bars) : 0;
-    if (!description ||
-        !python_warm_up(MIN(job_lanes_worth(seconds), CHECKS), job->code, &job->limits, error))
+    double seconds = job->detail == DETAIL_ALL ? LOOKAHEAD_CUTS * job_guess_seconds(job->bars) : 0;
+    if (!description || !python_warm_up(MIN(job_lanes_worth(seconds), LOOKAHEAD_CUTS), job->code,
+                                        &job->limits, error))
         return NULL;
     gsize lane = 0;
     g_auto(Fd) bars = job_pack_bars(job->bars, error);

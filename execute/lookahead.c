@@ -7,7 +7,6 @@
 #include "execute/cuts.h"
 
 /* The second round is for when a series changed with the future, but no order has yet. */
-#define FIRST_ROUND 12
 #define SECOND_ROUND 36
 
 /* A cut-off future cannot test a script that fails on short data, or that drops its last rows. */
@@ -250,7 +249,7 @@ const char *lookahead_check(const BacktestJob *job, const Backtest *full, Warnin
         return "skipped";
 
     log_step("check", "testing again with the future hidden");
-    if (!run_round(&check, choose_cuts(&check, FIRST_ROUND), error))
+    if (!run_round(&check, choose_cuts(&check, LOOKAHEAD_CUTS), error))
         return NULL;
     bool is_in_doubt =
         check.changed_bar == NO_BAR && (check.peeking != NO_BAR || !check.conclusive);

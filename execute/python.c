@@ -9,14 +9,16 @@
 
 #define MOUNTS "python.mounts"
 
+#define IMPORT_LINE "^[ \\t]*(import|from) [^#\\n]{0,200}?\\b"
+
 /* Worth importing before the fork, if one of the code's import lines matches. */
 static const struct {
     const char *pattern, *module;
 } SLOW_IMPORTS[] = {
-    {"talib", "talib"},
-    {"pandas_ta", "pandas_ta_classic"},
-    {"scipy\\b[^#\\n]{0,200}\\bsignal", "scipy.signal"},
-    {"scipy\\b[^#\\n]{0,200}\\bstats", "scipy.stats"},
+    {IMPORT_LINE "talib", "talib"},
+    {IMPORT_LINE "pandas_ta", "pandas_ta_classic"},
+    {IMPORT_LINE "scipy\\b[^#\\n]{0,200}\\bsignal", "scipy.signal"},
+    {IMPORT_LINE "scipy\\b[^#\\n]{0,200}\\bstats", "scipy.stats"},
 };
 
 static Nursery *lanes[MOST_LANES];
@@ -32,9 +34,9 @@ static guint imports_of(const char *code)
     static GRegex *lines[G_N_ELEMENTS(SLOW_IMPORTS)];
     guint imports = 0;
     for (gsize i = 0; code && i < G_N_ELEMENTS(SLOW_IMPORTS); i++) {
-        g_autofree char *pattern =
-            g_strconcat("^[ \\t]*(import|from) [^#\\n]{0,200}?\\b", SLOW_IMPORTS[i].pattern, NULL);
-        lines[i] = lines[i] ?: g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+        lines[i] =
+            lines[i]
+                ?: g_regex_new(SLOW_IMPORTS[i].pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
         imports |= (guint)g_regex_match(lines[i], code, 0, NULL) << i;
     }
     return imports;

@@ -3,6 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from browser import CHROMIUM, Browser
 from confined import ORDINARY_UID, Runner, copy_build
 from engine_pair import Pair
 from model_server import Model
@@ -54,3 +55,11 @@ def pair():
     """Both engines, for the tests' own strategies."""
     with Pair() as engines:
         yield engines
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with Browser() as browser:
+        yield browser

@@ -6,7 +6,6 @@ from urllib.parse import urljoin, urlsplit
 
 import backtesting.test
 import pytest
-from browser import CHROMIUM, Browser
 from exchanges import Binance
 from model_server import Model, delta, fenced, refuses, says, stream
 from pdfs import make_pdf
@@ -93,14 +92,6 @@ class Visit:
         assert hosts <= {urlsplit(self.service.url).netloc}
         assert set(page.each("html, dialog", OVERFLOW)) == {0}
         assert not any(page.each("a, button, input, select, textarea", NAMELESS))
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    with Browser() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

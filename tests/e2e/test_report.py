@@ -9,7 +9,6 @@ import backtesting.test
 import pandas as pd
 import pytest
 import report_samples as samples
-from browser import CHROMIUM, Browser
 from model_server import fenced, says
 from product import BUILD, Rbi
 from recorded import amend_result, record, verdict
@@ -20,14 +19,6 @@ VIEW = "[+e.dataset.from, +e.dataset.to]"
 # The share of a canvas that is painted on.
 INK = """(data => data.filter((value, i) => i % 4 == 3 && value).length / (data.length / 4))(
     e.getContext("2d").getImageData(0, 0, e.width, e.height).data)"""
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    with Browser() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -59,12 +59,10 @@ static pid_t start(const Task *task, Fd output, GError **error)
     g_autoptr(json_t) order = json_pack("{s:s, s:s, s:O, s:i}", "task", task->name, "account",
                                         task->account, "input", task->input, "server", getpid());
     g_autoptr(GBytes) bytes = json_to_bytes(order);
-    g_auto(Fd) input = output >= 0 ? memfd_create("task", MFD_CLOEXEC) : -1;
-    bool is_written = input >= 0 &&
-                      fd_write_all(input, bytes_text(bytes), g_bytes_get_size(bytes)) &&
-                      lseek(input, 0, SEEK_SET) == 0;
+    const void *text = bytes_text(bytes);
+    g_auto(Fd) input = output >= 0 ? fd_sealed(&text, 1, g_bytes_get_size(bytes)) : -1;
     pid_t pid = -1;
-    int failure = is_written ? spawn(input, output, &pid) : errno;
+    int failure = input >= 0 ? spawn(input, output, &pid) : errno;
     if (!failure)
         return pid;
     error_set(error, ERROR_UNAVAILABLE, "cannot start a worker: %s\ntry again in a moment",
