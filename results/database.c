@@ -14,12 +14,15 @@
 /* The cache is small, in KiB: a server has one for each connection, and any write empties them. */
 #define SETTINGS "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1024"
 
-extern const char results_sql_migration_1_sql[], results_sql_migration_2_sql[];
+extern const char results_sql_migration_1_sql[], results_sql_migration_2_sql[],
+    results_sql_migration_3_sql[], results_sql_migration_4_sql[];
 
 /* The schema's version is the number of these that have run. Never edit one: add the next. */
 static const char *const MIGRATIONS[] = {
     results_sql_migration_1_sql,
     results_sql_migration_2_sql,
+    results_sql_migration_3_sql,
+    results_sql_migration_4_sql,
 };
 
 struct Database {

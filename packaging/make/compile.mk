@@ -1,8 +1,10 @@
 # The C build, twice: hardened in build/, and with ASan and UBSan in build/sanitized/.
 FOLDERS := base sandbox market ingest llm generate verify execute results pipeline web
-LIBRARIES := glib-2.0 jansson libcurl libmicrohttpd libseccomp libsodium libxml-2.0 sqlite3 tree-sitter
+LIBRARIES := glib-2.0 jansson hiredis libcurl libmicrohttpd libseccomp libsodium libxml-2.0 sqlite3 \
+	tree-sitter
 
-LIBRARY_SOURCES := $(wildcard $(FOLDERS:=/*.c) verify/*/*.c web/*/*.c)
+LIBRARY_SOURCES := $(wildcard $(FOLDERS:=/*.c) verify/*/*.c execute/remote/*.c pipeline/*/*.c \
+	web/*/*.c)
 CLI_SOURCES := $(wildcard cli/*.c)
 EMBEDDED := $(wildcard generate/prompts/* results/sql/* pipeline/templates/* web/assets/* \
 	web/ui/* web/openapi.json)

@@ -136,7 +136,7 @@ def test_the_store_is_in_wal_mode_with_a_version_and_takes_many_writers(rbi):
     assert {run["run"] for run in rbi.json("list")["runs"]} == {run["run"] for run in runs}
     with sqlite3.connect(rbi.home / "rbi.db") as database:
         assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("PRAGMA user_version").fetchone() == (4,)
 
 
 def test_a_newer_store_is_left_alone(rbi):

@@ -1,0 +1,1 @@
+-- Schedules. Times are Unix seconds unless they are text.
