@@ -26,4 +26,4 @@ clean:
 include packaging/make/compile.mk
 include packaging/make/runtime.mk
 include packaging/make/checks.mk
-include $(wildcard */rules.mk)
+include $(wildcard */rules.mk packaging/make/fuzz.mk)

@@ -5,7 +5,11 @@ UNIT_PROGRAMS := $(UNITS:%=build/unit-%) $(UNITS:%=build/sanitized/unit-%)
 C_FILES = $(shell find $(wildcard $(FOLDERS) cli tests bench) -name '*.[ch]')
 PYTEST := $(TOOLS)/python -m pytest -q -n auto
 
-test: packages
+# What the tests need, and the build does not.
+TEST_PACKAGES := iproute2 openssl redis-server
+
+test:
+	@packaging/system-packages $(TEST_PACKAGES)
 	@$(MAKE) all build/sanitized/bin/rbi build/sanitized/test/run-confined $(UNIT_PROGRAMS) \
 		build/tools/.installed
 	@$(MAKE) test-unit
