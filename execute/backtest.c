@@ -45,6 +45,7 @@ void backtest_free(Backtest *backtest)
     json_decref(backtest->params);
     g_free(backtest->orders);
     json_decref(backtest->series);
+    json_decref(backtest->worker);
     g_free(backtest->series_values);
     g_free(backtest);
 }

@@ -30,6 +30,7 @@ typedef struct {
     Limits limits;
     Detail detail;
     Engine engine;
+    const char *bars_sha256; /* their snapshot's, to save hashing them; may be NULL */
 } BacktestJob;
 
 /* All of it came from untrusted code, and has been checked for form, size and range. */
@@ -39,6 +40,7 @@ typedef struct {
     char *strategy;
     json_t *settings, *params;   /* as used */
     double seconds, own_seconds; /* the second is the part in init() and next(), or NaN */
+    json_t *worker;              /* {"worker", "runtime", "limits"}, if another machine ran it */
     char *fallback; /* why the reference engine ran in place of the native one, or NULL */
 
     Order *orders; /* the first MOST_ORDERS */
