@@ -125,3 +125,12 @@ bool run_publish(const Run *run, GError **error)
     g_autoptr(json_t) document = run_document(run);
     return store_save_run(document, error);
 }
+
+json_t *document_latest_backtest(const json_t *document)
+{
+    const json_t *results = json_object_get(document, "results");
+    for (gsize i = json_array_size(results); i-- > 0;)
+        if (!json_object_get(json_array_get(results, i), "schedule"))
+            return json_array_get(results, i);
+    return NULL;
+}

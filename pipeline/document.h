@@ -8,3 +8,6 @@ json_t *run_document(const Run *run);
 
 /* Puts that document in the store. */
 bool run_publish(const Run *run, GError **error);
+
+/* The latest of the document's results that no schedule made, borrowed; NULL if there is none. */
+json_t *document_latest_backtest(const json_t *document);

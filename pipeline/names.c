@@ -26,3 +26,10 @@ gsize attempt_count(const Run *run)
 {
     return json_array_size(run_get(run, "attempts"));
 }
+
+Name bars_file(const char *sha256)
+{
+    Name name;
+    g_snprintf(name.path, sizeof name.path, "schedules/bars/%s.bars", sha256);
+    return name;
+}

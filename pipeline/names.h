@@ -29,12 +29,18 @@
 
 /* A name that needs no freeing: `run_has(run, attempt_file(1, FILE_CODE).path)`. */
 typedef struct {
-    char path[64];
+    char path[96];
 } Name;
 
 /* Attempts and results are numbered from 1. */
 Name attempt_file(gsize number, const char *file);
 Name result_file(gsize number, const char *file);
+
+/* Scheduled results are numbered from here, so that they never take a planned backtest's place. */
+#define FIRST_SCHEDULED_RESULT 100001
+
+/* Bars that a schedule read. */
+Name bars_file(const char *sha256);
 
 /* In the run's latest attempt. */
 Name latest_file(const Run *run, const char *file);

@@ -10,6 +10,9 @@
 #include "base/paths.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "market/codec.h"
+#include "market/snapshot.h"
+#include "pipeline/names.h"
 
 #define FORMAT 1
 #define ID_LENGTH 8
@@ -277,4 +280,13 @@ json_t *run_read_json(const Run *run, const char *name, GError **error)
 {
     g_autoptr(GBytes) bytes = run_read(run, name, error);
     return bytes ? json_from_bytes(bytes, name, error) : NULL;
+}
+
+Bars *run_load_bars(const Run *run, const char *sha256, GError **error)
+{
+    Name name = bars_file(sha256);
+    if (!run_hash(run, name.path))
+        return snapshot_load(sha256, error);
+    g_autoptr(GBytes) bytes = run_read(run, name.path, error);
+    return bytes ? bars_decode(bytes, name.path, error) : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "market/bars.h"
 
 #define FILE_MANIFEST "manifest.json"
 
@@ -54,6 +55,10 @@ const char *run_hash(const Run *run, const char *name);
 /* Both fail if the file no longer has the manifest's hash. A NUL follows the bytes. */
 GBytes *run_read(const Run *run, const char *name, GError **error);
 json_t *run_read_json(const Run *run, const char *name, GError **error);
+
+/* Returns the bars with that hash: a schedule's, from the run's directory, or else a snapshot. Free
+ * with bars_free(). */
+Bars *run_load_bars(const Run *run, const char *sha256, GError **error);
 
 /* Returns the time now, as the manifest gives times. */
 json_t *run_time_now(void);
