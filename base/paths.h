@@ -6,3 +6,6 @@ char *path_in_home(const char *name);
 
 /* `name` under the lib/rbi folder of the prefix that this program runs from. */
 char *path_in_lib(const char *name);
+
+/* The next step when one of those parts is missing or wrong. It must suit an installed rbi too. */
+#define REINSTALL "install rbi again; in its source folder, start with make clean"
