@@ -6,21 +6,21 @@
 
 extern const char web_assets_report_html[], web_assets_report_css[], web_dygraphs_js[],
     web_dygraphs_txt[], web_assets_report_format_js[], web_assets_report_dom_js[],
-    web_assets_report_series_js[], web_assets_report_viewport_js[], web_assets_report_pane_js[],
-    web_assets_report_equity_js[], web_assets_report_price_js[], web_assets_report_summary_js[],
-    web_assets_report_months_js[], web_assets_report_luck_js[], web_assets_report_trades_js[],
-    web_assets_report_sweep_js[], web_assets_report_spec_js[], web_assets_report_code_js[],
-    web_assets_report_main_js[], web_assets_report_exports_js[];
+    web_assets_report_metrics_js[], web_assets_report_series_js[], web_assets_report_viewport_js[],
+    web_assets_report_pane_js[], web_assets_report_equity_js[], web_assets_report_price_js[],
+    web_assets_report_summary_js[], web_assets_report_months_js[], web_assets_report_luck_js[],
+    web_assets_report_trades_js[], web_assets_report_sweep_js[], web_assets_report_spec_js[],
+    web_assets_report_code_js[], web_assets_report_main_js[], web_assets_report_exports_js[];
 
 static char *join_script(const char *ending)
 {
-    return g_strjoin("\n", "\"use strict\";", web_assets_report_format_js, web_assets_report_dom_js,
-                     web_assets_report_series_js, web_assets_report_viewport_js,
-                     web_assets_report_pane_js, web_assets_report_equity_js,
-                     web_assets_report_price_js, web_assets_report_summary_js,
-                     web_assets_report_months_js, web_assets_report_luck_js,
-                     web_assets_report_trades_js, web_assets_report_sweep_js,
-                     web_assets_report_spec_js, web_assets_report_code_js, ending, NULL);
+    return g_strjoin(
+        "\n", "\"use strict\";", web_assets_report_format_js, web_assets_report_dom_js,
+        web_assets_report_metrics_js, web_assets_report_series_js, web_assets_report_viewport_js,
+        web_assets_report_pane_js, web_assets_report_equity_js, web_assets_report_price_js,
+        web_assets_report_summary_js, web_assets_report_months_js, web_assets_report_luck_js,
+        web_assets_report_trades_js, web_assets_report_sweep_js, web_assets_report_spec_js,
+        web_assets_report_code_js, ending, NULL);
 }
 
 char *report_module(void)

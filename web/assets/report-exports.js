@@ -6,6 +6,7 @@ export {
   badge,
   change,
   facts,
+  figures,
   fill,
   folded,
   format,

@@ -9,31 +9,12 @@ const STATUSES = {
   awaiting_approval: ["unsure", "Awaiting approval", "nothing runs until the code is approved."],
 };
 
-// [name, metric, format]
-const FIGURES = [
-  ["Return", "return_pct", change],
-  ["Return a year", "cagr_pct", change],
-  ["Final equity", "equity_final", format.decimal],
-  ["Volatility a year", "volatility_annual_pct", format.percent],
-  ["Sharpe ratio", "sharpe", format.decimal],
-  ["Sortino ratio", "sortino", format.decimal],
-  ["Max drawdown", "max_drawdown_pct", format.percent],
-  ["Longest drawdown", "max_drawdown_days", format.days],
-  ["Calmar ratio", "calmar", format.decimal],
-  ["Beta", "beta", format.decimal],
-];
-const TRADE_FIGURES = [
-  ["Trades", "trades", format.count],
-  ["Win rate", "win_rate_pct", format.percent],
-  ["Profit factor", "profit_factor", format.decimal],
-  ["Mean return", "expectancy_pct", change],
-  ["Best", "best_trade_pct", change],
-  ["Worst", "worst_trade_pct", change],
-  ["Mean length", "avg_trade_days", format.days],
-  ["Longest", "max_trade_days", format.days],
-  ["Time in market", "exposure_pct", format.percent],
-  ["Commissions", "commissions", format.decimal],
-];
+const ACCOUNT_FIGURES =
+  figures(`return_pct cagr_pct equity_final volatility_annual_pct sharpe sortino
+  max_drawdown_pct max_drawdown_days calmar beta`);
+const TRADE_FIGURES = figures(`trades win_rate_pct profit_factor expectancy_pct best_trade_pct
+  worst_trade_pct avg_trade_days max_trade_days exposure_pct commissions`);
+const RESULT_FIGURES = figures("return_pct buy_hold_return_pct sharpe max_drawdown_pct trades");
 
 const failedChecks = (result) =>
   Object.keys(result.checks ?? {}).filter((name) => result.checks[name] === "fail");
@@ -113,11 +94,12 @@ function verdictOfResult(content, result) {
   );
 }
 
+const tile = (name, value, aside) =>
+  h("div.card.tile", h("span.note", name), h("strong", value), note(aside));
+
 function tiles(result) {
   const { metrics, buy_hold: held = {} } = result;
   const isInvalid = gradeOf(result) === "invalid";
-  const tile = (name, value, aside) =>
-    h("div.card.tile", h("span.note", name), h("strong", value), note(aside));
   const versus = (name, key, show, own = show(metrics[key])) =>
     tile(name, own, `Buy and hold ${show(held[key])}`);
   const brief = (value) => format.change(value, 1);
@@ -142,10 +124,10 @@ function tiles(result) {
 }
 
 function figuresSection(result) {
-  const names = (name) => ({ name, left: true, cell: ([label]) => label });
+  const names = (name) => ({ name, left: true, cell: (figure) => figure.name });
   const values = (name, source = {}) => ({
     name,
-    cell: ([, key, show]) => key in source && show(source[key]),
+    cell: ({ key, show }) => key in source && show(source[key]),
   });
   const own = values("Strategy", result.metrics);
   return section(
@@ -153,7 +135,7 @@ function figuresSection(result) {
     null,
     h(
       "div.pair",
-      table([names("The account"), own, values("Buy and hold", result.buy_hold)], FIGURES),
+      table([names("The account"), own, values("Buy and hold", result.buy_hold)], ACCOUNT_FIGURES),
       table([names("The trades"), own], TRADE_FIGURES),
     ),
     facts([
@@ -165,7 +147,10 @@ function figuresSection(result) {
 
 function resultsSection({ run }, shown, onChoose) {
   if (run.results.length < 2) return null;
-  const metric = (name, key, show) => ({ name, cell: ({ metrics }) => show(metrics[key]) });
+  const metric = ({ brief, key, show }) => ({
+    name: brief,
+    cell: ({ metrics }) => show(metrics[key]),
+  });
   const name = (result) => {
     const text = `${result.number}. ${format.data(result.data)}`;
     const onclick = () => onChoose(result);
@@ -180,11 +165,7 @@ function resultsSection({ run }, shown, onChoose) {
   const columns = [
     { name: "Result", left: true, cell: name },
     { name: "Verdict", left: true, cell: verdict },
-    metric("Return", "return_pct", change),
-    metric("Buy and hold", "buy_hold_return_pct", format.change),
-    metric("Sharpe", "sharpe", format.decimal),
-    metric("Drawdown", "max_drawdown_pct", format.percent),
-    metric("Trades", "trades", format.count),
+    ...RESULT_FIGURES.map(metric),
     ifDiffering("Period", format.span),
     ifDiffering("Parameters", (result) => format.values(result.params)),
     ifDiffering("Code", (result) => `attempt ${result.attempt}`),

@@ -7,7 +7,7 @@ import { plainButton } from "./forms.js";
 import { icon } from "./icons.js";
 import {
   badge,
-  change,
+  figures,
   format,
   gradeOf,
   h,
@@ -25,19 +25,8 @@ const CHART_POINTS = 3000;
 
 export const MOST_COMPARED = COLOURS.length;
 
-// [name, metric, format]
-const FIGURES = [
-  ["Return", "return_pct", change],
-  ["Buy and hold", "buy_hold_return_pct", format.change],
-  ["Return a year", "cagr_pct", change],
-  ["Sharpe ratio", "sharpe", format.decimal],
-  ["Sortino ratio", "sortino", format.decimal],
-  ["Max drawdown", "max_drawdown_pct", format.percent],
-  ["Win rate", "win_rate_pct", format.percent],
-  ["Profit factor", "profit_factor", format.decimal],
-  ["Time in market", "exposure_pct", format.percent],
-  ["Trades", "trades", format.count],
-];
+const FIGURES = figures(`return_pct buy_hold_return_pct cagr_pct sharpe sortino max_drawdown_pct
+  win_rate_pct profit_factor exposure_pct trades`);
 
 export const compareUrl = (keys) => (keys.length ? `/compare?runs=${keys.join(",")}` : "/compare");
 
@@ -66,7 +55,7 @@ function labelled(entry, i) {
 }
 
 function figuresCard(entries, onRemove) {
-  const figure = ([name, key, show]) => [
+  const figure = ({ name, key, show }) => [
     name,
     ({ result, grade }) => h(grade === "invalid" ? "s" : "span", show(result.metrics[key])),
   ];
