@@ -53,11 +53,16 @@ bool revision_check(const Run *parent, const char *words, GError **error)
                      LONGEST_WORDS);
 }
 
+void revision_link(Run *run, const Run *parent)
+{
+    run_set(run, "parent", json_string(parent->id));
+    run_set(run, "earlier_trials", json_integer(count_trials(parent)));
+}
+
 bool revision_inherit(Run *run, const Run *parent, const char *words, GError **error)
 {
     g_autoptr(GBytes) code = run_read(parent, latest_file(parent, FILE_ORIGINAL).path, error);
-    run_set(run, "parent", json_string(parent->id));
-    run_set(run, "earlier_trials", json_integer(count_trials(parent)));
+    revision_link(run, parent);
     return code && run_write(run, FILE_PARENT_CODE, code, error) &&
            inherit_spec(run, parent, words, error);
 }

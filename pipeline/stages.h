@@ -29,3 +29,6 @@ char *spec_for_model(const Run *run, GError **error);
 /* Whether `parent` can be revised with `words`; and, for the new run, what it starts from. */
 bool revision_check(const Run *parent, const char *words, GError **error);
 bool revision_inherit(Run *run, const Run *parent, const char *words, GError **error);
+
+/* Makes the trials of `parent` count toward the new run's verdict, and inherits nothing else. */
+void revision_link(Run *run, const Run *parent);

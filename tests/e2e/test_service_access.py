@@ -131,6 +131,7 @@ def test_no_route_shows_or_changes_another_accounts_things(service, owner, how):
 
     refused = other.post(f"{API}/runs", {"code": SMA_CROSS, "data": ["secret"]}, expect=400)
     assert 'no data named "secret"' in refused.message
+    other.post(f"{API}/runs", {"code": SMA_CROSS, "parent": owner.run["run"]}, expect=404)
     assert owner.ask(other, "PUT", f"{API}/data/{{name}}").json["bars"] < 30
     assert owner.state() == owner.before
 

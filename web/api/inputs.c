@@ -14,8 +14,13 @@
 // clang-format on
 
 const Field SOURCE_FIELDS[] = {
-    TEXT("text", JSON_LIMIT), TEXT("youtube", 2000), TEXT("pdf_url", 2000),
-    TEXT("code", JSON_LIMIT), TEXT("language", 100), END,
+    TEXT("text", JSON_LIMIT),
+    TEXT("youtube", 2000),
+    TEXT("pdf_url", 2000),
+    TEXT("code", JSON_LIMIT),
+    TEXT("language", 100),
+    TEXT("parent", 40),
+    END,
 };
 
 const Field TEST_FIELDS[] = {

@@ -140,10 +140,23 @@ static bool start_run(Request *request, json_t *task, GError **error)
     return false;
 }
 
+static bool add_parent(Request *request, json_t *task, GError **error)
+{
+    const char *parent = json_get_string(request->input, "parent");
+    if (!parent)
+        return true;
+    if (!json_object_get(task, "code_path"))
+        return error_set(error, ERROR_INPUT,
+                         "\"parent\" names the run that a script is an edit of\n"
+                         "leave it out, or revise that run");
+    g_autofree char *own = read_run(request, parent, error);
+    return own && json_object_set_new(task, "run", json_string(parent)) == 0;
+}
+
 bool submit(Request *request, GError **error)
 {
     g_autoptr(json_t) task = describe_source(request, error);
-    return task && start_run(request, task, error);
+    return task && add_parent(request, task, error) && start_run(request, task, error);
 }
 
 bool revise_run(Request *request, GError **error)

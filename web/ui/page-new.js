@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { dataInput } from "./data-input.js";
 import { IDEAS, SCRIPTS } from "./examples.js";
 import { checkField, checkbox, form } from "./forms.js";
-import { folded, h, note, notice } from "./report.js";
+import { h, note, notice } from "./report.js";
 import { go } from "./router.js";
 import { standingBadge } from "./run-standing.js";
 import { settingsInput } from "./settings-input.js";
@@ -22,11 +22,22 @@ const STEPS = [
 
 // Text or a File. It outlasts a visit to another page.
 let draft = "";
+// The run whose code the draft started as, with its dates. Emptying the box ends that.
+let edited = null;
 
-export function startFrom(text, data) {
-  draft = text;
+export function startFrom(run, code, result) {
+  const { data_options: dataOptions } = result ?? run.request ?? {};
+  [draft, edited] = [code, { run: run.run, title: titleOf(run), dataOptions }];
+  const data = result?.data ?? run.request?.data[0];
   return go(data ? `/?data=${encodeURIComponent(data)}` : "/");
 }
+
+const editNotice = ({ run, title }) =>
+  notice("info", "An edit.", [
+    "The trials of ",
+    h("a", { href: `/runs/${run}` }, title),
+    " count toward its verdict. To start afresh, empty the box.",
+  ]);
 
 const howItWorks = () =>
   h(
@@ -82,37 +93,36 @@ export async function newPage({ query, signal }) {
   function onChange(content) {
     draft = content;
     examples.hidden = content !== "";
+    if (content === "") edited = null;
+    origin.hidden = !edited;
   }
+  const origin = h("div", edited && editNotice(edited));
   const source = sourceInput({ account, signal, onChange });
   const examples = exampleButtons(account, source);
   if (draft instanceof File) source.attach(draft);
   else source.write(draft);
   const data = dataInput({ account, known, chosen: [query.get("data") ?? "sample:GOOG"] });
-  const settings = settingsInput();
+  const settings = settingsInput({
+    dataOptions: edited?.dataOptions,
+    hint: "An empty field takes a script's own setting, or else the value shown. Commission is paid on entry and on exit.",
+  });
   const approve = checkbox("approve");
 
   async function submit() {
     const [own, file] = source.read();
     const request = { ...own, ...data.read(), ...settings.read(), approve: approve.checked };
+    if (own.code || /\.py$/i.test(file?.name)) request.parent = edited?.run;
     const { run } = await api.post("/runs", request, file);
-    draft = "";
+    [draft, edited] = ["", null];
     if (!signal.aborted) await go(`/runs/${run}`);
   }
 
   const body = [
     !account.has_model && noModel(),
+    origin,
     h("div.stack.tight", source.element, examples),
     data.element,
-    folded(
-      "Settings",
-      h(
-        "div.stack",
-        settings.element,
-        note(
-          "An empty field takes a script's own setting, or else the value shown. Commission is paid on entry and on exit.",
-        ),
-      ),
-    ),
+    settings.element,
   ];
   const beside = checkField("Skip my review", approve, "Run whatever passes the safety gate");
   return [

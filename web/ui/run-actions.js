@@ -5,7 +5,7 @@ import { dataInput } from "./data-input.js";
 import { ask, confirmDeletion } from "./dialog.js";
 import { field } from "./forms.js";
 import { startFrom } from "./page-new.js";
-import { folded, h } from "./report.js";
+import { h } from "./report.js";
 import { go } from "./router.js";
 import { isActive } from "./run-standing.js";
 import { paramsInput, settingsInput } from "./settings-input.js";
@@ -37,14 +37,16 @@ async function rerun({ run, result, account }, onChange) {
   // A rerun starts from the run's own request, and that is what made the code's first result.
   const base = run.results?.find(({ code_sha256 }) => code_sha256 === run.code_sha256);
   const shown = result?.code_sha256 === run.code_sha256 ? result : base;
-  const data = dataInput({ account, known, chosen: [shown?.data], isOptional: true });
+  const chosen = shown ? [shown.data] : (run.request?.data ?? []);
+  const dataOptions = (shown ?? run.request)?.data_options;
+  const data = dataInput({ account, known, chosen, isOptional: true });
   const params = paramsInput(shown?.params, base?.params);
-  const settings = settingsInput(shown?.settings, base?.settings);
+  const settings = settingsInput({ shown: shown?.settings, base: base?.settings, dataOptions });
   const outcome = await ask({
     title: "Test it again",
     about:
-      "The same code, with other data, parameters or settings. The results are added to this run. It takes all the bars, unless you give dates under Settings.",
-    body: [data.element, params.element, folded("Settings", h("div.stack", settings.element))],
+      "The same code, with other data, parameters or settings. The results are added to this run.",
+    body: [data.element, params.element, settings.element],
     label: "Rerun",
     submit: () =>
       api.post(`/runs/${run.run}/rerun`, { ...data.read(), ...params.read(), ...settings.read() }),
@@ -113,7 +115,7 @@ export function actionsFor(view, page) {
       (() => post("cancel").then(() => run.job === "sweep" && toast("The sweep is cancelled."))),
     resume: run.status === "failed" && (() => post("resume")),
     restart: () => go("/"),
-    edit: hasCode && (() => startFrom(review.code, view.result?.data)),
+    edit: hasCode && (() => startFrom(run, review.code, view.result)),
     revise: hasCode && account.has_model && inDialog(revise),
     rerun: hasCode && isApproved && inDialog(rerun, (next) => page.changed(next)),
     sweep: run.status === "done" && run.results && inDialog(sweep, (next) => page.changed(next)),

@@ -6,7 +6,7 @@ import { compareUrl } from "./page-compare.js";
 import { gradeOf, h } from "./report.js";
 import { reportUrl } from "./run-result.js";
 import { standingBadge } from "./run-standing.js";
-import { SOURCE_NAMES, ago, dotted, titleOf } from "./words.js";
+import { SOURCE_NAMES, ago, dotted, kinOf, titleOf } from "./words.js";
 
 function resultButtons({ run, result, actions }) {
   const button = (text, action) => action && plainButton(text, action);
@@ -26,7 +26,10 @@ export function runHeading(view) {
   const { run, review, result, actions } = view;
   const name = review?.spec_form?.name || titleOf(run);
   const origin = run.parent
-    ? ["Revision of ", h("a", { href: `/runs/${run.parent}` }, `run ${run.parent}`)]
+    ? [
+        `${kinOf(run.source.kind)} of `,
+        h("a", { href: `/runs/${run.parent}` }, `run ${run.parent}`),
+      ]
     : SOURCE_NAMES[run.source.kind];
   const isTitleTelling = name !== titleOf(run) && run.source.kind !== "text";
   // A run that stopped offers this among its ways on.

@@ -2,7 +2,7 @@
 
 import { change, format, h, note } from "./report.js";
 import { standingBadge } from "./run-standing.js";
-import { SOURCE_NAMES, ago, dotted, titleOf } from "./words.js";
+import { SOURCE_NAMES, ago, dotted, kinOf, titleOf } from "./words.js";
 
 const excess = ({ return_pct: own, buy_hold_return_pct: held }) =>
   own === null || held === null ? null : own - held;
@@ -27,7 +27,7 @@ function row(run, selection) {
   });
   const link = { href: `/runs/${run.run}`, id: `open-${run.run}`, title: titleOf(run) };
   const strategy = result?.strategy !== titleOf(run) && result?.strategy;
-  const origin = run.parent ? "Revision" : SOURCE_NAMES[run.kind];
+  const origin = run.parent ? kinOf(run.kind) : SOURCE_NAMES[run.kind];
   return h(
     run.grade === "invalid" ? "tr.invalid" : "tr",
     h("td.pick", h("label", box)),

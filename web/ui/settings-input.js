@@ -3,8 +3,9 @@
 // Only what differs from `base` is sent, since what is sent beats a script's own settings.
 
 import { checkField, checkbox, field, numberInput, textInput } from "./forms.js";
-import { format, h } from "./report.js";
+import { folded, format, h, note } from "./report.js";
 
+const DATE = /^\d{4}-\d\d-\d\d$/;
 const tidy = (value) => Number(value.toPrecision(12));
 const PLAIN = { show: (value) => value, send: (value) => value };
 const PERCENT = { show: (value) => tidy(value * 100), send: (value) => tidy(value / 100) };
@@ -24,7 +25,8 @@ const SWITCHES = [
 
 const given = (entries) => Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 
-export function settingsInput(shown = {}, base = {}) {
+// `dataOptions` are sent on as they are, but for the dates, which have fields.
+export function settingsInput({ shown = {}, base = {}, dataOptions = {}, hint }) {
   const numbers = NUMBERS.map(([key, label, unit, attributes]) => {
     const textOf = (values) => (Number.isFinite(values[key]) ? `${unit.show(values[key])}` : "");
     const input = numberInput(key, { ...attributes, value: textOf(shown) });
@@ -37,23 +39,29 @@ export function settingsInput(shown = {}, base = {}) {
     const read = () => (input.checked === Boolean(base[key]) ? undefined : input.checked);
     return { key, read, element: checkField(label, input, hint) };
   });
-  const [from, to] = ["from", "to"].map((name) => h("input", { type: "date", name }));
+  // The command line and the API also take a time of day, which a date field cannot hold.
+  const [from, to] = ["from", "to"].map((name) => {
+    const value = dataOptions[name];
+    return !value || DATE.test(value)
+      ? h("input", { type: "date", name, value })
+      : textInput(name, { value, maxlength: 200 });
+  });
   const timeout = numberInput("timeout", { min: 0.1, placeholder: "The server's" });
   const strategy = textInput("strategy", { maxlength: 200, placeholder: "The only one" });
   const elements = (controls) => controls.map(({ element }) => element);
   const textOf = (input) => input.value.trim() || undefined;
 
   function read() {
-    const period = given([from, to].map((input) => [input.name, textOf(input)]));
+    const options = given(Object.entries({ ...dataOptions, from: textOf(from), to: textOf(to) }));
     return given([
       ...[...numbers, ...switches].map((control) => [control.key, control.read()]),
-      ["data_options", from.value || to.value ? period : undefined],
+      ["data_options", Object.keys(options).length ? options : undefined],
       ["timeout", timeout.valueAsNumber || undefined],
       ["strategy", textOf(strategy)],
     ]);
   }
 
-  const element = [
+  const body = [
     h(
       "div.fields.settings",
       elements(numbers),
@@ -63,7 +71,11 @@ export function settingsInput(shown = {}, base = {}) {
       field("Class", strategy),
     ),
     h("div.fields.wide", elements(switches)),
+    hint && note(hint),
   ];
+  const element = folded("Settings", h("div.stack", body));
+  // Dates that are kept from an earlier test must not go unseen.
+  element.open = Boolean(from.value || to.value);
   return { element, read };
 }
 

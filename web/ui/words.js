@@ -10,6 +10,9 @@ export const SOURCE_NAMES = {
   code: "Script",
 };
 
+// What a run that has a parent is to it.
+export const kinOf = (kind) => (kind === "code" ? "Edit" : "Revision");
+
 // The server's advice names a setting as --flag or as "key". These are the fields' labels.
 const FLAG_LABELS = {
   "bad-bars": "Bad bars",
