@@ -8,7 +8,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 .SECONDARY:
 .PHONY: all demo test test-unit test-e2e test-llama lint format packages check-packages clean
 
-all: build/bin/rbi build/test/run-confined runtime
+all: product build/test/run-confined
 
 demo: packages
 	@$(MAKE) all
@@ -26,4 +26,5 @@ clean:
 include packaging/make/compile.mk
 include packaging/make/runtime.mk
 include packaging/make/checks.mk
+include packaging/make/install.mk
 include $(wildcard */rules.mk packaging/make/fuzz.mk)

@@ -11,12 +11,20 @@ typedef struct {
     const char *details; /* examples and notes for its own help; may be NULL */
 
     /* `arguments` starts with the command's name. Returns the exit status, unless it sets
-     * `error`, which main() then prints, with `name` as the stage. */
+     * `error`, which main() then prints, with `name` as the stage. It calls command_parse() first,
+     * and does nothing more if that gives NULL: command_options() relies on it. */
     int (*main)(GStrv arguments, GError **error);
 } Command;
 
 /* Returns NULL if there is no such command. */
 const Command *command_find(const char *name);
+
+/* Returns the commands in the order of the help, and then NULL. */
+const Command *const *commands_all(void);
+
+/* Returns the GOptionEntry of each flag that the command's help lists. Free with g_array_unref().
+ */
+GArray *command_options(const Command *command);
 
 /* Prints `rbi --help`. */
 void commands_print_help(void);

@@ -13,14 +13,35 @@
 #define COMMAND(name) &cmd_##name,
 static const Command *commands[] = {
 #include "commands.inc"
+    NULL,
 };
+
+/* While this is set, command_parse() adds its flags to it, and parses nothing. */
+static GArray *collected;
 
 const Command *command_find(const char *name)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (g_str_equal(commands[i]->name, name))
-            return commands[i];
+    for (const Command **command = commands; *command; command++)
+        if (g_str_equal((*command)->name, name))
+            return *command;
     return NULL;
+}
+
+GArray *command_options(const Command *command)
+{
+    g_auto(GStrv) arguments = g_strsplit(command->name, " ", 1);
+    g_autoptr(GError) error = NULL;
+    collected = g_array_new(FALSE, FALSE, sizeof(GOptionEntry));
+    command->main(arguments, &error);
+    return g_steal_pointer(&collected);
+}
+
+static void add_group(GOptionContext *context, const GOptionEntry *group)
+{
+    g_option_context_add_main_entries(context, group, NULL);
+    for (; collected && group->long_name; group++)
+        if (*group->long_name && !(group->flags & G_OPTION_FLAG_HIDDEN))
+            g_array_append_vals(collected, group, 1);
 }
 
 static void print_help(const char *text)
@@ -38,17 +59,23 @@ static int by_rank(const void *a, const void *b)
     return (*(const Command *const *)a)->rank - (*(const Command *const *)b)->rank;
 }
 
+const Command *const *commands_all(void)
+{
+    qsort(commands, G_N_ELEMENTS(commands) - 1, sizeof(gpointer), by_rank);
+    return commands;
+}
+
 void commands_print_help(void)
 {
     g_autoptr(GString) help = g_string_new(
         "rbi turns a paper, a video or a few sentences into a backtest. It checks the\n"
         "code without running it, asks for approval, and runs it in a sandbox.\n\n"
         "Usage: rbi COMMAND [OPTION...]\n\n");
-    qsort(commands, G_N_ELEMENTS(commands), sizeof(gpointer), by_rank);
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        g_string_append_printf(help, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    for (const Command *const *command = commands_all(); *command; command++)
+        g_string_append_printf(help, "  %-9s %s\n", (*command)->name, (*command)->summary);
     g_string_append(help,
                     "\nStart with:\n"
+                    "  rbi init\n"
                     "  rbi run --pdf paper.pdf\n"
                     "  rbi run --code strategy.py --data prices.csv\n\n"
                     "Every command takes --help and --json. rbi --version gives the version.\n"
@@ -90,8 +117,10 @@ GStrv command_parse(GStrv arguments, const GOptionEntry *const *groups, guint fe
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
     for (; groups && *groups; groups++)
-        g_option_context_add_main_entries(context, *groups, NULL);
-    g_option_context_add_main_entries(context, common, NULL);
+        add_group(context, *groups);
+    add_group(context, common);
+    if (collected)
+        return NULL;
 
     g_auto(GStrv) copy = g_strdupv(arguments);
     g_autoptr(GError) cause = NULL;

@@ -5,7 +5,9 @@
 #include "base/config.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/complete.h"
 #include "cli/output.h"
+#include "execute/python.h"
 
 static int report(const char *stage, const GError *error)
 {
@@ -19,11 +21,21 @@ static int report(const char *stage, const GError *error)
 
 static int print_version(void)
 {
-    g_autoptr(json_t) document = json_pack("{s:s}", "version", RBI_VERSION);
-    if (output_is_json())
+    g_autoptr(GError) error = NULL;
+    json_t *runtime = python_versions(&error);
+    g_autoptr(json_t) document =
+        json_pack("{s:s, s:o?}", "version", RBI_VERSION, "runtime", runtime);
+    if (output_is_json()) {
         output_json(document);
-    else
+    } else {
         output_text("rbi %s\n", RBI_VERSION);
+        const char *name;
+        json_t *version;
+        json_object_foreach (runtime, name, version)
+            output_text("%s %s\n", name, json_string_value(version));
+    }
+    if (error)
+        output_message(STYLE_WARNING, "warning:", error->message);
     return 0;
 }
 
@@ -65,6 +77,10 @@ int main(int argc, char **argv)
 {
     /* A parent that ignores SIGCHLD would pass that on, and children's statuses would be lost. */
     signal(SIGCHLD, SIG_DFL);
+
+    /* The words are a line that is being typed, so a --json among them is not meant for us. */
+    if (argc > 2 && g_str_equal(argv[1], "--complete"))
+        return complete_print(argv + 2);
 
     /* Before parsing, so that bad usage is reported as JSON too. */
     for (int i = 1; i < argc; i++)

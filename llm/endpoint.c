@@ -5,32 +5,26 @@
 #include "base/config.h"
 #include "base/text.h"
 
-typedef struct {
-    const char *name, *url, *model;
-    const char *own_key; /* a setting that is sent to this URL and no other */
-    double context_tokens, max_tokens;
-    bool needs_key, cuts_long_prompts;
-} Preset;
-
 /* Reasoning counts against max_tokens, so each is generous. The first row is the default. */
-static const Preset PRESETS[] = {
+const Preset PRESETS[] = {
     {"deepseek", "https://api.deepseek.com", "deepseek-flash", "DEEPSEEK_API_KEY", 1e6, 65536,
      .needs_key = true},
     {"openrouter", "https://openrouter.ai/api/v1", "deepseek/deepseek-r1", NULL, 64000, 32768,
      .needs_key = true},
     {"ollama", "http://localhost:11434/v1", "deepseek-r1", NULL, 32768, 32768,
      .cuts_long_prompts = true},
+    {NULL},
 };
 
 /* For a URL that is not the preset's. */
 #define OTHER_CONTEXT_TOKENS 64000
 #define OTHER_MAX_TOKENS 32768
 
-static const Preset *find_preset(const char *name)
+const Preset *preset_find(const char *name)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(PRESETS); i++)
-        if (!name || g_str_equal(name, PRESETS[i].name))
-            return &PRESETS[i];
+    for (const Preset *preset = PRESETS; preset->name; preset++)
+        if (!name || g_str_equal(name, preset->name))
+            return preset;
     return NULL;
 }
 
@@ -52,27 +46,30 @@ static bool same_origin(const char *a, const char *b)
     return first && g_strcmp0(first, second) == 0;
 }
 
-/* A key in the config file was set for the endpoint that the file names. */
-static bool general_key_fits(const char *url)
+bool endpoint_is_in_file(const Endpoint *endpoint)
 {
-    const Preset *preset = find_preset(config_get_from_file("RBI_LLM"));
+    const Preset *preset = preset_find(config_get_from_file("RBI_LLM"));
     const char *file_url = config_get_from_file("RBI_LLM_URL") ?: preset ? preset->url : NULL;
-    return config_is_from_environment("RBI_LLM_KEY") || same_origin(url, file_url);
+    return same_origin(endpoint->url, file_url);
 }
 
-static void choose_key(Endpoint *endpoint, const Preset *preset, bool is_preset_url)
+static void choose_key(Endpoint *endpoint, const Preset *preset)
 {
+    bool is_preset_url = same_origin(endpoint->url, preset->url);
     const char *general = config_get("RBI_LLM_KEY");
     const char *own = preset->own_key ? config_get(preset->own_key) : NULL;
-    bool general_fits = general && general_key_fits(endpoint->url);
+    /* A key in the config file was set for the endpoint that the file names. */
+    bool general_fits =
+        general && (config_is_from_environment("RBI_LLM_KEY") || endpoint_is_in_file(endpoint));
     bool own_wins = own && is_preset_url &&
                     (!general_fits || (config_is_from_environment(preset->own_key) &&
                                        !config_is_from_environment("RBI_LLM_KEY")));
     endpoint->key = own_wins ? own : general_fits ? general : NULL;
 
     if (preset->own_key && is_preset_url && (own_wins || !general_fits))
-        endpoint->key_advice = "set DEEPSEEK_API_KEY to a valid key, or choose another model with "
-                               "RBI_LLM=openrouter, RBI_LLM=ollama or RBI_LLM_URL";
+        endpoint->key_advice =
+            "run rbi init, set DEEPSEEK_API_KEY to a valid key, or choose another model with "
+            "RBI_LLM=openrouter, RBI_LLM=ollama or RBI_LLM_URL";
     else if (general && !general_fits)
         endpoint->key_advice = "the config file's RBI_LLM_KEY is for another endpoint, and was not "
                                "sent; set RBI_LLM_KEY in the environment";
@@ -110,18 +107,12 @@ static char *base_url(const char *url)
     return g_regex_replace_literal(tail, url, -1, 0, "", 0, NULL);
 }
 
-Endpoint *endpoint_from_settings(GError **error)
+/* `url` and `model` may be NULL for the preset's. */
+static Endpoint *new_without_key(const Preset *preset, const char *url, const char *model,
+                                 GError **error)
 {
-    const Preset *preset = find_preset(config_get("RBI_LLM"));
-    if (!preset) {
-        g_autofree char *shown = text_excerpt(config_get("RBI_LLM"), 40);
-        return error_null(error, ERROR_INPUT,
-                          "RBI_LLM is \"%s\", which is not a preset\nuse deepseek, openrouter or "
-                          "ollama; for any other endpoint, set RBI_LLM_URL and RBI_LLM_MODEL",
-                          shown);
-    }
-    const char *url = config_get("RBI_LLM_URL") ?: preset->url;
-    const char *model = config_get("RBI_LLM_MODEL") ?: preset->model;
+    url = url ?: preset->url;
+    model = model ?: preset->model;
     if (!g_utf8_validate(url, -1, NULL) || !same_origin(url, url))
         return error_null(error, ERROR_INPUT,
                           "RBI_LLM_URL is not a plain http or https URL\ngive the base URL, such "
@@ -143,8 +134,47 @@ Endpoint *endpoint_from_settings(GError **error)
         .stall_seconds = 300,
         .timeout_seconds = 3600,
     };
-    choose_key(endpoint, preset, is_preset_url);
     return read_numbers(endpoint, error) ? g_steal_pointer(&endpoint) : NULL;
+}
+
+Endpoint *endpoint_from_settings(GError **error)
+{
+    const Preset *preset = preset_find(config_get("RBI_LLM"));
+    if (!preset) {
+        g_autofree char *shown = text_excerpt(config_get("RBI_LLM"), 40);
+        return error_null(error, ERROR_INPUT,
+                          "RBI_LLM is \"%s\", which is not a preset\nuse deepseek, openrouter or "
+                          "ollama; for any other endpoint, set RBI_LLM_URL and RBI_LLM_MODEL",
+                          shown);
+    }
+    Endpoint *endpoint =
+        new_without_key(preset, config_get("RBI_LLM_URL"), config_get("RBI_LLM_MODEL"), error);
+    if (endpoint)
+        choose_key(endpoint, preset);
+    return endpoint;
+}
+
+/* Unlike choose_key(), it cannot assume that the variable RBI_LLM_KEY is meant for this server. */
+static const char *known_key(const Endpoint *endpoint)
+{
+    g_autoptr(Endpoint) present = endpoint_from_settings(NULL);
+    if (present && present->key && same_origin(endpoint->url, present->url))
+        return present->key;
+    const char *key = endpoint_is_in_file(endpoint) ? config_get_from_file("RBI_LLM_KEY") : NULL;
+    for (const Preset *preset = PRESETS; !key && preset->name; preset++)
+        if (preset->own_key && same_origin(endpoint->url, preset->url))
+            key = config_get(preset->own_key);
+    return key;
+}
+
+Endpoint *endpoint_new(const Preset *preset, const char *url, const char *model, GError **error)
+{
+    Endpoint *endpoint = new_without_key(preset, url, model, error);
+    if (endpoint) {
+        endpoint->key = known_key(endpoint);
+        endpoint->key_advice = "give a valid key for this endpoint";
+    }
+    return endpoint;
 }
 
 bool endpoint_check_key(const Endpoint *endpoint, GError **error)

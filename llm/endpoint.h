@@ -4,6 +4,19 @@
 #include "base/error.h"
 
 typedef struct {
+    const char *name, *url, *model;
+    const char *own_key; /* a setting that is sent to this URL and no other */
+    double context_tokens, max_tokens;
+    bool needs_key, cuts_long_prompts;
+} Preset;
+
+/* Ends with a NULL name. */
+extern const Preset PRESETS[];
+
+/* Returns the default for NULL, and NULL for a name that is none. */
+const Preset *preset_find(const char *name);
+
+typedef struct {
     char *url; /* the base URL */
     const char *model;
     const char *key;        /* NULL if there is none for this endpoint */
@@ -17,6 +30,13 @@ typedef struct {
 
 /* Reads the RBI_LLM* settings. Free with endpoint_free(). */
 Endpoint *endpoint_from_settings(GError **error);
+
+/* An endpoint other than that of the settings. `url` and `model` may be NULL for the preset's. It
+ * has a key only if the settings hold one for that same server. Free with endpoint_free(). */
+Endpoint *endpoint_new(const Preset *preset, const char *url, const char *model, GError **error);
+
+/* Whether the config file names this server, so that the file's RBI_LLM_KEY is meant for it. */
+bool endpoint_is_in_file(const Endpoint *endpoint);
 
 /* Fails if the endpoint needs a key and has none. */
 bool endpoint_check_key(const Endpoint *endpoint, GError **error);

@@ -2,11 +2,11 @@
 TOOLS := build/tools/bin
 UNITS := $(patsubst tests/%.c,%,$(wildcard tests/*/test_*.c))
 UNIT_PROGRAMS := $(UNITS:%=build/unit-%) $(UNITS:%=build/sanitized/unit-%)
-C_FILES = $(shell find $(wildcard $(FOLDERS) cli tests bench) -name '*.[ch]')
+C_FILES = $(shell find $(wildcard $(FOLDERS) cli tests bench packaging) -name '*.[ch]')
 PYTEST := $(TOOLS)/python -m pytest -q -n auto
 
 # What the tests need, and the build does not.
-TEST_PACKAGES := iproute2 openssl redis-server
+TEST_PACKAGES := iproute2 libcmocka-dev openssl redis-server
 
 test:
 	@packaging/system-packages $(TEST_PACKAGES)

@@ -21,7 +21,8 @@ WARNINGS := -Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes -Wmiss
 HARDENING := -fPIC -fstack-protector-strong -fstack-clash-protection \
 	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection)
 LINKING := -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed
-HARDENED = $(HARDENING) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 $(CFLAGS)
+HARDENED = $(HARDENING) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 -ffile-prefix-map='$(CURDIR)'=. \
+	$(CFLAGS)
 SANITIZED = $(HARDENING) -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
 	-fsanitize=address,undefined,float-cast-overflow
 

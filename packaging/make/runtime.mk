@@ -58,6 +58,7 @@ build/sanitized/lib:
 	@mkdir -p $(@D) $(LIB)
 	@ln -sfn ../lib $@
 
-# Unchecked hashes keep the bytecode valid when a copy changes the sources' times.
-compile_python = $(PYTHON) -W ignore -m compileall -q -j 0 --invalidation-mode unchecked-hash $(1) \
-	&& chmod -R a+rX $(1)
+# Unchecked hashes keep the bytecode valid when a copy changes the sources' times. It names its
+# sources as the sandbox sees them.
+compile_python = $(PYTHON) -W ignore -m compileall -q -j 0 --invalidation-mode unchecked-hash \
+	-s $(LIB) -p /rbi $(1) && chmod -R a+rX $(1)

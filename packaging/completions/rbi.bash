@@ -1,0 +1,26 @@
+# bash completion for rbi, which itself says what may come next.
+_rbi() {
+    # Not COMP_WORDS, which splits sample:GOOG at the colon. Without -r, "a\ b" stays one word.
+    local words word rest
+    read -a words <<<"${COMP_LINE:0:COMP_POINT}_"
+    local typed=${words[-1]%_}
+    unset 'words[-1]'
+    if [[ $typed == --*=* ]]; then
+        words+=("${typed%%=*}")
+        typed=${typed#*=}
+    fi
+    # bash replaces only $2, the part after the last colon.
+    local kept=
+    [[ $typed == *"$2" ]] && kept=${typed%"$2"}
+
+    COMPREPLY=()
+    while IFS=$'\t' read -r word rest; do
+        if [[ $word == :files ]]; then
+            compopt -o filenames 2>/dev/null
+            [[ $kept ]] || mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$2")
+        else
+            COMPREPLY+=("${word#"$kept"}")
+        fi
+    done < <("${1/#\~/$HOME}" --complete "${words[@]:1}" "$typed" 2>/dev/null)
+}
+complete -F _rbi rbi
