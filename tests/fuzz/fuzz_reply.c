@@ -1,0 +1,109 @@
+/* What leaves the sandbox, and all that is computed from it.
+ *
+ * The first line names the job's detail: "ledger", "orders" or "all". The second is the reply's
+ * header. The numbers after it are written as words, which people can read and a fuzzer can vary:
+ * 1.5 is a double, 1.5*8 is eight of them, @60 is a time in seconds, and any other word is itself.
+ */
+#include "tests/fuzz/fuzz.h"
+
+#include <math.h>
+
+#include "execute/reply.h"
+#include "pipeline/no_trades.h"
+#include "results/audit.h"
+#include "results/judgement.h"
+#include "results/luck.h"
+#include "results/metrics.h"
+
+#define BAR_COUNT 8
+#define MOST_REPEATS 400
+
+static void append_word(GString *reply, const char *word)
+{
+    char *end = NULL;
+    if (*word == '@') {
+        guint64 time = g_ascii_strtoull(word + 1, NULL, 10) * NANOSECONDS_PER_SECOND;
+        g_string_append_len(reply, (const char *)&time, sizeof time);
+        return;
+    }
+    double value = g_ascii_strtod(word, &end);
+    guint64 repeats = *end == '*' ? g_ascii_strtoull(end + 1, NULL, 10) : 1;
+    if (end == word)
+        g_string_append(reply, word);
+    for (guint64 i = 0; end > word && i < MIN(repeats, MOST_REPEATS); i++)
+        g_string_append_len(reply, (const char *)&value, sizeof value);
+}
+
+static GBytes *spell_out(GBytes *text)
+{
+    g_autoptr(GBytes) numbers = NULL;
+    g_autofree char *header = input_split(text, &numbers);
+    GString *reply = g_string_append_c(g_string_new(header), '\n');
+    g_auto(GStrv) words = g_strsplit_set(bytes_text(numbers), " \n", -1);
+    for (char **word = words; *word; word++)
+        append_word(reply, *word);
+    return g_string_free_to_bytes(reply);
+}
+
+/* Day N opens at 100 + N, and closes 1 higher. */
+static Bars *make_bars(void)
+{
+    Bars *bars = bars_new();
+    for (int day = 0; day < BAR_COUNT; day++)
+        bars_append(bars, day * NANOSECONDS_PER_DAY,
+                    (double[]){100 + day, 102 + day, 99 + day, 101 + day, 1000});
+    return bars;
+}
+
+static void require_within(const json_t *figures, const char *name, double least, double most)
+{
+    double value = json_get_number(figures, name);
+    require(json_object_get(figures, name) && (isnan(value) || (value >= least && value <= most)));
+}
+
+static void assess(const Bars *given, const Backtest *backtest)
+{
+    const Bars *bars = backtest->own_bars ?: given;
+    const Ledger *ledger = &backtest->ledger;
+    g_autoptr(Warnings) warnings = warnings_new();
+    warn_of_missing_trades(warnings, bars, backtest);
+    require_warnings(warnings);
+    g_autofree char *fault = audit_find_fault(given, bars, ledger, backtest->settings);
+    g_autoptr(json_t) result = json_pack(
+        "{s:o, s:o, s:o, s:{s:s, s:s}, s:O}", "metrics", metrics_compute(bars, ledger), "buy_hold",
+        metrics_of_holding(bars, ledger), "luck", luck_assess(bars, ledger), "checks", "lookahead",
+        "pass", "audit", fault ? "fail" : "pass", "warnings", warnings);
+    require(result);
+
+    const json_t *metrics = json_object_get(result, "metrics");
+    require_within(metrics, "trades", (double)ledger->trade_count, (double)ledger->trade_count);
+    require_within(metrics, "max_drawdown_pct", -100, 0);
+    require_within(metrics, "win_rate_pct", 0, 100);
+    require_within(metrics, "return_pct", -100, INFINITY);
+    const json_t *luck = json_object_get(result, "luck");
+    require_within(json_object_get(luck, "sharpe"), "probability", 0, 1);
+    require_within(json_object_get(luck, "random_timing"), "p_value", 0, 1);
+
+    g_autoptr(json_t) verdict = judgement_of(result);
+    require_clean(json_get_string(verdict, "sentence"));
+    require(!fault || judgement_is(verdict, GRADE_INVALID));
+}
+
+FUZZ(reply)
+{
+    g_autoptr(GBytes) text = NULL;
+    g_autofree char *detail = input_split(input, &text);
+    g_autoptr(GBytes) reply = spell_out(text);
+    g_autoptr(Bars) bars = make_bars();
+    BacktestJob job = {.code = "one\ntwo\n", .bars = bars, .limits = limits_default()};
+    job.detail = *detail == 'l' ? DETAIL_LEDGER : *detail == 'o' ? DETAIL_ORDERS : DETAIL_ALL;
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Backtest) backtest = reply_parse(reply, &job, &error);
+    require(!backtest != !error);
+    require_clean(backtest ? backtest->strategy : error->message);
+    if (backtest && backtest->own_bars)
+        require_bars(backtest->own_bars);
+    if (backtest && job.detail != DETAIL_ORDERS)
+        assess(bars, backtest);
+}
