@@ -159,6 +159,10 @@ static char *cut_from_prose(const char *text, int first_line)
 static char *extract(const char *answer, bool as_script, const char **fault)
 {
     const char *text = chat_skip_reasoning(answer);
+    if (!*text && strstr(answer, "<think>")) {
+        *fault = "is cut off inside its reasoning";
+        return NULL;
+    }
     g_autoptr(GPtrArray) blocks = fences_find(text);
     const Block *last = blocks->len ? blocks->pdata[blocks->len - 1] : NULL;
     if (last && !last->is_closed && (*last->language || has(last->text->str, "\\S"))) {
@@ -167,9 +171,7 @@ static char *extract(const char *answer, bool as_script, const char **fault)
     }
     int first_line = as_script ? text_count_breaks(answer, text - answer) : -1;
     char *code = join_blocks(blocks, first_line) ?: cut_from_prose(text, first_line);
-    *fault = code                                  ? NULL
-             : !*text && strstr(answer, "<think>") ? "is cut off inside its reasoning"
-                                                   : "holds no Python code";
+    *fault = code ? NULL : "holds no Python code";
     return code;
 }
 
