@@ -38,7 +38,9 @@ char *timedtext_read(GBytes *bytes, Warnings *warnings, GError **error)
     g_autoptr(xmlDoc) document = parse(bytes);
     const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (!root || !is_element(root, "transcript"))
-        return error_null(error, ERROR_UNAVAILABLE, "YouTube's captions are not in the known form");
+        return error_null(
+            error, ERROR_UNAVAILABLE,
+            "YouTube's captions are not in the known form\nstart a new run from the video's link");
 
     g_autoptr(Transcript) transcript = transcript_new();
     for (const xmlNode *node = root->children; node; node = node->next) {
