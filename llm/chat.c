@@ -44,7 +44,7 @@ const char *chat_skip_reasoning(const char *content)
     const char *end = g_strrstr(content, "</think>");
     const char *text = end ? end + strlen("</think>") : content;
     text += strspn(text, " \r\n");
-    return g_str_has_prefix(text, "<think>") ? "" : text;
+    return g_str_has_prefix(text, "<think>") ? text + strlen(text) : text;
 }
 
 static double seconds_spent(const Chat *chat)
