@@ -15,8 +15,11 @@ includes_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 INCLUDES = $(eval INCLUDES := $(call includes_of,$(LIBRARIES) poppler-glib))$(INCLUDES)
 LIBS = $(eval LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lm)$(LIBS)
 
-LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DRBI_VERSION='"$(VERSION)"' -I. -Ibuild/generated $(INCLUDES)
-WARNINGS := -Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
+LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DRBI_VERSION='"$(VERSION)"' -I. -Ibuild/generated \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74 $(INCLUDES)
+# What a newer library deprecates still works, and its successor is not in Debian 12.
+WERROR ?= -Werror -Wno-error=deprecated-declarations
+WARNINGS := -Wall -Wextra $(WERROR) -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wvla -Wwrite-strings -Wundef
 HARDENING := -fPIC -fstack-protector-strong -fstack-clash-protection \
 	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection)
