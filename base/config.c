@@ -9,8 +9,8 @@
 #define CONFIG_LIMIT (64 * KIB)
 
 static const char *const SECRET_SETTINGS[] = {
-    "DEEPSEEK_API_KEY",   "RBI_LLM_KEY",         "TIINGO_API_KEY",
-    "RBI_WEBHOOK_SECRET", "RBI_EXECUTOR_SECRET",
+    "DEEPSEEK_API_KEY",    "RBI_LLM_KEY", "TIINGO_API_KEY",     "RBI_WEBHOOK_SECRET",
+    "RBI_EXECUTOR_SECRET", "RBI_QUEUE",   "RBI_QUEUE_PASSWORD",
 };
 
 static GHashTable *from_file;

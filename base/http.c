@@ -5,7 +5,6 @@
 
 #include "base/address.h"
 
-#define CONNECT_SECONDS 20L
 #define SCHEMES "http,https"
 
 typedef struct curl_slist HeaderList;
@@ -55,6 +54,8 @@ static int on_progress(void *user, curl_off_t to_get G_GNUC_UNUSED, curl_off_t g
     double idle = (double)(g_get_monotonic_time() - exchange->last_byte_time) / G_USEC_PER_SEC;
     if (request->stall_timeout > 0 && idle > request->stall_timeout)
         stop(exchange, HTTP_STALLED);
+    else if (request->stop && *request->stop)
+        stop(exchange, HTTP_BROKEN);
     else if (request->on_tick)
         request->on_tick(exchange->received, request->user);
     return exchange->stopped;
@@ -72,6 +73,13 @@ static curl_socket_t open_if_allowed(void *user, curlsocktype purpose G_GNUC_UNU
     return CURL_SOCKET_BAD;
 }
 
+/* The curl program reads these; the library does not. */
+const char *http_trusted_certificates(void)
+{
+    const char *bundle = g_getenv("CURL_CA_BUNDLE") ?: g_getenv("SSL_CERT_FILE");
+    return bundle && *bundle ? bundle : NULL;
+}
+
 static void configure(Exchange *exchange, HeaderList *headers)
 {
     CURL *curl = exchange->curl;
@@ -81,7 +89,7 @@ static void configure(Exchange *exchange, HeaderList *headers)
     curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, SCHEMES);
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, (long)(request->max_redirects > 0));
     curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)request->max_redirects);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, HTTP_CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(request->timeout * 1000));
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "rbi/" RBI_VERSION);
@@ -94,16 +102,17 @@ static void configure(Exchange *exchange, HeaderList *headers)
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     if (request->body)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
-    if (request->is_from_stranger) {
+    if (request->body_size > 0)
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body_size);
+    if (request->is_direct || request->is_from_stranger)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    if (request->is_from_stranger) {
         curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_if_allowed);
         curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, exchange);
     }
-
-    /* The curl program reads these; the library does not. */
-    const char *bundle = g_getenv("CURL_CA_BUNDLE") ?: g_getenv("SSL_CERT_FILE");
-    if (bundle && *bundle)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, bundle);
+    const char *trusted = request->trusted_certificates ?: http_trusted_certificates();
+    if (trusted)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, trusted);
 }
 
 static HttpEnd classify(CURL *curl, CURLcode code)

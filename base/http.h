@@ -2,17 +2,26 @@
  * are honoured. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "base/error.h"
+
+#define HTTP_CONNECT_SECONDS 20L
 
 typedef struct {
     const char *url;
     const char *const *headers; /* "Name: value" lines, ending in NULL */
     const char *body;           /* makes it a POST */
+    gsize body_size;            /* 0 for a string */
     gsize max_bytes;            /* of the answer, after decompression */
     int max_redirects;          /* leave 0 when a header holds a credential */
     bool is_from_stranger;      /* connects only where base/address.h allows, and so by no proxy */
-    double timeout;             /* seconds in all */
-    double stall_timeout;       /* seconds without a byte; 0 for no such limit */
+    bool is_direct;             /* by no proxy */
+    const char *trusted_certificates; /* a PEM file, in place of the usual ones; may be NULL */
+    const atomic_bool
+        *stop;            /* another thread sets it to end the exchange, as broken; may be NULL */
+    double timeout;       /* seconds in all */
+    double stall_timeout; /* seconds without a byte; 0 for no such limit */
 
     /* If set, takes a 2xx answer as it arrives, in place of `body`. Return false to stop early. */
     bool (*on_data)(const char *data, gsize size, void *user);
@@ -48,6 +57,9 @@ HttpResponse *http_send(const HttpRequest *request);
 
 void http_response_free(HttpResponse *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpResponse, http_response_free)
+
+/* The file of certificates that the user trusts in place of the system's, or NULL. */
+const char *http_trusted_certificates(void);
 
 #define HTTP_NOT_PUBLIC "the link, or a redirect from it, leads to an address that is not public"
 

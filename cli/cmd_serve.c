@@ -3,12 +3,14 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "execute/remote/settings.h"
 #include "web/service.h"
 #include "web/work/tasks.h"
 
 /* A run spends most of its time waiting for the model, so there are more than a small machine has
  * cores, and more than one account may use by default. */
 #define FEWEST_WORKERS 4
+#define FEWEST_WITH_A_FLEET 16
 #define MOST_WORKERS 256
 
 static SiteOptions site;
@@ -24,7 +26,7 @@ static const GOptionEntry OPTIONS[] = {
      "Serve HTTPS with this PEM certificate chain", "FILE"},
     {"tls-key", 0, 0, G_OPTION_ARG_FILENAME, &site.key, "Its private key", "FILE"},
     {"workers", 0, 0, G_OPTION_ARG_FILENAME, &workers,
-     "Runs to work on at once (the cores, and at least 4)", "N"},
+     "Runs to work on at once (the cores, and at least 4; 16 with a fleet)", "N"},
     {"task", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_task, NULL, NULL},
     {NULL},
 };
@@ -45,10 +47,12 @@ static int serve_main(GStrv arguments, GError **error)
 {
     g_auto(GStrv) words =
         command_parse(arguments, (const GOptionEntry *[]){OPTIONS, NULL}, 0, 0, error);
+    remote_be_patient();
     if (words && is_task)
         return task_main();
-    double count = CLAMP(g_get_num_processors(), FEWEST_WORKERS, MOST_WORKERS);
-    return words &&
+    int fewest = remote_is_set() ? FEWEST_WITH_A_FLEET : FEWEST_WORKERS;
+    double count = CLAMP((int)g_get_num_processors(), fewest, MOST_WORKERS);
+    return words && remote_settings_check(error) &&
                    (!workers ||
                     text_to_number(workers, "--workers", 0, MOST_WORKERS, &count, error)) &&
                    service_run(&site, (int)count, announce, error)

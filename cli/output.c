@@ -31,8 +31,13 @@ void output_to_stderr(bool on)
     is_diverted = on;
 }
 
+/* A server that fails after it has said where it serves must not print a second document. */
 void output_json(const json_t *document)
 {
+    static bool has_printed;
+    if (has_printed)
+        return;
+    has_printed = true;
     g_autoptr(GBytes) bytes = json_to_bytes(document);
     g_autoptr(GBytes) masked = secrets_masked(bytes);
     log_progress_end();

@@ -2,6 +2,7 @@
 
 #include "execute/job.h"
 #include "execute/python.h"
+#include "execute/remote/remote.h"
 
 typedef struct {
     const BacktestJob *job;
@@ -16,37 +17,13 @@ typedef struct {
     } lane[MOST_LANES];
 } Work;
 
-static BacktestJob job_of(const Work *work, gsize index)
-{
-    BacktestJob job = *work->job;
-    job.bars = work->variations[index].bars ?: job.bars;
-    return job;
-}
-
 static bool submit(Work *work, gsize lane, GError **error)
 {
     gsize index = work->submitted++;
-    const Variation *variation = &work->variations[index];
-    BacktestJob job = job_of(work, index);
-    g_autoptr(json_t) description = job_describe(&job, error);
-    if (!description)
-        return false;
-    json_object_set_new(description, "is_quiet", json_true());
-    if (variation->params)
-        json_object_update_new(json_object_get(description, "params"),
-                               json_deep_copy(variation->params));
-    if (variation->last_bar > 0)
-        json_object_set_new(description, "last_bar", json_integer((json_int_t)variation->last_bar));
-    g_auto(Fd) own_bars = -1;
-    Fd *bars = variation->bars ? &own_bars : &work->shared_bars;
-    if (*bars < 0)
-        *bars = job_pack_bars(job.bars, error);
-    if (*bars < 0)
-        return false;
     work->lane[lane].is_busy = true;
     work->lane[lane].index = index;
     work->lane[lane].started = g_get_monotonic_time();
-    return job_submit(lane, &job, description, *bars, error);
+    return job_submit(lane, work->job, &work->variations[index], &work->shared_bars, NULL, error);
 }
 
 static bool fill_lanes(Work *work, GError **error)
@@ -79,9 +56,9 @@ static bool deliver_one(Work *work, OnVariation on_variation, void *user, GError
     note_end(work, lane);
     if (!fill_lanes(work, error))
         return false;
-    BacktestJob job = job_of(work, index);
     g_autoptr(GError) failure = NULL;
-    g_autoptr(Backtest) backtest = job_read_outcome(&job, outcome, &failure);
+    g_autoptr(Backtest) backtest =
+        job_read_outcome(work->job, &work->variations[index], outcome, &failure);
     on_variation(index, backtest, failure, user);
     work->delivered++;
     return true;
@@ -90,9 +67,13 @@ static bool deliver_one(Work *work, OnVariation on_variation, void *user, GError
 bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsize count,
                        OnVariation on_variation, void *user, GError **error)
 {
+    if (remote_is_set())
+        return remote_run_many(job, variations, count, on_variation, user, error);
     double seconds = 0;
-    for (gsize i = 0; i < count; i++)
-        seconds += job_guess_seconds(variations[i].bars ?: job->bars);
+    for (gsize i = 0; i < count; i++) {
+        Bars view = variation_view(job, &variations[i]);
+        seconds += job_guess_seconds(&view);
+    }
     Work work = {job, variations, count, .shared_bars = -1,
                  .lanes = MAX(job_lanes_worth(seconds), python_warm_lanes())};
 

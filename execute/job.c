@@ -3,30 +3,41 @@
 #include <errno.h>
 #include <signal.h>
 
+#include "base/text.h"
 #include "execute/python.h"
 #include "execute/reply.h"
 
 #define DEFAULT_CASH 1000000.0
 #define DEFAULT_COMMISSION 0.001
 
-json_t *job_describe(const BacktestJob *job, GError **error)
+static json_t *describe(const BacktestJob *job, const Bars *bars)
 {
     json_t *defaults = json_pack("{s:f, s:f, s:b}", "cash", DEFAULT_CASH, "commission",
                                  DEFAULT_COMMISSION, "finalize_trades", true);
     json_t *names = json_array();
-    for (guint i = 0; i < job->bars->column_count; i++)
-        json_array_append_new(names, json_string(job->bars->names[i]));
-    json_t *bars = json_pack("{s:I, s:o}", "count", (json_int_t)job->bars->count, "columns", names);
+    for (guint i = 0; i < bars->column_count; i++)
+        json_array_append_new(names, json_string(bars->names[i]));
+    json_t *shape = json_pack("{s:I, s:o}", "count", (json_int_t)bars->count, "columns", names);
     return json_pack("{s:s, s:o, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest",
-                     "bars", bars, "code", job->code, "strategy", job->strategy, "defaults",
+                     "bars", shape, "code", job->code, "strategy", job->strategy, "defaults",
                      defaults, "settings", json_deep_copy(job->settings), "params",
                      json_deep_copy(job->params), "with_ledger", job->detail != DETAIL_ORDERS,
                      "with_orders", job->detail != DETAIL_LEDGER, "native",
-                     job->engine == ENGINE_NATIVE)
-               ?: error_null(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
+                     job->engine == ENGINE_NATIVE);
 }
 
-Fd job_pack_bars(const Bars *bars, GError **error)
+static void vary(json_t *description, const Variation *variation)
+{
+    json_object_set_new(description, "is_quiet", json_true());
+    if (variation->params)
+        json_object_update_new(json_object_get(description, "params"),
+                               json_deep_copy(variation->params));
+    if (variation->last_bar > 0)
+        json_object_set_new(description, "last_bar", json_integer((json_int_t)variation->last_bar));
+}
+
+/* Returns a file with the times and then each column, or -1. */
+static Fd pack_bars(const Bars *bars, GError **error)
 {
     g_autofree const void **pieces = g_new(const void *, 1 + bars->column_count);
     pieces[0] = bars->time;
@@ -40,11 +51,31 @@ Fd job_pack_bars(const Bars *bars, GError **error)
     return fd;
 }
 
-bool job_submit(gsize lane, const BacktestJob *job, const json_t *description, Fd bars,
-                GError **error)
+static Fd pack_varied_bars(const Bars *view, const Variation *variation, GError **error)
 {
-    return python_submit(
-        lane, &(PythonJob){description, bars, reply_size_limit(job->bars), &job->limits}, error);
+    g_autoptr(Bars) falsified =
+        variation && variation->future != FUTURE_NONE
+            ? cut_with_false_future(view, variation->real_bars, variation->future)
+            : NULL;
+    return pack_bars(falsified ?: view, error);
+}
+
+bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, Fd *packed,
+                const atomic_bool *stop, GError **error)
+{
+    Bars view = variation_view(job, variation);
+    g_autoptr(json_t) description = describe(job, &view);
+    if (!description)
+        return error_set(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
+    if (variation)
+        vary(description, variation);
+
+    g_auto(Fd) own = -1;
+    Fd *bars = variation && (variation->bars || variation->real_bars > 0) ? &own : packed;
+    if (*bars < 0)
+        *bars = pack_varied_bars(&view, variation, error);
+    PythonJob task = {description, *bars, reply_size_limit(&view), &job->limits, stop};
+    return *bars >= 0 && python_submit(lane, &task, error);
 }
 
 static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GError **error)
@@ -68,10 +99,23 @@ static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GErro
     return true;
 }
 
-Backtest *job_read_outcome(const BacktestJob *job, const SandboxOutcome *outcome, GError **error)
+Backtest *job_read_outcome(const BacktestJob *job, const Variation *variation,
+                           const SandboxOutcome *outcome, GError **error)
 {
-    return check_end(outcome, &job->limits, error) ? reply_parse(outcome->result, job, error)
+    Bars view = variation_view(job, variation);
+    BacktestJob varied = *job;
+    varied.bars = &view;
+    return check_end(outcome, &job->limits, error) ? reply_parse(outcome->result, &varied, error)
                                                    : NULL;
+}
+
+char *job_read_output(const SandboxOutcome *outcome)
+{
+    g_autofree char *output =
+        text_clean(bytes_text(outcome->output), (gssize)g_bytes_get_size(outcome->output));
+    g_autofree char *errors =
+        text_clean(bytes_text(outcome->errors), (gssize)g_bytes_get_size(outcome->errors));
+    return g_strconcat(output, errors, NULL);
 }
 
 double job_guess_seconds(const Bars *bars)

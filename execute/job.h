@@ -1,23 +1,24 @@
-/* A backtest as the harness takes it. Shared by backtest.c and batch.c. */
+/* A backtest as the harness takes it. With a `variation`, what it prints is discarded; without,
+ * that is NULL. */
 #pragma once
 
 #include "base/file.h"
-#include "execute/backtest.h"
+#include "execute/variation.h"
 #include "sandbox/sandbox.h"
 
 /* About how long a sandbox takes to start. */
 #define WARM_UP_SECONDS 0.4
 
-json_t *job_describe(const BacktestJob *job, GError **error);
+/* Starts it in a lane of execute/python.h. `*packed` starts as -1, and keeps the job's own bars for
+ * the next call. `stop` is as for a SandboxJob. */
+bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, Fd *packed,
+                const atomic_bool *stop, GError **error);
 
-/* Returns a file with the times and then each column, or -1. */
-Fd job_pack_bars(const Bars *bars, GError **error);
+Backtest *job_read_outcome(const BacktestJob *job, const Variation *variation,
+                           const SandboxOutcome *outcome, GError **error);
 
-/* Starts `description` in a lane of execute/python.h. `bars` is the file of the job's bars. */
-bool job_submit(gsize lane, const BacktestJob *job, const json_t *description, Fd bars,
-                GError **error);
-
-Backtest *job_read_outcome(const BacktestJob *job, const SandboxOutcome *outcome, GError **error);
+/* Returns what the strategy printed, cleaned. Free with g_free(). */
+char *job_read_output(const SandboxOutcome *outcome);
 
 /* How long a light strategy takes on these bars, in a warm sandbox. */
 double job_guess_seconds(const Bars *bars);

@@ -18,17 +18,11 @@
 #define NO_BAR G_MAXSIZE
 
 typedef struct {
-    gsize bar; /* the last of the tested bars that is real */
-    Bars view; /* of the given bars, shortened */
-    Bars *false_future;
-} Cut;
-
-typedef struct {
     const BacktestJob *job;
     const Backtest *full;
     const Bars *tested;
     GArray *order_bars, *stop_bars; /* where a cut can be made */
-    const Cut *cuts;
+    const Variation *cuts;          /* `last_bar` is the last of the tested bars that is real */
     GArray *doubtful_bars; /* where orders changed with the length of the data, and no series did */
     gsize doubtful_bar;    /* the earliest such change */
     gsize conclusive;
@@ -91,23 +85,26 @@ static void compare_cut(gsize index, const Backtest *other, const GError *error 
                         void *user)
 {
     Check *check = user;
-    const Cut *cut = &check->cuts[index];
-    const Bars *bars = other && other->own_bars ? other->own_bars : cut->false_future ?: &cut->view;
-    if (!other || cut->bar >= bars->count || bars->time[cut->bar] != check->tested->time[cut->bar])
+    const Variation *cut = &check->cuts[index];
+    gsize bar = cut->last_bar;
+    Bars view = variation_view(check->job, cut);
+    const Bars *bars = other && other->own_bars ? other->own_bars : &view;
+    if (!other || bar >= bars->count || bars->time[bar] != check->tested->time[bar])
         return;
     for (Column column = 0; column < COLUMN_VOLUME; column++)
-        if (bars->columns[column][cut->bar] != check->tested->columns[column][cut->bar])
+        if (bars->columns[column][bar] != check->tested->columns[column][bar])
             return;
 
     check->conclusive++;
-    gsize changed = find_changed_order(check->full, other, cut->bar, !cut->false_future);
-    gsize peeking = find_changed_series(check, other, bars->count, cut->bar);
+    bool ends_there = cut->future == FUTURE_NONE;
+    gsize changed = find_changed_order(check->full, other, bar, ends_there);
+    gsize peeking = find_changed_series(check, other, bars->count, bar);
     check->peeking = MIN(check->peeking, peeking);
-    bool is_doubtful = changed != NO_BAR && peeking == NO_BAR && !cut->false_future;
+    bool is_doubtful = changed != NO_BAR && peeking == NO_BAR && ends_there;
     gsize *earliest = is_doubtful ? &check->doubtful_bar : &check->changed_bar;
     *earliest = MIN(*earliest, changed);
     if (is_doubtful)
-        g_array_append_val(check->doubtful_bars, cut->bar);
+        g_array_append_val(check->doubtful_bars, bar);
 }
 
 /* The bars with an order of either kind. An order log that is full may stop mid-bar. */
@@ -127,21 +124,18 @@ static GArray *find_order_bars(const Backtest *full, const Bars *tested, OrderKi
 
 static void add_cut(GArray *cuts, const Check *check, gsize bar, Future future)
 {
-    const Bars *given = check->job->bars;
-    Cut cut = {bar, *given, NULL};
-    cut.view.count = cut_count(given, check->tested, bar);
-    if (cut.view.count < 2)
-        return;
-    if (future != FUTURE_NONE)
-        cut.false_future = cut_with_false_future(given, cut.view.count, future);
-    g_array_append_val(cuts, cut);
+    Variation cut = {.last_bar = bar,
+                     .real_bars = cut_count(check->job->bars, check->tested, bar),
+                     .future = future};
+    if (cut.real_bars >= 2)
+        g_array_append_val(cuts, cut);
 }
 
 /* From the first order to the last, but mostly early, where a cut is cheap. With few orders the
  * same bar comes up again, and so gets both kinds of cut. */
 static GArray *choose_cuts(const Check *check, gsize wanted)
 {
-    GArray *cuts = g_array_new(FALSE, TRUE, sizeof(Cut));
+    GArray *cuts = g_array_new(FALSE, TRUE, sizeof(Variation));
     gsize last[] = {[FUTURE_NONE] = NO_BAR, [FUTURE_MIRRORED] = NO_BAR};
     for (gsize i = 0; i < wanted; i++) {
         double share = pow((double)i / (double)(wanted - 1), 2);
@@ -162,22 +156,15 @@ static GArray *choose_cuts(const Check *check, gsize wanted)
 static bool run_round(Check *check, GArray *taken, GError **error)
 {
     g_autoptr(GArray) cuts = taken;
-    Cut *list = (Cut *)cuts->data;
-    g_autofree Variation *variations = g_new(Variation, cuts->len);
-    for (guint i = 0; i < cuts->len; i++)
-        variations[i] = (Variation){list[i].false_future ?: &list[i].view, .last_bar = list[i].bar};
-    check->cuts = list;
-    bool ok = backtest_run_many(check->job, variations, cuts->len, compare_cut, check, error);
-    for (guint i = 0; i < cuts->len; i++)
-        g_clear_pointer(&list[i].false_future, bars_free);
-    return ok;
+    check->cuts = (const Variation *)cuts->data;
+    return backtest_run_many(check->job, check->cuts, cuts->len, compare_cut, check, error);
 }
 
 /* A strategy that winds down as the data ends changes its orders at a cut, and reads no later
  * price. It is cleared if futures of the real length leave those same orders alone. */
 static bool settle_doubts(Check *check, GError **error)
 {
-    GArray *cuts = g_array_new(FALSE, TRUE, sizeof(Cut));
+    GArray *cuts = g_array_new(FALSE, TRUE, sizeof(Variation));
     for (guint i = 0; i < check->doubtful_bars->len; i++)
         for (Future future = FUTURE_MIRRORED; future <= FUTURE_FLAT; future++)
             add_cut(cuts, check, g_array_index(check->doubtful_bars, gsize, i), future);

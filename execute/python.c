@@ -29,16 +29,22 @@ static struct {
     double tmp_size;
 } fittings[MOST_LANES];
 
+static GRegex *import_lines[G_N_ELEMENTS(SLOW_IMPORTS)];
+
+static void *set_up(void *unused G_GNUC_UNUSED)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(SLOW_IMPORTS); i++)
+        import_lines[i] =
+            g_regex_new(SLOW_IMPORTS[i].pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    atexit(python_stop);
+    return NULL;
+}
+
 static guint imports_of(const char *code)
 {
-    static GRegex *lines[G_N_ELEMENTS(SLOW_IMPORTS)];
     guint imports = 0;
-    for (gsize i = 0; code && i < G_N_ELEMENTS(SLOW_IMPORTS); i++) {
-        lines[i] =
-            lines[i]
-                ?: g_regex_new(SLOW_IMPORTS[i].pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-        imports |= (guint)g_regex_match(lines[i], code, 0, NULL) << i;
-    }
+    for (gsize i = 0; code && i < G_N_ELEMENTS(SLOW_IMPORTS); i++)
+        imports |= (guint)g_regex_match(import_lines[i], code, 0, NULL) << i;
     return imports;
 }
 
@@ -67,10 +73,10 @@ static Nursery *start(guint imports, const Limits *limits, GError **error)
 }
 
 /* A child's memory must not depend on what ran before it, so other imports need another parent. */
-static bool fit_lane(gsize lane, const char *code, const Limits *limits, GError **error)
+bool python_warm_lane(gsize lane, const char *code, const Limits *limits, GError **error)
 {
-    static bool stops_at_exit;
-    stops_at_exit = stops_at_exit || atexit(python_stop) == 0;
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, set_up, NULL);
 
     guint imports = imports_of(code);
     if (lanes[lane] && nursery_is_alive(lanes[lane]) && fittings[lane].imports == imports &&
@@ -86,7 +92,7 @@ static bool fit_lane(gsize lane, const char *code, const Limits *limits, GError 
 bool python_warm_up(gsize count, const char *code, const Limits *limits, GError **error)
 {
     for (gsize lane = 0; lane < count; lane++)
-        if (!fit_lane(lane, code, limits, error))
+        if (!python_warm_lane(lane, code, limits, error))
             return false;
     return true;
 }
@@ -104,8 +110,8 @@ bool python_submit(gsize lane, const PythonJob *job, GError **error)
     char *text = json_dumps(job->description, JSON_COMPACT | JSON_ENSURE_ASCII);
     g_autoptr(GBytes) input = g_bytes_new_take(text, strlen(text));
     SandboxJob sandbox_job = {
-        .input = input, .max_result = job->max_result, .limits = *job->limits};
-    return fit_lane(lane, json_get_string(job->description, "code"), job->limits, error) &&
+        .input = input, .max_result = job->max_result, .limits = *job->limits, .stop = job->stop};
+    return python_warm_lane(lane, json_get_string(job->description, "code"), job->limits, error) &&
            nursery_submit(lanes[lane], &sandbox_job, job->bars, error);
 }
 
@@ -115,20 +121,30 @@ SandboxOutcome *python_collect(gsize *lane, GError **error)
     return nursery_collect(lanes[*lane], error);
 }
 
+SandboxOutcome *python_collect_lane(gsize lane, GError **error)
+{
+    nursery_wait(&lanes[lane], 1);
+    return nursery_collect(lanes[lane], error);
+}
+
+void python_stop_lane(gsize lane)
+{
+    g_clear_pointer(&lanes[lane], nursery_free);
+}
+
 void python_stop(void)
 {
     for (gsize lane = 0; lane < MOST_LANES; lane++)
         if (lanes[lane])
             nursery_stop(lanes[lane]);
     for (gsize lane = 0; lane < MOST_LANES; lane++)
-        g_clear_pointer(&lanes[lane], nursery_free);
+        python_stop_lane(lane);
 }
 
 static SandboxOutcome *run_task(const json_t *description, const Limits *limits, GError **error)
 {
-    gsize lane = 0;
-    return python_submit(lane, &(PythonJob){description, -1, MIB, limits}, error)
-               ? python_collect(&lane, error)
+    return python_submit(0, &(PythonJob){description, -1, MIB, .limits = limits}, error)
+               ? python_collect_lane(0, error)
                : NULL;
 }
 

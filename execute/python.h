@@ -1,7 +1,8 @@
 /* The pinned Python runtime, in the sandbox. execute/runtime/ is the other side.
  *
  * It is started once and kept warm until this process exits, and forks a fresh child for each job.
- * Call these from the main thread only: a sandbox dies with the thread that started it. */
+ * A sandbox dies with the thread that started it. So call these from the main thread only, or give
+ * each thread a lane of its own, and call only those that name one lane. */
 #pragma once
 
 #include "base/file.h"
@@ -12,6 +13,7 @@ typedef struct {
     Fd bars;                   /* from fd_sealed(), or -1 */
     gsize max_result;
     const Limits *limits;
+    const atomic_bool *stop; /* as for a SandboxJob */
 } PythonJob;
 
 /* Jobs run side by side in lanes, numbered from 0. Each has a sandbox of its own. */
@@ -20,6 +22,8 @@ typedef struct {
 /* Starts sandboxes for the first `lanes`, fit for `code`, without waiting for them. */
 bool python_warm_up(gsize lanes, const char *code, const Limits *limits, GError **error);
 
+bool python_warm_lane(gsize lane, const char *code, const Limits *limits, GError **error);
+
 gsize python_warm_lanes(void);
 
 /* The lane must have no job. */
@@ -27,9 +31,11 @@ bool python_submit(gsize lane, const PythonJob *job, GError **error);
 
 /* Waits for any job, and sets `*lane` to its lane. Fails as sandbox_run() does. */
 SandboxOutcome *python_collect(gsize *lane, GError **error);
+SandboxOutcome *python_collect_lane(gsize lane, GError **error);
 
 /* Ends every sandbox, with any job in it. */
 void python_stop(void);
+void python_stop_lane(gsize lane);
 
 /* Runs `code` where a strategy would run, without the gate. For tests of the sandbox. */
 SandboxOutcome *python_run_probe(const char *code, const Limits *limits, GError **error);

@@ -75,7 +75,9 @@ static char *check_backtest(GError **error)
     g_autofree char *output = NULL;
     BacktestJob job = {HONEST, bars, NULL, none, none, .limits = limits_default()};
     g_autoptr(Backtest) backtest = bars ? backtest_run(&job, &output, error) : NULL;
-    return backtest ? g_strdup_printf("a strategy ran on %zu bars in the sandbox", bars->count)
+    const char *worker = backtest ? json_get_string(backtest->worker, "worker") : NULL;
+    return backtest ? g_strdup_printf("a strategy ran on %zu bars in the sandbox%s%s", bars->count,
+                                      worker ? " of " : "", worker ?: "")
                     : NULL;
 }
 

@@ -77,3 +77,13 @@ json_t *limits_to_json(const Limits *limits)
         json_object_set_new(object, RULES[limit].name, json_real(limits->of[limit]));
     return object;
 }
+
+bool limits_from_json(const json_t *object, Limits *limits)
+{
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        double value = limits->of[limit] = json_get_number(object, RULES[limit].name);
+        if (!(value >= RULES[limit].minimum && value <= RULES[limit].maximum))
+            return false;
+    }
+    return true;
+}

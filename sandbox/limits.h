@@ -36,3 +36,6 @@ bool limit_from_name(const char *name, Limit *limit);
 bool limit_error(const Limits *limits, Limit limit, GError **error);
 
 json_t *limits_to_json(const Limits *limits);
+
+/* Reads what limits_to_json() wrote. Returns false if one is missing or out of its range. */
+bool limits_from_json(const json_t *object, Limits *limits);

@@ -20,8 +20,9 @@ typedef struct Nursery Nursery;
  * It dies with the calling thread. Free with nursery_free(). */
 Nursery *nursery_start(const SandboxJob *job, GError **error);
 
-/* Uses the job's input, limits and `max_result`, which need not outlive the call. The child also
- * gets `attachment`, a file from fd_sealed() that can serve many jobs, unless that is -1. */
+/* Uses the job's input, limits and `max_result`, which need not outlive the call, and `stop`. The
+ * child also gets `attachment`, a file from fd_sealed() that can serve many jobs, unless that is
+ * -1. */
 bool nursery_submit(Nursery *nursery, const SandboxJob *job, Fd attachment, GError **error);
 
 /* Returns the index of the first whose job has ended. At least one must have a job. */

@@ -2,6 +2,8 @@
  * The program must call sandbox_seal() (sandbox/seal.h) before it touches untrusted input. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "sandbox/limits.h"
 
 /* Where the parts of lib/rbi appear inside. */
@@ -15,6 +17,7 @@ typedef struct {
     GBytes *input;      /* standard input, as a read-only file; may be NULL */
     gsize max_result;   /* bytes accepted on SANDBOX_RESULT_FD */
     Limits limits;
+    const atomic_bool *stop; /* another thread sets it to make the time run out; may be NULL */
     bool is_init; /* it is PID 1 inside, and waits for its own children; a nursery sets this */
 } SandboxJob;
 

@@ -47,7 +47,11 @@ static bool open_pipe(Watch *watch, Channel channel, int child_fd)
 Watch *watch_new(const SandboxJob *job, Bubblewrap *sandbox, GError **error)
 {
     g_autoptr(Watch) watch = g_new(Watch, 1);
-    *watch = (Watch){job->limits, job->max_result, sandbox, .child_fds = {-1, -1, -1, -1, -1},
+    *watch = (Watch){job->limits,
+                     job->max_result,
+                     job->stop,
+                     sandbox,
+                     .child_fds = {-1, -1, -1, -1, -1},
                      .pipes = {-1, -1, -1, -1}};
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
         watch->received[channel] = g_string_new(NULL);
@@ -120,7 +124,7 @@ static Limit find_exceeded_limit(Watch *watch)
 {
     const double *of = watch->limits.of;
     gsize printed = watch->totals[CHANNEL_OUTPUT] + watch->totals[CHANNEL_ERRORS];
-    if (g_get_monotonic_time() > watch->deadline)
+    if (g_get_monotonic_time() > watch->deadline || (watch->stop && *watch->stop))
         return LIMIT_TIME;
     if ((double)printed > of[LIMIT_OUTPUT] * MIB)
         return LIMIT_OUTPUT;

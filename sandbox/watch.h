@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     Limits limits;
     gsize max_result;
+    const atomic_bool *stop;
     Bubblewrap *sandbox;
     Fd child_fds[CHILD_FDS], pipes[CHANNEL_COUNT];
     GString *received[CHANNEL_COUNT];

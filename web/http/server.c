@@ -5,22 +5,15 @@
 #include <string.h>
 
 #include "base/address.h"
-#include "base/config.h"
 #include "base/text.h"
 #include "web/api/routes.h"
 #include "web/http/body.h"
 #include "web/http/counters.h"
-#include "web/http/deadlines.h"
+#include "web/http/daemon.h"
 #include "web/http/dispatch.h"
 #include "web/http/guard.h"
 #include "web/http/slots.h"
 #include "web/logbook.h"
-
-#define MOST_CONNECTIONS 512
-#define MOST_FROM_ONE_ADDRESS 96
-#define SLOWEST_BYTES_PER_SECOND 16384
-#define ANSWER_SECONDS 300U /* to take a whole answer, or any part of a stream */
-#define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 /* On every answer that has not set its own. */
 static const struct {
@@ -39,10 +32,7 @@ static const struct {
 };
 
 struct Server {
-    struct MHD_Daemon *daemon;
-    Site *site;
-    gint64 patience; /* with a client, in microseconds */
-    atomic_int under_way;
+    Daemon daemon;
 };
 
 /* A request, and what only this file knows of it. */
@@ -59,13 +49,6 @@ static atomic_bool is_stopping;
 bool server_is_stopping(void)
 {
     return is_stopping;
-}
-
-static void set_deadline(struct MHD_Connection *connection, gint64 time)
-{
-    deadline_set(
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context,
-        time);
 }
 
 static enum MHD_Result keep_forwarded(void *last, enum MHD_ValueKind kind G_GNUC_UNUSED,
@@ -103,14 +86,14 @@ static bool take_slot(Visit *visit, GError **error)
            (visit->slot = dispatch_admit_slow(&visit->request, error));
 }
 
-static Visit *begin(Server *server, struct MHD_Connection *connection, const char *path,
+static Visit *begin(Daemon *daemon, struct MHD_Connection *connection, const char *path,
                     const char *method)
 {
     Visit *visit = g_new0(Visit, 1);
     Request *request = &visit->request;
-    server->under_way++;
+    daemon->under_way++;
     visit->started = g_get_monotonic_time();
-    *request = (Request){connection, server->site, g_str_equal(method, "HEAD") ? "GET" : method,
+    *request = (Request){connection, daemon->site, g_str_equal(method, "HEAD") ? "GET" : method,
                          g_utf8_make_valid(path, -1), .input = json_object()};
     note_address(request);
     request->route = route_find(request->method, request->path, &request->subject);
@@ -154,10 +137,10 @@ static void note_answer(const Visit *visit)
                             *request_account(request) ? request_account(request) : NULL));
 }
 
-static enum MHD_Result answer(const Server *server, Visit *visit)
+static enum MHD_Result answer(const Daemon *daemon, Visit *visit)
 {
     Request *request = &visit->request;
-    set_deadline(request->connection, NO_DEADLINE);
+    connection_set_deadline(request->connection, NO_DEADLINE);
     if (!visit->refusal && body_finish(visit->body, &visit->refusal))
         dispatch(request, &visit->refusal);
     if (visit->refusal)
@@ -170,7 +153,7 @@ static enum MHD_Result answer(const Server *server, Visit *visit)
     for (gsize i = 0; i < G_N_ELEMENTS(HEADERS); i++)
         if (!MHD_get_response_header(request->response, HEADERS[i].name))
             reply_header(request, HEADERS[i].name, HEADERS[i].value);
-    if (server->site->is_https)
+    if (daemon->site->is_https)
         reply_header(request, "Strict-Transport-Security", "max-age=31536000");
     if (is_stopping)
         reply_header(request, "Connection", "close");
@@ -178,8 +161,8 @@ static enum MHD_Result answer(const Server *server, Visit *visit)
         MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT,
                                   ANSWER_SECONDS);
     else
-        set_deadline(request->connection,
-                     g_get_monotonic_time() + ANSWER_SECONDS * G_TIME_SPAN_SECOND);
+        connection_set_deadline(request->connection,
+                                g_get_monotonic_time() + ANSWER_SECONDS * G_TIME_SPAN_SECOND);
     note_answer(visit);
     return MHD_queue_response(request->connection, request->status, request->response);
 }
@@ -203,34 +186,34 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
                                   const char *method, const char *version G_GNUC_UNUSED,
                                   const char *data, size_t *size, void **state)
 {
-    Server *server = user;
+    Daemon *daemon = user;
     Visit *visit = *state;
     if (!visit) {
-        set_deadline(connection, NO_DEADLINE);
-        *state = visit = begin(server, connection, path, method);
-        set_deadline(connection, g_get_monotonic_time() + server->patience);
-        return can_refuse_at_once(visit) ? answer(server, visit) : MHD_YES;
+        connection_set_deadline(connection, NO_DEADLINE);
+        *state = visit = begin(daemon, connection, path, method);
+        connection_set_deadline(connection, g_get_monotonic_time() + daemon->patience);
+        return can_refuse_at_once(visit) ? answer(daemon, visit) : MHD_YES;
     }
     if (*size == 0)
-        return answer(server, visit);
+        return answer(daemon, visit);
 
     visit->received += (gint64)*size;
     if (!visit->refusal)
         body_feed(visit->body, data, *size, &visit->refusal);
     *size = 0;
-    set_deadline(connection, visit->started + server->patience +
-                                 visit->received / SLOWEST_BYTES_PER_SECOND * G_USEC_PER_SEC);
+    connection_set_deadline(connection,
+                            daemon_body_deadline(daemon, visit->started, visit->received));
     return visit->received <= most_to_drop(visit) ? MHD_YES : MHD_NO;
 }
 
 static void on_request_end(void *user, struct MHD_Connection *connection, void **state,
                            enum MHD_RequestTerminationCode code G_GNUC_UNUSED)
 {
-    Server *server = user;
+    Daemon *daemon = user;
     g_autofree Visit *visit = g_steal_pointer(state);
     if (!visit)
         return;
-    set_deadline(connection, g_get_monotonic_time() + server->patience);
+    connection_set_deadline(connection, g_get_monotonic_time() + daemon->patience);
     g_clear_pointer(&visit->body, body_free);
     g_clear_pointer(&visit->slot, slot_free);
     g_clear_error(&visit->refusal);
@@ -239,64 +222,21 @@ static void on_request_end(void *user, struct MHD_Connection *connection, void *
     json_decref(visit->request.input);
     g_free(visit->request.subject);
     g_free(visit->request.path);
-    server->under_way--;
-}
-
-static void on_connection(void *user, struct MHD_Connection *connection, void **deadline,
-                          enum MHD_ConnectionNotificationCode code)
-{
-    const Server *server = user;
-    if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
-        deadline_free(*deadline);
-        return;
-    }
-    *deadline = deadline_new(
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
-    deadline_set(*deadline, g_get_monotonic_time() + server->patience);
+    daemon->under_way--;
 }
 
 Server *server_start(Site *site, GError **error)
 {
-    double seconds = 15;
-    if (!config_get_number("RBI_SERVE_CLIENT_TIMEOUT", 0.1, 600, &seconds, error))
-        return NULL;
     g_autofree Server *server = g_new0(Server, 1);
-    *server = (Server){.site = site, .patience = (gint64)(seconds * G_USEC_PER_SEC)};
-
-    struct MHD_OptionItem tls[4] = {{MHD_OPTION_END}};
-    if (site->certificate) {
-        tls[0] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_MEM_CERT, 0,
-                                         (void *)bytes_text(site->certificate)};
-        tls[1] =
-            (struct MHD_OptionItem){MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)bytes_text(site->key)};
-        tls[2] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)TLS_VERSIONS};
-    }
-    bool sees_clients = site->certificate && !site->is_loopback;
-    server->daemon = MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
-            (site->certificate ? MHD_USE_TLS : 0),
-        0, NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET, site->socket,
-        MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS, MHD_OPTION_PER_IP_CONNECTION_LIMIT,
-        sees_clients ? MOST_FROM_ONE_ADDRESS : 0, MHD_OPTION_NOTIFY_COMPLETED, on_request_end,
-        server, MHD_OPTION_NOTIFY_CONNECTION, on_connection, server, MHD_OPTION_ARRAY, tls,
-        MHD_OPTION_END);
-    if (server->daemon)
-        return g_steal_pointer(&server);
-    if (site->certificate)
-        return error_null(error, ERROR_INPUT,
-                          "cannot use the certificate and its key\n"
-                          "give PEM files that match, with no password on the key");
-    return error_null(error, ERROR_UNAVAILABLE,
-                      "cannot start the HTTP server\ncheck the limits on threads and open files");
+    return daemon_start(&server->daemon, site, on_request, on_request_end, error)
+               ? g_steal_pointer(&server)
+               : NULL;
 }
 
 void server_stop(Server *server, gint64 deadline)
 {
     is_stopping = true;
-    MHD_quiesce_daemon(server->daemon);
-    shutdown(server->site->socket, SHUT_RDWR);
-    while (server->under_way > 0 && g_get_monotonic_time() < deadline)
-        g_usleep(G_USEC_PER_SEC / 100);
-    MHD_stop_daemon(server->daemon);
+    daemon_drain(&server->daemon, deadline);
+    daemon_stop(&server->daemon);
     g_free(server);
 }

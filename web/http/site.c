@@ -40,7 +40,7 @@ static bool listen_on(Site *site, const char *place, GError **error)
         return error_set(error, ERROR_INPUT,
                          "--listen is \"%s\"\ngive HOST:PORT, as in " DEFAULT_LISTEN, shown);
     site->is_loopback = address_is_loopback(found->ai_addr);
-    if (!site->is_loopback && !site->url)
+    if (!site->is_loopback && !site->url && !site->is_for_programs)
         return error_set(error, ERROR_INPUT,
                          "%s is open to other machines, and so needs a name\ngive --url "
                          "https://NAME, with --tls-cert and --tls-key or behind a proxy",
@@ -99,6 +99,7 @@ Site *site_open(const SiteOptions *options, GError **error)
 {
     g_autoptr(Site) site = g_new0(Site, 1);
     site->socket = -1;
+    site->is_for_programs = options->is_for_programs;
     if (!read_certificate(site, options, error) ||
         (options->url && !take_url(site, options->url, error)) ||
         !listen_on(site, options->listen ?: DEFAULT_LISTEN, error))

@@ -10,17 +10,18 @@ typedef struct {
     const char *listen;            /* HOST:PORT; port 0 takes a free one */
     const char *url;               /* as clients write it */
     const char *certificate, *key; /* PEM files */
+    bool is_for_programs;          /* no browser uses it, so it needs no name */
 } SiteOptions;
 
 typedef struct {
     Fd socket;
     char *url, *host;
-    bool is_loopback;
+    bool is_loopback, is_for_programs;
     bool is_https; /* by its own certificate, or else by a proxy's */
     GBytes *certificate, *key;
 } Site;
 
-/* Refuses to carry credentials over a network in the clear. Free with site_close(). */
+/* Refuses to carry people's credentials over a network in the clear. Free with site_close(). */
 Site *site_open(const SiteOptions *options, GError **error);
 
 void site_close(Site *site);

@@ -1,0 +1,23 @@
+#include "cli/runner_options.h"
+
+#include "base/text.h"
+#include "execute/python.h"
+#include "web/logbook.h"
+
+static char *slots, *name;
+
+const GOptionEntry RUNNER_OPTIONS[] = {
+    {"slots", 0, 0, G_OPTION_ARG_FILENAME, &slots, "Backtests to run at once (the cores)", "N"},
+    {"name", 0, 0, G_OPTION_ARG_FILENAME, &name, "What results call this machine (its host name)",
+     "NAME"},
+    {NULL},
+};
+
+bool runner_options_read(RunnerOptions *options, GError **error)
+{
+    double count = MIN(g_get_num_processors(), MOST_LANES);
+    if (slots && !text_to_number(slots, "--slots", 1, MOST_LANES, &count, error))
+        return false;
+    *options = (RunnerOptions){name && *name ? name : NULL, (int)count, logbook_write};
+    return true;
+}

@@ -1,0 +1,8 @@
+/* The flags that `rbi worker` and `rbi executor` share. */
+#pragma once
+
+#include "pipeline/fleet/runner.h"
+
+extern const GOptionEntry RUNNER_OPTIONS[];
+
+bool runner_options_read(RunnerOptions *options, GError **error);

@@ -1,0 +1,123 @@
+#include "base/text.h"
+#include "execute/remote/message.h"
+#include "execute/reply.h"
+
+#define MOST_VERSIONS 100
+#define MOST_PRINTED (2 * MIB)
+
+static GBytes *finish(GString *message)
+{
+    return g_string_free_to_bytes(message);
+}
+
+GBytes *answer_write_refusal(const char *code, const char *message)
+{
+    return finish(message_start(
+        json_pack("{s:{s:s, s:o}}", "error", "code", code, "message", json_clean_string(message))));
+}
+
+GBytes *answer_write(json_t *worker, const Limits *limits, const SandboxOutcome *outcome)
+{
+    GBytes *parts[] = {outcome->result, outcome->output, outcome->errors};
+    json_t *sizes = json_array();
+    gsize total = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        json_array_append_new(sizes, json_integer((json_int_t)g_bytes_get_size(parts[i])));
+        total += g_bytes_get_size(parts[i]);
+    }
+    json_t *header =
+        json_pack("{s:o, s:i, s:i, s:i, s:o}", "limits", limits_to_json(limits), "end",
+                  outcome->end, "status", outcome->status, "limit",
+                  outcome->end == SANDBOX_HIT_LIMIT ? outcome->limit : 0, "sizes", sizes);
+    json_object_update_new(header, json_deep_copy(worker));
+    GString *message = message_start(header);
+    if (message->len + total > LARGEST_MESSAGE) {
+        g_string_free(message, TRUE);
+        return answer_write_refusal("too_large", "its result is too large to send\n"
+                                                 "use fewer bars, or run it on this machine");
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        g_string_append_len(message, bytes_text(parts[i]), (gssize)g_bytes_get_size(parts[i]));
+    return finish(message);
+}
+
+static bool report_refusal(const json_t *refusal, GError **error)
+{
+    g_auto(GStrv) halves = g_strsplit(json_get_string(refusal, "message") ?: "", "\n", 2);
+    g_autofree char *cause = text_excerpt(halves[0] ?: "", 400);
+    g_autofree char *advice = text_excerpt(halves[0] && halves[1] ? halves[1] : "see its log", 400);
+    return error_set(error, ERROR_UNAVAILABLE, "the other machine did not run the backtest: %s\n%s",
+                     cause, advice);
+}
+
+static json_t *read_worker(const json_t *header, const Limits *limits)
+{
+    json_t *versions = json_object(), *version;
+    const char *package;
+    json_object_foreach (json_object_get(header, "runtime"), package, version) {
+        g_autofree char *name = text_excerpt(package, 60);
+        g_autofree char *number = text_excerpt(json_string_value(version) ?: "", 60);
+        if (json_object_size(versions) < MOST_VERSIONS)
+            json_object_set_new(versions, name, json_string(number));
+    }
+    g_autofree char *name = text_excerpt(json_get_string(header, "worker") ?: "", 64);
+    return json_pack("{s:s, s:o, s:o}", "worker", name, "runtime", versions, "limits",
+                     limits_to_json(limits));
+}
+
+/* Each part is copied, so that a NUL follows it. */
+static bool read_parts(GBytes *message, gsize at, const json_t *sizes, gsize most_result,
+                       SandboxOutcome *outcome)
+{
+    GBytes **parts[] = {&outcome->result, &outcome->output, &outcome->errors};
+    gsize end = g_bytes_get_size(message);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        gsize size = (gsize)json_integer_value(json_array_get(sizes, i));
+        if (size > MIN(end - at, i == 0 ? most_result : MOST_PRINTED))
+            return false;
+        *parts[i] = finish(g_string_new_len(bytes_text(message) + at, (gssize)size));
+        at += size;
+    }
+    return at == end;
+}
+
+static bool read_outcome(json_t *header, GBytes *message, gsize at, const BacktestJob *job,
+                         Answer *answer)
+{
+    json_t *limits, *sizes;
+    json_int_t end, status, limit;
+    if (json_unpack(header, "{s:o, s:I, s:I, s:I, s:o}", "limits", &limits, "end", &end, "status",
+                    &status, "limit", &limit, "sizes", &sizes) != 0 ||
+        end < 0 || end > SANDBOX_RESULT_TOO_LARGE || status < 0 || status > 255 || limit < 0 ||
+        limit >= LIMIT_COUNT || !limits_from_json(limits, &answer->limits))
+        return false;
+    answer->outcome = g_new(SandboxOutcome, 1);
+    *answer->outcome = (SandboxOutcome){.end = end, .status = (int)status, .limit = limit};
+    answer->worker = read_worker(header, &answer->limits);
+    answer->slots = (gsize)CLAMP(json_get_integer(header, "slots"), 1, 1000);
+    /* A result is cut off a little after it has passed its limit. */
+    return read_parts(message, at, sizes, reply_size_limit(job->bars) + MIB, answer->outcome);
+}
+
+Answer *answer_read(GBytes *message, const BacktestJob *job, GError **error)
+{
+    gsize rest = 0;
+    g_autoptr(json_t) header = message_read_header(message, &rest);
+    const json_t *refusal = json_object_get(header, "error");
+    g_autoptr(Answer) answer = g_new0(Answer, 1);
+    answer->needs_bars = g_strcmp0(json_get_string(refusal, "code"), REFUSAL_NEEDS_BARS) == 0;
+    if (refusal && !answer->needs_bars)
+        return (report_refusal(refusal, error), NULL);
+    if (!refusal && !read_outcome(header, message, rest, job, answer))
+        return error_null(error, ERROR_UNAVAILABLE,
+                          "the other machine's answer is not valid, and nothing was stored\n"
+                          "check that it runs the same version of rbi");
+    return g_steal_pointer(&answer);
+}
+
+void answer_free(Answer *answer)
+{
+    g_clear_pointer(&answer->outcome, sandbox_outcome_free);
+    json_decref(answer->worker);
+    g_free(answer);
+}

@@ -1,0 +1,229 @@
+#include "execute/remote/remote.h"
+
+#include <string.h>
+
+#include "base/log.h"
+#include "execute/job.h"
+#include "execute/remote/transport.h"
+#include "market/codec.h"
+
+/* Enough are under way that no slot waits for its next, and so few that a sweep does not hold up
+ * everyone else's backtests. */
+#define UNDER_WAY_PER_SLOT 2
+#define MOST_UNDER_WAY 64
+
+#define MOST_BARS_REQUESTS 5
+#define PAUSE_US 200000
+
+typedef struct {
+    const BacktestJob *job;
+    const Variation *variations; /* NULL for the job itself */
+    gsize count, sent;
+    RemoteSettings *settings;
+    Transport *transport;
+    GPtrArray *parcels; /* under way */
+    char *bars_sha256;  /* the job's */
+    gsize slots;        /* as the last answer gave them */
+} Dispatch;
+
+static void parcel_free(void *data)
+{
+    Parcel *parcel = data;
+    g_bytes_unref(parcel->errand);
+    g_free(parcel->bars_sha256);
+    g_free(parcel);
+}
+
+static void dispatch_free(Dispatch *dispatch)
+{
+    dispatch->transport->free(dispatch->transport);
+    g_ptr_array_unref(dispatch->parcels);
+    remote_settings_free(dispatch->settings);
+    g_free(dispatch->bars_sha256);
+    g_free(dispatch);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dispatch, dispatch_free)
+
+static char *hash_of(const Bars *bars)
+{
+    g_autoptr(GBytes) bytes = bars_encode(bars);
+    return sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes));
+}
+
+static bool check_size(const Bars *bars, GError **error)
+{
+    return bars->count * (bars->column_count + 1) * sizeof(double) <= LARGEST_BARS - MIB ||
+           error_set(error, ERROR_INPUT,
+                     "%zu bars are more than the %zu MiB that can go to another machine\n"
+                     "use fewer, or unset RBI_QUEUE and RBI_EXECUTOR to run them here",
+                     bars->count, LARGEST_BARS / MIB - 1);
+}
+
+static Dispatch *dispatch_new(const BacktestJob *job, const Variation *variations, gsize count,
+                              GError **error)
+{
+    RemoteSettings *settings = check_size(job->bars, error) ? remote_settings_read(error) : NULL;
+    if (!settings)
+        return NULL;
+    Dispatch *dispatch = g_new(Dispatch, 1);
+    *dispatch =
+        (Dispatch){job,
+                   variations,
+                   count,
+                   .settings = settings,
+                   .transport = settings->redis ? transport_via_redis(settings)
+                                                : transport_via_executor(settings, &job->limits),
+                   .parcels = g_ptr_array_new_with_free_func(parcel_free),
+                   .bars_sha256 = g_strdup(job->bars_sha256) ?: hash_of(job->bars)};
+    return dispatch;
+}
+
+static const Variation *variation_at(const Dispatch *dispatch, gsize index)
+{
+    return dispatch->variations ? &dispatch->variations[index] : NULL;
+}
+
+static bool send_next(Dispatch *dispatch, GError **error)
+{
+    const Variation *variation = variation_at(dispatch, dispatch->sent);
+    const Bars *bars = variation_source(dispatch->job, variation);
+    Parcel *parcel = g_new(Parcel, 1);
+    *parcel = (Parcel){dispatch->sent++, .bars = bars,
+                       .bars_sha256 = bars == dispatch->job->bars ? g_strdup(dispatch->bars_sha256)
+                                                                  : hash_of(bars)};
+    g_ptr_array_add(dispatch->parcels, parcel);
+    parcel->errand = errand_write(dispatch->job, variation, parcel->bars_sha256, error);
+    if (parcel->errand)
+        dispatch->transport->send(dispatch->transport, parcel);
+    return parcel->errand != NULL;
+}
+
+static bool top_up(Dispatch *dispatch, GError **error)
+{
+    gsize slots = MAX(MAX(dispatch->transport->slots, dispatch->slots), 1);
+    while (dispatch->sent < dispatch->count &&
+           dispatch->parcels->len < MIN(UNDER_WAY_PER_SLOT * slots, MOST_UNDER_WAY))
+        if (!send_next(dispatch, error))
+            return false;
+    return true;
+}
+
+/* When the other side was first and last found to be away; 0 if it is not. */
+typedef struct {
+    gint64 first, last;
+} Absence;
+
+static double seconds_since(gint64 time)
+{
+    return (double)(g_get_monotonic_time() - time) / G_USEC_PER_SEC;
+}
+
+static bool outlast(const Dispatch *dispatch, const GError *cause, Absence *absence, GError **error)
+{
+    absence->last = g_get_monotonic_time();
+    if (is_absence(cause) && !absence->first) {
+        log_step("wait", "%.*s", (int)strcspn(cause->message, "\n"), cause->message);
+        absence->first = absence->last;
+    }
+    if (!is_absence(cause) || seconds_since(absence->first) > dispatch->settings->wait)
+        return error_set(error, cause->code, "%s", cause->message);
+    g_usleep(PAUSE_US);
+    return true;
+}
+
+static GBytes *receive(Dispatch *dispatch, Parcel **parcel, GError **error)
+{
+    Absence absence = {0};
+    while (top_up(dispatch, error)) {
+        g_autoptr(GError) cause = NULL;
+        GBytes *message = dispatch->transport->receive(dispatch->transport, parcel, &cause);
+        if (message || (cause && !outlast(dispatch, cause, &absence, error)))
+            return message;
+        if (!cause && seconds_since(absence.last) >= dispatch->transport->quiet_seconds)
+            absence.first = 0;
+    }
+    return NULL;
+}
+
+/* Returns the next that is whole, and sets `*index` to its variation's. */
+static Answer *next_answer(Dispatch *dispatch, gsize *index, GError **error)
+{
+    for (;;) {
+        Parcel *parcel = NULL;
+        g_autoptr(GBytes) message = receive(dispatch, &parcel, error);
+        BacktestJob sent = *dispatch->job;
+        sent.bars = message ? parcel->bars : NULL;
+        g_autoptr(Answer) answer = message ? answer_read(message, &sent, error) : NULL;
+        if (!answer)
+            return NULL;
+        if (!answer->needs_bars) {
+            *index = parcel->index;
+            dispatch->slots = answer->slots;
+            g_ptr_array_remove(dispatch->parcels, parcel);
+            return g_steal_pointer(&answer);
+        }
+        if (++parcel->bars_requests > MOST_BARS_REQUESTS)
+            return error_null(error, ERROR_UNAVAILABLE,
+                              "the other machine keeps asking for bars that it was sent\n"
+                              "see its log, and give Redis more memory if it evicts keys");
+        dispatch->transport->send(dispatch->transport, parcel);
+    }
+}
+
+/* Raising a limit here does nothing, if it was the other machine's that the strategy hit. */
+static void blame_lower_limit(const BacktestJob *job, const Answer *answer, GError *failure)
+{
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        g_autoptr(GError) hit = NULL;
+        limit_error(&answer->limits, limit, &hit);
+        if (answer->limits.of[limit] >= job->limits.of[limit] ||
+            !g_str_equal(hit->message, failure->message))
+            continue;
+        g_free(failure->message);
+        failure->message = g_strdup_printf("%s; that is the limit of %s, so raise it there",
+                                           hit->message, json_get_string(answer->worker, "worker"));
+    }
+}
+
+static Backtest *read_backtest(const BacktestJob *job, const Variation *variation,
+                               const Answer *answer, GError **error)
+{
+    BacktestJob as_run = *job;
+    as_run.limits = answer->limits;
+    GError *failure = NULL;
+    Backtest *backtest = job_read_outcome(&as_run, variation, answer->outcome, &failure);
+    if (backtest) {
+        backtest->worker = json_incref(answer->worker);
+        return backtest;
+    }
+    blame_lower_limit(job, answer, failure);
+    g_propagate_error(error, failure);
+    return NULL;
+}
+
+Backtest *remote_run(const BacktestJob *job, char **output, GError **error)
+{
+    gsize index;
+    g_autoptr(Dispatch) dispatch = dispatch_new(job, NULL, 1, error);
+    g_autoptr(Answer) answer = dispatch ? next_answer(dispatch, &index, error) : NULL;
+    if (!answer)
+        return NULL;
+    *output = job_read_output(answer->outcome);
+    return read_backtest(job, NULL, answer, error);
+}
+
+bool remote_run_many(const BacktestJob *job, const Variation *variations, gsize count,
+                     OnVariation on_variation, void *user, GError **error)
+{
+    g_autoptr(Dispatch) dispatch = dispatch_new(job, variations, count, error);
+    for (gsize done = 0; dispatch && done < count; done++) {
+        gsize index;
+        g_autoptr(Answer) answer = next_answer(dispatch, &index, error);
+        if (!answer)
+            return false;
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(Backtest) backtest = read_backtest(job, &variations[index], answer, &failure);
+        on_variation(index, backtest, failure, user);
+    }
+    return dispatch != NULL;
+}

@@ -1,0 +1,30 @@
+/* Where backtests run, as RBI_QUEUE and RBI_EXECUTOR say. docs/deploy.md lists the settings. */
+#pragma once
+
+#include "execute/remote/redis.h"
+
+typedef struct {
+    RedisPlace *redis;  /* NULL unless backtests go through Redis */
+    char *executor;     /* its URL, without a final slash; or NULL */
+    const char *secret; /* the executor's */
+    double wait;        /* for Redis, a worker or the executor to be there, in seconds */
+    double lease;       /* the silence after which a worker or a caller is taken for dead */
+    int attempts;       /* at a backtest whose worker keeps dying */
+} RemoteSettings;
+
+bool remote_is_set(void);
+
+/* Call it from the main thread. Free with remote_settings_free(). */
+RemoteSettings *remote_settings_read(GError **error);
+
+void remote_settings_free(RemoteSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RemoteSettings, remote_settings_free)
+
+/* Fails as remote_settings_read() would. */
+bool remote_settings_check(GError **error);
+
+/* For a server's job, which has its own time limit: RBI_REMOTE_WAIT then defaults to no limit. */
+void remote_be_patient(void);
+
+/* Returns RBI_EXECUTOR_SECRET, borrowed, if it is good enough. */
+const char *remote_executor_secret(GError **error);

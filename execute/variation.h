@@ -1,0 +1,31 @@
+/* How one of many backtests differs from their job. */
+#pragma once
+
+#include "execute/backtest.h"
+#include "execute/cuts.h"
+
+typedef struct {
+    const Bars *bars; /* in place of the job's; may be NULL */
+    json_t *params;   /* over the job's; may be NULL */
+    gsize last_bar;   /* with DETAIL_ORDERS, where to stop; 0 for the end */
+    gsize real_bars;  /* if not 0, only this many of the bars are kept */
+    Future future;    /* what then takes the place of the others */
+} Variation;
+
+/* Gets `backtest` or, if that one failed, `error`; it may keep neither. Calls come in any order. */
+typedef void (*OnVariation)(gsize index, const Backtest *backtest, const GError *error, void *user);
+
+/* The bars before any cut. `variation` may be NULL, here and below. */
+static inline const Bars *variation_source(const BacktestJob *job, const Variation *variation)
+{
+    return variation && variation->bars ? variation->bars : job->bars;
+}
+
+/* A view of those, as long as the bars that the strategy gets. It has no false future. */
+static inline Bars variation_view(const BacktestJob *job, const Variation *variation)
+{
+    Bars view = *variation_source(job, variation);
+    if (variation && variation->real_bars > 0 && variation->future == FUTURE_NONE)
+        view.count = variation->real_bars;
+    return view;
+}

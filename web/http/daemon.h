@@ -1,0 +1,33 @@
+/* libmicrohttpd on a site's socket, with a thread and a deadline for each connection. */
+#pragma once
+
+#include <microhttpd.h>
+#include <stdatomic.h>
+
+#include "web/http/deadlines.h"
+#include "web/http/site.h"
+
+#define ANSWER_SECONDS 300U /* to take a whole answer, or any part of a stream */
+
+/* Both callbacks get the Daemon, so it can be the first member of its owner. */
+typedef struct {
+    struct MHD_Daemon *handle;
+    Site *site;
+    gint64 patience;      /* with a client, in microseconds */
+    atomic_int under_way; /* requests; the owner counts them */
+} Daemon;
+
+bool daemon_start(Daemon *daemon, Site *site, MHD_AccessHandlerCallback on_request,
+                  MHD_RequestCompletedCallback on_request_end, GError **error);
+
+/* Takes no more connections, and waits for the requests until the monotonic `deadline`. */
+void daemon_drain(Daemon *daemon, gint64 deadline);
+void daemon_stop(Daemon *daemon);
+
+/* `time` is monotonic. Call deadlines_enforce() often. */
+void connection_set_deadline(struct MHD_Connection *connection, gint64 time);
+
+/* By when a body that began at `started` must bring more than its first `received` bytes. */
+gint64 daemon_body_deadline(const Daemon *daemon, gint64 started, gint64 received);
+
+int connection_socket(struct MHD_Connection *connection);
