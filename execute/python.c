@@ -182,7 +182,7 @@ json_t *python_versions(GError **error)
     g_autofree char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, NULL))
         return error_null(error, ERROR_UNAVAILABLE,
-                          "the Python runtime is incomplete: cannot read %s\nrun make again", path);
+                          "the Python runtime is incomplete: cannot read %s\n" REINSTALL, path);
 
     json_t *versions = json_object();
     g_auto(GStrv) words = g_strsplit_set(g_strchomp(text), " \n", -1);

@@ -62,8 +62,7 @@ static char *check_gate(GError **error)
     g_autoptr(Verdict) honest = gate_check(HONEST, strlen(HONEST));
     g_autoptr(Verdict) forbidden = gate_check(FORBIDDEN, strlen(FORBIDDEN));
     if (!verdict_passes(honest) || verdict_passes(forbidden))
-        return error_null(error, ERROR_UNAVAILABLE,
-                          "it gave a wrong verdict\nrun make clean, then make");
+        return error_null(error, ERROR_UNAVAILABLE, "it gave a wrong verdict\n" REINSTALL);
     return g_strdup("passes an honest strategy, and rejects a forbidden import");
 }
 
@@ -88,7 +87,7 @@ static char *check_pdf(GError **error)
     g_autofree char *text = ingest_extract(pdf, "pdf", warnings, error);
     if (text && !strstr(text, PDF_WORDS))
         return error_null(error, ERROR_UNAVAILABLE,
-                          "a test page was misread\nrun make packages, then make");
+                          "a test page was misread\ninstall poppler-data, then " REINSTALL);
     return text ? g_strdup("a test page was read in the sandbox") : NULL;
 }
 

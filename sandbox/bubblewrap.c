@@ -49,8 +49,7 @@ GStrv sandbox_read_mounts(const char *name, GError **error)
     g_autofree char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, NULL) || !g_str_has_prefix(text, "/"))
         return error_null(error, ERROR_UNAVAILABLE,
-                          "the sandbox's runtime is incomplete: cannot read %s\nrun make again",
-                          path);
+                          "the sandbox's runtime is incomplete: cannot read %s\n" REINSTALL, path);
     return g_strsplit(g_strchomp(text), "\n", -1);
 }
 

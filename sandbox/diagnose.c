@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/paths.h"
 #include "base/text.h"
 
 #define REFUSED "namespace|uid map|Operation not permitted|Permission denied"
@@ -23,7 +24,7 @@ static const struct {
      "run rbi as an ordinary user, or give this container a range of user IDs that includes 65534"},
     {"Unknown option", NULL, NULL, "install bubblewrap 0.8 or newer"},
     {"find source path|shared libraries|No module named|open file", NULL, NULL,
-     "the runtime is incomplete, or the system's Python has changed: run make clean, then make"},
+     "the runtime is incomplete, or the system's Python has changed: " REINSTALL},
     {REFUSED, "proc/sys/user/max_user_namespaces", "0",
      "user namespaces are turned off. Turn them on:\n"
      "  sudo sysctl user.max_user_namespaces=15000"},
@@ -36,7 +37,8 @@ static const struct {
      "AppArmor blocks user namespaces here, as on Ubuntu 24.04. Allow them for bwrap alone:\n"
      "  echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' |\n"
      "    sudo tee /etc/apparmor.d/bwrap\n"
-     "  sudo apparmor_parser -r /etc/apparmor.d/bwrap"},
+     "  sudo apparmor_parser -r /etc/apparmor.d/bwrap\n"
+     "An installed rbi comes with a narrower profile: see AppArmor in man rbi"},
     {REFUSED, NULL, NULL,
      "something here forbids user namespaces, such as a chroot, a container or a service's "
      "RestrictNamespaces; run rbi outside it"},
@@ -56,7 +58,7 @@ static const char *find_fix(const char *complaint, const char *root)
         if (g_regex_match_simple(CAUSES[i].pattern, complaint, 0, 0) &&
             (!CAUSES[i].file || file_matches(root, CAUSES[i].file, CAUSES[i].content)))
             return CAUSES[i].fix;
-    return "run rbi doctor, and see docs/security.md for what the sandbox needs";
+    return "run rbi doctor, and see docs/security.md in rbi's manual for what the sandbox needs";
 }
 
 char *sandbox_diagnose(const char *complaint, const char *root)
