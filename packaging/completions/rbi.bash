@@ -1,9 +1,13 @@
 # bash completion for rbi, which itself says what may come next.
 _rbi() {
     # Not COMP_WORDS, which splits sample:GOOG at the colon. Without -r, "a\ b" stays one word.
-    local words word rest
-    read -a words <<<"${COMP_LINE:0:COMP_POINT}_"
-    local typed=${words[-1]%_}
+    local line=${COMP_LINE:0:COMP_POINT} quoted= words word rest
+    if [[ $line == *[\ =][\"\']"$2" ]]; then
+        line=${line%?"$2"}
+        quoted=$2
+    fi
+    read -a words <<<"${line}_"
+    local typed=${words[-1]%_}$quoted
     unset 'words[-1]'
     if [[ $typed == --*=* ]]; then
         words+=("${typed%%=*}")

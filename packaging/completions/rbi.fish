@@ -1,7 +1,7 @@
 # fish completion for rbi, which itself says what may come next.
 function __rbi_complete
     set -l words (commandline --current-process --tokenize --cut-at-cursor)
-    set -l typed (commandline --current-token --cut-at-cursor)
+    set -l typed (commandline --current-token --cut-at-cursor | string unescape)
     set -l kept ''
     if string match --quiet -- '--*=*' "$typed"
         set -l halves (string split --max 1 -- = "$typed")

@@ -1,5 +1,6 @@
 """What Tab offers, from rbi itself and in real shells."""
 
+import shlex
 import shutil
 import subprocess
 
@@ -16,6 +17,8 @@ LINES = {
     "rbi run --engine=ref": "rbi run --engine=reference",
     "rbi run --data sample:EU": "rbi run --data sample:EURUSD",
     "rbi run --pdf my": "rbi run --pdf my\\ paper.pdf",
+    "rbi run --pdf my\\ p": "rbi run --pdf my\\ paper.pdf",
+    'rbi run --pdf "my p': 'rbi run --pdf "my paper.pdf"',
     "rbi run --data=pri": "rbi run --data=prices.csv",
 }
 STARTS = {
@@ -78,9 +81,7 @@ def test_tab_finishes_the_word(shell_options, shell):
 @pytest.mark.skipif(not shutil.which("fish"), reason="needs fish")
 def test_fish_finishes_the_word(shell_options):
     asks = "; ".join(f"complete -C '{typed}'" for typed in LINES)
+    words = [shlex.split(expected)[-1] for expected in LINES.values()]
     command = ["fish", "-c", f"source '{SCRIPTS}/rbi.fish'; {asks}"]
     lines = subprocess.check_output(command, text=True, **shell_options).splitlines()
-    assert [line.split("\t")[0] for line in lines] == [
-        expected.removeprefix(typed.rpartition(" ")[0] + " ").replace("\\", "")
-        for typed, expected in LINES.items()
-    ]
+    assert [line.split("\t")[0] for line in lines] == words
