@@ -310,13 +310,47 @@ static const char *guess_cause(const char *masked, gsize start)
     return rest[strspn(rest, " \t\r\n")] ? "" : " The code may have been cut off.";
 }
 
+/* ABI 15 came with libtree-sitter 0.25, whose callback replaces the timeout that 0.26 drops. */
+#if TREE_SITTER_LANGUAGE_VERSION >= 15
+typedef struct {
+    const char *text;
+    uint32_t length;
+    gint64 deadline;
+} Reading;
+
+static const char *read_rest(void *data, uint32_t offset, TSPoint point G_GNUC_UNUSED,
+                             uint32_t *count)
+{
+    const Reading *reading = data;
+    offset = MIN(offset, reading->length);
+    *count = reading->length - offset;
+    return reading->text + offset;
+}
+
+static bool is_late(TSParseState *state)
+{
+    return g_get_monotonic_time() > ((const Reading *)state->payload)->deadline;
+}
+
+static TSTree *parse_in_time(TSParser *parser, const char *text)
+{
+    Reading reading = {text, strlen(text), g_get_monotonic_time() + PARSE_MICROSECONDS};
+    TSInput input = {.payload = &reading, .read = read_rest, .encoding = TSInputEncodingUTF8};
+    return ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){&reading, is_late});
+}
+#else
+static TSTree *parse_in_time(TSParser *parser, const char *text)
+{
+    ts_parser_set_timeout_micros(parser, PARSE_MICROSECONDS);
+    return ts_parser_parse_string(parser, NULL, text, strlen(text));
+}
+#endif
+
 bool convert_to_tree(Tree *tree, Verdict *verdict)
 {
     g_autoptr(TSParser) parser = ts_parser_new();
     ts_parser_set_language(parser, tree_sitter_python());
-    ts_parser_set_timeout_micros(parser, PARSE_MICROSECONDS);
-    g_autoptr(TSTree) parsed =
-        ts_parser_parse_string(parser, NULL, tree->masked, strlen(tree->masked));
+    g_autoptr(TSTree) parsed = parse_in_time(parser, tree->masked);
     if (!parsed) {
         verdict_add(verdict, RULE_SIZE, 0, "The code is too tangled to read in good time.");
         return false;
