@@ -25,16 +25,10 @@ const GOptionEntry REPAIR_OPTIONS[] = {
     {NULL},
 };
 
-static Decision approve_all(const json_t *dossier G_GNUC_UNUSED, void *unused G_GNUC_UNUSED)
-{
-    return DECISION_APPROVED;
-}
-
 const Approver *default_approver(void)
 {
-    static const Approver POLICY = {.method = "policy", .decide = approve_all};
     static const Approver REVIEW = {.method = "review", .decide = review_ask};
-    return approve ? &POLICY : review_is_possible() ? &REVIEW : NULL;
+    return approve ? &APPROVE_BY_POLICY : review_is_possible() ? &REVIEW : NULL;
 }
 
 static void print_next_step(const Run *run, const json_t *document, int status)
@@ -82,13 +76,20 @@ int advance_and_print(Run *run, const Approver *approver)
     return status;
 }
 
-int submit_and_advance(Submission *submission, GError **error)
+bool advance_read_flags(bool *approves, int *most_repairs, GError **error)
 {
     double count = -1;
     if (repairs && !text_to_number(repairs, "--repairs", 0, MOST_REPAIRS, &count, error))
+        return false;
+    *most_repairs = (int)count;
+    *approves = approve;
+    return true;
+}
+
+int submit_and_advance(Submission *submission, GError **error)
+{
+    if (!advance_read_flags(&submission->approve, &submission->repairs, error))
         return ERROR_INPUT;
-    submission->repairs = (int)count;
-    submission->approve = approve;
     g_autoptr(Run) run = pipeline_submit(submission, error);
     return run ? advance_and_print(run, default_approver()) : ERROR_INPUT;
 }

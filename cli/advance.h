@@ -9,6 +9,9 @@ extern const GOptionEntry APPROVE_OPTIONS[];
 /* --repairs. */
 extern const GOptionEntry REPAIR_OPTIONS[];
 
+/* Gives those two flags; -1 if there is no --repairs. */
+bool advance_read_flags(bool *approves, int *most_repairs, GError **error);
+
 /* The policy under --approve, else a review on a terminal, else NULL. */
 const Approver *default_approver(void);
 

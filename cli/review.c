@@ -80,19 +80,38 @@ void review_show(const json_t *dossier)
     output_to_stderr(false);
 }
 
+/* Returns the first letter of one of `answers`, or 'q' at the end of the input. */
+static char ask(const char *prompt, const char *const *answers)
+{
+    for (char line[64];;) {
+        fputs(prompt, stderr);
+        if (!fgets(line, sizeof line, stdin)) {
+            fputc('\n', stderr);
+            return 'q';
+        }
+        g_autofree char *answer = g_ascii_strdown(g_strstrip(line), -1);
+        if (g_strv_contains(answers, answer))
+            return answer[0];
+    }
+}
+
 Decision review_ask(const json_t *dossier, void *unused G_GNUC_UNUSED)
 {
     review_show(dossier);
-    for (char line[64];;) {
-        fputs("Run this code? [y/N] ", stderr);
-        if (!fgets(line, sizeof line, stdin)) {
-            fputc('\n', stderr);
-            return DECISION_LATER;
-        }
-        g_autofree char *answer = g_ascii_strdown(g_strstrip(line), -1);
-        if (g_strv_contains((const char *[]){"y", "yes", NULL}, answer))
-            return DECISION_APPROVED;
-        if (g_strv_contains((const char *[]){"", "n", "no", NULL}, answer))
-            return DECISION_DECLINED;
-    }
+    char answer = ask("Run this code? [y/N] ", (const char *[]){"y", "yes", "", "n", "no", NULL});
+    return answer == 'y' ? DECISION_APPROVED : answer == 'q' ? DECISION_LATER : DECISION_DECLINED;
+}
+
+/* A bare Enter is no answer, so that one pressed twice does not decide on the next run. */
+Decision review_ask_in_turn(const json_t *dossier, void *turn_pointer)
+{
+    static const char *const ANSWERS[] = {"y", "yes", "n", "no", "s", "skip", "q", "quit", NULL};
+    Turn *turn = turn_pointer;
+    output_to_stderr(true);
+    output_styled(STYLE_BOLD, "\n── %zu of %zu, run %s: %s\n", turn->number, turn->count,
+                  json_get_string(dossier, "run"), json_get_string(dossier, "title") ?: "");
+    review_show(dossier);
+    char answer = ask("Run this code? [y]es, [n]o, [s]kip for now, [q]uit: ", ANSWERS);
+    turn->has_quit = answer == 'q';
+    return answer == 'y' ? DECISION_APPROVED : answer == 'n' ? DECISION_DECLINED : DECISION_LATER;
 }

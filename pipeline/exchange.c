@@ -19,7 +19,7 @@ static Name exchange_file(gsize number, const char *purpose, const char *side)
 static bool record_request(const json_t *body, void *user, GError **error)
 {
     Exchanges *self = user;
-    if (!meter_start(&self->meter, self->run, body, error))
+    if (!meter_start(&self->meter, self->run, body, self->endpoint->context_tokens, error))
         return false;
     json_t *entries = run_get(self->run, "exchanges");
     json_array_append_new(entries, json_pack("{s:s, s:s, s:s, s:s}", "purpose", self->purpose,
@@ -72,9 +72,8 @@ static gsize find_answered(const Exchanges *self)
     return 0;
 }
 
-static char *ask(const Question *question, void *user, GError **error)
+static char *recall_or_ask(Exchanges *self, const Question *question, GError **error)
 {
-    Exchanges *self = user;
     g_free(self->prompt_sha256);
     self->prompt_sha256 = sha256_hex(question->prompt, strlen(question->prompt));
     self->purpose = question->purpose;
@@ -93,11 +92,29 @@ static char *ask(const Question *question, void *user, GError **error)
                     error);
 }
 
+/* Takes `cause`, which may be NULL. */
+static void note_trouble(Run *run, GError *cause, GError **error)
+{
+    run_set(run, "unanswered", cause ? json_clean_string(cause->message) : NULL);
+    if (cause)
+        g_propagate_error(error, cause);
+}
+
+static char *ask(const Question *question, void *user, GError **error)
+{
+    Exchanges *self = user;
+    GError *cause = NULL;
+    char *answer = recall_or_ask(self, question, &cause);
+    note_trouble(self->run, cause, error);
+    return answer;
+}
+
 Exchanges *exchanges_new(Run *run, GError **error)
 {
-    Endpoint *endpoint = endpoint_from_settings(error);
+    GError *cause = NULL;
+    Endpoint *endpoint = endpoint_from_settings(&cause);
     if (!endpoint)
-        return NULL;
+        return (note_trouble(run, cause, error), NULL);
     Exchanges *self = g_new(Exchanges, 1);
     *self = (Exchanges){{ask, self, endpoint->context_tokens}, .run = run, .endpoint = endpoint};
     return self;

@@ -1,5 +1,6 @@
 /* A run's questions to the model. Every request and answer is kept, and a whole answer is never
- * asked for twice. */
+ * asked for twice. While the latest question has no answer, the manifest's "unanswered" says why.
+ */
 #pragma once
 
 #include "generate/generate.h"

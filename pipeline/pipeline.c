@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.h"
 
 #include "base/log.h"
+#include "pipeline/batch/trials.h"
 #include "pipeline/document.h"
 #include "pipeline/repair.h"
 #include "pipeline/stages.h"
@@ -13,6 +14,13 @@ static const struct {
     {"ingest", stage_ingest}, {"research", stage_research}, {"generate", stage_generate},
     {"verify", stage_verify}, {"approve", stage_approve},   {"execute", stage_execute},
 };
+
+static Decision approve_all(const json_t *dossier G_GNUC_UNUSED, void *unused G_GNUC_UNUSED)
+{
+    return DECISION_APPROVED;
+}
+
+const Approver APPROVE_BY_POLICY = {.method = "policy", .decide = approve_all};
 
 void run_add_warnings(Run *run, const json_t *warnings)
 {
@@ -59,7 +67,8 @@ bool pipeline_advance(Run *run, const Approver *approver, GError **error)
     GError *cause = NULL;
     run_set(run, "error", NULL);
     run_set(run, "cancelled", NULL);
-    if (!set_status(run, "running", &cause))
+    run_set(run, "unanswered", NULL);
+    if (!trials_note_earlier(run, &cause) || !set_status(run, "running", &cause))
         return stop(run, "results", cause, error);
 
     const char *stopped_at;
@@ -70,5 +79,6 @@ bool pipeline_advance(Run *run, const Approver *approver, GError **error)
     if (stopped_at)
         return stop(run, stopped_at, cause, error);
     repair_close(run);
-    return set_status(run, "done", &cause) || stop(run, "results", cause, error);
+    return (set_status(run, "done", &cause) && trials_review_verdicts(run, &cause)) ||
+           stop(run, "results", cause, error);
 }

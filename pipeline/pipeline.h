@@ -21,6 +21,10 @@ typedef struct {
     /* Set by the service, after account_enter(). The run then enters the store with its job, by
      * queue_add(). */
     const char *account;
+
+    /* Set by a batch: the ID that it has noted, and the plans that it made of `request`. */
+    const char *id;
+    const json_t *plans;
 } Submission;
 
 typedef enum {
@@ -32,13 +36,16 @@ typedef enum {
 /* Is asked about code that has passed the gate and has no approval. */
 typedef struct {
     const char *method; /* is recorded: "review", "command" or "policy" */
-    /* `dossier` is {"run", "attempt", "origin", "code", "code_sha256", "findings", "capabilities",
-     * "warnings"}, and "spec", "fault" (of the attempt before), "edit_diff" and "adapt_diff" where
-     * there are any. */
+    /* `dossier` is {"run", "title", "attempt", "origin", "code", "code_sha256", "findings",
+     * "capabilities", "warnings"}, and "spec", "fault" (of the attempt before), "edit_diff" and
+     * "adapt_diff" where there are any. */
     Decision (*decide)(const json_t *dossier, void *user);
     void *user;
     const char *only_sha256; /* if set, no other code may go on, even if it is approved */
 } Approver;
+
+/* For --approve. */
+extern const Approver APPROVE_BY_POLICY;
 
 /* Reads all local inputs and stores them in a new run. Bad input leaves no run. */
 Run *pipeline_submit(const Submission *submission, GError **error);

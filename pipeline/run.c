@@ -71,24 +71,34 @@ json_t *run_time_now(void)
     return json_string(text);
 }
 
-static Run *claim_directory(GError **error)
+char *run_unused_id(void)
+{
+    for (;;) {
+        g_autofree char *id = g_strdup_printf("%0*x", ID_LENGTH, g_random_int());
+        g_autoptr(Run) run = run_new(id);
+        if (!g_file_test(run->dir, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&id);
+    }
+}
+
+static Run *claim_directory(const char *wanted, GError **error)
 {
     g_autofree char *runs = path_in_home("runs");
     if (!file_make_folder(runs, error))
         return NULL;
     for (;;) {
-        g_autofree char *id = g_strdup_printf("%0*x", ID_LENGTH, g_random_int());
+        g_autofree char *id = wanted ? g_strdup(wanted) : run_unused_id();
         g_autoptr(Run) run = run_new(id);
         if (mkdir(run->dir, 0700) == 0)
             return g_steal_pointer(&run);
-        if (errno != EEXIST)
+        if (errno != EEXIST || wanted)
             return (file_cannot_write(runs, error), NULL);
     }
 }
 
-Run *run_create(GError **error)
+Run *run_create(const char *id, GError **error)
 {
-    g_autoptr(Run) run = claim_directory(error);
+    g_autoptr(Run) run = claim_directory(id, error);
     if (!run || !take_lock(run, error))
         return NULL;
     run->manifest = json_pack("{s:i, s:s, s:o, s:{}}", "format", FORMAT, "rbi", RBI_VERSION,

@@ -17,8 +17,12 @@ typedef enum {
     RUN_WRITE, /* holds the run's lock until run_free() */
 } RunAccess;
 
-/* Makes a new run, locked. Free with run_free(), as below. */
-Run *run_create(GError **error);
+/* For a caller that must note a run's ID before the run exists. Free with g_free(). */
+char *run_unused_id(void);
+
+/* Makes a new run, locked. `id` is NULL, or from run_unused_id(). Free with run_free(), as below.
+ */
+Run *run_create(const char *id, GError **error);
 Run *run_open(const char *id, RunAccess access, GError **error);
 
 void run_free(Run *run);

@@ -35,6 +35,7 @@ json_t *approval_dossier(const Run *run, GError **error)
                                      (json_int_t)attempt_count(run), "origin", attempt_origin(run),
                                      "code_sha256", run_hash(run, latest_file(run, FILE_CODE).path),
                                      "warnings", run_get(run, "warnings")));
+    json_object_set(dossier, "title", run_get(run, "title"));
     const json_t *before = json_array_get(run_get(run, "attempts"), attempt_count(run) - 2);
     if (json_get_string(before, "fault"))
         json_object_set(dossier, "fault", json_object_get(before, "fault"));

@@ -86,7 +86,7 @@ static bool read_inputs(Inputs *inputs, const Submission *submission, GError **e
                           ? request_with_changes(submission->parent, submission->request, true)
                           : json_deep_copy(submission->request);
     request_complete(inputs->request);
-    inputs->plans = plans_from_request(inputs->request, error);
+    inputs->plans = json_deep_copy(submission->plans) ?: plans_from_request(inputs->request, error);
     return inputs->plans != NULL;
 }
 
@@ -118,7 +118,7 @@ Run *pipeline_submit(const Submission *submission, GError **error)
     g_auto(Inputs) inputs = {.warnings = warnings_new()};
     if (!read_inputs(&inputs, submission, error))
         return NULL;
-    g_autoptr(Run) run = run_create(error);
+    g_autoptr(Run) run = run_create(submission->id, error);
     if (!run || (store_inputs(run, &inputs, submission, error) &&
                  (submission->account ? run_save(run, error) : run_publish(run, error))))
         return g_steal_pointer(&run);

@@ -21,6 +21,10 @@
  * that failed or, if none did, those that passed; one from a warning is its message, unchanged. */
 json_t *judgement_of(const json_t *result);
 
+/* The deflated Sharpe ratio that the verdict uses: the confidence, allowing for the result's
+ * "trials", that the true ratio of that `part` of its "luck" is above zero. */
+double judgement_confidence(const json_t *result, const char *part);
+
 bool judgement_is(const json_t *verdict, const char *grade);
 
 /* A probability in percent, rounded down, so that it shows neither as certain nor as passing a

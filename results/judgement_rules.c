@@ -92,13 +92,18 @@ bool judgement_state_confidence(GString *reason, const char *claim, double confi
     return confidence >= JUDGEMENT_CONFIDENCE;
 }
 
-static bool is_confident(const json_t *result, const char *part, const char *claim, GString *reason)
+double judgement_confidence(const json_t *result, const char *part)
 {
     Sharpe sharpe = sharpe_from_json(luck_part(result, part));
     double trials = json_get_number(result, "trials");
-    double benchmark = sharpe_best_by_chance(trials, sharpe_chance_variance(&sharpe));
-    return judgement_state_confidence(reason, claim, sharpe_probability(&sharpe, benchmark),
-                                      trials);
+    return sharpe_probability(&sharpe,
+                              sharpe_best_by_chance(trials, sharpe_chance_variance(&sharpe)));
+}
+
+static bool is_confident(const json_t *result, const char *part, const char *claim, GString *reason)
+{
+    return judgement_state_confidence(reason, claim, judgement_confidence(result, part),
+                                      json_get_number(result, "trials"));
 }
 
 static bool has_sure_sharpe(const json_t *result, GString *reason)

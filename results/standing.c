@@ -24,6 +24,12 @@ static void note_failed_checks(Standing *standing, const json_t *result)
     }
 }
 
+/* Those belong to the forward record, which is kept apart from the backtest. */
+static bool is_scheduled(const json_t *result)
+{
+    return json_object_get(result, "schedule") != NULL;
+}
+
 Standing standing_of(const json_t *run, const char *data)
 {
     Standing standing = {0};
@@ -31,10 +37,12 @@ Standing standing_of(const json_t *run, const char *data)
     gsize i;
     json_t *result;
     json_array_foreach (results, i, result)
-        if (!data || standing_text_contains(json_get_string(result, "data"), data))
+        if (!is_scheduled(result) &&
+            (!data || standing_text_contains(json_get_string(result, "data"), data)))
             standing.result = result;
     json_array_foreach (results, i, result)
-        if (json_get_integer(result, "attempt") == json_get_integer(standing.result, "attempt"))
+        if (!is_scheduled(result) &&
+            json_get_integer(result, "attempt") == json_get_integer(standing.result, "attempt"))
             note_failed_checks(&standing, result);
     standing.grade = *standing.failed_checks
                          ? "invalid"

@@ -1,0 +1,174 @@
+#include "cli/batch_view.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/figures.h"
+#include "cli/output.h"
+#include "pipeline/batch/report.h"
+#include "results/judgement.h"
+
+#define START "%4s  %-8s  "
+#define VERDICT "%-14s"
+#define FIGURES " %6s %10s %10s %10s %8s %6s  "
+#define DATA_WIDTH 14
+#define NAME_WIDTH 44
+
+static Figure metric(const json_t *row, FigureKind kind, const char *name)
+{
+    return figure(kind, json_get_number(json_object_get(row, "metrics"), name));
+}
+
+static void print_data(const char *spec)
+{
+    g_autofree char *file = g_path_get_basename(spec), *data = text_excerpt(file, DATA_WIDTH);
+    output_text("%s%*s  ", data, DATA_WIDTH - (int)g_utf8_strlen(data, -1), "");
+}
+
+static void print_row(const json_t *row, bool names_data)
+{
+    g_autofree char *grade = g_strdelimit(g_strdup(json_get_string(row, "grade")), "_", ' ');
+    g_autofree char *name = text_excerpt(json_get_string(row, "source"), NAME_WIDTH);
+    output_text(START, figure(FIGURE_COUNT, json_get_number(row, "rank")).text,
+                json_get_string(row, "run"));
+    output_styled(judgement_is(row, GRADE_WORTH_WATCHING) ? STYLE_GOOD
+                  : judgement_is(row, GRADE_INVALID)      ? STYLE_BAD
+                                                          : STYLE_DIM,
+                  VERDICT, grade);
+    output_text(FIGURES, metric(row, FIGURE_DECIMAL, "sharpe").text,
+                figure(FIGURE_PERCENT, judgement_percent(json_get_number(row, "confidence"))).text,
+                metric(row, FIGURE_CHANGE, "return_pct").text,
+                metric(row, FIGURE_CHANGE, "buy_hold_return_pct").text,
+                metric(row, FIGURE_PERCENT, "max_drawdown_pct").text,
+                metric(row, FIGURE_COUNT, "trades").text);
+    if (names_data)
+        print_data(json_get_string(row, "data"));
+    output_text("%s\n", name);
+}
+
+static void print_ranking(const json_t *report)
+{
+    const json_t *rows = json_object_get(report, "ranking"), *first = json_array_get(rows, 0);
+    if (!first)
+        return;
+    bool names_data = false;
+    for (gsize i = 0; i < json_array_size(rows); i++)
+        names_data |= !json_equal(json_object_get(first, "data"),
+                                  json_object_get(json_array_get(rows, i), "data"));
+    output_styled(STYLE_BOLD, "\n" START VERDICT FIGURES "%-*sSource\n", "#", "Run", "Verdict",
+                  "Sharpe", "Confidence", "Return", "Buy & hold", "Drawdown", "Trades",
+                  names_data ? DATA_WIDTH + 2 : 0, names_data ? "Data" : "");
+    for (gsize i = 0; i < json_array_size(rows); i++)
+        print_row(json_array_get(rows, i), names_data);
+
+    double trials = json_get_number(report, "trials");
+    if (trials > 1)
+        output_styled(
+            STYLE_DIM,
+            "\nVerdicts and confidence allow for the %s trials that batches have made on %s.\n",
+            figure(FIGURE_COUNT, trials).text,
+            names_data ? "this data" : json_get_string(first, "data"));
+}
+
+static void print_trouble(const json_t *source)
+{
+    g_autofree char *name = text_excerpt(json_get_string(source, "source"), 2 * NAME_WIDTH);
+    output_text("  ");
+    if (json_get_integer(source, "line"))
+        output_text("line %d: ", (int)json_get_integer(source, "line"));
+    output_text("%s", name);
+    if (json_get_string(source, "run"))
+        output_styled(STYLE_DIM, " (run %s)", json_get_string(source, "run"));
+    output_text("\n");
+    g_auto(GStrv) lines = g_strsplit(json_get_string(source, "message"), "\n", -1);
+    for (char **line = lines; *line; line++)
+        output_text("      %s\n", *line);
+}
+
+static void print_troubles(const json_t *report, State state, const char *title)
+{
+    gsize i;
+    json_t *source;
+    json_array_foreach (json_object_get(report, "sources"), i, source) {
+        if (!json_get_string(source, "message") ||
+            !g_str_equal(json_get_string(source, "status"), state_name(state)))
+            continue;
+        if (title)
+            output_styled(STYLE_BOLD, "\n%s\n", g_steal_pointer(&title));
+        print_trouble(source);
+    }
+}
+
+static json_int_t count_flag(const json_t *report, const char *flag)
+{
+    json_int_t count = 0;
+    const json_t *sources = json_object_get(report, "sources");
+    for (gsize i = 0; i < json_array_size(sources); i++)
+        count += json_is_true(json_object_get(json_array_get(sources, i), flag));
+    return count;
+}
+
+static void print_counts(const json_t *report)
+{
+    static const struct {
+        State state;
+        const char *words;
+    } PARTS[] = {{STATE_DONE, "tested"},
+                 {STATE_WAITING, "to review"},
+                 {STATE_DECLINED, "declined"},
+                 {STATE_FAILED, "failed"},
+                 {STATE_UNFINISHED, "unfinished"}};
+    gsize all = json_array_size(json_object_get(report, "sources"));
+    output_text("\n%zu source%s", all, all == 1 ? "" : "s");
+    const char *joint = ":";
+    for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++)
+        if (report_count(report, PARTS[i].state) > 0) {
+            output_text("%s %d %s", joint, (int)report_count(report, PARTS[i].state),
+                        PARTS[i].words);
+            joint = ",";
+        }
+    output_text(".");
+    if (count_flag(report, "skipped") > 0)
+        output_text(" Skipped, as done earlier: %d.", (int)count_flag(report, "skipped"));
+    if (count_flag(report, "reused_code") > 0)
+        output_text(" Earlier code reused: %d.", (int)count_flag(report, "reused_code"));
+    const json_t *tokens = json_object_get(report, "tokens");
+    if (tokens)
+        output_text(" Tokens spent: %s.",
+                    figure(FIGURE_COUNT, json_get_number(tokens, "spent")).text);
+    output_text("\n");
+}
+
+static void print_next_steps(const json_t *report)
+{
+    const json_t *best = json_array_get(json_object_get(report, "ranking"), 0);
+    const char *id = json_get_string(best, "run");
+    if (judgement_is(best, GRADE_WORTH_WATCHING))
+        output_text("Read the best with: rbi show %s\n"
+                    "Then try it on bars that it has not met: rbi rerun %s --data SPEC\n",
+                    id, id);
+    else if (json_get_integer(best, "rank"))
+        output_text("None is worth watching. See why the first is not with: rbi show %s\n", id);
+    if (report_count(report, STATE_WAITING) > 0)
+        output_text("Review the waiting code on a terminal with: rbi review\n"
+                    "To run it unread, give the batch --approve.\n");
+    if (report_count(report, STATE_UNFINISHED) > 0 && !json_object_get(report, "error"))
+        output_text("Run the batch again to go on with what is unfinished.\n");
+}
+
+int print_batch(const json_t *report)
+{
+    if (output_is_json()) {
+        output_json(report);
+    } else {
+        print_ranking(report);
+        print_troubles(report, STATE_FAILED, "Failed");
+        print_troubles(report, STATE_UNFINISHED, "To be tried again");
+    }
+    print_counts(report);
+    print_next_steps(report);
+    const char *message = json_get_string(json_object_get(report, "error"), "message");
+    if (message)
+        output_message(STYLE_BAD, "rbi:", message);
+    return report_exit_status(report);
+}

@@ -1,0 +1,109 @@
+#include "pipeline/batch/trials.h"
+
+#include "pipeline/document.h"
+#include "pipeline/names.h"
+#include "pipeline/sweep.h"
+#include "results/judgement.h"
+#include "results/store.h"
+
+static json_int_t count_without(json_t *bars, const char *id, GError **error)
+{
+    g_autoptr(json_t) count =
+        store_row(QUERY(batches, "count-trials"),
+                  json_pack("{s:O, s:s*}", "bars", bars, "without", id), error);
+    return count ? json_integer_value(count) : -1;
+}
+
+json_int_t trials_count(json_t *bars, GError **error)
+{
+    return count_without(bars, NULL, error);
+}
+
+static json_t *bars_of(const Run *run)
+{
+    return json_object_get(run_get(run, "batch"), "bars");
+}
+
+static void raise_earlier(Run *run, json_int_t count)
+{
+    if (count > json_get_integer(run->manifest, "earlier_trials"))
+        run_set(run, "earlier_trials", json_integer(count));
+}
+
+bool trials_note_earlier(Run *run, GError **error)
+{
+    json_int_t count = bars_of(run) ? count_without(bars_of(run), run->id, error) : 0;
+    raise_earlier(run, count);
+    return count >= 0;
+}
+
+static void judge_as_one_of(json_t *result, json_int_t trials)
+{
+    json_object_set_new(result, "trials", json_integer(trials));
+    json_object_set_new(result, "verdict", judgement_of(result));
+}
+
+static bool judge_again(Run *run, const json_t *bars, json_int_t trials, GError **error)
+{
+    for (gsize number = 1; number <= json_array_size(run_get(run, "backtests")); number++) {
+        Name name = result_file(number, FILE_RESULT);
+        g_autoptr(json_t) result = run_read_json(run, name.path, NULL);
+        if (!json_array_has(bars, json_object_get(result, "data_sha256")) ||
+            json_get_integer(result, "trials") >= trials)
+            continue;
+        json_int_t own =
+            run_count_trials(run, result) - json_get_integer(run->manifest, "earlier_trials");
+        raise_earlier(run, trials - own);
+        judge_as_one_of(result, trials);
+        if (!run_write_json(run, name.path, result, error))
+            return false;
+    }
+    return run_publish(run, error);
+}
+
+/* Whoever holds a run that cannot be opened reviews its verdicts when that work ends. */
+static bool judge_other(const char *id, const json_t *bars, json_int_t trials, GError **error)
+{
+    g_autoptr(Run) run = run_open(id, RUN_WRITE, NULL);
+    return !run || judge_again(run, bars, trials, error);
+}
+
+/* Only a change of grade is written here: to correct every count after every run would take the
+ * square of the batch's size. */
+bool trials_review_verdicts(Run *run, GError **error)
+{
+    json_t *bars = bars_of(run), *row;
+    if (!bars)
+        return true;
+    json_int_t trials = trials_count(bars, error);
+    g_autoptr(json_t) rows =
+        trials < 0 ? NULL
+                   : store_rows(QUERY(batches, "promising"),
+                                json_pack("{s:O, s:I}", "bars", bars, "trials", trials), error);
+    gsize i;
+    json_array_foreach (rows, i, row) {
+        const char *id = json_get_string(row, "run");
+        json_t *result = json_object_get(row, "result");
+        judge_as_one_of(result, trials);
+        if (!judgement_is(json_object_get(result, "verdict"), GRADE_WORTH_WATCHING) &&
+            !(g_str_equal(id, run->id) ? judge_again(run, bars, trials, error)
+                                       : judge_other(id, bars, trials, error)))
+            return false;
+    }
+    return rows != NULL;
+}
+
+bool trials_update(json_t *ids, json_t *bars, GError **error)
+{
+    json_int_t trials = trials_count(bars, error);
+    g_autoptr(json_t) behind =
+        trials < 0
+            ? NULL
+            : store_rows(QUERY(batches, "behind"),
+                         json_pack("{s:O, s:O, s:I}", "runs", ids, "bars", bars, "trials", trials),
+                         error);
+    for (gsize i = 0; i < json_array_size(behind); i++)
+        if (!judge_other(json_string_value(json_array_get(behind, i)), bars, trials, error))
+            return false;
+    return behind != NULL;
+}

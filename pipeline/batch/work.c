@@ -1,0 +1,243 @@
+#include "pipeline/batch/work.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/paths.h"
+#include "ingest/ingest.h"
+#include "pipeline/batch/reader.h"
+#include "pipeline/exchange.h"
+#include "pipeline/plan.h"
+#include "pipeline/settings.h"
+#include "pipeline/stages.h"
+#include "results/store.h"
+
+#define LONGEST_MESSAGE 4000
+
+/* A wrong address, a bad key or no balance. Other refusals may be about one question. */
+#define REFUSED_TO_ALL "^[^:]*\\(HTTP (3\\d\\d|401|402|404|405)\\)"
+
+typedef struct {
+    const json_t *item;
+    const Setup *setup;
+    json_t *outcome;
+} Work;
+
+static void note(const Work *work, const char *key, json_t *value)
+{
+    json_object_set_new(work->outcome, key, value);
+}
+
+/* Returns false, for a step that cannot go on. */
+static bool end_as(const Work *work, State state, const char *fault, const char *message)
+{
+    g_autofree char *start = g_strndup(message, LONGEST_MESSAGE);
+    note(work, "state", json_integer(state));
+    note(work, "fault", json_string(fault));
+    note(work, "message", start ? json_clean_string(start) : NULL);
+    return false;
+}
+
+static bool end_by_machine(const Work *work, const GError *error)
+{
+    return end_as(work, STATE_UNFINISHED, "machine", error->message);
+}
+
+/* Each source is one byte of one empty file. The kernel drops the lock when its holder dies. */
+static bool lock_source(const Work *work, Fd *lock)
+{
+    g_autofree char *path = path_in_home("batch.lock");
+    g_autofree char *digits = g_strndup(strchr(json_get_string(work->item, "key"), ':') + 1, 15);
+    struct flock byte = {F_WRLCK, SEEK_SET, g_ascii_strtoll(digits, NULL, 16), 1, 0};
+    *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (*lock >= 0 && fcntl(*lock, F_OFD_SETLK, &byte) == 0)
+        return true;
+    if (errno == EAGAIN) {
+        note(work, "is_busy", json_true());
+        return false;
+    }
+    g_autoptr(GError) error = NULL;
+    file_cannot_write(path, &error);
+    return end_by_machine(work, error);
+}
+
+/* The notes are saved only once the run is whole, and before anything is paid for. */
+Run *work_find_run(const char *id)
+{
+    g_autoptr(Run) run = id ? run_open(id, RUN_READ, NULL) : NULL;
+    return run && run_get(run, "batch") ? g_steal_pointer(&run) : NULL;
+}
+
+/* A run that the store lists and that cannot be read may hold what was paid for. */
+static bool clear_the_way(const Work *work, const json_t *row)
+{
+    const char *id = json_get_string(row, "run");
+    g_autoptr(GError) error = NULL;
+    g_autofree char *runs = path_in_home("runs"), *dir = g_build_filename(runs, id, NULL);
+    g_autoptr(Run) begun = run_open(id, RUN_READ, &error);
+    if (!begun && json_get_integer(row, "is_listed") && g_file_test(dir, G_FILE_TEST_EXISTS))
+        return end_as(work, STATE_FAILED, NULL, error->message);
+    g_clear_error(&error);
+    return run_remove(id, &(bool){false}, &error) || end_by_machine(work, error);
+}
+
+/* So that a missing key leaves no run behind. */
+static bool has_model(const Work *work)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Endpoint) endpoint = endpoint_from_settings(&error);
+    return (endpoint && endpoint_check_key(endpoint, &error)) ||
+           end_as(work, STATE_UNFINISHED, "model", error->message);
+}
+
+static Run *submit(const Work *work, const char *id)
+{
+    const json_t *item = work->item;
+    const char *kind = json_get_string(item, "kind"), *location = json_get_string(item, "location");
+    bool is_code = g_str_equal(kind, "code");
+    if (!is_code && !has_model(work))
+        return NULL;
+    if (!item_is_unchanged(item))
+        return (end_as(work, STATE_UNFINISHED, NULL,
+                       "the file changed after the batch read it\nrun the batch again"),
+                NULL);
+
+    g_autoptr(json_t) source = json_pack("{s:s, s:s, s:s*}", "kind", kind, "location", location,
+                                         "language", json_get_string(item, "language"));
+    Submission submission = {is_code ? NULL : source,
+                             is_code ? location : NULL,
+                             .request = work->setup->request,
+                             .repairs = work->setup->repairs,
+                             .id = id,
+                             .plans = work->setup->plans};
+    g_autoptr(GError) error = NULL;
+    Run *run = pipeline_submit(&submission, &error);
+    if (run)
+        run_set(run, "batch", json_pack("{s:s}", "source", json_get_string(item, "key")));
+    else if (error->code == ERROR_INPUT)
+        end_as(work, STATE_FAILED, NULL, error->message);
+    else
+        end_as(work, STATE_UNFINISHED, ingest_is_remote(source) ? NULL : "machine", error->message);
+    return run;
+}
+
+static Run *open_or_submit(const Work *work)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *unused = run_unused_id();
+    g_autoptr(json_t) row = store_row(
+        QUERY(batches, "reserve"),
+        json_pack("{s:s, s:s}", "source", json_get_string(work->item, "key"), "run", unused),
+        &error);
+    if (!row)
+        return (end_by_machine(work, error), NULL);
+    const char *id = json_get_string(row, "run");
+    g_autoptr(Run) known = work_find_run(id);
+    if (!known)
+        return clear_the_way(work, row) ? submit(work, id) : NULL;
+    Run *run = run_open(id, RUN_WRITE, NULL);
+    note(work, "is_busy", json_boolean(!run));
+    return run;
+}
+
+static json_t *missing_plans(const Run *run, const Setup *setup)
+{
+    json_t *missing = json_array(), *plan;
+    gsize i;
+    json_array_foreach (setup->plans, i, plan)
+        if (!result_for_plan(run, plan))
+            json_array_append_new(missing, json_deep_copy(plan));
+    return missing;
+}
+
+/* A run whose repair could not be asked for has ended as if it had none left. */
+static void allow_repairs(Run *run, const Setup *setup)
+{
+    json_t *notes = run_get(run, "batch"), *warnings = run_get(run, "warnings");
+    json_int_t allowed = json_get_integer(run->manifest, "repairs");
+    json_int_t most = MAX(json_get_integer(notes, "repairs"), allowed);
+    if (run_get(run, "unanswered"))
+        allowed = most;
+    if (setup->repairs > most || (setup->repairs >= 0 && setup->repairs < allowed))
+        allowed = most = setup->repairs;
+    run_set(run, "repairs", json_integer(allowed));
+    json_object_set_new(notes, "repairs", json_integer(most));
+    for (gsize i = json_array_size(warnings); i-- > 0;)
+        if (g_strcmp0(json_get_string(json_array_get(warnings, i), "kind"), "repair_failed") == 0)
+            json_array_remove(warnings, i);
+}
+
+static void plan(Run *run, const Setup *setup)
+{
+    g_autoptr(json_t) missing = missing_plans(run, setup);
+    plans_append(run, missing);
+    if (!run_hash(run, result_file(1, FILE_RESULT).path))
+        run_set(run, "request", json_deep_copy(setup->request));
+    json_t *notes = run_get(run, "batch");
+    json_object_update_new(notes,
+                           json_pack("{s:s, s:O}", "setup", setup->key, "bars", setup->bars));
+    json_object_del(notes, "final_error");
+    allow_repairs(run, setup);
+}
+
+const char *work_describe_stop(const Run *run)
+{
+    return json_get_string(run->manifest, "unanswered")
+               ?: json_get_string(run_get(run, "error"), "message");
+}
+
+static bool advance(const Work *work, Run *run)
+{
+    g_autoptr(GError) error = NULL;
+    plan(run, work->setup);
+    bool is_done = pipeline_advance(run, work->setup->approve ? &APPROVE_BY_POLICY : NULL, &error);
+    const char *unanswered = json_get_string(run->manifest, "unanswered");
+    if (unanswered)
+        return end_as(work, STATE_UNFINISHED,
+                      g_regex_match_simple(REFUSED_TO_ALL, unanswered, 0, 0) ? "model" : "question",
+                      unanswered);
+    if (is_done)
+        return true;
+
+    bool is_fetching = g_strcmp0(json_get_string(run_get(run, "error"), "stage"), "ingest") == 0;
+    if (error->code == ERROR_UNAVAILABLE)
+        return end_as(work, STATE_UNFINISHED, is_fetching ? NULL : "machine", error->message);
+    if (error->code == ERROR_APPROVAL)
+        return end_as(work, STATE_WAITING, NULL, NULL);
+    json_object_set(run_get(run, "batch"), "final_error", run_get(run, "error"));
+    g_autoptr(GError) unsaved = NULL;
+    return run_save(run, &unsaved) ? end_as(work, STATE_FAILED, NULL, work_describe_stop(run))
+                                   : end_by_machine(work, unsaved);
+}
+
+json_t *work_on(const json_t *item, const Setup *setup)
+{
+    const Work work = {item, setup, json_object()};
+    g_auto(Fd) lock = -1;
+    g_autoptr(Run) run = lock_source(&work, &lock) ? open_or_submit(&work) : NULL;
+    if (!run)
+        return work.outcome;
+    note(&work, "run", json_string(run->id));
+    log_detail("run", run->id, NULL);
+    State state = state_of(run, setup);
+    if (state != STATE_UNFINISHED) {
+        note(&work, "was_done", json_true());
+        end_as(&work, state, NULL, state == STATE_FAILED ? work_describe_stop(run) : NULL);
+        return work.outcome;
+    }
+
+    if (attempt_count(run) == 0 && !has_model(&work))
+        return work.outcome;
+    const char *earlier = json_get_string(run_get(run, "batch"), "setup");
+    note(&work, "is_reused",
+         json_boolean(attempt_count(run) > 0 && g_strcmp0(earlier, setup->key) != 0));
+    /* A repair leaves the results that came before it to be made again. */
+    for (int i = 0; i <= MOST_REPAIRS && state != STATE_DONE && advance(&work, run); i++)
+        state = state_of(run, setup);
+    if (state == STATE_DONE)
+        end_as(&work, state, NULL, NULL);
+    return work.outcome;
+}
