@@ -49,8 +49,7 @@ static void print_next_step(const Run *run, const json_t *document, int status)
 
 static json_int_t newest_result(const json_t *document)
 {
-    const json_t *results = json_object_get(document, "results");
-    return json_get_integer(json_array_get(results, json_array_size(results) - 1), "number");
+    return json_get_integer(document_latest_backtest(document), "number");
 }
 
 int advance_and_print(Run *run, const Approver *approver)

@@ -47,6 +47,10 @@ typedef struct {
 /* For --approve. */
 extern const Approver APPROVE_BY_POLICY;
 
+/* Whether the settings that every backtest needs are usable, so that nothing is paid for in vain.
+ */
+bool submission_check_settings(GError **error);
+
 /* Reads all local inputs and stores them in a new run. Bad input leaves no run. */
 Run *pipeline_submit(const Submission *submission, GError **error);
 

@@ -1,6 +1,7 @@
 /* A new run. Everything local is read before the run exists, and stored in it at once. */
 #include "base/file.h"
 #include "base/text.h"
+#include "execute/remote/settings.h"
 #include "generate/extract.h"
 #include "pipeline/attempt.h"
 #include "pipeline/code.h"
@@ -69,11 +70,16 @@ static bool read_response(Inputs *inputs, const char *path, GError **error)
     return true;
 }
 
-static bool read_inputs(Inputs *inputs, const Submission *submission, GError **error)
+bool submission_check_settings(GError **error)
 {
     Limits limits;
+    return limits_from_settings(&limits, 0, error) && remote_settings_check(error);
+}
+
+static bool read_inputs(Inputs *inputs, const Submission *submission, GError **error)
+{
     const char *words = json_get_string(submission->source, "location");
-    if (!limits_from_settings(&limits, 0, error) ||
+    if (!submission_check_settings(error) ||
         (submission->parent && !revision_check(submission->parent, words, error)))
         return false;
     bool has_source = submission->code_path ? read_code(inputs, submission->code_path, error)

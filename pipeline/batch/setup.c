@@ -20,10 +20,9 @@ static json_t *essence_of(const json_t *plan)
 
 Setup *setup_new(json_t *request, bool approve, int repairs, GError **error)
 {
-    Limits limits;
     request_complete(request);
     g_autoptr(json_t) plans =
-        limits_from_settings(&limits, 0, error) ? plans_from_request(request, error) : NULL;
+        submission_check_settings(error) ? plans_from_request(request, error) : NULL;
     if (!plans)
         return NULL;
     Setup *setup = g_new(Setup, 1);
@@ -86,13 +85,16 @@ static bool is_planned_for(const Run *run, const Setup *setup)
     return !setup || g_strcmp0(json_get_string(run_get(run, "batch"), "setup"), setup->key) == 0;
 }
 
-static State state_of_unapproved(const Run *run, const Setup *setup)
+static bool has_decision(const Run *run, const char *decision)
 {
     g_autoptr(json_t) approval = run_read_json(run, latest_file(run, FILE_APPROVAL).path, NULL);
-    if (g_strcmp0(json_get_string(approval, "decision"), "declined") == 0)
-        return STATE_DECLINED;
-    return approval || !is_planned_for(run, setup) || (setup && setup->approve) ? STATE_UNFINISHED
-                                                                                : STATE_WAITING;
+    return g_strcmp0(json_get_string(approval, "decision"), decision) == 0;
+}
+
+static bool needs_review(const Run *run, const Setup *setup)
+{
+    return has_status(run, "awaiting_approval") && !has_decision(run, "approved") &&
+           is_planned_for(run, setup) && !(setup && setup->approve);
 }
 
 /* Code that failed on some bars or settings may work on others. */
@@ -116,8 +118,10 @@ State state_of(const Run *run, const Setup *setup)
         return STATE_UNFINISHED;
     if (setup ? has_results(run, setup) : has_status(run, "done"))
         return STATE_DONE;
-    if (has_status(run, "awaiting_approval"))
-        return state_of_unapproved(run, setup);
+    if (has_decision(run, "declined"))
+        return STATE_DECLINED;
+    if (needs_review(run, setup))
+        return STATE_WAITING;
     return has_failed_for_good(run, setup) ? STATE_FAILED : STATE_UNFINISHED;
 }
 
