@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import http.client
 import json
 import os
 import random
@@ -13,68 +12,24 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-ROOT = Path(__file__).resolve().parents[1]
-RUNS = "/api/v1/runs"
+from served import ROOT, RUNS, SUBMISSION, Served
+
 SORTS = "newest oldest return excess cagr sharpe sortino drawdown win_rate trades"
 FILTERS = ["", "&status=done", "&verdict=no_evidence", "&verdict=worth_watching"]
-SUBMISSION = {
-    "code": (ROOT / "examples/sma_cross.py").read_text(),
-    "exclusive_orders": True,
-    "approve": True,
-}
 WORKERS = 4
 BACKLOG = 12
 FEWEST_PER_SECOND, SLOWEST_P99_MS, MOST_GROWTH = 2000, 50, 1.1
 
 
-class Bench:
-    def __init__(self, program: Path, folder: Path) -> None:
-        self.program = program
-        self.folder = folder
-        self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "RBI_HOME": str(folder)}
-        self.token = self.rbi("token", "create", "bench")["token"]
-        self.rbi("account", "set", "bench", "requests_per_minute=1e8", f"concurrent_runs={WORKERS}")
-
-    def rbi(self, *arguments: str) -> Any:
-        command = [str(self.program), *arguments, "--json"]
-        return json.loads(subprocess.check_output(command, env=self.env, stderr=subprocess.DEVNULL))
-
-    @contextlib.contextmanager
-    def serving(self) -> Iterator[None]:
-        command = [str(self.program), "serve", "--listen", "127.0.0.1:0", f"--workers={WORKERS}"]
-        with (
-            (self.folder / "log").open("ab") as log,
-            subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, stderr=log) as server,
-        ):
-            assert server.stdout
-            self.url, self.pid = server.stdout.readline().split()[-1].decode(), server.pid
-            try:
-                yield
-            finally:
-                server.terminate()
-                server.wait()
-
-    def ask(self, path: str, body: object = None) -> Any:
-        with contextlib.closing(http.client.HTTPConnection(urlsplit(self.url).netloc)) as server:
-            method, data = ("POST", json.dumps(body)) if body else ("GET", None)
-            server.request(method, path, data, {"Authorization": f"Bearer {self.token}"})
-            response = server.getresponse()
-            assert response.status < 300, response.read()
-            return json.load(response)
-
+class Bench(Served):
     def resident_mib(self) -> float:
         found = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{self.pid}/status").read_text())
         assert found
         return int(found[1]) / 1024
-
-    def jobs_finished(self) -> int:
-        return (self.folder / "log").read_bytes().count(b'"end":"finished"')
 
     def load(self, paths: list[str], connections: int, seconds: int) -> Any:
         (self.folder / "paths").write_text("\n".join(paths))
@@ -157,7 +112,7 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, default=20)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="rbi-bench-") as folder:
-        bench = Bench(options.program.resolve(), Path(folder))
+        bench = Bench(options.program.resolve(), Path(folder), WORKERS)
         ids = store_copies(bench, options.runs)
         is_over = threading.Event()
         feeder = threading.Thread(target=keep_busy, args=(bench, is_over))

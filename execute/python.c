@@ -21,13 +21,16 @@ static const struct {
     {IMPORT_LINE "scipy\\b[^#\\n]{0,200}\\bstats", "scipy.stats"},
 };
 
-static Nursery *lanes[MOST_LANES];
-
-/* What each lane's sandbox was started with. */
-static struct {
+typedef struct {
+    Nursery *nursery;
     guint imports; /* a bit for each of SLOW_IMPORTS */
     double tmp_size;
-} fittings[MOST_LANES];
+} Fitted;
+
+/* A lane's first sandbox is the one in use. It keeps a few more, since a worker's jobs come from
+ * many strategies in turn, and a start costs as much as thirty light backtests. */
+#define KEPT_IN_A_LANE 4
+static Fitted lanes[MOST_LANES][KEPT_IN_A_LANE];
 
 static GRegex *import_lines[G_N_ELEMENTS(SLOW_IMPORTS)];
 
@@ -73,20 +76,29 @@ static Nursery *start(guint imports, const Limits *limits, GError **error)
 }
 
 /* A child's memory must not depend on what ran before it, so other imports need another parent. */
+static bool fits(const Fitted *fitted, const Fitted *wanted)
+{
+    return fitted->imports == wanted->imports && fitted->tmp_size == wanted->tmp_size;
+}
+
 bool python_warm_lane(gsize lane, const char *code, const Limits *limits, GError **error)
 {
     static GOnce once = G_ONCE_INIT;
     g_once(&once, set_up, NULL);
 
-    guint imports = imports_of(code);
-    if (lanes[lane] && nursery_is_alive(lanes[lane]) && fittings[lane].imports == imports &&
-        fittings[lane].tmp_size == limits->of[LIMIT_TMP_SIZE])
-        return true;
-    g_clear_pointer(&lanes[lane], nursery_free);
-    fittings[lane].imports = imports;
-    fittings[lane].tmp_size = limits->of[LIMIT_TMP_SIZE];
-    lanes[lane] = start(imports, limits, error);
-    return lanes[lane] != NULL;
+    Fitted wanted = {NULL, imports_of(code), limits->of[LIMIT_TMP_SIZE]}, *kept = lanes[lane];
+    gsize at = 0;
+    while (at < KEPT_IN_A_LANE - 1 && kept[at].nursery && !fits(&kept[at], &wanted))
+        at++;
+    if (kept[at].nursery && fits(&kept[at], &wanted) && nursery_is_alive(kept[at].nursery))
+        wanted.nursery = g_steal_pointer(&kept[at].nursery);
+    g_clear_pointer(&kept[at].nursery, nursery_free);
+    wanted.nursery = wanted.nursery ?: start(wanted.imports, limits, error);
+    if (!wanted.nursery)
+        return false;
+    memmove(kept + 1, kept, at * sizeof *kept);
+    kept[0] = wanted;
+    return true;
 }
 
 bool python_warm_up(gsize count, const char *code, const Limits *limits, GError **error)
@@ -100,7 +112,7 @@ bool python_warm_up(gsize count, const char *code, const Limits *limits, GError 
 gsize python_warm_lanes(void)
 {
     gsize count = 0;
-    while (count < MOST_LANES && lanes[count])
+    while (count < MOST_LANES && lanes[count]->nursery)
         count++;
     return count;
 }
@@ -112,31 +124,42 @@ bool python_submit(gsize lane, const PythonJob *job, GError **error)
     SandboxJob sandbox_job = {
         .input = input, .max_result = job->max_result, .limits = *job->limits, .stop = job->stop};
     return python_warm_lane(lane, json_get_string(job->description, "code"), job->limits, error) &&
-           nursery_submit(lanes[lane], &sandbox_job, job->bars, error);
+           nursery_submit(lanes[lane]->nursery, &sandbox_job, job->bars, error);
 }
 
 SandboxOutcome *python_collect(gsize *lane, GError **error)
 {
-    *lane = nursery_wait(lanes, MOST_LANES);
-    return nursery_collect(lanes[*lane], error);
+    Nursery *in_use[MOST_LANES];
+    for (gsize i = 0; i < MOST_LANES; i++)
+        in_use[i] = lanes[i]->nursery;
+    *lane = nursery_wait(in_use, MOST_LANES);
+    return nursery_collect(in_use[*lane], error);
 }
 
 SandboxOutcome *python_collect_lane(gsize lane, GError **error)
 {
-    nursery_wait(&lanes[lane], 1);
-    return nursery_collect(lanes[lane], error);
+    nursery_wait(&lanes[lane]->nursery, 1);
+    return nursery_collect(lanes[lane]->nursery, error);
+}
+
+static void kill_lane(gsize lane)
+{
+    for (gsize i = 0; i < KEPT_IN_A_LANE; i++)
+        if (lanes[lane][i].nursery)
+            nursery_stop(lanes[lane][i].nursery);
 }
 
 void python_stop_lane(gsize lane)
 {
-    g_clear_pointer(&lanes[lane], nursery_free);
+    kill_lane(lane);
+    for (gsize i = 0; i < KEPT_IN_A_LANE; i++)
+        g_clear_pointer(&lanes[lane][i].nursery, nursery_free);
 }
 
 void python_stop(void)
 {
     for (gsize lane = 0; lane < MOST_LANES; lane++)
-        if (lanes[lane])
-            nursery_stop(lanes[lane]);
+        kill_lane(lane);
     for (gsize lane = 0; lane < MOST_LANES; lane++)
         python_stop_lane(lane);
 }

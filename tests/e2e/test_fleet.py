@@ -149,7 +149,7 @@ def test_a_backtest_outlives_its_lease_but_not_its_caller_or_its_attempts(rbi, t
                 caller.kill()
             wait_for(lambda: not worker.sealed() and redis.command("XLEN", "rbi:1:jobs") == "0")
 
-            # To stop in order costs the backtest no attempt, and to be killed costs it its only one.
+            # An orderly stop costs the backtest no attempt, and a kill costs it its only one.
             with rbi.start(*command, env=env) as caller:
                 for how in (signal.SIGTERM, signal.SIGKILL):
                     wait_for(worker.sealed)

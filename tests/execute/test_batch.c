@@ -109,6 +109,11 @@ TEST(only_what_the_code_imports_is_imported_before_the_fork)
 {
     assert_each(CLASS("assert 'scipy' not in sys.modules  # no scipy.signal here"), "finished");
     assert_each(CLASS("assert 'talib' in sys.modules\n        import talib"), "finished");
+
+    /* The first sandbox was kept meanwhile: in a new one, the first child would be process 2. */
+    g_auto(GStrv) back =
+        run_three(CLASS("assert os.getpid() > 2 and 'talib' not in sys.modules"), 60);
+    assert_string_equal(back[0], "finished");
 }
 
 /* The orphan of a sandbox that was stopped too early would become this process's child. */
