@@ -33,6 +33,8 @@ void backtest_free(Backtest *backtest)
     json_decref(backtest->settings);
     json_decref(backtest->params);
     g_free(backtest->orders);
+    g_free(backtest->book.held);
+    g_free(backtest->book.pending);
     json_decref(backtest->series);
     json_decref(backtest->worker);
     g_free(backtest->series_values);

@@ -33,6 +33,21 @@ typedef struct {
     const char *bars_sha256; /* their snapshot's, to save hashing them; may be NULL */
 } BacktestJob;
 
+/* An open trade. A price that is not set is 0. */
+typedef struct {
+    gsize entry_bar;
+    double size, entry_price, sl, tp;
+} Holding;
+
+/* The account after the last bar's next(), before the library closes what is still open. */
+typedef struct {
+    gsize settled; /* this many of the ledger's first trades had closed by then */
+    double equity;
+    Holding *held;  /* in whole units, as the ledger is */
+    Order *pending; /* their bars mean nothing */
+    gsize held_count, pending_count;
+} Book;
+
 /* All of it came from untrusted code, and has been checked for form, size and range. */
 typedef struct {
     Bars *own_bars; /* if the script changed its bars; then the ledger is on these */
@@ -48,6 +63,7 @@ typedef struct {
     gsize cancelled; /* by the broker, for lack of cash */
     json_t *series;  /* indicators and the like: [{"name", "plot", "overlay", "scatter"}...] */
     double *series_values; /* a row for each, as long as the bars */
+    Book book;             /* only with DETAIL_ALL */
 } Backtest;
 
 /* Sets `*output` to what the strategy printed, cleaned, even if it failed; free that with g_free().

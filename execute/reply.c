@@ -8,6 +8,7 @@
 
 #define MAX_HEADER (256 * KIB)
 #define TRADE_FIELDS 6
+#define HOLDING_FIELDS 5
 #define MOST_VALUES 200
 #define MOST_SERIES 64
 #define MOST_SERIES_VALUES ((gsize)1 << 24)
@@ -28,6 +29,7 @@ static gsize most_own_bars(const Bars *bars)
 gsize reply_size_limit(const Bars *bars)
 {
     return MAX_HEADER + MOST_ORDERS * sizeof(Order) + MOST_SERIES_VALUES * sizeof(double) +
+           MOST_ORDERS * (sizeof(Order) + sizeof(Holding)) +
            sizeof(double) *
                ((gsize)MOST_TRADES * TRADE_FIELDS + (STANDARD_COLUMNS + 2) * most_own_bars(bars));
 }
@@ -176,6 +178,46 @@ static bool take_series(Cursor *cursor, const json_t *header, gsize bar_count, B
     return take(cursor, backtest->series_values, count * bar_count * sizeof(double));
 }
 
+static bool take_holding(Cursor *cursor, gsize bar_count, Holding *holding)
+{
+    double field[HOLDING_FIELDS];
+    if (!take(cursor, field, sizeof field) || !is_index(field[0], bar_count))
+        return false;
+    *holding = (Holding){(gsize)field[0], field[1], field[2], field[3], field[4]};
+    return is_amount(holding->size) && holding->size != 0 && is_amount(holding->entry_price) &&
+           holding->sl >= 0 && holding->tp >= 0;
+}
+
+/* The library takes any size and price for an order that never fills, infinity too. */
+static bool take_pending(Cursor *cursor, Order *order)
+{
+    return take(cursor, order, sizeof *order) && is_index(order->kind, ORDER_CANCEL) &&
+           order->size != 0;
+}
+
+/* Each trade that was held is among the ledger's later ones, closed by force or still open. */
+static bool take_book(Cursor *cursor, const json_t *header, gsize bar_count, Backtest *backtest)
+{
+    const Ledger *ledger = &backtest->ledger;
+    Book *book = &backtest->book;
+    double settled = json_get_number(header, "settled"), held = json_get_number(header, "held"),
+           pending = json_get_number(header, "pending");
+    if (!is_index(settled, ledger->trade_count + 1) || !is_index(pending, MOST_ORDERS + 1) ||
+        !is_index(held, ledger->trade_count + ledger->open_count - (gsize)settled + 1) ||
+        !take(cursor, &book->equity, sizeof book->equity))
+        return false;
+    book->settled = (gsize)settled;
+    book->held = g_new0(Holding, (gsize)held + 1);
+    book->pending = g_new0(Order, (gsize)pending + 1);
+    while (book->held_count < (gsize)held)
+        if (!take_holding(cursor, bar_count, &book->held[book->held_count++]))
+            return false;
+    while (book->pending_count < (gsize)pending)
+        if (!take_pending(cursor, &book->pending[book->pending_count++]))
+            return false;
+    return is_amount(book->equity) && book->equity >= 0;
+}
+
 static bool take_details(Cursor *cursor, const json_t *header, const BacktestJob *job,
                          Backtest *backtest, GError **error)
 {
@@ -186,6 +228,8 @@ static bool take_details(Cursor *cursor, const json_t *header, const BacktestJob
     if (job->detail != DETAIL_LEDGER && !(take_orders(cursor, header, bar_count, backtest) &&
                                           take_series(cursor, header, bar_count, backtest)))
         return malformed("an order or an indicator is missing or out of range", error);
+    if (job->detail == DETAIL_ALL && !take_book(cursor, header, bar_count, backtest))
+        return malformed("an open trade or a pending order is missing or out of range", error);
     return cursor->at == cursor->end || malformed("it has the wrong length", error);
 }
 

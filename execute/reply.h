@@ -5,7 +5,9 @@
  *   the ledger  six for each of "trades" and "open_trades" (entry bar, exit bar, size, entry price,
  *               exit price, commission), then each bar's equity
  *   orders      an Order for each of "orders", then a row for each of "series"
- * The job's detail says which of the last two are there. */
+ *   the book    the equity, five for each of "held" (as in Holding), and an Order for each of
+ *               "pending"
+ * The job's detail says whether the ledger and the orders are there. The book comes with both. */
 #pragma once
 
 #include "execute/backtest.h"

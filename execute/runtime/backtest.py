@@ -7,6 +7,7 @@ import random
 import time
 from typing import Any
 
+import book
 import derived
 import driver
 import native
@@ -146,6 +147,7 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     }
 
     watcher = (native.Watch if job["native"] else watch.Watch)(job.get("last_bar"))
+    last_book = book.Book(watcher, unit) if job["with_ledger"] and job["with_orders"] else None
     parts = []
     if job["with_ledger"]:
         started = time.perf_counter()
@@ -161,6 +163,8 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     }
     if job["with_orders"]:
         parts.append(_observations(watcher, len(backtest._data)))
+    if last_book:
+        parts.append(last_book.describe())
     for counts, more in parts:
         header |= counts
         columns += more

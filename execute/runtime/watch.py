@@ -5,7 +5,7 @@ import struct
 import time
 import types
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,16 @@ class Enough(BaseException):
     """Ends a backtest after the last bar that a check needs."""
 
 
+def kind_of(order: Any) -> int:
+    if order.parent_trade is None:
+        return OPEN
+    return PROTECT if order.limit or order.stop else CLOSE
+
+
+def terms_of(order: Any) -> list[float]:
+    return [order.size, *(price or 0 for price in (order.limit, order.stop, order.sl, order.tp))]
+
+
 class Watch:
     def __init__(self, last_bar: int | None) -> None:
         self.strategy: Any = None
@@ -38,6 +48,7 @@ class Watch:
         self.cancelled = 0
         self.bar = -1
         self.last_bar = last_bar
+        self.on_last_bar: Callable[[], None] = lambda: None  # not called after ruin
         self._after(library.Strategy, "__init__", self._on_strategy)
         self._after(library.Order, "__init__", self._on_order)
         self._after(library.Order, "cancel", lambda order: self._log(CANCEL, order))
@@ -63,6 +74,7 @@ class Watch:
             if self.last_bar is not None and self.bar > self.last_bar:
                 raise Enough
             yield self.bar
+        self.on_last_bar()
         self.bar += 1  # what closes the last trades is not the strategy's doing
 
     def _on_bars(self, bars: range, **unused: object) -> Iterable[int]:
@@ -75,15 +87,11 @@ class Watch:
             self.strategy, self.started = strategy, time.perf_counter()
 
     def _on_order(self, order: Any) -> None:
-        if order.parent_trade is None:
-            self._log(OPEN, order)
-        else:
-            self._log(PROTECT if order.limit or order.stop else CLOSE, order)
+        self._log(kind_of(order), order)
 
     def _log(self, kind: int, order: Any) -> None:
         if len(self.orders) < MOST_ORDER_BYTES:
-            prices = [price or 0 for price in (order.limit, order.stop, order.sl, order.tp)]
-            self.orders += ORDER.pack(self.current_bar(), kind, order.size, *prices)
+            self.orders += ORDER.pack(self.current_bar(), kind, *terms_of(order))
 
     def _on_warning(self, message: str, *args: Any, **kwargs: Any) -> None:
         is_cancellation = "Broker canceled" in message
