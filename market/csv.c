@@ -284,6 +284,8 @@ static bool read_rows(Reader *reader, Rows *rows, Warnings *warnings, GError **e
 Bars *csv_read(const char *path, const MarketOptions *options, Warnings *warnings, GError **error)
 {
     g_autoptr(Rows) rows = rows_open(path, options->encoding, error);
+    if (rows && options->file_size)
+        rows_stop_at(rows, options->file_size);
     g_autoptr(Table) table = rows ? table_find(rows, options, warnings, error) : NULL;
     if (!table || !notation_settle(table, rows, options, warnings, error))
         return NULL;

@@ -114,6 +114,11 @@ void decoder_free(Decoder *decoder)
     g_free(decoder);
 }
 
+void decoder_stop_at(Decoder *decoder, gint64 size)
+{
+    decoder->size = MIN(decoder->size, size);
+}
+
 void decoder_rewind(Decoder *decoder)
 {
     decoder->offset = 0;

@@ -13,6 +13,9 @@ Decoder *decoder_open(const char *path, const char *encoding, GError **error);
 void decoder_free(Decoder *decoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)
 
+/* Treats the file as no longer than `size` bytes. */
+void decoder_stop_at(Decoder *decoder, gint64 size);
+
 void decoder_rewind(Decoder *decoder);
 
 /* Returns how many bytes it put in `buffer`: 0 at the end, -1 on failure. `size` is 4 or more. */

@@ -9,6 +9,7 @@
 
 /* Late trades revise recent bars, so this many are fetched again. */
 #define OVERLAP 10
+#define WIDE_OVERLAP 900 /* with the new bars, usually one page of Binance's */
 #define CHECKPOINT_INTERVAL (30 * G_TIME_SPAN_SECOND)
 
 /* A pass over the pages of a feed. */
@@ -172,12 +173,13 @@ static bool warn_of_revisions(const Feed *feed, const Bars *bars, const Bars *ol
 }
 
 /* Fetches the cache's last bars again, and all that follow up to `until`. */
-static bool extend(const Feed *feed, Cache *cache, gint64 until, bool keeps_progress,
-                   Warnings *warnings, GError **error)
+static bool extend(const Feed *feed, Cache *cache, gint64 until, FetchMode mode, Warnings *warnings,
+                   GError **error)
 {
     Bars *bars = cache->bars;
     gint64 held = last_time(bars);
-    gsize kept = feed->provider->rewrites_history ? 0 : bars->count - MIN(bars->count, OVERLAP);
+    gsize overlap = mode == FETCH_AND_RECHECK ? WIDE_OVERLAP : OVERLAP;
+    gsize kept = feed->provider->rewrites_history ? 0 : bars->count - MIN(bars->count, overlap);
     Walk walk = {feed, kept ? bars->time[kept] : cache->from, MAX(until, held + 1), bars};
     g_autoptr(Bars) old = feed_new_bars(feed);
     if (!append_rows(old, bars, kept, bars->count, error))
@@ -185,7 +187,7 @@ static bool extend(const Feed *feed, Cache *cache, gint64 until, bool keeps_prog
     bars_keep(bars, 0, kept);
 
     if ((kept == 0 && !skip_to_listing(&walk, error)) ||
-        !walk_with_checkpoints(&walk, cache, keeps_progress ? held : G_MAXINT64, error) ||
+        !walk_with_checkpoints(&walk, cache, mode == FETCH_AFRESH ? G_MAXINT64 : held, error) ||
         !check_reaches(feed, bars, held, error))
         return false;
     bool has_changed = warn_of_revisions(feed, bars, old, warnings) ||
@@ -211,7 +213,7 @@ static bool update(const Feed *feed, Cache *cache, const MarketOptions *options,
     /* Only a period that --to closes can be whole already. */
     bool is_covered = !is_whole && cache->bars->count > 0 &&
                       last_time(cache->bars) >= options->until - feed->step;
-    return is_covered || extend(feed, cache, until, mode != FETCH_AFRESH, warnings, error);
+    return is_covered || extend(feed, cache, until, mode, warnings, error);
 }
 
 static Bars *fall_back(const Feed *feed, const MarketOptions *options, const GError *cause,

@@ -8,7 +8,8 @@
 typedef enum {
     FETCH_OR_USE_CACHE, /* if the provider is unavailable, warn and use an earlier, whole fetch */
     FETCH_OR_FAIL,
-    FETCH_AFRESH, /* as if nothing were cached; replaces the cache only on success */
+    FETCH_AND_RECHECK, /* as FETCH_OR_FAIL, but asks again for far more of the cached bars */
+    FETCH_AFRESH,      /* as if nothing were cached; replaces the cache only on success */
 } FetchMode;
 
 /* Returns the feed's closed bars, which take in the options' period but may reach beyond it, and

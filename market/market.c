@@ -7,6 +7,7 @@
 #include "market/catalog.h"
 #include "market/csv.h"
 #include "market/fetch.h"
+#include "market/growing.h"
 #include "market/home.h"
 #include "market/names.h"
 #include "market/quality.h"
@@ -102,6 +103,21 @@ Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, G
 {
     g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
     g_autoptr(Bars) bars = parsed ? find_loader(spec)(spec, parsed, warnings, error) : NULL;
+    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+}
+
+Bars *market_follow(const char *spec, const json_t *options, bool *ends_lines, Warnings *warnings,
+                    GError **error)
+{
+    g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
+    if (!parsed)
+        return NULL;
+    Loader *load = find_loader(spec);
+    if (load == load_file)
+        parsed->file_size = growing_whole_size(spec, ends_lines);
+    g_autoptr(Bars) bars = load == load_feed
+                               ? fetch(spec, parsed, FETCH_AND_RECHECK, warnings, error)
+                               : load(spec, parsed, warnings, error);
     return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
 }
 

@@ -11,6 +11,11 @@
  * Free with bars_free(). */
 Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, GError **error);
 
+/* As market_load(), for data that grows: a provider must answer, and a line that is still being
+ * written waits. `*ends_lines` is as for growing_whole_size(). Free with bars_free(). */
+Bars *market_follow(const char *spec, const json_t *options, bool *ends_lines, Warnings *warnings,
+                    GError **error);
+
 /* Returns a spec that names the same data from any working directory. Free with g_free(). */
 char *market_absolute_spec(const char *spec);
 

@@ -29,6 +29,7 @@ typedef struct {
     GTimeZone *zone;
     bool ignores_zones;
     const char *columns, *symbol, *encoding;
+    gint64 file_size; /* unless it is 0, what lies beyond is not read; no flag sets it */
 } MarketOptions;
 
 /* `json` may be NULL. Free with market_options_free(). */

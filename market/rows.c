@@ -46,6 +46,11 @@ void rows_free(Rows *rows)
     g_free(rows);
 }
 
+void rows_stop_at(Rows *rows, gint64 size)
+{
+    decoder_stop_at(rows->decoder, size);
+}
+
 /* Afterwards the buffer holds a whole row, unless the row is over the limit. */
 static void refill(Rows *rows)
 {

@@ -24,6 +24,12 @@ static char *hash(GBytes *bytes)
     return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
 }
 
+char *snapshot_hash(const Bars *bars)
+{
+    g_autoptr(GBytes) bytes = bars_encode(bars);
+    return hash(bytes);
+}
+
 char *snapshot_save(const Bars *bars, GError **error)
 {
     g_autoptr(GBytes) bytes = bars_encode(bars);

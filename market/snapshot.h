@@ -7,6 +7,9 @@
 /* Returns the snapshot's SHA-256 in hex. Equal bars give the same one. Free with g_free(). */
 char *snapshot_save(const Bars *bars, GError **error);
 
+/* Returns the SHA-256 that snapshot_save() would, and saves nothing. Free with g_free(). */
+char *snapshot_hash(const Bars *bars);
+
 /* Fails if the file no longer has that hash. Free with bars_free(). */
 Bars *snapshot_load(const char *sha256, GError **error);
 

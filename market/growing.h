@@ -1,0 +1,19 @@
+/* Data that grows while it is watched. */
+#pragma once
+
+#include "market/bars.h"
+
+/* Returns how many of the file's bytes to read: all, but for a last line that is still being
+ * written. Returns 0 if that cannot be told. `*ends_lines` says whether the file was ever seen to
+ * end in a line break, and is updated. */
+gint64 growing_whole_size(const char *path, bool *ends_lines);
+
+/* Returns `fresh`, after those of `held` that are older than all of it: a file that keeps a rolling
+ * window has dropped them. Takes `fresh`. Free with bars_free(). */
+Bars *growing_join(const Bars *held, Bars *fresh, GError **error);
+
+/* The usual time from one bar to the next, in nanoseconds. */
+gint64 growing_step(const Bars *bars);
+
+/* The longest that a new bar should take to come, with nights, weekends and holidays. */
+gint64 growing_longest_wait(const Bars *bars);
