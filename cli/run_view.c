@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/figures.h"
 #include "cli/findings.h"
+#include "cli/forward_view.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
 #include "pipeline/names.h"
@@ -125,17 +126,33 @@ static void print_model(const json_t *model)
                 figure(FIGURE_COUNT, json_get_number(model, "completion_tokens")).text);
 }
 
+/* The forward record speaks for the scheduled results. */
+static json_t *list_backtests(const json_t *document)
+{
+    json_t *backtests = json_array(), *result;
+    gsize i;
+    json_array_foreach (json_object_get(document, "results"), i, result)
+        if (!json_object_get(result, "schedule"))
+            json_array_append(backtests, result);
+    return backtests;
+}
+
 void print_run(const Run *run, const json_t *document, json_int_t known)
 {
     g_autoptr(GBytes) code = run_read(run, latest_file(run, FILE_CODE).path, NULL);
     print_findings(FILE_WORKING_COPY, json_object_get(document, "findings"),
                    code ? bytes_text(code) : NULL);
-    const json_t *results = json_object_get(document, "results");
+    g_autoptr(json_t) results = list_backtests(document);
     for (gsize i = 0; i < json_array_size(results); i++)
         if (json_get_integer(json_array_get(results, i), "number") > known)
             print_result(json_array_get(results, i));
     if (json_array_size(results) > 1)
         print_comparison(results);
+    const json_t *schedules = json_object_get(document, "schedules");
+    for (gsize i = 0; known == 0 && i < json_array_size(schedules); i++) {
+        output_text("\n");
+        print_schedule(json_array_get(schedules, i));
+    }
 
     output_text("\n");
     output_warnings(json_object_get(document, "warnings"));

@@ -22,6 +22,16 @@ Run *pipeline_open(const char *id, RunAccess access, GError **error)
     return run;
 }
 
+/* Lists are of backtests, as the store gives them. */
+static json_t *without_scheduled_results(json_t *document)
+{
+    json_t *results = json_object_get(document, "results");
+    for (gsize i = json_array_size(results); i-- > 0;)
+        if (json_object_get(json_array_get(results, i), "schedule"))
+            json_array_remove(results, i);
+    return document;
+}
+
 /* A process that was killed never told the store, and RBI_HOME may have moved since. */
 static json_t *refresh(json_t *stored)
 {
@@ -29,7 +39,7 @@ static json_t *refresh(json_t *stored)
     bool may_be_stale = g_strcmp0(json_get_string(stored, "status"), "running") == 0;
     g_autoptr(Run) run = may_be_stale ? run_open(id, RUN_READ, NULL) : NULL;
     if (run)
-        return run_document(run);
+        return without_scheduled_results(run_document(run));
     g_autofree char *runs = path_in_home("runs");
     g_autofree char *dir = g_build_filename(runs, id, NULL);
     json_object_set_new(stored, "dir", json_clean_string(dir));

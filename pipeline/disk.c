@@ -44,7 +44,11 @@ bool disk_note_run(const Run *run, GError **error)
     g_autoptr(json_t) document = run_document(run);
     json_t *snapshots = json_array();
     collect(snapshots, run_get(run, "backtests"), "data_sha256");
-    collect(snapshots, json_object_get(document, "results"), "tested_sha256");
+    gsize i;
+    json_t *result;
+    json_array_foreach (json_object_get(document, "results"), i, result)
+        if (!json_object_get(result, "schedule")) /* whose bars are in the run */
+            json_array_append(snapshots, json_object_get(result, "tested_sha256"));
     return store_change(QUERY(usage, "note-run"),
                         json_pack("{s:s, s:s, s:I, s:o}", "run", run->id, "account",
                                   account_of_run(run), "bytes", measure(run->dir), "snapshots",

@@ -5,6 +5,8 @@
 #include "pipeline/exchange.h"
 #include "pipeline/names.h"
 #include "pipeline/repair.h"
+#include "pipeline/schedule/keep.h"
+#include "pipeline/schedule/record.h"
 #include "results/store.h"
 
 static void copy_key(json_t *to, const json_t *from, const char *key)
@@ -69,6 +71,23 @@ static void add_code(json_t *document, const Run *run)
         json_object_set_new(document, "approval", approval);
 }
 
+/* Each goes after all that are older. */
+static void merge_scheduled_results(json_t *results, json_t *document, const Run *run)
+{
+    g_autoptr(GArray) numbers = keep_list_results(run);
+    gsize at = 0;
+    for (guint i = 0; i < numbers->len; i++) {
+        Name name = result_file(g_array_index(numbers, gsize, i), FILE_RESULT);
+        json_t *result = read_if_written(run, name.path, document);
+        while (result && at < json_array_size(results) &&
+               g_strcmp0(json_get_string(json_array_get(results, at), "created"),
+                         json_get_string(result, "created")) <= 0)
+            at++;
+        if (result)
+            json_array_insert_new(results, at++, result);
+    }
+}
+
 static void add_results(json_t *document, const Run *run)
 {
     g_autoptr(json_t) results = json_array();
@@ -76,11 +95,26 @@ static void add_results(json_t *document, const Run *run)
         if (repair_has_replaced(run, number))
             continue;
         json_t *result = read_if_written(run, result_file(number, FILE_RESULT).path, document);
+        const json_t *plan = json_array_get(run_get(run, "backtests"), number - 1);
+        if (result && json_object_size(json_object_get(plan, "data_options")) > 0)
+            copy_key(result, plan, "data_options");
         if (result)
             json_array_append_new(results, result);
     }
+    merge_scheduled_results(results, document, run);
     if (json_array_size(results) > 0)
         json_object_set(document, "results", results);
+}
+
+static void add_schedules(json_t *document, const Run *run)
+{
+    g_autoptr(json_t) schedules = json_array();
+    gsize i;
+    json_t *entry;
+    json_array_foreach (run_get(run, "schedules"), i, entry)
+        json_array_append_new(schedules, record_document(run, entry));
+    if (json_array_size(schedules) > 0)
+        json_object_set(document, "schedules", schedules);
 }
 
 /* The backtests that are still to be made differ only in their data. */
@@ -117,6 +151,7 @@ json_t *run_document(const Run *run)
     add_request(document, run);
     add_code(document, run);
     add_results(document, run);
+    add_schedules(document, run);
     return document;
 }
 

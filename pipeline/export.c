@@ -6,27 +6,30 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "pipeline/document.h"
 
 json_t *export_choose_result(const json_t *document, const char *number, GError **error)
 {
     const char *id = json_get_string(document, "run");
     const json_t *results = json_object_get(document, "results");
-    json_t *latest = json_array_get(results, json_array_size(results) - 1), *result;
+    json_t *latest = document_latest_backtest(document), *result;
     if (!latest)
         return error_null(error, ERROR_INPUT, "run %s has no results\nsee why with: rbi show %s",
                           id, id);
     if (!number)
         return latest;
-    double wanted = 0;
-    if (!text_to_number(number, "--result", 1, json_get_number(latest, "number"), &wanted, error))
-        return NULL;
+    double wanted = 0, highest = 1;
     gsize i;
+    json_array_foreach (results, i, result)
+        highest = fmax(highest, json_get_number(result, "number"));
+    if (!text_to_number(number, "--result", 1, highest, &wanted, error))
+        return NULL;
     json_array_foreach (results, i, result)
         if (json_get_number(result, "number") == wanted)
             return result;
     return error_null(error, ERROR_INPUT,
-                      "run %s has no result %g\nlist its results with: rbi export %s", id, wanted,
-                      id);
+                      "run %s has no result %.15g\nlist its results with: rbi export %s", id,
+                      wanted, id);
 }
 
 bool export_save(const char *path, GBytes *bytes, GError **error)

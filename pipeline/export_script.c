@@ -5,9 +5,9 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "market/snapshot.h"
 #include "pipeline/export.h"
 #include "pipeline/names.h"
+#include "pipeline/schedule/binding.h"
 #include "pipeline/template.h"
 
 extern const char pipeline_templates_head_py_in[], pipeline_templates_seeds_py_in[],
@@ -159,14 +159,13 @@ GBytes *export_script(const Run *run, const json_t *result, GError **error)
     Name name = attempt_file(json_get_integer(result, "attempt"), FILE_CODE);
     g_autoptr(GBytes) code = run_read(run, name.path, error);
     g_autoptr(Bars) bars =
-        code ? snapshot_load(json_get_string(result, "data_sha256") ?: "", error) : NULL;
+        code ? run_load_bars(run, json_get_string(result, "data_sha256") ?: "", error) : NULL;
     if (!bars)
         return NULL;
     g_autoptr(GString) script = g_string_new(NULL);
     append_head(script, run, result);
     if (!append_code(script, bytes_text(code), error))
         return NULL;
-    gsize index = json_get_integer(result, "number") - 1;
-    append_tail(script, json_array_get(run_get(run, "backtests"), index), result, bars);
+    append_tail(script, binding_plan_of(run, result), result, bars);
     return g_string_free_to_bytes(g_steal_pointer(&script));
 }

@@ -72,9 +72,12 @@ json_t *plans_from_request(json_t *request, GError **error)
 bool plan_to_job(const json_t *plan, const char *code, const Bars *bars, BacktestJob *job,
                  GError **error)
 {
-    *job = (BacktestJob){code, bars, json_get_string(plan, "strategy"),
+    *job = (BacktestJob){code,
+                         bars,
+                         json_get_string(plan, "strategy"),
                          .settings = json_object_get(plan, "settings"),
-                         .params = json_object_get(plan, "params")};
+                         .params = json_object_get(plan, "params"),
+                         .bars_sha256 = json_get_string(plan, "data_sha256")};
     if (g_strcmp0(json_get_string(plan, "engine"), "reference") == 0)
         job->engine = ENGINE_REFERENCE;
     return limits_from_settings(&job->limits, json_number_value(json_object_get(plan, "timeout")),

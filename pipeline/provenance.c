@@ -1,8 +1,8 @@
 #include "pipeline/provenance.h"
 
 #include "base/file.h"
-#include "market/snapshot.h"
 #include "pipeline/code.h"
+#include "pipeline/schedule/record.h"
 #include "pipeline/stages.h"
 
 /* The first pattern that fits a file names the stage that wrote it. */
@@ -22,6 +22,7 @@ static const struct {
     {"attempts/*/" FILE_OUTPUT, "execute"},
     {"attempts/*", "verify"},
     {"sweeps/*", "sweep"},
+    {"schedules/*", "schedule"},
     {"results/*/" FILE_RESULT, "results"},
     {"*", "execute"},
 };
@@ -45,9 +46,9 @@ static void add_step(json_t *report, const char *stage, const char *item, const 
         json_object_set_new(report, "intact", json_false());
 }
 
-static void check_snapshot(json_t *report, const char *item, const char *sha256)
+static void check_snapshot(json_t *report, const Run *run, const char *item, const char *sha256)
 {
-    g_autoptr(Bars) bars = snapshot_load(sha256, NULL);
+    g_autoptr(Bars) bars = run_load_bars(run, sha256, NULL);
     add_step(report, "results", item, sha256, bars ? "ok" : "changed");
 }
 
@@ -65,9 +66,9 @@ static void check_links(json_t *report, const Run *run, const char *name)
     add_step(report, "results", made_by, code, is_approved ? "ok" : "unapproved");
 
     g_autofree char *made_from = g_strconcat("made from ", json_get_string(result, "data"), NULL);
-    check_snapshot(report, made_from, json_get_string(result, "data_sha256") ?: "");
+    check_snapshot(report, run, made_from, json_get_string(result, "data_sha256") ?: "");
     if (json_get_string(result, "tested_sha256"))
-        check_snapshot(report, "tested on the script's own bars",
+        check_snapshot(report, run, "tested on the script's own bars",
                        json_get_string(result, "tested_sha256"));
 }
 
@@ -101,8 +102,9 @@ static void find_unrecorded(json_t *report, const Run *run, const char *folder)
     for (const char *entry; dir && (entry = g_dir_read_name(dir));) {
         g_autofree char *name = g_build_filename(folder, entry, NULL);
         g_autofree char *whole = g_build_filename(path, entry, NULL);
+        /* A schedule's unlisted files are on their way in or out, and nothing reads them. */
         bool is_own = entry[0] == '.' || g_str_equal(name, FILE_MANIFEST) ||
-                      g_str_equal(name, FILE_WORKING_COPY);
+                      g_str_equal(name, FILE_WORKING_COPY) || record_owns_file(name);
         if (g_file_test(whole, G_FILE_TEST_IS_DIR) && !g_file_test(whole, G_FILE_TEST_IS_SYMLINK))
             find_unrecorded(report, run, name);
         else if (!is_own && !run_hash(run, name))

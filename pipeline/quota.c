@@ -17,6 +17,7 @@ const QuotaRule QUOTAS[QUOTA_COUNT] = {
     [QUOTA_MODEL_TOKENS] = {"model_tokens_per_day", 2000000, 86400, "go on after midnight UTC"},
     [QUOTA_UPLOAD] = {"upload_bytes", 64 * MIB, 0, "send a smaller file"},
     [QUOTA_DISK] = {"disk_bytes", 5120 * MIB, 0, "delete some runs or data"},
+    [QUOTA_SCHEDULES] = {"schedules", 50, 0, "remove a schedule"},
 };
 
 static bool refuse_setting(const char *text, GError **error)

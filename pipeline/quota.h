@@ -12,6 +12,7 @@ typedef enum {
     QUOTA_MODEL_TOKENS,
     QUOTA_UPLOAD,
     QUOTA_DISK,
+    QUOTA_SCHEDULES,
     QUOTA_COUNT,
 } Quota;
 

@@ -252,6 +252,14 @@ bool run_write(Run *run, const char *name, GBytes *bytes, GError **error)
     return write_bytes(run, name, masked, error);
 }
 
+bool run_place(Run *run, const char *name, GBytes *bytes, GError **error)
+{
+    g_autoptr(GBytes) masked = secrets_masked(bytes);
+    g_autofree char *hash = sha256_hex(bytes_text(masked), g_bytes_get_size(masked));
+    json_object_set_new(run_get(run, "files"), name, json_string(hash));
+    return write_bytes(run, name, masked, error);
+}
+
 bool run_write_text(Run *run, const char *name, const char *text, GError **error)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));

@@ -50,6 +50,10 @@ bool run_write(Run *run, const char *name, GBytes *bytes, GError **error);
 bool run_write_text(Run *run, const char *name, const char *text, GError **error);
 bool run_write_json(Run *run, const char *name, const json_t *document, GError **error);
 
+/* Writes a file that is new to the manifest, and lists it there for the next run_save(). So several
+ * files can become part of the run at once. */
+bool run_place(Run *run, const char *name, GBytes *bytes, GError **error);
+
 /* Whether the file is in the manifest and on the disk. */
 bool run_has(const Run *run, const char *name);
 

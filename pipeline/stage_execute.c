@@ -22,6 +22,8 @@ static bool complete_result(const Run *run, gsize number, json_t *result, const 
                   (json_int_t)number, "attempt", (json_int_t)attempt_count(run), "code_sha256",
                   run_hash(run, latest_file(run, FILE_CODE).path), "created", run_time_now(),
                   "runtime", run_get(run, "runtime"), "limits", run_get(run, "limits")));
+    if (backtest->worker)
+        json_object_update(result, backtest->worker);
     json_object_set_new(result, "trials", json_integer(run_count_trials(run, result)));
     json_object_set_new(result, "verdict", judgement_of(result));
     return true;

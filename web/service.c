@@ -17,6 +17,7 @@
 #include "web/http/deadlines.h"
 #include "web/http/server.h"
 #include "web/logbook.h"
+#include "web/work/scheduler.h"
 #include "web/work/workers.h"
 
 #define TICK_NS 200000000
@@ -99,14 +100,17 @@ static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **er
     logbook_write("started", json_pack("{s:s, s:s, s:i}", "version", RBI_VERSION, "url", site->url,
                                        "workers", worker_count));
     workers_start(worker_count, job_seconds);
+    scheduler_start(job_seconds);
     ready(site->url, link);
 
     int number = wait_for_signal(&signals);
     logbook_write("stopping", json_pack("{s:i}", "signal", number));
     gint64 deadline = g_get_monotonic_time() + (gint64)(grace * G_USEC_PER_SEC);
+    scheduler_wind_down();
     workers_wind_down(deadline);
     server_stop(server, deadline);
     workers_join();
+    scheduler_join();
     logbook_write("stopped", NULL);
     return true;
 }

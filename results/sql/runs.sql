@@ -5,7 +5,15 @@ ON CONFLICT (id) DO UPDATE SET document = excluded.document;
 DELETE FROM results WHERE run = :run;
 
 INSERT INTO results (run, number, document)
-SELECT :run, key + 1, value FROM json_each(:document, '$.results');
+SELECT :run, row_number() OVER (ORDER BY key), value FROM json_each(:document, '$.results')
+WHERE value ->> 'schedule' IS NULL;
+
+DELETE FROM scheduled_results WHERE run = :run;
+
+INSERT INTO scheduled_results (run, number, follows, document)
+SELECT :run, row_number() OVER in_order, key + 1 - row_number() OVER in_order, value
+FROM json_each(:document, '$.results') WHERE value ->> 'schedule' IS NOT NULL
+WINDOW in_order AS (ORDER BY key);
 
 DELETE FROM listing WHERE run = :run;
 
@@ -43,7 +51,12 @@ FROM listing WHERE run = :run AND +account = :account LIMIT 1;
 -- The results are joined as text, since parsing them would be most of a request's time.
 SELECT substr(head, 1, length(head) - 1) || coalesce((
     SELECT ',"results":[' || group_concat(document) || ']'
-    FROM (SELECT document FROM results WHERE run = :run ORDER BY number)
+    FROM (
+        SELECT document, number AS follows, 0 AS number FROM results WHERE run = :run
+        UNION ALL
+        SELECT document, follows, number FROM scheduled_results WHERE run = :run
+        ORDER BY follows, number
+    )
 ), '') || '}'
 FROM (
     SELECT json_patch(json_remove(document, '$.model.url'), iif(

@@ -8,6 +8,7 @@ SELECT json_patch(
     json_object(
         'concurrent_runs', (SELECT count(started) FROM jobs WHERE account = :account),
         'queued_runs', (SELECT count(*) FROM jobs WHERE account = :account AND started IS NULL),
+        'schedules', (SELECT count(*) FROM schedules WHERE account = :account),
         'disk_bytes', (SELECT data_bytes FROM accounts WHERE name = :account)
             + (SELECT coalesce(sum(bytes), 0) FROM run_sizes WHERE account = :account)
     ),

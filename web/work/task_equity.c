@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "market/snapshot.h"
 #include "pipeline/document.h"
 #include "pipeline/export.h"
 #include "pipeline/names.h"
@@ -53,7 +52,7 @@ GBytes *task_equity(const Order *order, GError **error)
     const json_t *result = export_choose_result(document, number, error);
     const char *hash =
         json_get_string(result, "tested_sha256") ?: json_get_string(result, "data_sha256");
-    g_autoptr(Bars) bars = result ? snapshot_load(hash ?: "", error) : NULL;
+    g_autoptr(Bars) bars = result ? run_load_bars(order->run, hash ?: "", error) : NULL;
     g_autofree double *equity = bars ? read_equity(order->run, result, bars->count, error) : NULL;
     if (!equity)
         return NULL;

@@ -30,6 +30,8 @@ static const struct {
     {"list-data", task_list_data, false, RUN_READ},
     {"add-data", task_add_data, false, RUN_READ},
     {"delete-data", task_delete_data, false, RUN_READ},
+    {"add-schedule", task_add_schedule, true, RUN_READ},
+    {"tick", task_tick, false, RUN_READ},
     {"tidy", task_tidy, false, RUN_READ},
 };
 
@@ -74,7 +76,8 @@ static GBytes *carry_out(json_t *task, GError **error)
     for (gsize i = 0; has_server && order.account && i < G_N_ELEMENTS(TASKS); i++) {
         if (g_strcmp0(json_get_string(task, "task"), TASKS[i].name) != 0)
             continue;
-        account_enter(order.account, true);
+        if (TASKS[i].run != task_tick) /* whose schedule says if it may read files */
+            account_enter(order.account, true);
         bool needs_run = TASKS[i].opens_run && id;
         g_autoptr(Run) run = order.run = needs_run ? run_open(id, TASKS[i].access, error) : NULL;
         return (run || !needs_run) && enter_folder(json_get_string(order.input, "folder"), error)

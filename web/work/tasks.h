@@ -28,6 +28,9 @@ TaskFunction task_equity;
 /* In task_data.c. */
 TaskFunction task_list_data, task_add_data, task_delete_data, task_tidy;
 
+/* In task_ticks.c. */
+TaskFunction task_add_schedule, task_tick;
+
 /* Takes `document`, which is NULL after a failure. */
 GBytes *task_output(json_t *document);
 

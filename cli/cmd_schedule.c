@@ -1,0 +1,216 @@
+#include "base/text.h"
+#include "cli/actions.h"
+#include "cli/command.h"
+#include "cli/data_options.h"
+#include "cli/forward_view.h"
+#include "cli/output.h"
+#include "pipeline/document.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/schedule/schedule.h"
+#include "pipeline/schedule/tick.h"
+
+static char *data, *every, *webhook, *stale_after, *result_text;
+static gboolean is_now;
+static int status;
+
+static const GOptionEntry OPTIONS[] = {
+    {"data", 0, 0, G_OPTION_ARG_FILENAME, &data,
+     "A provider or a growing file; by default the backtest's own data", "SPEC"},
+    {"every", 0, 0, G_OPTION_ARG_FILENAME, &every,
+     "How often to look for new bars, such as 15m or 1d; by default 1h", "TIME"},
+    {"webhook", 0, 0, G_OPTION_ARG_FILENAME, &webhook, "Where to post signals and alarms", "URL"},
+    {"stale-after", 0, 0, G_OPTION_ARG_FILENAME, &stale_after,
+     "How long a new bar may take; by default it follows from the data", "TIME"},
+    {"result", 0, 0, G_OPTION_ARG_FILENAME, &result_text,
+     "Take the parameters and settings of this result, not the latest", "N"},
+    {"now", 0, 0, G_OPTION_ARG_NONE, &is_now, "With tick: ignore the due times", NULL},
+    {NULL},
+};
+
+static json_t *read_wish(GError **error)
+{
+    double number = 0;
+    if (result_text && !text_to_number(result_text, "--result", 1, 1e9, &number, error))
+        return NULL;
+    return json_pack("{s:s*, s:s*, s:s*, s:s*, s:o, s:I}", "data", data, "every", every, "webhook",
+                     webhook, "stale_after", stale_after, "data_options", data_options_to_json(),
+                     "result", (json_int_t)number)
+               ?: error_null(error, ERROR_INPUT, "a flag's value is not UTF-8\ncorrect it");
+}
+
+static json_t *add(GStrv words, GError **error)
+{
+    g_autoptr(json_t) wish = read_wish(error);
+    g_autoptr(Run) run = wish ? pipeline_open(words[0], RUN_READ, error) : NULL;
+    return run ? schedule_add(run, wish, false, error) : NULL;
+}
+
+static void print_added(const json_t *schedule)
+{
+    print_schedule(schedule);
+    if (json_get_string(schedule, "webhook_secret"))
+        output_text("\nRBI_WEBHOOK_SECRET is not set, so its webhooks are signed with this secret. "
+                    "It is shown once:\n  %s\n",
+                    json_get_string(schedule, "webhook_secret"));
+    output_text("\nIt is due now. rbi serve runs it, and so does: rbi schedule tick\n");
+}
+
+static json_t *list(GStrv words G_GNUC_UNUSED, GError **error)
+{
+    return json_pack("{s:o}", "schedules", schedules_list(NULL, error));
+}
+
+static void print_list(const json_t *document)
+{
+    const json_t *schedules = json_object_get(document, "schedules");
+    if (json_array_size(schedules) > 0)
+        print_schedule_table(schedules);
+    else
+        output_text("No schedules yet. Add one with: rbi schedule add RUN --data SPEC\n");
+}
+
+static json_t *show(GStrv words, GError **error)
+{
+    return schedule_read(NULL, words[0], error);
+}
+
+static void print_shown(const json_t *schedule)
+{
+    print_schedule(schedule);
+    if (json_array_size(json_object_get(schedule, "events")) > 0)
+        output_styled(STYLE_BOLD, "\nEvents, newest first\n");
+    print_events(json_object_get(schedule, "events"));
+}
+
+static json_t *remove_one(GStrv words, GError **error)
+{
+    return schedule_remove(NULL, words[0], error) ? json_pack("{s:s}", "removed", words[0]) : NULL;
+}
+
+static void print_removed(const json_t *document)
+{
+    output_text("Removed schedule %s. Its run keeps the forward record.\n",
+                json_get_string(document, "removed"));
+}
+
+static json_t *list_changed_runs(const json_t *reports)
+{
+    g_autoptr(json_t) ids = json_array();
+    json_t *runs = json_array(), *report;
+    gsize i;
+    json_array_foreach (reports, i, report) {
+        json_t *id = json_object_get(report, "run");
+        if (!json_object_get(report, "result") || json_array_has(ids, id))
+            continue;
+        json_array_append(ids, id);
+        g_autoptr(Run) run = run_open(json_string_value(id), RUN_READ, NULL);
+        if (run)
+            json_array_append_new(runs, run_document(run));
+    }
+    return runs;
+}
+
+static void print_outcome(const json_t *report)
+{
+    const char *id = json_get_string(report, "schedule");
+    const char *outcome = json_get_string(report, "outcome");
+    g_autoptr(json_t) schedule =
+        g_str_equal(outcome, "result") ? schedule_read(NULL, id, NULL) : NULL;
+    if (schedule)
+        print_schedule(schedule);
+    else if (g_str_equal(outcome, "unchanged"))
+        output_text("Schedule %s has no new result.\n", id);
+    else if (g_str_equal(outcome, "busy"))
+        output_text("Schedule %s stays due: another rbi is working on it, or on its run.\n", id);
+    if (json_array_size(json_object_get(report, "events")) > 0)
+        output_styled(STYLE_BOLD, "New events\n");
+    print_events(json_object_get(report, "events"));
+    if (json_get_integer(report, "delivered"))
+        output_text("Webhooks delivered: %" JSON_INTEGER_FORMAT "\n",
+                    json_get_integer(report, "delivered"));
+    if (schedule)
+        output_text("\n");
+}
+
+/* As each ends, since a tick of many takes a while. */
+static void print_report(const json_t *report)
+{
+    const json_t *failure = json_object_get(report, "error");
+    g_autofree char *label = g_strdup_printf("schedule %s:", json_get_string(report, "schedule"));
+    if (failure)
+        output_message(STYLE_BAD, label, json_get_string(failure, "message"));
+    if (!output_is_json())
+        print_outcome(report);
+    g_autofree char *problem = g_strdup_printf("a webhook waits for another try: %s",
+                                               json_get_string(report, "problem") ?: "");
+    if (json_get_string(report, "problem"))
+        output_message(STYLE_WARNING, label, problem);
+    status = status ?: (int)json_get_integer(failure, "code");
+}
+
+static json_t *tick(GStrv words G_GNUC_UNUSED, GError **error)
+{
+    TickFlags flags = TICK_IN_ONE_PROCESS | (is_now ? TICK_NOW : TICK_DUE);
+    g_autoptr(json_t) due = tick_list(flags, error);
+    if (!due)
+        return NULL;
+    json_t *reports = json_array();
+    for (gsize i = 0; i < json_array_size(due); i++) {
+        json_array_append_new(reports, tick_schedule(json_array_get(due, i), flags));
+        print_report(json_array_get(reports, i));
+    }
+    return json_pack("{s:o, s:o}", "runs",
+                     output_is_json() ? list_changed_runs(reports) : json_array(), "schedules",
+                     reports);
+}
+
+static void print_ticked(const json_t *document)
+{
+    if (json_array_size(json_object_get(document, "schedules")) == 0)
+        output_text("No schedule is due.\n");
+}
+
+static const Action ACTIONS[] = {
+    {"add", 1, 1, "RUN [--data SPEC] [--every TIME]", add, print_added},
+    {"list", 0, 0, "", list, print_list},
+    {"show", 1, 1, "ID", show, print_shown},
+    {"remove", 1, 1, "ID", remove_one, print_removed},
+    {"tick", 0, 0, "[--now]", tick, print_ticked},
+    {NULL},
+};
+
+/* A flag that is silently ignored would look like a change to the schedule. */
+static bool check_flags(const char *action, GError **error)
+{
+    g_autoptr(json_t) options = data_options_to_json();
+    bool has_terms =
+        data || every || webhook || stale_after || result_text || json_object_size(options) > 0;
+    if (has_terms && !g_str_equal(action, "add"))
+        return error_set(error, ERROR_INPUT,
+                         "those flags are for rbi schedule add\nleave them out");
+    return !is_now || g_str_equal(action, "tick") ||
+           error_set(error, ERROR_INPUT, "--now is for rbi schedule tick\nleave it out");
+}
+
+static int schedule_main(GStrv arguments, GError **error)
+{
+    const GOptionEntry *const groups[] = {OPTIONS, DATA_OPTIONS, NULL};
+    g_auto(GStrv) words = command_parse(arguments, groups, 1, 2, error);
+    return words && check_flags(words[0], error) && actions_run("schedule", ACTIONS, words, error)
+               ? status
+               : ERROR_INPUT;
+}
+
+const Command cmd_schedule = {
+    .name = "schedule",
+    .rank = 85,
+    .usage = "add RUN | list | show ID | remove ID | tick [--now]",
+    .summary = "Run approved code again as new bars come, and keep its forward record",
+    .details = "A schedule calls no model, and places no orders. rbi serve runs schedules itself;\n"
+               "without a server, call tick from cron. Webhooks are signed with\n"
+               "RBI_WEBHOOK_SECRET. If a schedule fails, tick does the others, and then exits\n"
+               "with that failure's status.\n\n"
+               "  rbi schedule add last --data binance:BTCUSDT:1d --every 1h\n"
+               "  rbi schedule tick\n",
+    .main = schedule_main,
+};

@@ -1,0 +1,186 @@
+#include "cli/forward_view.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "cli/figures.h"
+#include "cli/output.h"
+
+#define LABEL "  %-10s "
+#define COLUMNS "  %-15s %12s %14s   %s\n"
+#define TABLE "%-8s  %-8s  %-5s  %-16s  %-7s  %6s %9s  %-7s  %-5s  %s\n"
+#define SIGNALS_SHOWN 5
+#define CHANGES_SHOWN 4
+
+typedef struct {
+    char text[24];
+} When;
+
+/* To the minute, and a midnight as its date alone. */
+static When when(const json_t *object, const char *key)
+{
+    When result;
+    g_snprintf(result.text, sizeof result.text, "%.16s", json_get_string(object, key) ?: "-");
+    g_strdelimit(result.text, "T", ' ');
+    if (g_str_has_suffix(result.text, " 00:00"))
+        result.text[strlen(result.text) - strlen(" 00:00")] = '\0';
+    return result;
+}
+
+static void print_row(const json_t *forward, const char *label, const char *key, FigureKind kind,
+                      const char *held)
+{
+    const json_t *metrics = json_object_get(forward, "metrics");
+    const json_t *range = json_object_get(json_object_get(forward, "expected"), key);
+    g_autofree char *expected =
+        range ? g_strdup_printf("%s to %s", figure(kind, json_get_number(range, "low")).text,
+                                figure(kind, json_get_number(range, "high")).text)
+              : NULL;
+    g_autofree char *line = g_strdup_printf(
+        COLUMNS, label, figure(kind, json_get_number(metrics, key)).text,
+        held ? figure(kind, json_get_number(metrics, held)).text : "", expected ?: "");
+    output_text("%s\n", g_strchomp(line));
+}
+
+static void print_performance(const json_t *forward)
+{
+    const char *standing = json_get_string(forward, "standing") ?: "";
+    output_styled(g_str_equal(standing, "below") ? STYLE_BAD : STYLE_BOLD, "%s\n\n",
+                  json_get_string(forward, "summary"));
+    if (json_get_integer(forward, "bars") == 0)
+        return;
+    output_styled(STYLE_BOLD, COLUMNS, "", "Forward", "Buy and hold", "Expected, 9 times in 10");
+    print_row(forward, "Return", "return_pct", FIGURE_CHANGE, "buy_hold_return_pct");
+    print_row(forward, "Max drawdown", "max_drawdown_pct", FIGURE_PERCENT, NULL);
+    print_row(forward, "Trades closed", "trades", FIGURE_COUNT, NULL);
+    print_row(forward, "Win rate", "win_rate_pct", FIGURE_PERCENT, NULL);
+    output_text("\n");
+}
+
+static void print_position(const json_t *forward)
+{
+    const json_t *position = json_object_get(forward, "position");
+    const json_t *first = json_array_get(json_object_get(position, "trades"), 0);
+    output_text(LABEL "%s", "Position", json_get_string(position, "side"));
+    if (first)
+        output_text(" %.10g since %s, with an open profit of %s",
+                    fabs(json_get_number(position, "size")), when(first, "entry_time").text,
+                    figure(FIGURE_DECIMAL, json_get_number(position, "profit")).text);
+    output_text("\n" LABEL "%s, closed at %.10g\n", "Last bar", when(forward, "end").text,
+                json_get_number(position, "price"));
+
+    const json_t *orders = json_object_get(forward, "pending_orders");
+    for (gsize i = 0; i < MAX(json_array_size(orders), 1); i++)
+        output_text(LABEL "%s\n", i ? "" : "Pending",
+                    json_get_string(json_array_get(orders, i), "summary") ?: "no orders");
+}
+
+static void print_newest(const json_t *list, gsize most, const char *label, const char *time,
+                         const char *text)
+{
+    gsize count = json_array_size(list), first = count - MIN(count, most);
+    for (gsize i = first; i < count; i++)
+        output_text(LABEL "%s  %s\n", i == first ? label : "",
+                    when(json_array_get(list, i), time).text,
+                    json_get_string(json_array_get(list, i), text));
+}
+
+static void print_terms(const json_t *schedule)
+{
+    output_text(LABEL "%s, ", "Schedule", json_get_string(schedule, "id"));
+    if (json_is_true(json_object_get(schedule, "active")))
+        output_text("every %s", json_get_string(schedule, "every"));
+    else
+        output_text("removed");
+    output_text("; code %.12s, set up as in result %" JSON_INTEGER_FORMAT "\n",
+                json_get_string(schedule, "code_sha256"), json_get_integer(schedule, "based_on"));
+    if (json_get_integer(schedule, "results"))
+        output_text(LABEL "%s, the latest numbered %" JSON_INTEGER_FORMAT "\n", "Results",
+                    figure(FIGURE_COUNT, json_get_number(schedule, "results")).text,
+                    json_get_integer(schedule, "last_result"));
+    if (json_get_string(schedule, "checked"))
+        output_text(LABEL "%s UTC, and next at %s\n", "Checked", when(schedule, "checked").text,
+                    when(schedule, "due").text);
+    if (json_get_string(schedule, "webhook"))
+        output_text(LABEL "%s\n", "Webhook", json_get_string(schedule, "webhook"));
+}
+
+static void print_trouble(const json_t *schedule, const char *key, const char *label)
+{
+    const json_t *trouble = json_object_get(schedule, key);
+    g_auto(GStrv) lines = g_strsplit(json_get_string(trouble, "message") ?: "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (line == lines)
+            output_styled(STYLE_BAD, LABEL "since %s: %s\n", label, when(trouble, "since").text,
+                          *line);
+        else
+            output_text(LABEL "%s\n", "", *line);
+}
+
+void print_schedule(const json_t *schedule)
+{
+    const json_t *forward = json_object_get(schedule, "forward");
+    output_styled(STYLE_BOLD, "Forward record of %s on %s\n", json_get_string(schedule, "strategy"),
+                  json_get_string(schedule, "data"));
+    if (json_is_object(forward)) {
+        print_performance(forward);
+        print_position(forward);
+        print_newest(json_object_get(forward, "signals"), SIGNALS_SHOWN, "Signals", "time",
+                     "summary");
+        print_newest(json_object_get(forward, "changes"), CHANGES_SHOWN, "Noticed", "noticed",
+                     "message");
+    } else {
+        output_text("It starts at the first tick.\n\n");
+    }
+    print_terms(schedule);
+    print_trouble(schedule, "failure", "Failing");
+    print_trouble(schedule, "stale", "Stale");
+    output_warnings(json_object_get(schedule, "warnings"));
+    output_warnings(json_object_get(forward, "warnings"));
+}
+
+static const char *state_of(const json_t *schedule)
+{
+    if (json_is_object(json_object_get(schedule, "failure")))
+        return "failing";
+    if (json_is_object(json_object_get(schedule, "stale")))
+        return "stale";
+    if (json_get_integer(schedule, "undelivered"))
+        return "unsent";
+    return json_get_string(schedule, "checked") ? "ok" : "new";
+}
+
+void print_schedule_table(const json_t *schedules)
+{
+    output_styled(STYLE_BOLD, TABLE, "Schedule", "Run", "Every", "Next (UTC)", "State", "Bars",
+                  "Forward", "Range", "Holds", "Data");
+    gsize i;
+    json_t *schedule;
+    json_array_foreach (schedules, i, schedule) {
+        const json_t *forward = json_object_get(schedule, "forward");
+        bool has_range = json_is_object(json_object_get(forward, "expected"));
+        double change = json_get_number(json_object_get(forward, "metrics"), "return_pct");
+        output_text(TABLE, json_get_string(schedule, "id"), json_get_string(schedule, "run"),
+                    json_get_string(schedule, "every"), when(schedule, "due").text,
+                    state_of(schedule), figure(FIGURE_COUNT, json_get_number(forward, "bars")).text,
+                    figure(FIGURE_CHANGE, change).text,
+                    has_range ? json_get_string(forward, "standing") : "-",
+                    json_get_string(json_object_get(forward, "position"), "side") ?: "-",
+                    json_get_string(schedule, "data"));
+    }
+}
+
+void print_events(const json_t *events)
+{
+    gsize i;
+    json_t *event;
+    json_array_foreach (events, i, event) {
+        const char *delivery = json_get_string(event, "delivery") ?: "none";
+        output_text(LABEL "%s", json_get_string(event, "type"), json_get_string(event, "summary"));
+        if (!g_str_equal(delivery, "none"))
+            output_styled(STYLE_DIM, " (%s%s%s)", delivery,
+                          json_get_string(event, "problem") ? ": " : "",
+                          json_get_string(event, "problem") ?: "");
+        output_text("\n");
+    }
+}

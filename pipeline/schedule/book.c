@@ -1,0 +1,218 @@
+#include "pipeline/schedule/book.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "results/forward.h"
+
+#define MOST_SHOWN 100
+#define MOST_IN_SUMMARY 4
+
+void book_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger)
+{
+    const Book *book = &backtest->book;
+    *ledger = (Ledger){backtest->ledger.warmup_bars, book->settled, book->held_count,
+                       g_new0(Trade, book->settled + book->held_count + 1),
+                       g_memdup2(backtest->ledger.equity, bar_count * sizeof(double))};
+    for (gsize i = 0; i < book->settled; i++)
+        ledger->trades[i] = backtest->ledger.trades[i];
+    for (gsize i = 0; i < book->held_count; i++) {
+        const Holding *held = &book->held[i];
+        ledger->trades[book->settled + i] = (Trade){
+            held->entry_bar, held->entry_bar, held->size, held->entry_price, held->entry_price, 0};
+    }
+    ledger->equity[bar_count - 1] = book->equity;
+}
+
+static bool is_set(const Backtest *backtest, const char *setting)
+{
+    return json_is_true(json_object_get(backtest->settings, setting));
+}
+
+static json_t *price_or_null(double price)
+{
+    return json_number_or_null(price == 0 ? NAN : price);
+}
+
+static const char *action_of(const Order *order)
+{
+    if (order->kind == ORDER_OPEN)
+        return order->size > 0 ? "buy" : "sell";
+    return order->kind == ORDER_CLOSE ? "close" : order->stop != 0 ? "stop_loss" : "take_profit";
+}
+
+static char *put_in_words(const json_t *order)
+{
+    static const struct {
+        const char *key, *words;
+    } PRICES[] = {{"stop", " on a stop at"},
+                  {"limit", " at limit"},
+                  {"sl", " with stop-loss"},
+                  {"tp", " with take-profit"}};
+    const char *action = json_get_string(order, "action"), *side = json_get_string(order, "side");
+    double size = json_get_number(order, "size");
+    const char *closed = g_str_equal(side, "sell") ? "long" : "short";
+    GString *text = g_string_new(NULL);
+    if (g_str_equal(action, "exit"))
+        g_string_printf(text, "a standing order closed %.10g %s at %.10g", size, closed,
+                        json_get_number(order, "price"));
+    else if (g_str_equal(action, "close"))
+        g_string_printf(text, "close %.10g %s", size, closed);
+    else if (isnan(size))
+        g_string_printf(text, "%s with %.4g%% of equity", side,
+                        json_get_number(order, "equity_fraction") * 100);
+    else
+        g_string_printf(text, "%s %.10g", side, size);
+    for (gsize i = 0; i < G_N_ELEMENTS(PRICES); i++)
+        if (!isnan(json_get_number(order, PRICES[i].key)))
+            g_string_append_printf(text, "%s %.10g", PRICES[i].words,
+                                   json_get_number(order, PRICES[i].key));
+    if (strchr(action, '_'))
+        g_string_append(text, g_str_equal(action, "stop_loss") ? " (stop-loss)" : " (take-profit)");
+    return g_string_free(text, FALSE);
+}
+
+static json_t *with_summary(json_t *order)
+{
+    g_autofree char *summary = put_in_words(order);
+    json_object_set_new(order, "summary", json_string(summary));
+    return order;
+}
+
+/* The library reads a size below 1 as a share of the equity. */
+static json_t *describe_order(const Backtest *backtest, const Order *order)
+{
+    double unit = is_set(backtest, "fractional") ? FRACTIONAL_UNIT : 1, size = fabs(order->size);
+    bool is_share = order->kind == ORDER_OPEN && size < 1;
+    return with_summary(json_pack(
+        "{s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "action", action_of(order), "side",
+        order->size > 0 ? "buy" : "sell", "size", json_number_or_null(is_share ? NAN : size * unit),
+        "equity_fraction", json_number_or_null(is_share ? size : NAN), "limit",
+        price_or_null(order->limit / unit), "stop", price_or_null(order->stop / unit), "sl",
+        price_or_null(order->sl / unit), "tp", price_or_null(order->tp / unit)));
+}
+
+static json_t *describe_exit(const Trade *trade)
+{
+    return with_summary(json_pack("{s:s, s:s, s:f, s:n, s:n, s:n, s:n, s:n, s:f}", "action", "exit",
+                                  "side", trade->size < 0 ? "buy" : "sell", "size",
+                                  fabs(trade->size), "equity_fraction", "limit", "stop", "sl", "tp",
+                                  "price", trade->exit_price));
+}
+
+static json_t *describe_position(const Book *book, const Bars *bars)
+{
+    double price = bars->columns[COLUMN_CLOSE][bars->count - 1], size = 0, profit = 0;
+    json_t *trades = json_array();
+    for (gsize i = 0; i < book->held_count; i++) {
+        const Holding *held = &book->held[i];
+        double own = held->size * (price - held->entry_price);
+        size += held->size;
+        profit += own;
+        if (i < MOST_SHOWN)
+            json_array_append_new(trades,
+                                  json_pack("{s:o, s:f, s:f, s:o, s:o, s:o}", "entry_time",
+                                            forward_time(bars->time[held->entry_bar]), "size",
+                                            held->size, "entry_price", held->entry_price, "profit",
+                                            json_number_or_null(own), "sl", price_or_null(held->sl),
+                                            "tp", price_or_null(held->tp)));
+    }
+    const char *side = size > 0 ? "long" : size < 0 ? "short" : "flat";
+    return json_pack("{s:s, s:f, s:f, s:o, s:I, s:o}", "side", side, "size", size, "price", price,
+                     "profit", json_number_or_null(profit), "trade_count",
+                     (json_int_t)book->held_count, "trades", trades);
+}
+
+json_t *book_describe(const Backtest *backtest, const Bars *bars)
+{
+    const Book *book = &backtest->book;
+    json_t *orders = json_array();
+    for (gsize i = 0; i < MIN(book->pending_count, MOST_SHOWN); i++)
+        json_array_append_new(orders, describe_order(backtest, &book->pending[i]));
+    return json_pack("{s:o, s:o, s:I}", "position", describe_position(book, bars), "pending_orders",
+                     orders, "pending_order_count", (json_int_t)book->pending_count);
+}
+
+/* What happened on a bar. */
+enum {
+    HAS_SIGNAL = 1,
+    HAS_MARKET_BUY = 2,
+    HAS_MARKET_SELL = 4,
+};
+
+/* The orders of the forced close are logged one past the last bar. */
+static bool is_signal(const Order *order, gsize bar_count)
+{
+    return (order->kind == ORDER_OPEN || order->kind == ORDER_CLOSE) && order->bar >= 0 &&
+           order->bar < (double)bar_count;
+}
+
+/* Whether no order that was a signal on the bar before accounts for the trade's end. */
+static bool is_exit(const Backtest *backtest, const guint8 *marks, const Trade *trade)
+{
+    gsize lag = !is_set(backtest, "trade_on_close");
+    if (trade->exit_bar < trade->entry_bar + 1)
+        return true;
+    return !(marks[trade->exit_bar - lag] & (trade->size > 0 ? HAS_MARKET_SELL : HAS_MARKET_BUY));
+}
+
+static guint8 *mark_bars(const Backtest *backtest, gsize count)
+{
+    guint8 *marks = g_new0(guint8, count);
+    for (const Order *order = backtest->orders; order < backtest->orders + backtest->order_count;
+         order++) {
+        int side = order->size > 0 ? HAS_MARKET_BUY : HAS_MARKET_SELL;
+        if (is_signal(order, count))
+            marks[(gsize)order->bar] |= HAS_SIGNAL | (order->limit || order->stop ? 0 : side);
+    }
+    for (gsize i = 0; i < backtest->book.settled; i++)
+        if (is_exit(backtest, marks, &backtest->ledger.trades[i]))
+            marks[backtest->ledger.trades[i].exit_bar] |= HAS_SIGNAL;
+    return marks;
+}
+
+/* Takes `order`. */
+static void add_to_signal(json_t *orders, json_t *order)
+{
+    if (json_array_size(orders) < MOST_SHOWN)
+        json_array_append(orders, order);
+    json_decref(order);
+}
+
+static json_t *describe_signal(const Bars *bars, gsize bar, json_t *orders)
+{
+    g_autoptr(GString) summary = g_string_new(NULL);
+    for (gsize i = 0; i < MIN(json_array_size(orders), MOST_IN_SUMMARY); i++)
+        g_string_append_printf(summary, "%s%s", i ? ", " : "",
+                               json_get_string(json_array_get(orders, i), "summary"));
+    if (json_array_size(orders) > MOST_IN_SUMMARY)
+        g_string_append(summary, ", and more");
+    return json_pack("{s:o, s:f, s:s, s:o}", "time", forward_time(bars->time[bar]), "price",
+                     bars->columns[COLUMN_CLOSE][bar], "summary", summary->str, "orders", orders);
+}
+
+json_t *book_signals(const Backtest *backtest, const Bars *bars, gsize start, gsize first,
+                     gsize fewest, gsize *count)
+{
+    g_autofree guint8 *marks = mark_bars(backtest, bars->count);
+    g_autofree json_t **orders = g_new0(json_t *, bars->count);
+    *count = 0;
+    for (gsize bar = bars->count - 1; bar > start; bar--)
+        if (marks[bar] && (++*count <= fewest || bar >= first))
+            orders[bar] = json_array();
+
+    for (const Trade *trade = backtest->ledger.trades;
+         trade < backtest->ledger.trades + backtest->book.settled; trade++)
+        if (orders[trade->exit_bar] && is_exit(backtest, marks, trade))
+            add_to_signal(orders[trade->exit_bar], describe_exit(trade));
+    for (const Order *order = backtest->orders; order < backtest->orders + backtest->order_count;
+         order++)
+        if (is_signal(order, bars->count) && orders[(gsize)order->bar])
+            add_to_signal(orders[(gsize)order->bar], describe_order(backtest, order));
+
+    json_t *signals = json_array();
+    for (gsize bar = 0; bar < bars->count; bar++)
+        if (orders[bar])
+            json_array_append_new(signals, describe_signal(bars, bar, orders[bar]));
+    return signals;
+}

@@ -1,0 +1,10 @@
+/* What a schedule has to tell: {"id", "type", "timestamp", "schedule", "run", "strategy", "source",
+ * "summary", "data"}. */
+#pragma once
+
+#include "base/json.h"
+
+/* The same `type` and `key` give the same ID, so an event that is found twice is sent once. Takes
+ * `data`. */
+json_t *event_new(const json_t *entry, const char *type, const char *key, const char *summary,
+                  json_t *data);

@@ -1,0 +1,100 @@
+#include "pipeline/schedule/replay.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/log.h"
+#include "execute/python.h"
+#include "pipeline/names.h"
+#include "pipeline/plan.h"
+#include "pipeline/result.h"
+#include "pipeline/schedule/binding.h"
+#include "pipeline/schedule/book.h"
+#include "results/audit.h"
+#include "results/judgement.h"
+#include "results/tables.h"
+
+void replay_free(Replay *replay)
+{
+    g_clear_pointer(&replay->code, g_bytes_unref);
+    g_clear_pointer(&replay->backtest, backtest_free);
+    ledger_clear(&replay->ledger);
+    g_free(replay->output);
+    g_free(replay);
+}
+
+Replay *replay_run(const Run *run, const json_t *entry, const Bars *bars, GError **error)
+{
+    g_autoptr(Replay) replay = g_new0(Replay, 1);
+    if (!(replay->code = binding_read_code(run, entry, error)) ||
+        !plan_to_job(json_object_get(record_state(entry), "plan"), bytes_text(replay->code), bars,
+                     &replay->job, error))
+        return NULL;
+    replay->job.detail = DETAIL_ALL;
+    log_step("execute", "%zu bars of %s, in the sandbox", bars->count,
+             json_get_string(entry, "data"));
+    if (!(replay->backtest = backtest_run(&replay->job, &replay->output, error)))
+        return NULL;
+    if (replay->backtest->order_count == MOST_ORDERS)
+        return error_null(error, ERROR_STRATEGY,
+                          "the strategy placed %d orders or more, so its latest signals are lost\n"
+                          "schedule it again with a later --from",
+                          MOST_ORDERS);
+    replay->bars = replay->backtest->own_bars ?: bars;
+    book_settle(replay->backtest, replay->bars->count, &replay->ledger);
+    return g_steal_pointer(&replay);
+}
+
+/* The position is the strategy's word, as the trades are. With the closed trades, it must add up to
+ * the same equity, bar for bar. */
+static bool check_position(const Replay *replay, const json_t *result, GError **error)
+{
+    if (g_strcmp0(json_get_string(json_object_get(result, "checks"), "audit"), "pass") != 0)
+        return true; /* the result says so already */
+    g_autofree char *fault =
+        audit_find_fault(replay->bars, replay->bars, &replay->ledger, replay->backtest->settings);
+    return !fault || error_set(error, ERROR_STRATEGY,
+                               "the strategy's position does not agree with its trades: %s\n"
+                               "check that the code leaves the library's state alone",
+                               fault);
+}
+
+/* The schedule tries nothing new, so the trials stay those of its backtest. */
+json_t *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
+                         Warnings *warnings, GError **error)
+{
+    g_autoptr(json_t) plan = json_pack("{s:O, s:s, s:O}", "data", json_object_get(entry, "data"),
+                                       "data_sha256", data_sha256, "warnings", warnings);
+    g_autoptr(json_t) result = result_build(plan, &replay->job, replay->backtest, error);
+    if (!result || !check_position(replay, result, error))
+        return NULL;
+    json_object_update_new(
+        result,
+        json_pack("{s:O, s:O, s:O, s:o, s:o?, s:o, s:O}", "schedule", json_object_get(entry, "id"),
+                  "attempt", json_object_get(entry, "attempt"), "code_sha256",
+                  json_object_get(entry, "code_sha256"), "created", run_time_now(), "runtime",
+                  python_versions(NULL), "limits", limits_to_json(&replay->job.limits), "trials",
+                  json_object_get(record_state(entry), "trials")));
+    json_object_update(result, replay->backtest->worker);
+    json_object_set_new(result, "verdict", judgement_of(result));
+    return g_steal_pointer(&result);
+}
+
+static void add_file(Draft *draft, const char *name, GBytes *bytes)
+{
+    g_hash_table_insert(draft->result_files, g_strdup(name), bytes);
+}
+
+void replay_add_result(const Replay *replay, json_t *result, Draft *draft)
+{
+    const Backtest *backtest = replay->backtest;
+    g_autofree char *own = backtest->own_bars ? draft_put_bars(draft, backtest->own_bars) : NULL;
+    if (own)
+        json_object_set_new(result, "tested_sha256", json_string(own));
+    draft->result = json_incref(result);
+    add_file(draft, FILE_TRADES, trades_to_csv(replay->bars, &backtest->ledger));
+    add_file(draft, FILE_EQUITY, equity_to_csv(replay->bars, &backtest->ledger));
+    add_file(draft, FILE_INDICATORS, result_indicator_values(backtest, replay->bars->count));
+    if (replay->output)
+        add_file(draft, FILE_OUTPUT, g_bytes_new(replay->output, strlen(replay->output)));
+}
