@@ -70,6 +70,9 @@ def check_units(prefix, destination):
     units = sorted((prefix / "lib/systemd/system").iterdir())
     assert len(units) == 5
     for unit in units:
+        # These pass systemd's own check, and stop bubblewrap.
+        fatal = "^(RestrictSUIDSGID|DynamicUser|ProtectHostname|ProcSubset|AmbientCapabilities)="
+        assert not re.search(fatal, unit.read_text(), re.M)
         unit.write_text(unit.read_text().replace('"/opt/my rbi/', f'"{destination}/opt/my rbi/'))
     if shutil.which("systemd-analyze"):
         command = ["systemd-analyze", "verify", "--man=no", *units]
@@ -97,7 +100,7 @@ def test_an_installed_rbi_works_alone_and_leaves_only_the_users_data(rbi, open_f
 
     (prefix / "lib/rbi/versions").unlink()
     broken = rbi("--version", expect=0)
-    assert broken.stdout.startswith("rbi ") and "runtime is incomplete" in broken.stderr
+    assert broken.stdout.startswith("rbi ") and "install rbi again" in broken.stderr
 
     assert make("uninstall", *place).returncode == 0
     assert files_in(open_folder) == [mine]
