@@ -2,40 +2,75 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "generate/fences.h"
 #include "llm/chat.h"
 
-#define STRATEGY_CLASS "^class\\s+\\w+\\s*\\(.*Strategy"
-#define NEXT_METHOD "^[ \\t]+def\\s+next\\b"
-#define IMPORT "^(import\\s+[\\w.]+\\s*($|[,#;]|as\\s)|from\\s+[\\w.]+\\s+import\\b)"
-#define CODE_START                                                                                 \
-    IMPORT "|^class\\s+\\w+\\s*[(:]|^def\\s+\\w+\\s*\\(|^@\\w|^\"{3}|^\\w+\\s*=\\s*\\S"
+#define IMPORT_LINE "^(import\\s+[\\w.]+\\s*($|[,#;]|as\\s)|from\\s+[\\w.]+\\s+import\\b)"
 
 /* At the margin, two words in a row are prose unless a keyword is one; so is Markdown. */
 #define KEYWORD                                                                                    \
     "(import|from|class|def|if|elif|else|for|while|with|try|except|del|assert|raise|async|global|" \
     "in|is|and|or|not)\\b"
-#define PROSE                                                                                      \
+#define PROSE_LINE                                                                                 \
     "^((?!" KEYWORD ")[A-Za-z][\\w']*[,.!]? (?!" KEYWORD                                           \
     ")[A-Za-z`]|[A-Z][a-z]+:(\\s*$| [^=]*$)|```|\\*\\*|[-*] |\\d+\\. |---)"
 
 /* Each is looked for in the whole strategy. */
 #define MOST_HELPERS 200
 
-static bool has(const char *text, const char *pattern)
+/* What follows the reasoning. A model's own answer is held to the same. */
+#define LONGEST_ANSWER_MIB 4
+#define TOO_LARGE "is larger than the limit of " G_STRINGIFY(LONGEST_ANSWER_MIB) " MiB"
+
+typedef enum {
+    ANYTHING,
+    PYTHON_TAG,
+    IMPORT,
+    STRATEGY_CLASS,
+    NEXT_METHOD,
+    FUNCTION,
+    CODE_START,
+    PROSE,
+} Pattern;
+
+static const char *const PATTERNS[] = {
+    [ANYTHING] = "\\S",
+    [PYTHON_TAG] = "^(py|python)\\d*$",
+    [IMPORT] = IMPORT_LINE,
+    [STRATEGY_CLASS] = "^class\\s+\\w+\\s*\\(.*Strategy",
+    [NEXT_METHOD] = "^[ \\t]+def\\s+next\\b",
+    [FUNCTION] = "^def (\\w+)",
+    [CODE_START] =
+        IMPORT_LINE "|^class\\s+\\w+\\s*[(:]|^def\\s+\\w+\\s*\\(|^@\\w|^\"{3}|^\\w+\\s*=\\s*\\S",
+    [PROSE] = PROSE_LINE,
+};
+
+/* Once, since an answer may hold a million blocks. */
+static const GRegex *compiled(Pattern pattern)
 {
-    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    static GRegex *regexes[G_N_ELEMENTS(PATTERNS)];
+    /* By default the byte 0x85 ends a line too, and it is part of many characters. */
+    GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF;
+    if (g_once_init_enter(&regexes[pattern]))
+        g_once_init_leave(&regexes[pattern], g_regex_new(PATTERNS[pattern], flags, 0, NULL));
+    return regexes[pattern];
+}
+
+static bool has(const char *text, Pattern pattern)
+{
+    return g_regex_match(compiled(pattern), text, 0, NULL);
 }
 
 /* 0 for a block that is not Python; otherwise higher the more it looks like the whole strategy. */
 static int rate(const Block *block)
 {
     const char *text = block->text->str;
-    bool is_tagged = has(block->language, "^(py|python)\\d*$");
+    bool is_tagged = has(block->language, PYTHON_TAG);
     if (!is_tagged && (*block->language || !has(text, CODE_START)))
         return 0;
-    if (!has(text, "\\S"))
+    if (!has(text, ANYTHING))
         return 0;
     return 1 + 2 * has(text, STRATEGY_CLASS) + has(text, NEXT_METHOD);
 }
@@ -43,10 +78,8 @@ static int rate(const Block *block)
 /* Whether `block` defines a function that `code` uses and lacks. */
 static bool defines_helper(const char *block, const char *code, int *budget)
 {
-    g_autoptr(GRegex) definition =
-        g_regex_new("^def (\\w+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(definition, block, 0, &match);
+    for (g_regex_match(compiled(FUNCTION), block, 0, &match);
          g_match_info_matches(match) && (*budget)-- > 0; g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_autofree char *own = g_strconcat("def ", name, "(", NULL);
@@ -132,26 +165,23 @@ static bool toggles_string(const char *line)
 /* With no fence: from the first line of code to the first line of prose after it. */
 static char *cut_from_prose(const char *text, int first_line)
 {
-    g_autoptr(GRegex) start = g_regex_new(CODE_START, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) prose = g_regex_new(PROSE, G_REGEX_RAW, 0, NULL);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(GString) code = g_string_new(NULL);
     Padding padding = {0};
-    g_autoptr(GRegex) strategy = g_regex_new(STRATEGY_CLASS, G_REGEX_RAW, 0, NULL);
     bool in_string = false, has_class = false;
     for (char **line = lines; *line; line++) {
-        bool is_prose = !in_string && g_regex_match(prose, *line, 0, NULL);
+        bool is_prose = !in_string && has(*line, PROSE);
         if (is_prose && has_class)
             break;
-        if (is_prose || (code->len == 0 && !g_regex_match(start, *line, 0, NULL)))
+        if (is_prose || (code->len == 0 && !has(*line, CODE_START)))
             continue;
         if (first_line >= 0)
             pad_to_line(code, &padding, first_line + (int)(line - lines));
-        has_class = has_class || g_regex_match(strategy, *line, 0, NULL);
+        has_class = has_class || has(*line, STRATEGY_CLASS);
         in_string ^= toggles_string(*line);
         g_string_append_printf(code, "%s\n", g_strchomp(*line));
     }
-    if (!has(code->str, IMPORT "|" STRATEGY_CLASS))
+    if (!has(code->str, IMPORT) && !has(code->str, STRATEGY_CLASS))
         return NULL;
     return g_strconcat(g_strchomp(code->str), "\n", NULL);
 }
@@ -163,9 +193,13 @@ static char *extract(const char *answer, bool as_script, const char **fault)
         *fault = "is cut off inside its reasoning";
         return NULL;
     }
+    if (strlen(text) > LONGEST_ANSWER_MIB * MIB) {
+        *fault = TOO_LARGE ", not counting its reasoning";
+        return NULL;
+    }
     g_autoptr(GPtrArray) blocks = fences_find(text);
     const Block *last = blocks->len ? blocks->pdata[blocks->len - 1] : NULL;
-    if (last && !last->is_closed && (*last->language || has(last->text->str, "\\S"))) {
+    if (last && !last->is_closed && (*last->language || has(last->text->str, ANYTHING))) {
         *fault = "is cut off inside a code block";
         return NULL;
     }

@@ -61,6 +61,7 @@ TEST(with_no_fence_the_prose_around_the_code_is_cut)
     assert_extracts("Here is the class you want:\n\n" CODE "\nThis buys at once.\nx = 1\n", CODE);
     assert_extracts(CODE "\n**Notes**\n- none\n", CODE);
     assert_extracts(CODE "```\n", CODE);
+    assert_extracts(CODE "print('✅All done')\n", CODE "print('✅All done')\n");
     assert_extracts(CODE "'''\nWords in a string.\n'''\nif x and y:\n    z\n",
                     CODE "'''\nWords in a string.\n'''\nif x and y:\n    z\n");
 }
@@ -69,6 +70,15 @@ TEST(an_open_fence_is_a_cut_off_even_after_a_whole_block)
 {
     assert_extracts("```python\n" CODE, "is cut off inside a code block");
     assert_extracts(PYTHON(CODE) "Better:\n```python\n", "is cut off inside a code block");
+}
+
+TEST(only_the_reasoning_may_pass_4_mib)
+{
+    g_autofree char *filler = g_strnfill(4 << 20, 'x');
+    g_autofree char *thought = g_strconcat("<think>", filler, "</think>", CODE, NULL);
+    g_autofree char *said = g_strconcat(filler, "\n", NULL);
+    assert_extracts(thought, CODE);
+    assert_extracts(said, "is larger than the limit of 4 MiB, not counting its reasoning");
 }
 
 int main(void)
@@ -82,6 +92,7 @@ int main(void)
         cmocka_unit_test(code_in_reasoning_is_a_draft),
         cmocka_unit_test(with_no_fence_the_prose_around_the_code_is_cut),
         cmocka_unit_test(an_open_fence_is_a_cut_off_even_after_a_whole_block),
+        cmocka_unit_test(only_the_reasoning_may_pass_4_mib),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
