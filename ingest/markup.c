@@ -4,14 +4,29 @@
 #include <string.h>
 
 #define LONGEST_REFERENCE 12
+#define MOST_QUOTED_BRACKETS 16
 
 static const char *const EMPTY_ELEMENTS[] = {"br", "hr", "img", "input", "source", NULL};
 
-/* Stops at the next "<", so that text full of them is still read in linear time. */
-static const char *find_tag_end(const char *at)
+/* Returns the quote that closes the one at `at`, or NULL. Spends `*brackets` on each "<" passed. */
+static const char *find_closing_quote(const char *at, int *brackets)
 {
+    const char stops[] = {*at, '<', '\0'};
+    do
+        at += 1 + strcspn(at + 1, stops);
+    while (*at == '<' && --*brackets > 0);
+    return *at ? at : NULL;
+}
+
+/* Stops at the next "<", or after a few in quotes, so that any text is read in linear time. */
+static const char *find_tag_end(const char *at, bool *is_tangled)
+{
+    int brackets = MOST_QUOTED_BRACKETS;
     for (at += strcspn(at, "<>\"'"); *at == '"' || *at == '\''; at += strcspn(at, "<>\"'")) {
-        const char *closing = at[-1] == '=' ? strchr(at + 1, *at) : NULL;
+        const char *closing = at[-1] == '=' ? find_closing_quote(at, &brackets) : NULL;
+        *is_tangled = brackets == 0;
+        if (*is_tangled)
+            return closing;
         at = (closing ?: at) + 1;
     }
     return *at == '>' ? at + 1 : NULL;
@@ -29,7 +44,7 @@ bool markup_read_tag(const char *at, Tag *tag)
     tag->attributes = at + length;
     if (!g_ascii_isalpha(*at) || !*tag->attributes || !strchr(" \t\n/.>", *tag->attributes))
         return false;
-    tag->end = find_tag_end(tag->attributes);
+    tag->end = find_tag_end(tag->attributes, &tag->is_tangled);
     return tag->end != NULL;
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     char name[16]; /* in lower case */
     bool is_closing;
+    bool is_tangled; /* too many "<" lie in its quotes to read on, so it may hide anything */
     const char *attributes, *end; /* `end` follows the ">" */
 } Tag;
 

@@ -14,6 +14,8 @@
 #define SHORTEST_SECONDS 0.05
 #define LATEST_SECONDS (1000 * 3600.0)
 
+#define CUE_RULE "::cue\\(\\w*\\.([-\\w]+)\\)\\s*\\{([^{}]*)\\}"
+
 /* Any other "<" is speech, as in "close<open and volume>0". */
 static const char *const BARE_TAGS[] = {"b",      "i",    "u",  "s",  "c", "em",
                                         "strong", "ruby", "rt", "br", NULL};
@@ -46,8 +48,9 @@ void transcript_free(Transcript *transcript)
 
 void transcript_add_style(Transcript *transcript, const char *css)
 {
-    g_autoptr(GRegex) rule =
-        g_regex_new("::cue\\(\\w*\\.([-\\w]+)\\)\\s*\\{([^{}]*)\\}", G_REGEX_RAW, 0, NULL);
+    static GRegex *rule;
+    if (g_once_init_enter(&rule))
+        g_once_init_leave(&rule, g_regex_new(CUE_RULE, 0, 0, NULL));
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(rule, css, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
@@ -77,7 +80,7 @@ static bool is_hiding(const Transcript *transcript, const Tag *tag)
     for (char **name = classes; *name; name++)
         if (g_hash_table_contains(transcript->hidden_classes, *name))
             return true;
-    return hidden_by_style(attributes);
+    return tag->is_tangled || hidden_by_style(attributes);
 }
 
 /* A word's own time, as in <00:01.500>, or a position, as in {\an8}. */
