@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "ingest/pattern.h"
 
 #define EXCERPT_BYTES 400
 #define EXCERPT_CHARACTERS 80
@@ -45,10 +46,12 @@ static GRegex *compile_addresses(void)
 {
     g_autoptr(GString) pattern = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(ADDRESSES); i++)
-        g_string_append_printf(pattern, "%s%s", i ? "|" : "\\b(", ADDRESSES[i]);
+        g_string_append_printf(pattern, "%s%s", i ? "|" : "(?<![" ASCII_WORD "])(", ADDRESSES[i]);
     g_string_append(pattern, ")|" TURN_MARKS);
     g_string_replace(pattern, " ", "\\s{1,9}", 0);
-    return g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    /* These words are English, so a letter of another script ends one too. */
+    g_string_replace(pattern, "\\b", "(?![" ASCII_WORD "])", 0);
+    return g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, NULL);
 }
 
 static bool is_mark(const char *at)
@@ -83,7 +86,9 @@ static void warn(const char *text, const char *at, const char *kind, const char 
 
 static const char *find_address(const char *text)
 {
-    g_autoptr(GRegex) addresses = compile_addresses();
+    static GRegex *addresses;
+    if (g_once_init_enter(&addresses))
+        g_once_init_leave(&addresses, compile_addresses());
     g_autoptr(GMatchInfo) match = NULL;
     int start = 0;
     bool is_found =

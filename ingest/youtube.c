@@ -146,7 +146,7 @@ static GBytes *fetch_watch_page(Visit *visit, GError **error)
     if (!page || !asks_for_consent(page))
         return g_steal_pointer(&page);
     g_autofree char *value =
-        pattern_find("name=\"v\"\\s+value=\"([-+.\\w]{1,200})\"", bytes_text(page));
+        pattern_find("name=\"v\"\\s+value=\"([-+." ASCII_WORD "]{1,200})\"", bytes_text(page));
     if (!value)
         return fail(visit, FAILURE_CONSENT, NULL, error);
     visit->cookie = g_strconcat("Cookie: CONSENT=YES+", value, NULL);
@@ -161,7 +161,8 @@ static char *fetch_key(Visit *visit, GError **error)
     g_autoptr(GBytes) page = fetch_watch_page(visit, error);
     if (!page)
         return NULL;
-    char *key = pattern_find("\"INNERTUBE_API_KEY\":\\s*\"([-\\w]{1,200})\"", bytes_text(page));
+    char *key =
+        pattern_find("\"INNERTUBE_API_KEY\":\\s*\"([-" ASCII_WORD "]{1,200})\"", bytes_text(page));
     if (key)
         return key;
     if (strstr(bytes_text(page), "g-recaptcha"))

@@ -6,13 +6,11 @@
 #include "base/text.h"
 #include "ingest/pattern.h"
 
-#define ID "([-\\w]{11})"
+#define ID "([-" ASCII_WORD "]{11})(?![-" ASCII_WORD "])"
 
 /* Matched against the path and query, once they are unescaped. */
-#define SHORT_PATH "^/" ID "(?![-\\w])"
-#define LONG_PATH                                                                                  \
-    "(?:^/(?:embed|shorts|live|watch|v|e)/(?!videoseries|live_stream)|[?&;#!]vi?=)" ID "(?![-\\w]" \
-    ")"
+#define SHORT_PATH "^/" ID
+#define LONG_PATH "(?:^/(?:embed|shorts|live|watch|v|e)/(?!videoseries|live_stream)|[?&;#!]vi?=)" ID
 
 static bool is_within(const char *host, const char *domain)
 {
@@ -49,7 +47,7 @@ static GUri *parse(const char *link)
 char *youtube_link_id(const char *link, GError **error)
 {
     g_autofree char *bare = undo_pasting(link);
-    char *id = pattern_find("^" ID "$", bare);
+    char *id = pattern_find("^" ID "\\z", bare);
     if (id)
         return id;
 

@@ -36,6 +36,7 @@ TEST(other_links_are_refused_by_cause)
         {"https://youtube.com.example.invalid/watch?v=" ID, "not a YouTube link"},
         {"https://youtube.com@example.invalid/watch?v=" ID, "not a YouTube link"},
         {"file://youtube.com/watch?v=" ID, "not a YouTube link"},
+        {"aB3_dE6-hê", "not a YouTube link"}, /* 11 bytes */
         {"", "not a YouTube link"},
         {"https://www.youtube.com/playlist?list=PL1", "no single video"},
         {"https://www.youtube.com/embed/videoseries?list=PL1", "no single video"},
