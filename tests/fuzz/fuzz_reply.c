@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#include "execute/cuts.h"
 #include "execute/reply.h"
 #include "pipeline/no_trades.h"
 #include "results/audit.h"
@@ -104,6 +105,8 @@ FUZZ(reply)
     require_clean(backtest ? backtest->strategy : error->message);
     if (backtest && backtest->own_bars)
         require_bars(backtest->own_bars);
+    for (gsize i = 0; backtest && backtest->own_bars && i < backtest->own_bars->count; i++)
+        require(cut_count(bars, backtest->own_bars, i) <= BAR_COUNT);
     if (backtest && job.detail != DETAIL_ORDERS)
         assess(bars, backtest);
 }
