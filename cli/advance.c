@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/review.h"
 #include "cli/run_view.h"
@@ -56,6 +57,7 @@ int advance_and_print(Run *run, const Approver *approver)
 {
     g_autoptr(json_t) before = run_document(run);
     json_int_t known = newest_result(before);
+    interrupt_advise_resume(run->id);
     log_step("run", "%s", run->id);
 
     g_autoptr(GError) error = NULL;

@@ -1,8 +1,10 @@
 #include "results/database.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "results/standing.h"
@@ -25,23 +27,30 @@ static const char *const MIGRATIONS[] = {
     results_sql_migration_4_sql,
 };
 
+G_DEFINE_QUARK(rbi - damaged - store, damaged_store)
+
 struct Database {
     sqlite3 *handle;
     char *path;
     GHashTable *prepared; /* from SQL to a GPtrArray of its statements */
 };
 
+/* SQLite's own words for a full or read-only disk name neither. */
 static bool report(const Database *database, GError **error)
 {
-    int code = sqlite3_errcode(database->handle);
+    int code = sqlite3_errcode(database->handle), cause = sqlite3_system_errno(database->handle);
+    bool is_systems = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause != 0;
+    bool is_full = code == SQLITE_FULL || (is_systems && (cause == ENOSPC || cause == EDQUOT));
     const char *advice =
         code == SQLITE_CORRUPT || code == SQLITE_NOTADB
-            ? "move it aside; the runs folder has every run, and rbi resume RUN lists one again"
-        : code == SQLITE_FULL ? "free some disk space, then try again"
+            ? "restore a backup; or run rbi reindex, to move it aside and list every run again"
+        : is_full             ? "free some disk space, then try again"
         : code == SQLITE_BUSY ? "another program holds it; close that, then try again"
                               : "check its permissions and the disk";
-    return error_set(error, ERROR_UNAVAILABLE, "cannot use %s: %s\n%s", database->path,
-                     sqlite3_errmsg(database->handle), advice);
+    g_set_error(error, code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? DAMAGED_STORE : RBI_ERROR,
+                ERROR_UNAVAILABLE, "cannot use %s: %s\n%s", database->path,
+                is_systems ? g_strerror(cause) : sqlite3_errmsg(database->handle), advice);
+    return false;
 }
 
 static bool execute(const Database *database, const char *sql, GError **error)
@@ -183,7 +192,6 @@ static bool use_wal(const Database *database, GError **error)
 static bool prepare(Database *database, bool is_durable, GError **error)
 {
     gsize version = 0;
-    sqlite3_busy_timeout(database->handle, BUSY_MS);
     sqlite3_create_function(database->handle, "contains", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                             NULL, contains, NULL, NULL);
     if (!read_version(database, &version, error) || !use_wal(database, error) ||
@@ -202,6 +210,39 @@ static void *stop_counting_memory(void *unused G_GNUC_UNUSED)
     return NULL;
 }
 
+typedef enum {
+    WAY_SHARED,
+    WAY_ALONE,  /* keeps others out, and so needs no file of shared memory */
+    WAY_FROZEN, /* only reads, and takes no lock */
+} Way;
+
+static bool attach(Database *database, Way way, bool is_durable, GError **error)
+{
+    g_hash_table_remove_all(database->prepared);
+    sqlite3_close(database->handle);
+    g_autofree char *escaped = g_uri_escape_string(database->path, NULL, FALSE);
+    g_autofree char *uri =
+        g_strconcat("file:", escaped, way == WAY_FROZEN ? "?immutable=1" : "", NULL);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
+    if (sqlite3_open_v2(uri, &database->handle, flags, NULL) != SQLITE_OK)
+        return report(database, error);
+    sqlite3_busy_timeout(database->handle, BUSY_MS);
+    return (way != WAY_ALONE || execute(database, "PRAGMA locking_mode = EXCLUSIVE", error)) &&
+           prepare(database, is_durable, error);
+}
+
+/* So that runs can be listed on a disk that is read-only or full, and deleted to make room. A log
+ * that was left behind holds changes that a frozen file would lack. */
+static bool attach_anyhow(Database *database, const char *folder)
+{
+    int code = sqlite3_errcode(database->handle);
+    if (code == SQLITE_IOERR || code == SQLITE_FULL)
+        return attach(database, WAY_ALONE, false, NULL);
+    g_autofree char *log = g_strconcat(database->path, "-wal", NULL);
+    return access(folder, W_OK) != 0 && access(log, F_OK) != 0 &&
+           attach(database, WAY_FROZEN, false, NULL);
+}
+
 Database *database_open(const char *path, bool is_durable, GError **error)
 {
     static GOnce once = G_ONCE_INIT;
@@ -217,11 +258,12 @@ Database *database_open(const char *path, bool is_durable, GError **error)
     database->path = g_strdup(path);
     database->prepared =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    bool ok = sqlite3_open_v2(path, &database->handle, flags, NULL) == SQLITE_OK
-                  ? prepare(database, is_durable, error)
-                  : report(database, error);
-    return ok ? g_steal_pointer(&database) : NULL;
+    g_autoptr(GError) cause = NULL;
+    if (attach(database, WAY_SHARED, is_durable, &cause) ||
+        (!is_durable && attach_anyhow(database, folder)))
+        return g_steal_pointer(&database);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
 }
 
 void database_close(Database *database)

@@ -3,6 +3,10 @@
 
 #include "base/json.h"
 
+/* The domain of the error for a file that is damaged. Its code is ERROR_UNAVAILABLE. */
+#define DAMAGED_STORE (damaged_store_quark())
+GQuark damaged_store_quark(void);
+
 /* One thread at a time may use it. */
 typedef struct Database Database;
 

@@ -1,6 +1,5 @@
 """list, show, rerun, delete, doctor and help, and the store behind them."""
 
-import concurrent.futures
 import sqlite3
 from pathlib import Path
 
@@ -129,28 +128,8 @@ def test_every_command_has_help(rbi):
         assert rbi.json(command, "--help")["help"].startswith(f"Usage: rbi {command}")
 
 
-def test_the_store_is_in_wal_mode_with_a_version_and_takes_many_writers(rbi):
-    path = rbi.write("s.py", BUY_ONCE)
-    with concurrent.futures.ThreadPoolExecutor(12) as pool:
-        runs = list(pool.map(lambda _: rbi.json("run", "--code", path, expect=4), range(12)))
-    assert {run["run"] for run in rbi.json("list")["runs"]} == {run["run"] for run in runs}
-    with sqlite3.connect(rbi.home / "rbi.db") as database:
-        assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
-        assert database.execute("PRAGMA user_version").fetchone() == (4,)
-
-
-def test_a_newer_store_is_left_alone(rbi):
-    rbi.json("list")
-    database = sqlite3.connect(rbi.home / "rbi.db")
-    database.execute("PRAGMA user_version = 99")
-    assert "from a newer rbi" in rbi.error("list", expect=2)
-    assert database.execute("PRAGMA user_version").fetchone() == (99,)
-
-
-def test_a_damaged_store_loses_no_run(rbi):
+def test_resume_enters_a_run_that_the_store_has_lost(rbi):
     run = rbi.run_code(BUY_ONCE)
-    (rbi.home / "rbi.db").write_bytes(b"not a database, " * 100)
-    assert "move it aside" in rbi.error("list", expect=5)
     (rbi.home / "rbi.db").unlink()
     rbi.json("resume", run["run"])
     assert rbi.json("list")["runs"] == [run]

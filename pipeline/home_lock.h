@@ -1,0 +1,8 @@
+/* The lock on RBI_HOME as a whole, which a server holds while it runs. */
+#pragma once
+
+#include "base/file.h"
+
+/* Returns a descriptor that holds it until it is closed, or -1. `advice` is the next step if a
+ * server has it. */
+Fd home_lock(const char *advice, GError **error);

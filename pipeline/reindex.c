@@ -1,0 +1,88 @@
+#include "pipeline/reindex.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/log.h"
+#include "base/paths.h"
+#include "base/warnings.h"
+#include "pipeline/account.h"
+#include "pipeline/disk.h"
+#include "pipeline/document.h"
+#include "pipeline/home_lock.h"
+#include "results/database.h"
+#include "results/store.h"
+
+static bool find_damage(bool *is_damaged, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) found = store_texts("PRAGMA integrity_check(1)", NULL, &cause);
+    *is_damaged = found ? !g_str_equal(found->pdata[0], "ok") : cause->domain == DAMAGED_STORE;
+    if (!found && !*is_damaged)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return found || *is_damaged;
+}
+
+/* Its log goes first, since a new store must not find that. */
+static bool move_store_aside(json_t *report, GError **error)
+{
+    static const char *const PARTS[] = {"-wal", "-shm", ""};
+    g_autofree char *path = path_in_home("rbi.db");
+    g_autofree char *aside =
+        g_strdup_printf("%s.damaged-%" G_GINT64_FORMAT, path, g_get_real_time());
+    for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_autofree char *from = g_strconcat(path, PARTS[i], NULL);
+        g_autofree char *to = g_strconcat(aside, PARTS[i], NULL);
+        if (rename(from, to) != 0 && errno != ENOENT)
+            return file_cannot_write(to, error);
+    }
+    json_object_set_new(report, "damaged_store", json_clean_string(aside));
+    warnings_add(json_object_get(report, "warnings"), "store_replaced",
+                 "only the damaged store had the tokens, the accounts' limits, the queue, the "
+                 "schedules' times and webhooks, and which sources batches have done; restore a "
+                 "backup, or set those up again");
+    return true;
+}
+
+/* A server removes an account's snapshots that none of its runs has noted. */
+static bool enter(const Run *run, GError **error)
+{
+    bool has_account = run_get(run, "account") != NULL;
+    return (!has_account || account_add(account_of_run(run), error)) && run_publish(run, error) &&
+           (!has_account || disk_note_run(run, error));
+}
+
+static bool enter_all(json_t *report, GError **error)
+{
+    g_autofree char *path = path_in_home("runs");
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    if (!folder && g_file_test(path, G_FILE_TEST_EXISTS))
+        return error_set(error, ERROR_UNAVAILABLE, "cannot read %s\ncheck its permissions", path);
+    json_int_t count = 0;
+    for (const char *id; folder && (id = g_dir_read_name(folder));) {
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(Run) run = run_open(id, RUN_READ, &cause);
+        if (!run)
+            warnings_add(json_object_get(report, "warnings"), "unreadable_run", "%s",
+                         cause->message);
+        else if (!run_is_active(run) && !enter(run, error)) /* an active one enters itself */
+            return false;
+        count += run != NULL;
+        log_progress("reindex", "runs entered: %" JSON_INTEGER_FORMAT, count);
+    }
+    json_object_set_new(report, "runs", json_integer(count));
+    return true;
+}
+
+json_t *pipeline_reindex(GError **error)
+{
+    g_auto(Fd) lock = home_lock("stop it first", error);
+    g_autoptr(json_t) report = json_pack("{s:i, s:o}", "runs", 0, "warnings", warnings_new());
+    bool is_damaged = false;
+    if (lock < 0 || !find_damage(&is_damaged, error) ||
+        (is_damaged && !move_store_aside(report, error)))
+        return NULL;
+    bool ok = enter_all(report, error);
+    log_progress_end();
+    return ok ? g_steal_pointer(&report) : NULL;
+}
