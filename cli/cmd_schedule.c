@@ -196,9 +196,11 @@ static int schedule_main(GStrv arguments, GError **error)
 {
     const GOptionEntry *const groups[] = {OPTIONS, DATA_OPTIONS, NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 1, 2, error);
-    return words && check_flags(words[0], error) && actions_run("schedule", ACTIONS, words, error)
-               ? status
-               : ERROR_INPUT;
+    if (words && check_flags(words[0], error) && actions_run("schedule", ACTIONS, words, error))
+        return status;
+    if (*error && (*error)->domain == SCHEDULE_NOT_FOUND)
+        (*error)->domain = RBI_ERROR; /* whose codes are exit statuses */
+    return ERROR_INPUT;
 }
 
 const Command cmd_schedule = {

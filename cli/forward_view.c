@@ -91,7 +91,7 @@ static void print_terms(const json_t *schedule)
     if (json_is_true(json_object_get(schedule, "active")))
         output_text("every %s", json_get_string(schedule, "every"));
     else
-        output_text("removed");
+        output_text("not running");
     output_text("; code %.12s, set up as in result %" JSON_INTEGER_FORMAT "\n",
                 json_get_string(schedule, "code_sha256"), json_get_integer(schedule, "based_on"));
     if (json_get_integer(schedule, "results"))

@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 #include <malloc.h>
-#include <signal.h>
 #include <sys/file.h>
 
 #include "base/config.h"
 #include "base/file.h"
 #include "base/paths.h"
+#include "base/signals.h"
 #include "pipeline/job.h"
 #include "pipeline/listing.h"
 #include "pipeline/queue.h"
@@ -20,7 +20,7 @@
 #include "web/work/scheduler.h"
 #include "web/work/workers.h"
 
-#define TICK_NS 200000000
+#define TICK_SECONDS 0.2
 #define TICKS_BETWEEN_CHORES 150
 #define LOCK_TRIES 100
 #define LOCK_PAUSE_US 10000
@@ -60,25 +60,13 @@ static void do_chores(void)
         logbook_error("removing what has expired", error);
 }
 
-/* Before any thread starts, so that the signals reach only wait_for_signal(). */
-static sigset_t hold_signals(void)
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    return signals;
-}
-
-static int wait_for_signal(const sigset_t *signals)
+static int wait_for_signal(void)
 {
     for (guint tick = 0;; tick++) {
         if (tick % TICKS_BETWEEN_CHORES == 0)
             do_chores();
         deadlines_enforce();
-        int number = sigtimedwait(signals, NULL, &(struct timespec){.tv_nsec = TICK_NS});
+        int number = signals_wait(TICK_SECONDS);
         if (number > 0)
             return number;
     }
@@ -93,7 +81,7 @@ static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **er
         !store_change(QUERY(credentials, "set-url"), json_pack("{s:s}", "url", site->url), error))
         return false;
     g_autofree char *link = link_create(site->url, LOCAL_ACCOUNT, error);
-    sigset_t signals = hold_signals();
+    signals_hold();
     Server *server = link ? server_start(site, error) : NULL;
     if (!server)
         return false;
@@ -103,7 +91,7 @@ static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **er
     scheduler_start(job_seconds);
     ready(site->url, link);
 
-    int number = wait_for_signal(&signals);
+    int number = wait_for_signal();
     logbook_write("stopping", json_pack("{s:i}", "signal", number));
     gint64 deadline = g_get_monotonic_time() + (gint64)(grace * G_USEC_PER_SEC);
     scheduler_wind_down();

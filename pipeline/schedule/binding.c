@@ -117,27 +117,36 @@ static gint64 last_known(const Run *run, const json_t *result, const char *spec,
     return MAX(end, count > 0 ? bars->time[count - 1] : made);
 }
 
+static void start_after(Start *start, const Run *run, const json_t *result, const char *spec,
+                        const Bars *bars)
+{
+    gint64 made = time_at(result, "created"), known = last_known(run, result, spec, bars);
+    *start = (Start){MAX(start->approved, made), MAX(start->since, known)};
+}
+
+static bool were_planned_together(const Run *run, const json_t *one, const json_t *other)
+{
+    return json_equal(json_object_get(binding_plan_of(run, one), "batch"),
+                      json_object_get(binding_plan_of(run, other), "batch"));
+}
+
 /* A rerun of the same setup changes nothing, and so shows nothing that could be fitted. One with
  * another setup does: the setup may have been chosen by comparing them. */
 Start binding_find_start(const Run *run, const json_t *document, const json_t *result,
                          const char *spec, const Bars *bars)
 {
-    const json_t *first = NULL, *rival = NULL;
+    const json_t *first = NULL;
+    Start start = {G_MININT64, G_MININT64};
     gsize i;
     json_t *other;
     json_array_foreach (json_object_get(document, "results"), i, other) {
         if (!is_backtest(other))
             continue;
         if (!binding_is_same(result, other))
-            rival = other;
-        else if (!first || (!is_on(first, spec) && is_on(other, spec) &&
-                            json_equal(json_object_get(binding_plan_of(run, first), "batch"),
-                                       json_object_get(binding_plan_of(run, other), "batch"))))
+            start_after(&start, run, other, spec, bars);
+        else if (!first || (is_on(other, spec) && were_planned_together(run, first, other)))
             first = other;
     }
-    Start start = {time_at(first, "created"), last_known(run, first, spec, bars)};
-    if (rival)
-        start = (Start){MAX(start.approved, time_at(rival, "created")),
-                        MAX(start.since, last_known(run, rival, spec, bars))};
+    start_after(&start, run, first, spec, bars);
     return start;
 }

@@ -41,9 +41,19 @@ json_t *record_read_json(const Run *run, const json_t *entry, const char *role, 
     return file_name(entry, role) ? run_read_json(run, file_name(entry, role), error) : NULL;
 }
 
+/* So it is for a run from another machine, or one from before the store was lost. */
+static bool is_unknown_to_store(const json_t *entry)
+{
+    g_autoptr(json_t) row = store_row(
+        QUERY(schedules, "find"), json_pack("{s:s?}", "id", json_get_string(entry, "id")), NULL);
+    return json_is_null(row);
+}
+
 json_t *record_document(const Run *run, const json_t *entry)
 {
     json_t *document = json_deep_copy(entry);
+    if (is_unknown_to_store(entry))
+        json_object_set_new(document, "active", json_false());
     json_object_del(document, "state");
     json_object_set_new(document, "forward",
                         record_read_json(run, entry, "forward", NULL) ?: json_null());

@@ -116,7 +116,9 @@ static Run *open_run(Tick *tick, GError **error)
 {
     g_autoptr(Run) run = run_open(tick->run_id, RUN_READ, error);
     const json_t *entry = run ? record_find(run, tick->id) : NULL;
-    if (!run || (is_active(entry) && revision_of(entry) == json_get_integer(tick->row, "revision")))
+    bool is_in_step =
+        is_active(entry) && revision_of(entry) == json_get_integer(tick->row, "revision");
+    if (!run || (is_in_step && !run_is_active(run))) /* else a backtest might be for nothing */
         return g_steal_pointer(&run);
 
     g_autoptr(Run) locked = lock_run(tick, error);

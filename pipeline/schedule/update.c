@@ -178,7 +178,7 @@ static json_t *find_changes(Look *look, const Replay *replay, GBytes *trades)
         changes_in_trades(look->trades, trades, look->tested_end - is_last_bar_open);
     if (in_trades && !in_bars)
         json_object_set_new(in_trades, "message",
-                            json_sprintf("%s, though no bar did: the strategy uses later bars",
+                            json_sprintf("%s, though no bar did: the code depends on later bars",
                                          json_get_string(in_trades, "message")));
     note_change(changes, look->warnings, in_bars);
     note_change(changes, look->warnings, in_trades);

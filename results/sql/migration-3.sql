@@ -11,7 +11,7 @@ CREATE TABLE schedules (
     webhook TEXT,
     secret TEXT, -- NULL for RBI_WEBHOOK_SECRET
     due INTEGER NOT NULL DEFAULT (unixepoch()),
-    begun INTEGER NOT NULL DEFAULT 0,
+    begun INTEGER NOT NULL DEFAULT 0, -- 0 from when it is asked for until a tick begins
     checked INTEGER,
     revision INTEGER NOT NULL DEFAULT 0 -- that of the run's record, once its events are here
 );

@@ -26,14 +26,14 @@ UPDATE schedules SET begun = unixepoch() WHERE id = :id;
 
 -- name: end
 -- Missed times are skipped, and the rhythm is kept, so that cron at the same period never just
--- misses one.
+-- misses one. One that was made due meanwhile stays due.
 UPDATE schedules SET checked = unixepoch(), due = min(
-    iif(due > unixepoch(), due, due + ((unixepoch() - due) / every + 1) * every),
+    iif(due > unixepoch() OR begun = 0, due, due + ((unixepoch() - due) / every + 1) * every),
     unixepoch() + coalesce(:retry, every)
 ) WHERE id = :id;
 
 -- name: make-due
-UPDATE schedules SET due = min(due, unixepoch()) WHERE id = :id;
+UPDATE schedules SET due = min(due, unixepoch()), begun = 0 WHERE id = :id;
 
 -- name: list
 SELECT json_set(

@@ -58,6 +58,48 @@ TEST(sizes_must_match_exactly)
     assert_refused("\x80\x04pickle", HONEST, 9, "not a header");
 }
 
+/* After the honest ledger: the equity, a short of 5 from bar 1, and an order that closes it. */
+static Backtest *parse_book(const char *counts, gsize place, double value, GError **error)
+{
+    double book[] = {104.75, 1, -5, 10, 12, 0, -1, ORDER_CLOSE, 5, 0, 0, 0, 0};
+    book[place] = value;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, DONE ",\"orders\":0,\"cancelled\":0,%s}\n", counts);
+    g_string_append_len(text, (const char *)HONEST, sizeof HONEST);
+    g_string_append_len(text, (const char *)book, sizeof book);
+    g_autoptr(GBytes) reply = g_string_free_to_bytes(text);
+    BacktestJob job = {
+        .bars = &(Bars){.count = 3}, .limits = limits_default(), .detail = DETAIL_ALL};
+    return reply_parse(reply, &job, error);
+}
+
+#define COUNTS(settled, held, pending)                                                             \
+    "\"settled\":" #settled ",\"held\":" #held ",\"pending\":" #pending
+
+TEST(the_position_and_its_orders_are_checked)
+{
+    g_autoptr(Backtest) honest = parse_book(COUNTS(0, 1, 1), 0, 104.75, NULL);
+    assert_true(honest->book.held[0].size == -5 && honest->book.held[0].sl == 12);
+    assert_true(honest->book.pending[0].size == 5 && honest->book.equity == 104.75);
+
+    const struct {
+        const char *counts;
+        gsize place;
+        double value;
+    } lies[] = {
+        {COUNTS(2, 1, 1), 0, 1},   {COUNTS(1, 1, 1), 0, 1}, /* more trades than the ledger has */
+        {COUNTS(0, 1, 2), 0, 1},   {COUNTS(0, -1, 1), 0, 1},       {COUNTS(0, 1, 1e18), 0, 1},
+        {COUNTS(0, 1, 1), 0, NAN}, {COUNTS(0, 1, 1), 0, -1},       {COUNTS(0, 1, 1), 1, 3},
+        {COUNTS(0, 1, 1), 2, 0},   {COUNTS(0, 1, 1), 3, INFINITY}, {COUNTS(0, 1, 1), 4, NAN},
+        {COUNTS(0, 1, 1), 7, 3},   {COUNTS(0, 1, 1), 8, 0},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(lies); i++) {
+        GError *error = NULL;
+        assert_null(parse_book(lies[i].counts, lies[i].place, lies[i].value, &error));
+        assert_error(error, ERROR_STRATEGY, "an open trade or a pending order");
+    }
+}
+
 TEST(its_text_is_cleaned_and_capped)
 {
     g_autofree char *name = g_strnfill(5000, 'x');
@@ -80,6 +122,7 @@ int main(void)
         cmocka_unit_test(an_honest_reply_is_read),
         cmocka_unit_test(no_number_may_be_out_of_range),
         cmocka_unit_test(sizes_must_match_exactly),
+        cmocka_unit_test(the_position_and_its_orders_are_checked),
         cmocka_unit_test(its_text_is_cleaned_and_capped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
