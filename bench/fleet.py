@@ -6,6 +6,7 @@ import json
 import multiprocessing
 import os
 import secrets
+import shutil
 import socket
 import statistics
 import subprocess
@@ -36,7 +37,9 @@ def redis_server(folder: Path) -> Iterator[int]:
     with socket.create_server(("127.0.0.1", 0)) as held:
         port = held.getsockname()[1]
     flags = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(folder)]
-    with subprocess.Popen(["redis-server", *flags], stdout=subprocess.PIPE) as server:
+    program = shutil.which("redis-server") or shutil.which("redis-check-rdb")  # the same one
+    command = ["redis-server", *flags]
+    with subprocess.Popen(command, executable=program, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout
             assert any(b"Ready to accept" in line for line in server.stdout)

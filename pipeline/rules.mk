@@ -6,5 +6,5 @@ test-fleet: all build/tools/.installed
 	RBI_TEST_FLEET_RUNS=500 $(TOOLS)/python -m pytest -q tests/e2e/test_fleet.py -k killing
 
 bench-fleet: all
-	@packaging/system-packages redis-server python3-redis
+	@packaging/system-packages redis-tools python3-redis
 	$(PYTHON) bench/fleet.py build/bin/rbi $(BENCH)

@@ -84,7 +84,7 @@ static bool answer_errand(Worker *worker, int number, Redis *redis, GBytes *mess
                   "its worker died or failed at every attempt (%d)\n"
                   "see the workers' logs, and their machines' memory",
                   slot->claim.earlier_attempts);
-    if (cause)
+    if (!errand || cause)
         return (*answer = runner_refuse(worker->runner, cause));
 
     g_autoptr(GBytes) bars = find_bars(worker, redis, errand->job.bars_sha256, &cause);

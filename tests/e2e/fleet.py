@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -13,6 +14,8 @@ from product import Rbi, wait_for
 from strategies import strategy
 
 SECRET = "0123456789abcdef-test-secret"
+# One program, which goes by its name. Debian's redis-tools has it without a running service.
+REDIS = shutil.which("redis-server") or shutil.which("redis-check-rdb")
 ENDLESS = strategy("while True: pass")
 
 # What the machine, the moment or the place decides.
@@ -65,7 +68,7 @@ class Redis:
     def start(self):
         log = self.folder / "redis.log"
         log.write_text("")
-        self.process = subprocess.Popen(["redis-server", self.path])
+        self.process = subprocess.Popen(["redis-server", self.path], executable=REDIS)
         wait_for(lambda: "Ready to accept" in log.read_text() or self.process.poll() is not None)
         assert self.process.poll() is None, log.read_text()
         return self
