@@ -15,6 +15,7 @@ static const struct {
     {"see why with: rbi show \\w+", "its status says why"},
     {"list its results with: rbi export \\w+", "the run lists its results"},
     {"rbi list shows them", "the list of runs shows them"},
+    {"rbi schedule list shows them", "the list of schedules shows them"},
     {"run rbi doctor.*", "ask the server's operator to run rbi doctor"},
     {"give the name, then the file; ", ""},
     {"state them with --text", "state them as text"},
@@ -22,11 +23,12 @@ static const struct {
     {"\\bpass that( file)?", "upload that"},
     {"(?<![\\w-])--(cash|commission|spread|margin|fractional|timeout|strategy|data|sort|status"
      "|verdict|result|from|to|prices|bad-bars|duplicates|date-order|decimal|timezone|columns"
-     "|symbol|encoding|language)(?![\\w-])",
+     "|symbol|encoding|language|every|webhook)(?![\\w-])",
      "\"\\1\""},
     {"as in --param ", "as in "},
     {"--param\\b", "\"params\""},
     {"--exclusive-orders", "\"exclusive_orders\""},
+    {"--stale-after", "\"stale_after\""},
     {" \\(--approve\\)", ""},
     {"^(asking .*) at https?://.*", "\\1"},
 };
@@ -104,6 +106,14 @@ char *wording_for_client(const char *message)
     return text;
 }
 
+/* A schedule's failure event repeats its message. Any other summary is not the pipeline's. */
+static bool is_message(const json_t *object, const char *key)
+{
+    return g_str_equal(key, "message") || g_str_equal(key, "fault") ||
+           (g_str_equal(key, "summary") &&
+            g_strcmp0(json_get_string(object, "type"), "failure") == 0);
+}
+
 void wording_apply(json_t *document)
 {
     const char *key;
@@ -112,7 +122,7 @@ void wording_apply(json_t *document)
     json_array_foreach (document, i, member)
         wording_apply(member);
     json_object_foreach (document, key, member) {
-        if (json_is_string(member) && (g_str_equal(key, "message") || g_str_equal(key, "fault"))) {
+        if (json_is_string(member) && is_message(document, key)) {
             g_autofree char *text = wording_for_client(json_string_value(member));
             json_string_set(member, text);
         } else if (!g_str_equal(key, "params")) {
@@ -124,5 +134,6 @@ void wording_apply(json_t *document)
 bool wording_is_needed(const char *run)
 {
     return strstr(run, "\"error\":") || strstr(run, " --") || strstr(run, "repair_failed") ||
-           strstr(run, "stale_data") || strstr(run, get_prepared()->home);
+           strstr(run, "stale_data") || strstr(run, "\"failure\":{") ||
+           strstr(run, get_prepared()->home);
 }

@@ -5,6 +5,7 @@ import json
 import signal
 import uuid
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 from product import wait_for
@@ -114,6 +115,15 @@ class Client:
         def at_rest():
             document = self.run(run)
             return document["status"] not in ("queued", "running") and document
+
+        return wait_for(at_rest, 120)
+
+    def checked(self, schedule):
+        """The schedule, once the check that is due has been made."""
+
+        def at_rest():
+            document = self.get(f"{API}/schedules/{schedule}", expect=200).json
+            return datetime.fromisoformat(document["due"]) > datetime.now(UTC) and document
 
         return wait_for(at_rest, 120)
 

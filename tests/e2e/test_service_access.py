@@ -13,9 +13,10 @@ from loopback import Loopback
 from product import ROOT
 from served import OPERATIONS, PAPER, PRICES, check_contract, serving
 from service import API, Client, Service, multipart
-from strategies import IDEA, SMA_CROSS
+from strategies import BUY_ONCE, IDEA, SMA_CROSS
 
-PAGES = ["/", "/new", "/runs", "/runs/{run}", "/compare", "/data", "/account", "/ui/dygraphs.js"]
+PAGES = ["/", "/new", "/runs", "/runs/{run}", "/schedules", "/compare", "/data", "/account"]
+PAGES += ["/ui/dygraphs.js"]
 GUARDED = [route for route in OPERATIONS if route[1] != "/healthz"]
 GUARDED += [("GET", page) for page in PAGES] + [("GET", "/nothing"), ("PATCH", f"{API}/runs")]
 
@@ -27,16 +28,21 @@ def service(tmp_path_factory):
 
 
 class Owner:
-    """An account with a run that awaits approval, and data; and a valid request for each route."""
+    """An account with a run that awaits approval, data and a schedule; and a valid request for
+    each route."""
 
     def __init__(self, service):
         self.client = service.client()
         self.client.put(f"{API}/data/secret", PRICES, expect=200)
         self.run = self.client.wait(self.client.submit(code=SMA_CROSS, data=["secret"]))
+        done = self.client.wait(self.client.submit(code=BUY_ONCE, data=["secret"], approve=True))
+        self.schedule = self.client.act(done["run"], "schedules", {}, expect=201).json["id"]
+        self.client.checked(self.schedule)
         self.before = self.state()
 
     def state(self):
-        return self.client.run(self.run["run"]), self.client.get(f"{API}/data").json
+        lists = (self.client.get(f"{API}/{name}").json for name in ("data", "schedules"))
+        return self.client.run(self.run["run"]), *lists
 
     def ask(self, client, method, path, run=None, name="secret"):
         decision = {"code_sha256": self.run["code_sha256"]}
@@ -52,7 +58,8 @@ class Owner:
             ("GET", f"{API}/runs/{{run}}/export"): "?format=script",
             ("DELETE", f"{API}/account"): f"?confirm={self.client.account}",
         }.get((method, path), "")
-        url = path.format(run=run or self.run["run"], name=name) + query
+        url = path.format(run=run or self.run["run"], name=name, schedule=run or self.schedule)
+        url += query
         return client.request(method, url, body if method in ("POST", "PUT") else None)
 
 
@@ -119,15 +126,19 @@ def test_no_route_shows_or_changes_another_accounts_things(service, owner, how):
     token = service.client()
     for method, path in OPERATIONS:
         other = service.browser(token) if how == "session" else token
-        if "{run}" in path or (method, path) == ("DELETE", f"{API}/data/{{name}}"):
+        if re.search("{run}|{schedule}", path) or (method, path) == (
+            "DELETE",
+            f"{API}/data/{{name}}",
+        ):
             answer = owner.ask(other, method, path)
             absent = owner.ask(other, method, path, "00000000", "absent")
             assert answer.status == 404, (method, path)
-            as_absent = answer.message.replace(owner.run["run"], "00000000")
+            as_absent = re.sub(f"{owner.run['run']}|{owner.schedule}", "00000000", answer.message)
             assert as_absent.replace("secret", "absent") == absent.message
         elif method != "PUT":
             text = owner.ask(other, method, path).body.decode()
-            assert not re.search(f'{owner.run["run"]}|{owner.client.account}|"secret"', text)
+            private = (owner.run["run"], owner.schedule, owner.client.account, '"secret"')
+            assert not re.search("|".join(private), text)
 
     refused = other.post(f"{API}/runs", {"code": SMA_CROSS, "data": ["secret"]}, expect=400)
     assert 'no data named "secret"' in refused.message

@@ -141,8 +141,7 @@ static json_t *parse_axes(const json_t *params, GError **error)
 static bool check_axes(const Run *run, const json_t *axes, GError **error)
 {
     g_autoptr(json_t) document = run_document(run);
-    const json_t *results = json_object_get(document, "results");
-    const json_t *latest = json_array_get(results, json_array_size(results) - 1);
+    const json_t *latest = document_latest_backtest(document);
     for (gsize i = 0; i < json_array_size(axes); i++) {
         const char *name = json_get_string(json_array_get(axes, i), "name");
         g_autofree char *shown = text_excerpt(name, 60);

@@ -24,6 +24,9 @@ Handler submit, revise_run;
 /* In advance.c. */
 Handler approve_run, reject_run, resume_run, rerun_run, sweep_run;
 
+/* In schedules.c. */
+Handler list_schedules, add_schedule, show_schedule, remove_schedule, check_schedule;
+
 /* In views.c. */
 Handler show_review, list_sweeps, show_equity, show_report, export_run;
 

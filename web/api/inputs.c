@@ -1,5 +1,6 @@
 #include "web/api/inputs.h"
 
+#include "base/address.h"
 #include "base/text.h"
 #include "pipeline/settings.h"
 #include "sandbox/limits.h"
@@ -57,6 +58,12 @@ const Field CSV_FIELDS[] = {
 const Field FILTER_FIELDS[] = {
     TEXT("sort", 40),  TEXT("status", 40), TEXT("verdict", 40),
     TEXT("data", 200), TEXT("text", 200),  END,
+};
+
+const Field SCHEDULE_FIELDS[] = {
+    TEXT("data", 100),     RANGE("data_options", FIELD_OBJECT, 0, 4),
+    TEXT("every", 20),     TEXT("stale_after", 20),
+    TEXT("webhook", 2000), END,
 };
 
 const Field PAGE_FIELDS[] = {RANGE("limit", FIELD_INTEGER, 1, 200), TEXT("cursor", 200), END};
@@ -119,14 +126,27 @@ static void copy_keys(json_t *to, const json_t *from, const char *const *keys, b
     }
 }
 
+bool inputs_is_plainly_private(const char *link)
+{
+    g_autofree char *host = NULL;
+    struct sockaddr_storage address;
+    return g_uri_split_network(link, G_URI_FLAGS_PARSE_RELAXED, NULL, &host, NULL, NULL) &&
+           address_parse(host, &address) && !address_is_allowed((struct sockaddr *)&address);
+}
+
+bool inputs_check_data_options(const json_t *input, GError **error)
+{
+    return fields_check((const Field *const[]){BARS_FIELDS, NULL},
+                        json_object_get(input, "data_options"), error);
+}
+
 json_t *inputs_to_request(json_t *input, GError **error)
 {
     static const char *const SETTINGS[] = {"cash",       "commission",       "spread", "margin",
                                            "fractional", "exclusive_orders", NULL};
     static const char *const OTHERS[] = {"data",    "data_options", "params", "strategy",
                                          "timeout", "engine",       NULL};
-    if (!fields_check((const Field *const[]){BARS_FIELDS, NULL},
-                      json_object_get(input, "data_options"), error) ||
+    if (!inputs_check_data_options(input, error) ||
         !check_params(json_object_get(input, "params"), error) || !check_names(input, error) ||
         !check_timeout(input, error))
         return NULL;

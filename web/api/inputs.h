@@ -7,8 +7,13 @@
 
 extern const Field BARS_FIELDS[], CONFIRM_FIELDS[], CSV_FIELDS[], DECISION_FIELDS[],
     EQUITY_FIELDS[], EXPORT_FIELDS[], FILTER_FIELDS[], PAGE_FIELDS[], POLICY_FIELDS[],
-    RESULT_FIELDS[], REVISION_FIELDS[], SOURCE_FIELDS[], STREAM_FIELDS[], SWEEP_FIELDS[],
-    TEST_FIELDS[];
+    RESULT_FIELDS[], REVISION_FIELDS[], SCHEDULE_FIELDS[], SOURCE_FIELDS[], STREAM_FIELDS[],
+    SWEEP_FIELDS[], TEST_FIELDS[];
+
+/* An early answer for the plain cases. The check that holds is made on connecting. */
+bool inputs_is_plainly_private(const char *link);
+
+bool inputs_check_data_options(const json_t *input, GError **error);
 
 /* Returns the TEST_FIELDS of `input` as a Submission's request. */
 json_t *inputs_to_request(json_t *input, GError **error);

@@ -48,11 +48,18 @@ static const Route ROUTES[] = {
     {"GET", RUN "/report", show_report, SLOW, {RESULT_FIELDS}},
     {"GET", RUN "/export", export_run, SLOW, {RESULT_FIELDS, EXPORT_FIELDS}},
 
+    {"POST", RUN "/schedules", add_schedule, CHANGES, {SCHEDULE_FIELDS, RESULT_FIELDS}},
+    {"GET", API "/schedules", list_schedules, SLOW, {NULL}},
+    {"GET", API "/schedules/{schedule}", show_schedule, SLOW, {NULL}},
+    {"DELETE", API "/schedules/{schedule}", remove_schedule, CHANGES, {NULL}},
+    {"POST", API "/schedules/{schedule}/check", check_schedule, SLOW, {NULL}},
+
     /* The page is the same for all, and asks the API for what it shows. */
     {"GET", "/", show_page, PAGE, {NULL}},
     {"GET", "/new", show_page, PAGE, {NULL}},
     {"GET", "/runs", show_page, PAGE, {NULL}},
     {"GET", "/runs/{id}", show_page, PAGE, {NULL}},
+    {"GET", "/schedules", show_page, PAGE, {NULL}},
     {"GET", "/compare", show_page, PAGE, {NULL}},
     {"GET", "/data", show_page, PAGE, {NULL}},
     {"GET", "/account", show_page, PAGE, {NULL}},

@@ -2,7 +2,6 @@
  * or the request's own upload ever becomes one. */
 #include <string.h>
 
-#include "base/address.h"
 #include "base/http.h"
 #include "ingest/download.h"
 #include "ingest/youtube_link.h"
@@ -43,15 +42,6 @@ static json_t *describe_video(Request *request, const char *link, GError **error
     return task;
 }
 
-/* An early answer for the plain cases. The check that holds is made on connecting. */
-static bool is_plainly_private(const char *link)
-{
-    g_autofree char *host = NULL;
-    struct sockaddr_storage address;
-    return g_uri_split_network(link, G_URI_FLAGS_PARSE_RELAXED, NULL, &host, NULL, NULL) &&
-           address_parse(host, &address) && !address_is_allowed((struct sockaddr *)&address);
-}
-
 static json_t *describe_link(Request *request G_GNUC_UNUSED, const char *link, GError **error)
 {
     bool has_other_scheme =
@@ -60,7 +50,7 @@ static json_t *describe_link(Request *request G_GNUC_UNUSED, const char *link, G
         return error_null(error, ERROR_INPUT,
                           "\"pdf_url\" is not a link\ngive an http or https link, or arXiv:ID, or "
                           "upload the file");
-    if (is_plainly_private(link))
+    if (inputs_is_plainly_private(link))
         return error_null(error, ERROR_INPUT, HTTP_NOT_PUBLIC "\nupload the file");
     json_t *task = source_of("pdf", link);
     json_object_set_new(json_object_get(task, "source"), "public_only", json_true());

@@ -1,6 +1,7 @@
 #include "web/http/problem.h"
 
 #include "pipeline/quota.h"
+#include "pipeline/schedule/schedule.h"
 
 static const ProblemForm FORMS[] = {
     [PROBLEM_BAD_REQUEST] = {400, "bad_request"},
@@ -36,6 +37,8 @@ ProblemForm problem_form(const GError *error)
 {
     if (error->domain == problem_quark())
         return FORMS[error->code];
+    if (error->domain == SCHEDULE_NOT_FOUND)
+        return FORMS[PROBLEM_NOT_FOUND];
     if (error->domain == QUOTA_ERROR)
         return FORMS[PROBLEM_LIMIT];
     if (error->domain != RBI_ERROR || error->code == ERROR_UNAVAILABLE)
