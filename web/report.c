@@ -10,7 +10,9 @@ extern const char web_assets_report_html[], web_assets_report_css[], web_dygraph
     web_assets_report_pane_js[], web_assets_report_equity_js[], web_assets_report_price_js[],
     web_assets_report_summary_js[], web_assets_report_months_js[], web_assets_report_luck_js[],
     web_assets_report_trades_js[], web_assets_report_sweep_js[], web_assets_report_spec_js[],
-    web_assets_report_code_js[], web_assets_report_main_js[], web_assets_report_exports_js[];
+    web_assets_report_code_js[], web_assets_report_forward_js[],
+    web_assets_report_forward_chart_js[], web_assets_report_forward_lists_js[],
+    web_assets_report_main_js[], web_assets_report_exports_js[];
 
 static char *join_script(const char *ending)
 {
@@ -20,7 +22,8 @@ static char *join_script(const char *ending)
         web_assets_report_pane_js, web_assets_report_equity_js, web_assets_report_price_js,
         web_assets_report_summary_js, web_assets_report_months_js, web_assets_report_luck_js,
         web_assets_report_trades_js, web_assets_report_sweep_js, web_assets_report_spec_js,
-        web_assets_report_code_js, ending, NULL);
+        web_assets_report_code_js, web_assets_report_forward_js, web_assets_report_forward_chart_js,
+        web_assets_report_forward_lists_js, ending, NULL);
 }
 
 char *report_module(void)

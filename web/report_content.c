@@ -41,6 +41,28 @@ static json_t *read_attempts(const Run *run)
     return attempts;
 }
 
+static bool is_last_of_schedule(const json_t *document, const json_t *result)
+{
+    gsize i;
+    json_t *schedule;
+    json_array_foreach (json_object_get(document, "schedules"), i, schedule)
+        if (json_equal(json_object_get(schedule, "last_result"), json_object_get(result, "number")))
+            return true;
+    return false;
+}
+
+/* A schedule's last result has all the bars of its earlier ones, so the page does without those. */
+static void drop_superseded(const json_t *document, const json_t *shown)
+{
+    json_t *results = json_object_get(document, "results");
+    for (gsize i = json_array_size(results); i-- > 0;) {
+        const json_t *result = json_array_get(results, i);
+        if (result != shown && json_object_get(result, "schedule") &&
+            !is_last_of_schedule(document, result))
+            json_array_remove(results, i);
+    }
+}
+
 static json_t *read_series(const Run *run, const json_t *results, const json_t *shown)
 {
     json_t *series = json_object();
@@ -99,6 +121,7 @@ json_t *report_content(const Run *run, const char *number, GError **error)
     if ((results || number) && !(shown = export_choose_result(document, number, error)))
         return NULL;
     json_object_del(document, "dir"); /* a report is passed on, and this is of use only here */
+    drop_superseded(document, shown);
     allow_for_trials(results);
 
     g_autoptr(json_t) texts =

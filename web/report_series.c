@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "market/snapshot.h"
+#include "market/bars.h"
 #include "pipeline/names.h"
 #include "web/packing.h"
 
@@ -76,7 +76,7 @@ static json_t *pack_result(const Run *run, const json_t *result, GError **error)
 {
     const char *hash =
         json_get_string(result, "tested_sha256") ?: json_get_string(result, "data_sha256");
-    g_autoptr(Bars) bars = snapshot_load(hash ?: "", error);
+    g_autoptr(Bars) bars = run_load_bars(run, hash ?: "", error);
     if (!bars)
         return NULL;
     gsize number = json_get_integer(result, "number");

@@ -23,6 +23,9 @@ FLAGS = [
     "--remote-debugging-pipe",
 ]
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# The share of a canvas that is painted on.
+INK = """(data => data.filter((value, i) => i % 4 == 3 && value).length / (data.length / 4))(
+    e.getContext("2d").getImageData(0, 0, e.width, e.height).data)"""
 PATIENCE = 240  # seconds
 # A key acts on a button, a dialog or the focus only if it comes with its code and its text.
 KEYS = {"Tab": (9, ""), "Enter": (13, "\r"), "Escape": (27, ""), " ": (32, " ")}

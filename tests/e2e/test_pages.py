@@ -2,7 +2,6 @@
 
 import json
 import threading
-from urllib.parse import urljoin, urlsplit
 
 import backtesting.test
 import pytest
@@ -10,9 +9,10 @@ from exchanges import Binance
 from model_server import Model, delta, fenced, refuses, says, stream
 from pdfs import make_pdf
 from price_files import flat
-from product import BUILD, Rbi, wait_for
+from product import Rbi, wait_for
 from service import Service
 from strategies import IDEA, SMA_CROSS, strategy
+from visit import OVERFLOW, PAGES_ONLY, PHONE, Visit, number, press, tab_to
 from youtube_server import YouTube
 
 HOSTILE = "<img src=x onerror=window.hit=1><b id=hit>"
@@ -21,12 +21,7 @@ QUOTE = "the 10-day average crosses above the 20-day one"
 HOLDER = strategy("if not self.position: self.buy(size=self.units)").replace(
     "(Strategy):\n", "(Strategy):\n    units = 100\n\n"
 )
-OVERFLOW = "e.scrollWidth - e.clientWidth"
-NAMELESS = """![e.ariaLabel, e.textContent, e.labels?.[0]?.textContent].some(name => name?.trim())
-    && e.checkVisibility() && e.outerHTML"""
 HOURS = range(1_704_067_200, 1_704_067_200 + 72 * 3600, 3600)  # from 2024-01-01
-PHONE = {"width": 390, "theme": "dark"}
-PAGES_ONLY = pytest.mark.skipif(BUILD.name == "sanitized", reason="the pages are the same")
 
 
 def spec(text=str):
@@ -52,48 +47,6 @@ class Thinking:
         request.wfile.write(stream(self.content))
 
 
-class Visit:
-    """A new account. `refusals` are the statuses that the test makes the server answer with."""
-
-    def __init__(self, service, page):
-        self.service, self.page = service, page
-        self.client = service.client(requests_per_minute=10**6)
-        self.refusals = set()
-        name, value = service.browser(self.client).headers["Cookie"].split("=")
-        page.call("Network.setCookie", name=name, value=value, url=service.url, httpOnly=True)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, kind, *exception):
-        try:
-            if kind is None:
-                self.check()
-        finally:
-            self.page.leave()
-
-    def link(self):
-        return self.service.new_link(self.client.account)
-
-    def open(self, path="/", **screen):
-        self.page.open(urljoin(self.service.url, path), **screen)
-        self.page.wait("#main h1")
-        return self.page
-
-    def run(self):
-        return self.client.get("/api/v1" + self.page.evaluate("location.pathname")).json
-
-    def check(self):
-        """Nothing is logged, nothing comes from elsewhere, and the page fits and is labelled."""
-        page = self.page
-        logged = [json.dumps(problem) for problem in page.problems]
-        assert [line for line in logged if not any(r in line for r in self.refusals)] == []
-        hosts = {urlsplit(url).netloc for url in page.requests if url.startswith(("http", "ws"))}
-        assert hosts <= {urlsplit(self.service.url).netloc}
-        assert set(page.each("html, dialog", OVERFLOW)) == {0}
-        assert not any(page.each("a, button, input, select, textarea", NAMELESS))
-
-
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     rbi = Rbi(tmp_path_factory.mktemp("pages"))
@@ -114,23 +67,6 @@ def model(world):
 def visit(world, model, chromium):
     with Visit(world[0], chromium) as visit:
         yield visit
-
-
-def press(page, text, within="main"):
-    page.click(f"{within} .button", text)
-
-
-def tab_to(page, text):
-    for _ in range(60):
-        page.press("Tab")
-        if text in page.each(":focus", "e.ariaLabel ?? e.textContent"):
-            assert page.each(":focus-visible") != []
-            return
-    pytest.fail(f"the Tab key does not reach {text}")
-
-
-def number(text):
-    return float(text.translate({ord("\N{MINUS SIGN}"): "-", ord("%"): None, ord(","): None}))
 
 
 def test_a_dropped_pdf_goes_through_review_and_approval_to_the_report(visit, model, rbi):
@@ -400,6 +336,23 @@ def test_a_market_and_a_period_are_chosen_after_a_link_is_refused(visit, model):
     assert len(visit.run()["results"]) == 1
     trades = visit.client.get(page.each("a[download]", "e.getAttribute('href')")[0])
     assert trades.body.count(b"\n") == 2
+
+    press(page, "Rerun")
+    page.fill("[name='param:units']", "7")
+    assert page.each("[name=from]", "e.checkVisibility() && e.value") == ["2024-01-02"]
+    page.press("Enter")
+    page.wait("#this-test", "units = 7")
+    first = visit.run()
+    assert [(result["bars"], result["trials"]) for result in first["results"]] == [(48, 1), (48, 2)]
+
+    press(page, "Edit the code")
+    page.wait(".notice.info", "count toward its verdict")
+    page.fill("textarea", HOLDER.replace("100", "5"))
+    page.click("[name=approve]")
+    press(page, "Start backtest")
+    page.wait("#this-test", "units = 5")
+    assert f"Edit of run {first['run']}" in page.text(".about")
+    assert [(result["bars"], result["trials"]) for result in visit.run()["results"]] == [(48, 3)]
 
 
 @PAGES_ONLY

@@ -9,6 +9,7 @@ import backtesting.test
 import pandas as pd
 import pytest
 import report_samples as samples
+from browser import INK
 from model_server import fenced, says
 from product import BUILD, Rbi
 from recorded import amend_result, record, verdict
@@ -16,9 +17,6 @@ from strategies import BUY_ONCE, IDEA, REFERENCE_FLAGS, SMA_CROSS, strategy
 
 HOSTILE = "</script></title><!--<img src=x onerror=window.hit=1><b id=hit>{{script}}"
 VIEW = "[+e.dataset.from, +e.dataset.to]"
-# The share of a canvas that is painted on.
-INK = """(data => data.filter((value, i) => i % 4 == 3 && value).length / (data.length / 4))(
-    e.getContext("2d").getImageData(0, 0, e.width, e.height).data)"""
 
 
 @pytest.fixture

@@ -112,7 +112,7 @@ function provenanceSection({ run, provenance: { intact, steps } }, result) {
     !intact && stepsTable(steps.filter(({ state }) => state !== "ok")),
     facts([
       ["Run", `${run.run}, started ${run.created.slice(0, 16).replace("T", " ")}`],
-      ["Revision of", run.parent && `run ${run.parent}`],
+      [source?.kind === "code" ? "Edit of" : "Revision of", run.parent && `run ${run.parent}`],
       ["Source", source && [source.kind, source.location].filter(Boolean).join(": ")],
       [
         "Model",
@@ -127,6 +127,7 @@ function provenanceSection({ run, provenance: { intact, steps } }, result) {
       ],
       ["Data", result && [result.data, h("br"), hash(result.data_sha256)]],
       ["Engine", result?.engine],
+      ["Worker", result?.worker],
       ["Runtime", versions.join(", ")],
     ]),
     folded(`All ${steps.length} steps`, stepsTable(steps)),

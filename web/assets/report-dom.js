@@ -36,6 +36,7 @@ const points = (items) =>
 const part = (title, ...body) => h("div.stack.tight", h("h3", title), body);
 const folded = (title, ...body) => h("details", h("summary", title), body);
 const button = (text, onclick, label) => h("button", { onclick, "aria-label": label }, text);
+const wrapping = (...text) => h("div.wrapping", text);
 const gain = (value, text) => h(value > 0 ? "span.up" : value < 0 ? "span.down" : "span", text);
 const change = (value) => gain(value, format.change(value));
 
@@ -69,6 +70,24 @@ function table(columns, rows, current) {
     ),
   );
   return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
+}
+
+// Calls `draw(from, to)` for each page of `count` rows that is turned to, starting with `show(0)`.
+function pager(count, size, draw) {
+  let first = 0;
+  const position = h("span.note");
+  const back = button("Previous", () => show(first - size));
+  const next = button("Next", () => show(first + size));
+  function show(start) {
+    const end = Math.min((first = start) + size, count);
+    const focused = document.activeElement;
+    draw(first, end);
+    fill(position, `${format.count(first + 1)} to ${format.count(end)} of ${format.count(count)}`);
+    [back.disabled, next.disabled] = [first === 0, end === count];
+    // A button that is disabled drops the keyboard's focus.
+    if (focused.disabled) (focused === next ? back : next).focus();
+  }
+  return { show, controls: [position, count > size && h("span.group", back, next)] };
 }
 
 // A cell that is greener or redder the closer `value` is to `scale`.

@@ -13,10 +13,12 @@ export {
   h,
   note,
   notice,
+  pagedPart,
   part,
   points,
   table,
   toggle,
+  wrapping,
   // Charts
   MERGE,
   Viewport,
@@ -27,6 +29,7 @@ export {
   timeFormat,
   // Sections
   attemptHistory,
+  backtestsOf,
   checkBadge,
   codeListing,
   codeSection,
@@ -43,4 +46,16 @@ export {
   toneOf,
   verdictCard,
   verdictOfResult,
+  // The forward record
+  afterApproval,
+  backtestHeading,
+  chooseSchedule,
+  describePosition,
+  forwardBadge,
+  forwardSection,
+  goToBacktest,
+  hasReturn,
+  isDiscredited,
+  troubleOf,
+  troublesOf,
 };

@@ -45,6 +45,8 @@ const format = {
       .replaceAll("_", " ")
       .replace(/^./, (first) => first.toUpperCase()),
   date: (iso) => String(iso ?? "–").slice(0, 10),
+  time: (iso) => `${iso.slice(0, 16).replace("T", " ")} UTC`,
+  range: ({ low, high }) => `${format.change(low, 1)} to ${format.change(high, 1)}`,
   span: ({ start, end }) => `${format.date(start)} to ${format.date(end)}`,
   data: (spec) => String(spec).split("/").pop(),
   value: (value) => (typeof value === "string" ? value : JSON.stringify(value)),

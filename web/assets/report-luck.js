@@ -64,7 +64,7 @@ function bootstrapTest({ confidence, return_annual_pct: { low, high } }) {
   return luckTest(
     "Return a year, resampled",
     isNumber(low) && isNumber(high) ? low > 0 : null,
-    `${format.change(low, 1)} to ${format.change(high, 1)}`,
+    format.range({ low, high }),
     meter(place(low), place(high), place(0)),
     `Where ${format.percent(confidence * 100, 0)} of resampled histories fall. The mark is zero.`,
   );

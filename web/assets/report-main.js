@@ -10,6 +10,7 @@ function seriesSections({ run, series }, result) {
     return { equity: section("Charts", null, empty(why)) };
   }
   const loaded = loadSeries(packed, result);
+  loaded.stretch = afterApproval(run, result, loaded.time);
   const price = priceSection(loaded);
   return {
     equity: equitySection(loaded),
@@ -17,6 +18,29 @@ function seriesSections({ run, series }, result) {
     months: loaded.tradeCount > 0 && monthsSection(loaded),
     trades: tradesSection(loaded, price.showTrade),
   };
+}
+
+// The report holds no more of a schedule's results than its last.
+function forwardPanel(content, result) {
+  const { schedules, results } = content.run;
+  const element = h("div");
+  function show(schedule) {
+    const last = results.find(({ number }) => number === schedule.last_result);
+    const onShowAll =
+      content.series[last?.number] &&
+      (() => {
+        render(content, last);
+        goToBacktest();
+      });
+    fill(element, forwardSection(schedule, { schedules, onChoose, onShowAll }));
+  }
+  function onChoose(schedule) {
+    show(schedule);
+    Viewport.dropDetached();
+    document.getElementById("schedule-picker").focus();
+  }
+  show(chooseSchedule(schedules, result.schedule));
+  return element;
 }
 
 function resultSections(content, result) {
@@ -28,7 +52,9 @@ function resultSections(content, result) {
     render(content, other);
     scrollTo(0, 0);
   }
+  const { run } = content;
   return [
+    run.schedules && [forwardPanel(content, result), backtestHeading(run, result, choose)],
     verdictOfResult(content, result),
     tiles(result),
     resultsSection(content, result, choose),

@@ -46,8 +46,29 @@ function timeTicks({ series: { time, count }, from, to, width }) {
   return ticks;
 }
 
+// Tints a series' `stretch` of bars, {from, to, label, colour}, and rules off its ends.
+function plotStretch(context, area, graph, stretch, isLabelled) {
+  const ends = [stretch.from, stretch.to].map((bar) => graph.toDomXCoord(bar));
+  const [left, right] = [Math.max(ends[0], area.x), Math.min(ends[1], area.x + area.w)];
+  if (left >= right) return;
+  context.save();
+  Object.assign(context, { fillStyle: colour(stretch.colour), globalAlpha: 0.08 });
+  context.fillRect(left, area.y, right - left, area.h);
+  context.globalAlpha = 1;
+  for (const x of ends)
+    if (x > area.x + 1 && x < area.x + area.w - 1) context.fillRect(x, area.y, 1, area.h);
+  context.font = `600 11px ${getComputedStyle(document.body).fontFamily}`;
+  // A narrow stretch at the right edge has its label before it.
+  const isBefore = left + context.measureText(stretch.label).width + 12 > area.x + area.w;
+  const [text, x] = isBefore ? [`${stretch.label} →`, left - 6] : [stretch.label, left + 6];
+  context.textAlign = isBefore ? "right" : "left";
+  if (isLabelled) context.fillText(text, x, area.y + 13);
+  context.restore();
+}
+
 class Pane {
-  // Each of `layers` is {values, name, colour, merge, fill, dots, plotter, format, hidden, overlay}.
+  // Each of `layers` is {values, name, colour, merge, fill, dots, dashes, isArea, plotter, format,
+  // describe, hidden, overlay}.
   // Those with a name are in the readout, merged by `read` if it is given.
   constructor(viewport, { layers, tall, hasTimes, axis = format.axis, floor, ceiling, lead }) {
     Object.assign(this, { viewport, layers, hasTimes, axis, floor, ceiling, lead, isLog: false });
@@ -84,6 +105,7 @@ class Pane {
       strokeWidth: layer.dots ? 0 : (layer.width ?? 1.3),
       drawPoints: Boolean(layer.dots),
       pointSize: layer.dots ? 2.5 : 1,
+      strokePattern: layer.dashes ?? null,
       fillGraph: Boolean(layer.fill),
       ...(layer.plotter && { plotter: layer.plotter }),
     }));
@@ -111,7 +133,10 @@ class Pane {
   }
 
   fixedOptions() {
+    const { series, panes } = this.viewport;
     return {
+      underlayCallback: (context, area, graph) =>
+        series.stretch && plotStretch(context, area, graph, series.stretch, this === panes[0]),
       labels: ["bar", ...this.layers.map((_, i) => `s${i}`)],
       interactionModel: {},
       fillAlpha: 0.16,
@@ -126,11 +151,16 @@ class Pane {
         y: {
           axisLabelWidth: AXIS_PIXELS - 6,
           ticker: (...scale) => Dygraph.numericTicks(...scale).filter(({ label }) => label),
-          pixelsPerLabel: this.element.clientHeight > 200 ? 40 : 18,
+          pixelsPerLabel: Math.max(this.element.clientHeight / 9, 18),
           axisLabelFormatter: (value) => this.axis(Math.abs(value) < 1e-14 ? 0 : value),
         },
       },
     };
+  }
+
+  reading(layer, bucket) {
+    const value = this.merged({ ...layer, merge: layer.read ?? layer.merge }, bucket);
+    return layer.describe?.(bucket) ?? (layer.format ?? format.price)(value);
   }
 
   point(bucket, isHovered) {
@@ -141,11 +171,10 @@ class Pane {
       .map((layer) =>
         h(
           "span",
-          layer.colour && h("i", { style: { background: `var(--${layer.colour})` } }),
+          layer.colour &&
+            h(layer.isArea ? "i.area" : "i", { style: { background: `var(--${layer.colour})` } }),
           h("span.soft", layer.name, " "),
-          (layer.format ?? format.price)(
-            this.merged({ ...layer, merge: layer.read ?? layer.merge }, bucket),
-          ),
+          this.reading(layer, bucket),
         ),
       );
     fill(this.readout, this.lead?.(bucket), entries);

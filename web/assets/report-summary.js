@@ -16,6 +16,8 @@ const TRADE_FIGURES = figures(`trades win_rate_pct profit_factor expectancy_pct 
   worst_trade_pct avg_trade_days max_trade_days exposure_pct commissions`);
 const RESULT_FIGURES = figures("return_pct buy_hold_return_pct sharpe max_drawdown_pct trades");
 
+// A schedule's results are its forward record's business.
+const backtestsOf = (run) => run.results?.filter((result) => !result.schedule) ?? [];
 const failedChecks = (result) =>
   Object.keys(result.checks ?? {}).filter((name) => result.checks[name] === "fail");
 const gradeOf = (result) => (failedChecks(result).length ? "invalid" : result.verdict?.grade);
@@ -45,7 +47,7 @@ function verdictCard(tone, sentence, ...body) {
 function runNotices({ run, provenance }, result) {
   const warnings = [...(result?.warnings ?? []), ...(run.warnings ?? [])];
   const reasons = result?.verdict?.reasons ?? [];
-  const failed = run.results?.find(
+  const failed = backtestsOf(run).find(
     (other) => other.attempt === result.attempt && failedChecks(other).length,
   );
   return [
@@ -146,7 +148,8 @@ function figuresSection(result) {
 }
 
 function resultsSection({ run }, shown, onChoose) {
-  if (run.results.length < 2) return null;
+  const results = backtestsOf(run);
+  if (results.length < 2) return null;
   const metric = ({ brief, key, show }) => ({
     name: brief,
     cell: ({ metrics }) => show(metrics[key]),
@@ -160,7 +163,7 @@ function resultsSection({ run }, shown, onChoose) {
     badge(toneOf(gradeOf(result)), format.words(gradeOf(result) ?? "not judged")),
     failedChecks(result).map((check) => checkBadge(check, "fail")),
   ];
-  const differs = (text) => new Set(run.results.map(text)).size > 1;
+  const differs = (text) => new Set(results.map(text)).size > 1;
   const ifDiffering = (title, cell) => differs(cell) && { name: title, left: true, cell };
   const columns = [
     { name: "Result", left: true, cell: name },
@@ -170,5 +173,5 @@ function resultsSection({ run }, shown, onChoose) {
     ifDiffering("Parameters", (result) => format.values(result.params)),
     ifDiffering("Code", (result) => `attempt ${result.attempt}`),
   ];
-  return section("Results", null, table(columns.filter(Boolean), run.results, shown));
+  return section("Results", null, table(columns.filter(Boolean), results, shown));
 }

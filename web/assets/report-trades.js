@@ -2,6 +2,9 @@
 
 const TRADES_A_PAGE = 12;
 
+const sideOf = (size) => (size > 0 ? "Long" : "Short");
+const profitOf = (value) => gain(value, format.signed(value));
+
 // Each has `key`, which gives the number that it sorts by.
 function tradeColumns({ trades, time, formatTime }, showTrade) {
   const of = (name) => (i) => trades[name][i];
@@ -11,14 +14,9 @@ function tradeColumns({ trades, time, formatTime }, showTrade) {
     h("button.link", { onclick: () => showTrade(i), title: "Show on the chart" }, i + 1);
   return [
     column("#", (i) => i, link, true),
-    column(
-      "Side",
-      (i) => Math.sign(trades.size[i]),
-      (side) => (side > 0 ? "Long" : "Short"),
-      true,
-    ),
+    column("Side", (i) => Math.sign(trades.size[i]), sideOf, true),
     column("Return", of("return_pct"), change),
-    column("Profit", of("profit"), (value) => gain(value, format.signed(value))),
+    column("Profit", of("profit"), profitOf),
     column("Entry", of("entry_bar"), timeOf, true),
     column("Exit", of("exit_bar"), timeOf, true),
     column("Bars", (i) => trades.exit_bar[i] - trades.entry_bar[i], format.count),
@@ -34,35 +32,26 @@ function tradesSection(series, showTrade) {
   if (count === 0) return section("Trades", null, empty("The strategy made no trades."));
   const columns = tradeColumns(series, showTrade);
   const order = Array.from({ length: count }, (_, i) => i);
-  const [body, position] = [h("div"), h("span.note")];
-  let [first, sorted, direction] = [0, columns[0], 1];
-  const back = button("Previous", () => show(first - TRADES_A_PAGE));
-  const next = button("Next", () => show(first + TRADES_A_PAGE));
+  const body = h("div");
+  const pages = pager(count, TRADES_A_PAGE, draw);
+  let [sorted, direction] = [columns[0], 1];
 
   function sortBy(column) {
     [sorted, direction] = [column, column === sorted ? -direction : -1];
     order.sort((a, b) => direction * (column.key(a) - column.key(b)) || a - b);
-    show(0);
+    pages.show(0);
     body.querySelector("[aria-sort] button").focus();
   }
 
-  function show(start) {
-    first = start;
-    const rows = order.slice(first, first + TRADES_A_PAGE);
+  function draw(from, to) {
     const heads = columns.map((column) => ({
       ...column,
       name: h("button.link", { onclick: () => sortBy(column) }, column.name),
       sort: column !== sorted ? null : direction > 0 ? "ascending" : "descending",
     }));
-    fill(body, table(heads, rows));
-    fill(
-      position,
-      `${format.count(first + 1)} to ${format.count(first + rows.length)} of ${format.count(count)}`,
-    );
-    back.disabled = first === 0;
-    next.disabled = first + rows.length === count;
+    fill(body, table(heads, order.slice(from, to)));
   }
 
-  show(0);
-  return section("Trades", [position, count > TRADES_A_PAGE && h("span.group", back, next)], body);
+  pages.show(0);
+  return section("Trades", pages.controls, body);
 }

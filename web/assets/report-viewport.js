@@ -36,6 +36,11 @@ class Viewport {
 
   static all = new Set();
 
+  // A chart watches its own size, so it has to be told when it has left the page.
+  static dropDetached() {
+    for (const viewport of Viewport.all) if (!viewport.element.isConnected) viewport.destroy();
+  }
+
   add(options) {
     const pane = new Pane(this, options);
     this.panes.push(pane);
@@ -75,6 +80,8 @@ class Viewport {
   // The library gets a few hundred buckets, however many bars there are. They start at multiples
   // of their size, so that they keep their shape while the chart is dragged.
   draw() {
+    // Out of the page it has no size. Its observer calls again once it has one.
+    if (!this.element.isConnected) return;
     this.width = Math.max(this.element.clientWidth - AXIS_PIXELS, 50);
     this.size = Math.ceil((this.to - this.from) / (this.width / this.bucketPixels));
     this.buckets = [];
@@ -145,6 +152,9 @@ class Viewport {
     const ranges = RANGES.map(([name, days]) => [name, findTime(time, time.at(-1) - days * DAY)])
       .filter(([, from]) => from > 0 && count - from >= FEWEST_BARS)
       .slice(-4);
+    const { stretch } = this.series;
+    // With a few bars before it, for the eye to start from.
+    if (stretch) ranges.push(["Forward", stretch.from - (count - stretch.from) / 4]);
     return [
       h(
         "span.group",

@@ -32,7 +32,7 @@ async function askForMarket() {
   const outcome = await ask({
     title: "Add a market",
     about:
-      "Its bars are fetched when the run starts. For short bars, set “From” in the settings, or the whole history is fetched.",
+      "Its bars are fetched when they are first needed. For short bars, set “From”, or the whole history is fetched.",
     body: h(
       "div.fields",
       field("Provider", provider),
@@ -50,10 +50,10 @@ function years({ from, to }) {
   return first === last ? first : `${first}–${last}`;
 }
 
-const option = (data, checked) =>
+const option = (type, data, checked) =>
   h(
     "label.option",
-    h("input", { type: "checkbox", name: "data", value: data.spec, checked }),
+    h("input", { type, name: "data", value: data.spec, checked }),
     h(
       "span",
       h("b", data.spec),
@@ -64,11 +64,13 @@ const option = (data, checked) =>
     ),
   );
 
-// With `isOptional`, choosing nothing leaves the choice to the server.
-export function dataInput({ account, known, chosen, isOptional }) {
+// With `isOptional`, choosing nothing leaves the choice to the server. `onlyOne` says what a single
+// choice is for.
+export function dataInput({ account, known, chosen, isOptional, onlyOne }) {
+  const type = onlyOne ? "radio" : "checkbox";
   const list = h(
     "div.options",
-    known.map((data) => option(data, chosen.includes(data.spec))),
+    known.map((data) => option(type, data, chosen.includes(data.spec))),
   );
   const boxes = () => [...list.querySelectorAll("input")];
 
@@ -78,7 +80,7 @@ export function dataInput({ account, known, chosen, isOptional }) {
       if (box.value === data.spec) box.closest("label").remove();
       // A sample is only a stand-in until there is data of one's own.
       else if (box.defaultChecked && box.value.startsWith("sample:")) box.checked = false;
-    list.prepend(option(data, true));
+    list.prepend(option(type, data, true));
     list.scrollTop = 0;
   }
 
@@ -89,12 +91,16 @@ export function dataInput({ account, known, chosen, isOptional }) {
     if (data.length) return { data };
     if (isOptional) return {};
     boxes()[0]?.focus();
-    throw new Error("No price data is chosen.\nChoose at least one data set.");
+    throw new Error("No price data is chosen.\nChoose a data set, upload a file, or add a market.");
   }
 
   const element = h(
     "fieldset",
-    h("legend", "Price data ", h("span.note", "Each one that you choose gives a result")),
+    h(
+      "legend",
+      "Price data ",
+      h("span.note", onlyOne ?? "Each one that you choose gives a result"),
+    ),
     list,
     h(
       "div.controls",

@@ -8,6 +8,7 @@ const PATHS = {
   back: "M14 6l-6 6 6 6",
   chart: "M4 4v16h16M8 15l4-5 3 3 5-7",
   check: "M5.5 12.5l4.5 4.5 8.5-9.5",
+  clock: `${RING}M12 7v5l3.5 2`,
   close: "M6.5 6.5l11 11M17.5 6.5l-11 11",
   data: "M4 5h16v14H4zM4 10h16M4 14.5h16M10 10v9",
   file: "M6 3h8l4 4v14H6zM13.5 3v4.5H18M9 13h6M9 16.5h4",

@@ -8,6 +8,7 @@ import { dataPage } from "./page-data.js";
 import { newPage } from "./page-new.js";
 import { runPage } from "./page-run.js";
 import { runsPage } from "./page-runs.js";
+import { schedulesPage } from "./page-schedules.js";
 import { renewSession } from "./renew.js";
 import { fill, h } from "./report.js";
 import { startRouter } from "./router.js";
@@ -17,6 +18,7 @@ const ROUTES = [
   { path: /^\/(?:new)?$/, page: newPage, title: "New backtest", tab: "/" },
   { path: /^\/runs$/, page: runsPage, title: "Runs", tab: "/runs" },
   { path: /^\/runs\/([0-9a-f]{8})$/, page: runPage, title: "Run", tab: "/runs" },
+  { path: /^\/schedules$/, page: schedulesPage, title: "Schedules", tab: "/schedules" },
   { path: /^\/compare$/, page: comparePage, title: "Compare", tab: "/compare" },
   { path: /^\/data$/, page: dataPage, title: "Data", tab: "/data" },
   { path: /^\/account$/, page: accountPage, title: "Account", tab: "/account" },
@@ -25,6 +27,7 @@ const ROUTES = [
 const TABS = [
   ["/", "New", "plus"],
   ["/runs", "Runs", "list"],
+  ["/schedules", "Schedules", "clock"],
   ["/compare", "Compare", "chart"],
   ["/data", "Data", "data"],
   ["/account", "Account", "account"],

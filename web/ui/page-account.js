@@ -16,6 +16,7 @@ const LIMITS = [
   ["disk_bytes", "Storage", bytes, "Delete runs or data to make room."],
   ["concurrent_runs", "Runs at once", format.count, "Further runs wait for their turn."],
   ["queued_runs", "Runs in the queue", format.count, "When it is full, wait or cancel some."],
+  ["schedules", "Schedules", format.count, "Remove one to make room."],
   ["requests_per_minute", "Requests this minute", format.count, "From these pages and the API."],
 ];
 const EVENTS = {
@@ -25,6 +26,8 @@ const EVENTS = {
   approve: "Approved code",
   approve_by_policy: "Ran code without a review",
   reject: "Rejected code",
+  schedule_added: "Added a schedule",
+  schedule_removed: "Removed a schedule",
   token_created: "A token was made",
   token_revoked: "A token was revoked",
   limits_changed: "The limits were changed",

@@ -6,6 +6,7 @@ import { pickRuns } from "./compare-picker.js";
 import { plainButton } from "./forms.js";
 import { icon } from "./icons.js";
 import {
+  backtestsOf,
   badge,
   figures,
   format,
@@ -36,12 +37,14 @@ async function loadEntry(key, signal) {
   const run = await api.get(`/runs/${id}`, { signal }).catch((error) => {
     if (error.code !== "not_found") throw error;
   });
-  const result = run?.results?.findLast(({ number }) => !wanted || number === Number(wanted));
+  const result = wanted
+    ? run?.results?.find(({ number }) => number === Number(wanted))
+    : run && backtestsOf(run).at(-1);
   if (!result) return null;
   const query = { result: result.number, points: CHART_POINTS };
   const curve = await api.get(`/runs/${id}/equity`, { query, signal });
   // Code that cheats on any data is not to be trusted on the rest.
-  const isInvalid = run.results.some(
+  const isInvalid = [result, ...backtestsOf(run)].some(
     (other) => other.code_sha256 === result.code_sha256 && gradeOf(other) === "invalid",
   );
   const grade = isInvalid ? "invalid" : gradeOf(result);

@@ -2,9 +2,20 @@
 
 import { api } from "./api.js";
 import { actionButton, problemPlace } from "./forms.js";
-import { fill, folded, gradeOf, h, note } from "./report.js";
-import { dropDetachedCharts, keepingFocus, reload, setQuery, setTitle } from "./router.js";
+import {
+  Viewport,
+  backtestHeading,
+  backtestsOf,
+  fill,
+  folded,
+  goToBacktest,
+  gradeOf,
+  h,
+  note,
+} from "./report.js";
+import { keepingFocus, reload, setQuery, setTitle } from "./router.js";
 import { actionsFor } from "./run-actions.js";
+import { ForwardPanel } from "./run-forward.js";
 import { runHeading } from "./run-heading.js";
 import { Journal } from "./run-journal.js";
 import { resultCards } from "./run-result.js";
@@ -23,7 +34,7 @@ const shapeOf = (run) =>
   JSON.stringify(
     isActive(run)
       ? [run.status, run.title]
-      : [run.status, run.code_sha256, run.results?.length, run.error],
+      : [run.status, run.code_sha256, backtestsOf(run).length, run.error],
   );
 
 class RunPage {
@@ -32,9 +43,10 @@ class RunPage {
   doing = h("h2");
   journal = new Journal();
 
-  constructor({ id, account, number, signal }) {
+  constructor({ id, account, number, schedule, signal }) {
     Object.assign(this, { path: `/runs/${id}`, account, number, signal });
     this.stream = new RunStream(id, signal, (event) => this.take(event));
+    this.forward = new ForwardPanel(this, schedule);
   }
 
   get(part, query) {
@@ -82,13 +94,24 @@ class RunPage {
 
   choose({ number }) {
     [this.number, this.shape] = [number, null];
-    setQuery({ result: number });
-    this.show(this.run).catch((error) => this.fail(error));
+    setQuery({ result: number, schedule: this.forward.id });
+    // A schedule may have made results since the run was read.
+    return this.refresh().catch((error) => this.fail(error));
+  }
+
+  async showResult(number) {
+    await this.choose({ number });
+    goToBacktest();
+  }
+
+  noteSchedule(schedule) {
+    setQuery({ result: this.number, schedule });
   }
 
   async load(run) {
     if (isActive(run)) return { run, review: null };
-    const result = run.results?.find(({ number }) => number === this.number) ?? run.results?.at(-1);
+    const result =
+      run.results?.find(({ number }) => number === this.number) ?? backtestsOf(run).at(-1);
     const [review, sweeps, curve] = await Promise.all([
       run.findings ? this.get("/review") : null,
       result && this.get("/sweeps"),
@@ -97,6 +120,7 @@ class RunPage {
         this.get("/equity", { result: result.number, points: CHART_POINTS }).catch(
           (error) => error,
         ),
+      this.forward.load(run, result),
     ]);
     return { run, review, result, curve, sweeps: sweeps?.sweeps };
   }
@@ -113,7 +137,7 @@ class RunPage {
     this.shown = run;
     this.showStage();
     keepingFocus(() => fill(this.element, runHeading(view), this.body(view)));
-    if (this.element.isConnected) dropDetachedCharts();
+    if (this.element.isConnected) Viewport.dropDetached();
     const [standing] = standingOf({ ...run, grade: view.result && gradeOf(view.result) });
     setTitle(`${standing} · ${titleOf(run)}`);
     announce(`${standing}.`);
@@ -133,13 +157,14 @@ class RunPage {
     if (isActive(run)) return [this.tracker, this.liveCard(view)];
     const isAwaited = run.status === "awaiting_approval";
     const isDeclined = run.status === "rejected" && review?.verdict === "pass";
+    const choose = (other) => this.choose(other);
     return [
       run.status !== "done" && this.tracker,
       isAwaited && reviewNotice(view),
       !isAwaited && run.status !== "done" && stoppedCard(view),
-      result && !isAwaited
-        ? resultCards(view, (other) => this.choose(other))
-        : warningNotices(run.warnings),
+      run.schedules && this.forward.element,
+      run.schedules && result && !isAwaited && backtestHeading(run, result, choose),
+      result && !isAwaited ? resultCards(view, choose) : warningNotices(run.warnings),
       strategyCards(run, review, isAwaited),
       h(
         "div.card.log",
@@ -174,7 +199,8 @@ export async function runPage({ params: [id], query, signal }) {
     api.get(`/runs/${id}`, { signal }),
     api.get("/account", { signal }),
   ]);
-  const page = new RunPage({ id, account, number: Number(query.get("result")), signal });
+  const [number, schedule] = [Number(query.get("result")), query.get("schedule")];
+  const page = new RunPage({ id, account, number, schedule, signal });
   await page.show(run);
   page.follow();
   return page.element;

@@ -16,11 +16,6 @@ export function setTitle(title) {
   document.title = `${title} · rbi`;
 }
 
-// A chart watches its own size, so it has to be told when it has left the page.
-export function dropDetachedCharts() {
-  for (const viewport of Viewport.all) if (!viewport.element.isConnected) viewport.destroy();
-}
-
 async function show({ isFirst } = {}) {
   visit?.abort();
   const { signal } = (visit = new AbortController());
@@ -45,7 +40,7 @@ async function show({ isFirst } = {}) {
   if (signal.aborted) return;
 
   fill(main, content).ariaBusy = null;
-  dropDetachedCharts();
+  Viewport.dropDetached();
   if (isFirst) return;
   scrollTo(0, 0);
   focusHeading();

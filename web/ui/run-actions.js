@@ -5,9 +5,10 @@ import { dataInput } from "./data-input.js";
 import { ask, confirmDeletion } from "./dialog.js";
 import { field } from "./forms.js";
 import { startFrom } from "./page-new.js";
-import { h } from "./report.js";
+import { backtestsOf, h } from "./report.js";
 import { go } from "./router.js";
 import { isActive } from "./run-standing.js";
+import { addSchedule, scheduleUrl } from "./schedule-actions.js";
 import { paramsInput, settingsInput } from "./settings-input.js";
 import { toast } from "./states.js";
 import { sweepInput, sweepable } from "./sweep-input.js";
@@ -35,7 +36,7 @@ async function revise({ run }) {
 async function rerun({ run, result, account }, onChange) {
   const { data: known } = await api.get("/data");
   // A rerun starts from the run's own request, and that is what made the code's first result.
-  const base = run.results?.find(({ code_sha256 }) => code_sha256 === run.code_sha256);
+  const base = backtestsOf(run).find(({ code_sha256 }) => code_sha256 === run.code_sha256);
   const shown = result?.code_sha256 === run.code_sha256 ? result : base;
   const chosen = shown ? [shown.data] : (run.request?.data ?? []);
   const dataOptions = (shown ?? run.request)?.data_options;
@@ -55,7 +56,7 @@ async function rerun({ run, result, account }, onChange) {
 }
 
 async function sweep({ run }, onChange) {
-  const { params, data } = run.results.at(-1);
+  const { params, data } = backtestsOf(run).at(-1);
   const input = sweepable(params).length > 0 && sweepInput(params);
   const outcome = await ask(
     input
@@ -78,10 +79,15 @@ async function sweep({ run }, onChange) {
   if (outcome?.value) onChange(outcome.value);
 }
 
+async function schedule(view) {
+  const added = await addSchedule(view);
+  if (added) go(scheduleUrl(added));
+}
+
 async function remove({ run }, onDelete) {
   const isDeleted = await confirmDeletion({
     title: "Delete this run?",
-    about: `“${titleOf(run)}” goes for good, with its source, its code and its results.`,
+    about: `“${titleOf(run)}” goes for good, with its source, its code and its results.${run.schedules ? " So do its schedules and their forward records." : ""}`,
     submit: () => onDelete(() => api.delete(`/runs/${run.run}`)),
   });
   if (!isDeleted) return;
@@ -119,6 +125,7 @@ export function actionsFor(view, page) {
     revise: hasCode && account.has_model && inDialog(revise),
     rerun: hasCode && isApproved && inDialog(rerun, (next) => page.changed(next)),
     sweep: run.status === "done" && run.results && inDialog(sweep, (next) => page.changed(next)),
+    schedule: isApproved && view.result?.code_sha256 === run.code_sha256 && inDialog(schedule),
     remove: inDialog(remove, (work) => page.deleting(work)),
   };
 }

@@ -16,6 +16,7 @@ function resultButtons({ run, result, actions }) {
       button("Revise", actions.revise),
       button("Rerun", actions.rerun),
       button("Sweep", actions.sweep),
+      button("Schedule", actions.schedule),
       h("a.button", { href: compareUrl([`${run.run}.${result.number}`]) }, "Compare"),
     ],
     h("a.button.primary", { href: reportUrl(run, result) }, "Full report"),

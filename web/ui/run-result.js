@@ -2,6 +2,7 @@
 
 import { apiUrl } from "./api.js";
 import {
+  afterApproval,
   badge,
   equitySection,
   facts,
@@ -31,7 +32,7 @@ export function equityOfHolding({ bars, equity, close }, result) {
   return close.map((price, i) => (i <= first ? equity[0] : units * price));
 }
 
-function equityCard(curve, result) {
+function equityCard(run, curve, result) {
   if (curve instanceof Error) return section("Equity", null, problem(curve));
   const { time, equity } = curve;
   const held = equityOfHolding(curve, result);
@@ -41,6 +42,7 @@ function equityCard(curve, result) {
     held,
     count: time.length,
     formatTime: timeFormat(time),
+    stretch: afterApproval(run, result, time),
   });
   if (gradeOf(result) === "invalid") card.querySelector("h2").append(" ", badge("bad", "Invalid"));
   return card;
@@ -100,7 +102,7 @@ export function resultCards({ run, result, curve, sweeps }, onChoose) {
     verdictOfResult({ run: { ...run, error: null } }, inPageWords(result)),
     tiles(result),
     resultsSection({ run }, result, onChoose),
-    equityCard(curve, result),
+    equityCard(run, curve, result),
     !isSwept && sweep,
     detailsCard(run, result),
   ];

@@ -29,6 +29,7 @@ const FLAG_LABELS = {
   from: "From",
   language: "Caption languages",
   prices: "Prices",
+  stale_after: "Stale after",
   strategy: "Class",
   symbol: "Symbol",
   timeout: "Time limit",

@@ -1,0 +1,106 @@
+// A forward record's position, pending orders, trades and signals.
+
+const ROWS_A_PAGE = 6;
+
+const describePosition = ({ side, size }) =>
+  side === "flat" ? "Flat" : `${format.words(side)} ${format.exact(Math.abs(size))}`;
+
+// `total` may be more than the rows, where the record keeps only some.
+function pagedPart(title, columns, rows, total = rows.length) {
+  const body = h("div");
+  const pages = pager(rows.length, ROWS_A_PAGE, (from, to) =>
+    fill(body, table(columns, rows.slice(from, to))),
+  );
+  pages.show(0);
+  const controls = rows.length > ROWS_A_PAGE && h("div.controls", pages.controls);
+  return h(
+    "div.stack.tight",
+    (title || controls) && h("div.card-head", title, controls),
+    body,
+    total > rows.length && note(`The record lists ${rows.length} of ${format.count(total)}.`),
+  );
+}
+
+const tradeOpening = (when) => [
+  { name: "Side", left: true, cell: ({ size }) => sideOf(size) },
+  { name: "Entry", left: true, cell: (trade) => when(trade.entry_time) },
+  { name: "Size", cell: ({ size }) => format.exact(Math.abs(size)) },
+  { name: "Entry price", cell: (trade) => format.price(trade.entry_price) },
+];
+
+function positionPart({ position, end }, when) {
+  const { trades, trade_count: count, profit, price } = position;
+  const level = (name, key) =>
+    trades.some((trade) => isNumber(trade[key])) && {
+      name,
+      cell: (trade) => format.price(trade[key]),
+    };
+  const [side, entry, size, entryPrice] = tradeOpening(when);
+  const columns = [
+    count > 1 && side,
+    entry,
+    count > 1 && size,
+    entryPrice,
+    level("Stop-loss", "sl"),
+    level("Take-profit", "tp"),
+    count > 1 && { name: "Profit", cell: (trade) => profitOf(trade.profit) },
+  ];
+  const state = h(
+    "p",
+    h("strong", describePosition(position)),
+    count > 0 && [h("span.soft", " · open profit "), profitOf(profit)],
+  );
+  return h(
+    "div.test.position",
+    h("h3", "Position"),
+    count > 0 ? pagedPart(state, columns.filter(Boolean), trades, count) : state,
+    note(`At the close of ${when(end)}, which was ${format.price(price)}.`),
+  );
+}
+
+function ordersPart({ pending_orders: orders, pending_order_count: count }) {
+  const state = h("strong", count > 0 ? format.plural(count, "order") : "None");
+  const columns = [{ name: "Order", left: true, cell: ({ summary }) => wrapping(summary) }];
+  return h(
+    "div.test.orders",
+    h("h3", "Pending orders"),
+    count > 0 ? pagedPart(state, columns, orders, count) : state,
+    note("As of the same close. rbi sends no order to a broker."),
+  );
+}
+
+function forwardTradesPart({ trades, metrics, since }, when) {
+  const title = h("h3", "Trades closed since approval");
+  if (trades.length === 0) return h("div.stack.tight", title, note("None yet."));
+  const [side, entry, size, entryPrice] = tradeOpening(when);
+  const isCarried = (trade) => trade.entry_time <= since;
+  const columns = [
+    side,
+    { name: "Return", cell: (trade) => change(trade.return_pct) },
+    { name: "Profit", cell: (trade) => profitOf(trade.profit) },
+    { ...entry, cell: (trade) => [entry.cell(trade), isCarried(trade) && " *"] },
+    { name: "Exit", left: true, cell: (trade) => when(trade.exit_time) },
+    size,
+    entryPrice,
+    { name: "Exit price", cell: (trade) => format.price(trade.exit_price) },
+  ];
+  return h(
+    "div.stack.tight.closed",
+    pagedPart(title, columns, [...trades].reverse(), metrics.trades),
+    trades.some(isCarried) &&
+      note("* Opened in the backtest. The forward return counts only its move since then."),
+  );
+}
+
+function signalsPart({ signals, signal_count: count }, when) {
+  if (signals.length === 0) return null;
+  const columns = [
+    { name: "Bar", left: true, cell: ({ time }) => when(time) },
+    { name: "Close", cell: ({ price }) => format.price(price) },
+    { name: "Orders", left: true, cell: ({ summary }) => wrapping(summary) },
+  ];
+  const title = `${format.plural(count, "signal")}, the latest on ${when(signals.at(-1).time)}`;
+  const element = folded(title, pagedPart(null, columns, [...signals].reverse(), count));
+  element.className = "signals";
+  return element;
+}
