@@ -6,7 +6,7 @@ C_FILES = $(shell find $(wildcard $(FOLDERS) cli tests bench packaging) -name '*
 PYTEST := $(TOOLS)/python -m pytest -q -n auto
 
 # What the tests need, and the build does not.
-TEST_PACKAGES := iproute2 libcmocka-dev openssl redis-server
+TEST_PACKAGES := iproute2 libcmocka-dev openssl redis-tools
 
 test:
 	@packaging/system-packages $(TEST_PACKAGES)
@@ -44,6 +44,7 @@ lint: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES))) build/tools/.inst
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy --config-file .mypy.ini execute/runtime $(wildcard bench/*.py)
 	$(TOOLS)/mypy --config-file .mypy.ini bench/engine/*.py
+	$(if $(wildcard bench/eval/*.py),$(TOOLS)/mypy --config-file .mypy.ini bench/eval/*.py)
 
 # $(1) is the compiler's flags.
 define tidy
