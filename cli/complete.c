@@ -95,9 +95,11 @@ static void offer_value(const char *typed, const GOptionEntry *flag)
 
 static const GOptionEntry *flag_with_value(const GArray *flags, const char *word)
 {
-    for (guint i = 0; g_str_has_prefix(word, "--") && i < flags->len; i++) {
+    for (guint i = 0; word[0] == '-' && word[1] && i < flags->len; i++) {
         const GOptionEntry *flag = &g_array_index(flags, GOptionEntry, i);
-        if (flag->arg != G_OPTION_ARG_NONE && g_str_equal(word + 2, flag->long_name))
+        bool is_named = word[1] == '-' ? g_str_equal(word + 2, flag->long_name)
+                                       : word[1] == flag->short_name && !word[2];
+        if (is_named && flag->arg != G_OPTION_ARG_NONE)
             return flag;
     }
     return NULL;

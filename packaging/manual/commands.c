@@ -50,7 +50,10 @@ static void put_flags(const Command *command)
     g_autoptr(GArray) flags = command_options(command);
     for (guint i = 0; i + COMMON_FLAGS < flags->len; i++) {
         const GOptionEntry *flag = &g_array_index(flags, GOptionEntry, i);
-        put(".TP\n\\fB\\-\\-", flag->long_name, "\\fR");
+        puts(".TP");
+        if (flag->short_name)
+            printf("\\fB\\-%c\\fR, ", flag->short_name);
+        put("\\fB\\-\\-", flag->long_name, "\\fR");
         if (flag->arg_description)
             put(" \\fI", flag->arg_description, "\\fR");
         put("\n", flag->description, "\n");

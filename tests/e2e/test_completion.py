@@ -58,6 +58,7 @@ def test_offers_follow_the_place_on_the_line(rbi):
         "account s": ["show", "sign-out", "set"],
         "run --prices ": ["adjusted", "raw"],
         "run --cash ": [],
+        "batch -j ": [],
         "export --format ": ["csv", "json", "trades", "equity", "script"],
         "frobnicate ": [],
     }.items():

@@ -52,8 +52,9 @@ def check_man_page(rbi, prefix):
     listing = rbi("--help").stdout.split("\n\n")[2].splitlines()
     assert list(sections) == [line.split()[0] for line in listing]
     for command, section in sections.items():
-        flags = re.findall(r"^  (--[\w-]+)", rbi(command, "--help").stdout, re.M)
-        assert [*re.findall(r"^\\fB(--[\w-]+)", section, re.M), "--json"] == flags
+        flags = re.findall(r"^  ((?:-\w, )?--[\w-]+)", rbi(command, "--help").stdout, re.M)
+        shown = re.findall(r"^\.TP\n((?:-\w, )?--[\w-]+)", re.sub(r"\\f.", "", section), re.M)
+        assert [*shown, "--json", "-h, --help"] == flags
 
 
 def check_licences(prefix):
