@@ -1,13 +1,11 @@
 #include "web/service.h"
 
-#include <fcntl.h>
 #include <malloc.h>
-#include <sys/file.h>
 
 #include "base/config.h"
 #include "base/file.h"
-#include "base/paths.h"
 #include "base/signals.h"
+#include "pipeline/home_lock.h"
 #include "pipeline/job.h"
 #include "pipeline/listing.h"
 #include "pipeline/queue.h"
@@ -22,26 +20,6 @@
 
 #define TICK_SECONDS 0.2
 #define TICKS_BETWEEN_CHORES 150
-#define LOCK_TRIES 100
-#define LOCK_PAUSE_US 10000
-
-/* A second server would take the first one's jobs for those of a crash. */
-static Fd lock_home(GError **error)
-{
-    g_autofree char *home = path_in_home("");
-    if (!file_make_folder(home, error))
-        return -1;
-    g_auto(Fd) lock = open(home, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock < 0)
-        return (file_cannot_write(home, error), -1);
-    for (int i = 0; i < LOCK_TRIES; i++, g_usleep(LOCK_PAUSE_US))
-        if (flock(lock, LOCK_EX | LOCK_NB) == 0)
-            return g_steal_fd(&lock);
-    error_set(error, ERROR_INPUT,
-              "another rbi serve is using %s\nget a link to it with rbi token link, or stop it",
-              home);
-    return -1;
-}
 
 static bool recover(GError **error)
 {
@@ -105,7 +83,8 @@ static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **er
 
 bool service_run(const SiteOptions *options, int workers, ServiceReady *ready, GError **error)
 {
-    g_auto(Fd) lock = lock_home(error);
+    /* A second server would take the first one's jobs for those of a crash. */
+    g_auto(Fd) lock = home_lock("get a link to it with rbi token link, or stop it", error);
     g_autoptr(Site) site = lock >= 0 ? site_open(options, error) : NULL;
     if (!site)
         return false;
