@@ -7,6 +7,7 @@
 
 #define MOST_SHOWN 100
 #define MOST_IN_SUMMARY 4
+#define ROUNDING 1e-9
 
 void book_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger)
 {
@@ -147,17 +148,20 @@ static bool is_signal(const Order *order, gsize bar_count)
            order->bar < (double)bar_count;
 }
 
-/* Whether no order that was a signal on the bar before accounts for the trade's end. */
-static bool is_exit(const Backtest *backtest, const guint8 *marks, const Trade *trade)
+/* Whether a standing order closed it. A market order was a signal already, and fills at the next
+ * open, or under trade_on_close at its own bar's close. */
+static bool is_exit(const Backtest *backtest, const Bars *bars, const guint8 *marks,
+                    const Trade *trade)
 {
     gsize lag = !is_set(backtest, "trade_on_close");
-    if (trade->exit_bar < trade->entry_bar + 1)
-        return true;
-    return !(marks[trade->exit_bar - lag] & (trade->size > 0 ? HAS_MARKET_SELL : HAS_MARKET_BUY));
+    double price = bars->columns[lag ? COLUMN_OPEN : COLUMN_CLOSE][trade->exit_bar];
+    return trade->exit_bar < lag || fabs(trade->exit_price - price) > ROUNDING * fabs(price) ||
+           !(marks[trade->exit_bar - lag] & (trade->size > 0 ? HAS_MARKET_SELL : HAS_MARKET_BUY));
 }
 
-static guint8 *mark_bars(const Backtest *backtest, gsize count)
+static guint8 *mark_bars(const Backtest *backtest, const Bars *bars)
 {
+    gsize count = bars->count;
     guint8 *marks = g_new0(guint8, count);
     for (const Order *order = backtest->orders; order < backtest->orders + backtest->order_count;
          order++) {
@@ -166,7 +170,7 @@ static guint8 *mark_bars(const Backtest *backtest, gsize count)
             marks[(gsize)order->bar] |= HAS_SIGNAL | (order->limit || order->stop ? 0 : side);
     }
     for (gsize i = 0; i < backtest->book.settled; i++)
-        if (is_exit(backtest, marks, &backtest->ledger.trades[i]))
+        if (is_exit(backtest, bars, marks, &backtest->ledger.trades[i]))
             marks[backtest->ledger.trades[i].exit_bar] |= HAS_SIGNAL;
     return marks;
 }
@@ -194,7 +198,7 @@ static json_t *describe_signal(const Bars *bars, gsize bar, json_t *orders)
 json_t *book_signals(const Backtest *backtest, const Bars *bars, gsize start, gsize first,
                      gsize fewest, gsize *count)
 {
-    g_autofree guint8 *marks = mark_bars(backtest, bars->count);
+    g_autofree guint8 *marks = mark_bars(backtest, bars);
     g_autofree json_t **orders = g_new0(json_t *, bars->count);
     *count = 0;
     for (gsize bar = bars->count - 1; bar > start; bar--)
@@ -203,7 +207,7 @@ json_t *book_signals(const Backtest *backtest, const Bars *bars, gsize start, gs
 
     for (const Trade *trade = backtest->ledger.trades;
          trade < backtest->ledger.trades + backtest->book.settled; trade++)
-        if (orders[trade->exit_bar] && is_exit(backtest, marks, trade))
+        if (orders[trade->exit_bar] && is_exit(backtest, bars, marks, trade))
             add_to_signal(orders[trade->exit_bar], describe_exit(trade));
     for (const Order *order = backtest->orders; order < backtest->orders + backtest->order_count;
          order++)

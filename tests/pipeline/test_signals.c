@@ -1,0 +1,75 @@
+#include "tests/support/unit.h"
+
+#include "pipeline/schedule/book.h"
+#include "pipeline/schedule/webhook.h"
+
+#define BARS 5
+
+/* Bar i opens at 10 + i, and closes at 10.5 + i. Returns "BAR: SUMMARY; " for each signal. */
+static char *list_signals(bool on_close, Order *orders, gsize order_count, Trade trade,
+                          gsize settled)
+{
+    g_autoptr(Bars) bars = bars_new();
+    for (int i = 0; i < BARS; i++)
+        bars_append(bars, i * NANOSECONDS_PER_SECOND, (double[]){10 + i, 20, 5, 10.5 + i, 1});
+    g_autoptr(json_t) settings = json_pack("{s:b}", "trade_on_close", on_close);
+    Backtest backtest = {.ledger = {.trade_count = 1, .trades = &trade},
+                         .settings = settings,
+                         .orders = orders,
+                         .order_count = order_count,
+                         .book = {.settled = settled}};
+    gsize count;
+    g_autoptr(json_t) signals = book_signals(&backtest, bars, 0, 0, 0, &count);
+    GString *text = g_string_new(NULL);
+    for (gsize i = 0; i < count; i++)
+        g_string_append_printf(text, "%.1s: %s; ",
+                               json_get_string(json_array_get(signals, i), "time") + 18,
+                               json_get_string(json_array_get(signals, i), "summary"));
+    return g_string_free(text, FALSE);
+}
+
+TEST(the_forced_close_and_a_moved_stop_are_no_signals)
+{
+    Order orders[] = {{1, ORDER_OPEN, 0.5, 0, 0, 0, 0},
+                      {2, ORDER_PROTECT, -3, 0, 6, 0, 0},
+                      {BARS, ORDER_CLOSE, -3, 0, 0, 0, 0}};
+    g_autofree char *text = list_signals(false, orders, 3, (Trade){2, 4, 3, 12, 14, 0}, 0);
+    assert_string_equal(text, "1: buy with 50% of equity; ");
+}
+
+TEST(a_trade_that_a_market_order_closed_is_not_told_again)
+{
+    Order orders[] = {{1, ORDER_OPEN, 3, 0, 0, 0, 0}, {1, ORDER_OPEN, -3, 0, 0, 0, 0}};
+    g_autofree char *at_open = list_signals(false, orders, 2, (Trade){2, 2, 3, 12, 12, 0}, 1);
+    g_autofree char *at_close = list_signals(true, orders, 2, (Trade){1, 1, 3, 11.5, 11.5, 0}, 1);
+    assert_string_equal(at_open, "1: buy 3, sell 3; ");
+    assert_string_equal(at_close, at_open);
+}
+
+TEST(a_stop_is_told_even_on_the_bar_after_a_partial_close)
+{
+    Order orders[] = {{2, ORDER_CLOSE, -1, 0, 0, 0, 0}};
+    g_autofree char *text = list_signals(false, orders, 1, (Trade){1, 3, 2, 11, 6, 0}, 1);
+    assert_string_equal(text, "2: close 1 long; 3: a standing order closed 2 long at 6; ");
+}
+
+TEST(only_the_origin_of_a_webhook_is_shown)
+{
+    g_autofree char *origin = webhook_origin("https://me:word@example.com:8443/token?a=b#c", NULL);
+    assert_string_equal(origin, "https://example.com:8443");
+    const char *const refused[] = {"", "example.com", "https://", "ftp://example.com",
+                                   "https://example.com/a\r\nHost: b"};
+    for (gsize i = 0; i < G_N_ELEMENTS(refused); i++)
+        assert_null(webhook_origin(refused[i], NULL));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_forced_close_and_a_moved_stop_are_no_signals),
+        cmocka_unit_test(a_trade_that_a_market_order_closed_is_not_told_again),
+        cmocka_unit_test(a_stop_is_told_even_on_the_bar_after_a_partial_close),
+        cmocka_unit_test(only_the_origin_of_a_webhook_is_shown),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
