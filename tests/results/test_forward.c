@@ -33,7 +33,7 @@ static Coverage measure_coverage(Market market, Sides sides, gsize past, gsize a
     for (int seed = 1; seed <= HISTORIES; seed++) {
         g_autoptr(Bars) bars = simulate_market(market, past + ahead + 2, seed);
         g_auto(Ledger) ledger = cross_averages(bars, 5, 20, sides, 0.001);
-        const double *next = ledger.equity + past;
+        g_autofree double *next = g_memdup2(ledger.equity + past, (ahead + 1) * sizeof(double));
         g_autofree Expectation *expected = forward_expect(ledger.equity + ledger.warmup_bars,
                                                           past + 1 - ledger.warmup_bars, &ahead, 1);
         coverage.of_return += is_in(expected->returns[0], (next[ahead] / next[0] - 1) * 100);
