@@ -9,19 +9,25 @@
 #define MOST_IN_SUMMARY 4
 #define ROUNDING 1e-9
 
+/* At ruin nothing is closed by force, and the library leaves some trades open. They are worth
+ * nothing and are no position, but the equity before the ruin does not add up without them. */
 void book_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger)
 {
     const Book *book = &backtest->book;
-    *ledger = (Ledger){backtest->ledger.warmup_bars, book->settled, book->held_count,
-                       g_new0(Trade, book->settled + book->held_count + 1),
+    gsize left = book->equity == 0 ? backtest->ledger.open_count : 0;
+    *ledger = (Ledger){backtest->ledger.warmup_bars, book->settled, book->held_count + left,
+                       g_new0(Trade, book->settled + book->held_count + left + 1),
                        g_memdup2(backtest->ledger.equity, bar_count * sizeof(double))};
+    Trade *next = ledger->trades;
     for (gsize i = 0; i < book->settled; i++)
-        ledger->trades[i] = backtest->ledger.trades[i];
+        *next++ = backtest->ledger.trades[i];
     for (gsize i = 0; i < book->held_count; i++) {
         const Holding *held = &book->held[i];
-        ledger->trades[book->settled + i] = (Trade){
-            held->entry_bar, held->entry_bar, held->size, held->entry_price, held->entry_price, 0};
+        *next++ = (Trade){held->entry_bar,   held->entry_bar,   held->size,
+                          held->entry_price, held->entry_price, 0};
     }
+    for (gsize i = 0; i < left; i++)
+        *next++ = backtest->ledger.trades[backtest->ledger.trade_count + i];
     ledger->equity[bar_count - 1] = book->equity;
 }
 

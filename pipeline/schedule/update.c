@@ -214,8 +214,10 @@ static void announce_signal(Look *look, json_t *signal, const json_t *record)
                                            "position", "side", json_object_get(position, "side"),
                                            "size", json_object_get(position, "size"), "checks",
                                            json_object_get(record, "checks")));
-    g_autofree char *summary = g_strdup_printf("%s: %s", json_get_string(signal, "time"),
-                                               json_get_string(signal, "summary"));
+    const char *time = json_get_string(signal, "time");
+    gsize length = g_str_has_suffix(time, "T00:00:00Z") ? strcspn(time, "T") : strlen(time);
+    g_autofree char *summary =
+        g_strdup_printf("%.*s: %s", (int)length, time, json_get_string(signal, "summary"));
     json_array_append_new(look->draft->events,
                           event_new(look->entry, "signal", key, summary, data));
 }

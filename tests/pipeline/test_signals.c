@@ -2,6 +2,7 @@
 
 #include "pipeline/schedule/book.h"
 #include "pipeline/schedule/webhook.h"
+#include "results/audit.h"
 
 #define BARS 5
 
@@ -53,6 +54,39 @@ TEST(a_stop_is_told_even_on_the_bar_after_a_partial_close)
     assert_string_equal(text, "2: close 1 long; 3: a standing order closed 2 long at 6; ");
 }
 
+/* With 10 in cash, and prices of 10, 10, 12 and 20. */
+static char *audit_book(Ledger ledger, Book book)
+{
+    g_autoptr(Bars) bars = bars_new();
+    const double prices[] = {10, 10, 12, 20};
+    for (gsize i = 0; i < G_N_ELEMENTS(prices); i++)
+        bars_append(bars, (gint64)i, (double[]){prices[i], prices[i], prices[i], prices[i], 1});
+    g_autoptr(json_t) settings = json_pack("{s:i, s:i}", "cash", 10, "commission", 0);
+    Ledger settled;
+    book_settle(&(Backtest){.ledger = ledger, .book = book}, bars->count, &settled);
+    char *fault = audit_find_fault(bars, bars, &settled, settings);
+    ledger_clear(&settled);
+    return fault;
+}
+
+TEST(a_position_must_add_up_to_the_equity)
+{
+    Ledger ledger = {0, 1, 0, &(Trade){1, 3, 1, 10, 20, 0}, (double[]){10, 10, 12, 20}};
+    Holding held = {1, 1, 10, 0, 0};
+    Book book = {.equity = 20, .held = &held, .held_count = 1};
+    assert_null(audit_book(ledger, book));
+    held.size = 2;
+    g_autofree char *fault = audit_book(ledger, book);
+    assert_contains(fault, "add up to 14.00");
+}
+
+TEST(so_must_the_trades_that_ruin_left_open)
+{
+    Trade trades[] = {{1, 3, -1, 10, 20, 0}, {1, 1, -1, 10, 10, 0}};
+    assert_null(
+        audit_book((Ledger){0, 1, 1, trades, (double[]){10, 10, 6, 0}}, (Book){.settled = 1}));
+}
+
 TEST(only_the_origin_of_a_webhook_is_shown)
 {
     g_autofree char *origin = webhook_origin("https://me:word@example.com:8443/token?a=b#c", NULL);
@@ -69,6 +103,8 @@ int main(void)
         cmocka_unit_test(the_forced_close_and_a_moved_stop_are_no_signals),
         cmocka_unit_test(a_trade_that_a_market_order_closed_is_not_told_again),
         cmocka_unit_test(a_stop_is_told_even_on_the_bar_after_a_partial_close),
+        cmocka_unit_test(a_position_must_add_up_to_the_equity),
+        cmocka_unit_test(so_must_the_trades_that_ruin_left_open),
         cmocka_unit_test(only_the_origin_of_a_webhook_is_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
