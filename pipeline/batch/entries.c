@@ -31,8 +31,10 @@ static void read_run(Entry *entry, const Run *run, const Setup *setup)
     State before = entry->state;
     entry->state = state_of(run, setup);
     entry->needs_model = attempt_count(run) == 0;
+    g_autofree char *stop = work_describe_stop(run);
+    entry->has_failed_before = stop != NULL;
     if (entry->state != before)
-        entry_set_message(entry, entry->state == STATE_FAILED ? work_describe_stop(run) : NULL);
+        entry_set_message(entry, entry->state == STATE_FAILED ? stop : NULL);
 }
 
 void entry_refresh(Entry *entry, const Setup *setup)
@@ -59,7 +61,6 @@ static Entry *add(GPtrArray *entries, json_t *item, const Run *run, const Setup 
     if (run) {
         entry->run = g_strdup(run->id);
         read_run(entry, run, setup);
-        entry->has_failed_before = work_describe_stop(run) != NULL;
     }
     entry->is_due = entry->state == STATE_UNFINISHED;
     entry->is_skipped = setup && run && !entry->is_due;

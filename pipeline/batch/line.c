@@ -20,7 +20,7 @@
     "arxiv\\.|arxiv:)([^?#]+?)(?:\\.pdf)?/?(?:[?#].*)?$"
 
 #define CHECK_PATH "check the path, which starts from the list's folder"
-#define OR_IDEA "; if it is an idea, write it as a sentence that ends in a full stop"
+#define OR_IDEA "\nif it is an idea, write it as a sentence that ends in a full stop"
 
 /* Words that fit one of these are not sent to the model, which would be paid to find a strategy in
  * a file's name. The first that fits gives the message. */
@@ -31,7 +31,7 @@ static const struct {
      "this is neither a whole link nor an idea",
      "put the link alone on its line, with its https://, and any note after a #"},
     {"^(?:\\.{0,2}[/\\\\]|~/|[A-Za-z]:[/\\\\])", "there is no such file", CHECK_PATH},
-    {"(?i)\\S\\.(?:" SOURCE_EXTENSIONS ")$", "there is no such file", CHECK_PATH OR_IDEA},
+    {"(?i)\\S\\.(?:" SOURCE_EXTENSIONS ")$", "there is no such file", CHECK_PATH},
     {"\\S\\.[a-z][a-z0-9]{0,4}$", "there is no such file", CHECK_PATH OR_IDEA},
     {"(?i)^(?=(?:\\S+ ){0,7}\\S+$).*\\S\\.(?:" SOURCE_EXTENSIONS ")\\b", "there is no such file",
      "put the path alone on its line, and any note after a #"},
@@ -195,7 +195,9 @@ json_t *item_of_line(const char *line, const char *folder)
         return refuse(line,
                       "the line is longer than the limit of " G_STRINGIFY(LONGEST_LINE) " bytes",
                       "save it as a .txt file, and name that");
-    g_autofree char *trimmed = replace("^" SPACE "++|(?<!" SPACE ")" SPACE "++$", line, "");
+    /* ls and grep add colours, and Windows puts a direction mark before a path that it copies. */
+    g_autofree char *clean = text_clean(line, -1);
+    g_autofree char *trimmed = replace("^" SPACE "++|(?<!" SPACE ")" SPACE "++$", clean, "");
     g_autofree char *unlisted = replace(BULLET, trimmed, ""), *whole = unquote(unlisted);
     if (!*whole || *whole == '#')
         return NULL;

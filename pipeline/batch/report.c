@@ -7,6 +7,7 @@
 #include "pipeline/names.h"
 #include "results/judgement.h"
 #include "results/standing.h"
+#include "results/store.h"
 
 void report_set_error(json_t *report, const char *stage, const char *message)
 {
@@ -119,19 +120,26 @@ static int tier_of(const json_t *row)
     return judgement_is(row, GRADE_WORTH_WATCHING) ? 0 : figure_of(row, "trades") > 0 ? 1 : 2;
 }
 
+/* The library gives a Sharpe ratio of 0 to an account that was wiped out. */
+static double score_of(const json_t *row)
+{
+    return figure_of(row, "return_pct") > -100 ? figure_of(row, "sharpe") : -INFINITY;
+}
+
 static int compare_rows(const void *first, const void *second)
 {
     const json_t *a = *(json_t *const *)first, *b = *(json_t *const *)second;
     if (tier_of(a) != tier_of(b) || tier_of(a) > 1)
         return tier_of(a) - tier_of(b);
-    return (figure_of(a, "sharpe") < figure_of(b, "sharpe")) -
-           (figure_of(a, "sharpe") > figure_of(b, "sharpe"));
+    return (score_of(a) < score_of(b)) - (score_of(a) > score_of(b));
 }
 
 json_t *report_new(GPtrArray *entries, const Setup *setup)
 {
     json_t *report = json_pack("{s:{}, s:[], s:[], s:[]}", "counts", "ranking", "sources", "runs");
+    store_keep_open();
     update_verdicts(report, entries, setup);
+    store_close();
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++)
         add_entry(report, rows, entries->pdata[i], setup);

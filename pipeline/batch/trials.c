@@ -1,5 +1,6 @@
 #include "pipeline/batch/trials.h"
 
+#include "base/log.h"
 #include "pipeline/document.h"
 #include "pipeline/names.h"
 #include "pipeline/sweep.h"
@@ -102,8 +103,12 @@ bool trials_update(json_t *ids, json_t *bars, GError **error)
             : store_rows(QUERY(batches, "behind"),
                          json_pack("{s:O, s:O, s:I}", "runs", ids, "bars", bars, "trials", trials),
                          error);
-    for (gsize i = 0; i < json_array_size(behind); i++)
+    gint64 started = g_get_monotonic_time();
+    for (gsize i = 0; i < json_array_size(behind); i++) {
+        if (g_get_monotonic_time() - started > G_USEC_PER_SEC)
+            log_progress("batch", "updating verdict %zu of %zu", i + 1, json_array_size(behind));
         if (!judge_other(json_string_value(json_array_get(behind, i)), bars, trials, error))
             return false;
+    }
     return behind != NULL;
 }

@@ -183,10 +183,24 @@ static void plan(Run *run, const Setup *setup)
     allow_repairs(run, setup);
 }
 
-const char *work_describe_stop(const Run *run)
+/* The gate's own message leaves the findings to whoever prints the run. */
+char *work_describe_stop(const Run *run)
 {
-    return json_get_string(run->manifest, "unanswered")
-               ?: json_get_string(run_get(run, "error"), "message");
+    const char *unanswered = json_get_string(run->manifest, "unanswered");
+    const char *message = json_get_string(run_get(run, "error"), "message");
+    g_autoptr(json_t) verdict = run_read_json(run, latest_file(run, FILE_VERDICT).path, NULL);
+    const json_t *finding = json_array_get(json_object_get(verdict, "findings"), 0);
+    if (unanswered || !message || g_strcmp0(json_get_string(verdict, "verdict"), "fail") != 0)
+        return g_strdup(unanswered ?: message);
+    return g_strdup_printf("the gate rejected the code, at line %d: %s%s",
+                           (int)json_get_integer(finding, "line"),
+                           json_get_string(finding, "message") ?: "", strchrnul(message, '\n'));
+}
+
+static bool end_as_failed(const Work *work, const Run *run)
+{
+    g_autofree char *message = work_describe_stop(run);
+    return end_as(work, STATE_FAILED, NULL, message);
 }
 
 static bool advance(const Work *work, Run *run)
@@ -209,8 +223,7 @@ static bool advance(const Work *work, Run *run)
         return end_as(work, STATE_WAITING, NULL, NULL);
     json_object_set(run_get(run, "batch"), "final_error", run_get(run, "error"));
     g_autoptr(GError) unsaved = NULL;
-    return run_save(run, &unsaved) ? end_as(work, STATE_FAILED, NULL, work_describe_stop(run))
-                                   : end_by_machine(work, unsaved);
+    return run_save(run, &unsaved) ? end_as_failed(work, run) : end_by_machine(work, unsaved);
 }
 
 json_t *work_on(const json_t *item, const Setup *setup)
@@ -225,7 +238,8 @@ json_t *work_on(const json_t *item, const Setup *setup)
     State state = state_of(run, setup);
     if (state != STATE_UNFINISHED) {
         note(&work, "was_done", json_true());
-        end_as(&work, state, NULL, state == STATE_FAILED ? work_describe_stop(run) : NULL);
+        g_autofree char *message = state == STATE_FAILED ? work_describe_stop(run) : NULL;
+        end_as(&work, state, NULL, message);
         return work.outcome;
     }
 
@@ -233,7 +247,7 @@ json_t *work_on(const json_t *item, const Setup *setup)
         return work.outcome;
     const char *earlier = json_get_string(run_get(run, "batch"), "setup");
     note(&work, "is_reused",
-         json_boolean(attempt_count(run) > 0 && g_strcmp0(earlier, setup->key) != 0));
+         json_boolean(attempt_count(run) > 0 && earlier && !g_str_equal(earlier, setup->key)));
     /* A repair leaves the results that came before it to be made again. */
     for (int i = 0; i <= MOST_REPAIRS && state != STATE_DONE && advance(&work, run); i++)
         state = state_of(run, setup);

@@ -17,5 +17,5 @@ json_t *work_on(const json_t *item, const Setup *setup);
 /* Returns the source's run, or NULL if it has none yet. `id` may be NULL. */
 Run *work_find_run(const char *id);
 
-/* Returns why the run is not done, borrowed; NULL if it does not say. */
-const char *work_describe_stop(const Run *run);
+/* Returns why the run is not done, or NULL if it does not say. Free with g_free(). */
+char *work_describe_stop(const Run *run);

@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "pipeline/batch/work.h"
 #include "pipeline/meter.h"
+#include "results/store.h"
 
 /* An item is at most a line, whose every byte JSON may spell with six. */
 #define LARGEST_MESSAGE (128 * KIB)
@@ -74,8 +75,10 @@ static void serve(const Setup *setup)
     static const MeterGuard GUARD = {ask_to_spend, tell_spent};
     meter_set_guard(&GUARD);
     log_listen(tell_run);
+    store_keep_open();
     for (json_t *item; (item = worker_receive(&parent)); json_decref(item))
         tell("end", work_on(item, setup));
+    store_close();
 }
 
 bool worker_start(Worker *worker, const Setup *setup, GError **error)

@@ -131,13 +131,15 @@ def test_100_sources_killed_halfway_finish_with_none_lost_or_paid_for_twice(rbi,
     assert len(ids) == 94
     assert ids == run_folders(rbi) == sorted(run["run"] for run in rbi.json("list")["runs"])
     assert set(begun) < set(ids)
+    assert not any(source["reused_code"] for source in batch["sources"])
     results = [result for run in batch["runs"] for result in run.get("results", [])]
     assert [result["trials"] for result in results] == [88] * 88
     assert [(row["rank"], row["source"]) for row in batch["ranking"] if row["rank"]] == [
         (1, "70.py")
     ]
     assert "88 tested, 12 failed. Skipped, as done earlier: 94. Tokens spent: 0." in again.stdout
-    for words in ("allow for the 88 trials", "It is a recipe", "ZeroDivisionError", "no such file"):
+    assert "allow for the 88 trials" in again.stdout
+    for words in ("It is a recipe", "ZeroDivisionError", "no such file", "the code, at line 1: "):
         assert words in again.stdout
 
 
@@ -341,6 +343,48 @@ def test_ctrl_c_keeps_the_answer_that_is_under_way(rbi, model):
     assert (process.returncode, len(model.requests)) == (5, 1)
     rbi(*command, expect=4)
     assert model.asked == once_each(range(2))
+
+
+def test_a_job_that_dies_costs_only_its_own_source_a_turn(rbi, model):
+    model.hold_after = 0
+    command = ["batch", write_ideas(rbi, 2), "--data", write_bars(rbi), "--jobs", 1, "--json"]
+    with rbi.start(*command) as process:
+        wait_for(lambda: model.held)
+        [job] = descendants(process.pid)
+        os.kill(job, signal.SIGKILL)
+        model.hold_after = float("inf")
+        batch = json.loads(process.communicate()[0])
+    assert statuses(batch) == ["unfinished", "awaiting_approval"]
+    assert "signal 9" in batch["sources"][0]["message"]
+    assert [run["run"] for run in rbi.json(*command[:-1], expect=4)["runs"]] == [
+        run["run"] for run in batch["runs"]
+    ]
+
+
+def test_the_table_ranks_by_sharpe_ratio_with_ruin_and_cheats_last(rbi):
+    wave = "self.data.Close[-1] > self.data.Close[-2]"
+    scripts = {
+        "cheats": strategy(
+            "if self.ahead[len(self.data) - 1] > self.data.Close[-1]: self.buy(size=1)",
+            "self.ahead = list(self.data.Close[1:]) + [0]",
+        ),
+        "idle": IDLE,
+        "loses": strategy(f"self.sell(size=10) if {wave} else self.position.close()"),
+        "ruined": strategy("if len(self.data) == 14: self.sell()"),
+        "wins": strategy(f"self.buy(size=10) if {wave} else self.position.close()"),
+    }
+    for name, code in scripts.items():
+        rbi.write(f"in/{name}.py", code)
+    flags = ["--approve", "--jobs", 1, "--margin", 0.01, "--data", write_bars(rbi)]
+    rows = rbi.json("batch", "in", *flags)["ranking"]
+    assert [(row["rank"], row["source"]) for row in rows] == [
+        (1, "wins.py"),
+        (2, "loses.py"),
+        (3, "ruined.py"),
+        (None, "idle.py"),
+        (None, "cheats.py"),
+    ]
+    assert (rows[2]["metrics"]["return_pct"], rows[4]["grade"]) == (-100, "invalid")
 
 
 def review(rbi, answers, *arguments):

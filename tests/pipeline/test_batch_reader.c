@@ -46,6 +46,7 @@ TEST(a_line_is_taken_for_what_it_is)
         {"金叉买入，死叉卖出", "text", "卖出"},
         {"Buy at a 20-day high and sell at a 10-day low, as https://a.test/x says", "text", "says"},
         {"a.py", "code", "/a.py"},
+        {"\033[01;32ma.py\033[0m", "code", "/a.py"},
         {"./B.PY\t", "code", "/B.PY"},
         {"a.py  # mine", "code", "/a.py"},
         {"\"papers\\Trend Study.pdf\"", "file", "/papers/Trend Study.pdf"},
