@@ -42,10 +42,10 @@ static void stop_if_spent(Crew *crew)
 {
     if (!budget_is_spent(&crew->budget))
         return;
-    g_autofree char *message =
-        g_strdup_printf("the budget of %" G_GINT64_FORMAT
-                        " tokens is spent\nrun the batch again, to spend as much again",
-                        crew->budget.limit);
+    g_autofree char *message = g_strdup_printf(
+        "the budget of %" G_GINT64_FORMAT
+        " tokens is spent\nrun the batch again to go on; --budget counts from zero each time",
+        crew->budget.limit);
     stop_asking(crew, "budget", message);
 }
 
@@ -185,16 +185,15 @@ static Job *job_for(Crew *crew, const Entry *entry, guint cores)
     return entry->needs_model || computing < cores ? idle : NULL;
 }
 
-/* What failed last time goes last, so that it cannot keep the rest from their turn. Returns whether
- * anything has still to start. */
-static bool start_due(Crew *crew)
+/* Returns whether any of them has still to start. */
+static bool start_due(Crew *crew, bool those_that_failed)
 {
     bool is_any_left = false;
     guint cores = g_get_num_processors();
     gint64 now = g_get_monotonic_time();
-    for (guint i = 0; i < 2 * crew->entries->len && !crew->is_halted; i++) {
-        Entry *entry = crew->entries->pdata[i % crew->entries->len];
-        if (!entry->is_due || entry->has_failed_before != (i >= crew->entries->len))
+    for (guint i = 0; i < crew->entries->len && !crew->is_halted; i++) {
+        Entry *entry = crew->entries->pdata[i];
+        if (!entry->is_due || entry->has_failed_before != those_that_failed)
             continue;
         if (entry->needs_model)
             stop_if_spent(crew);
@@ -210,7 +209,9 @@ static bool start_due(Crew *crew)
 
 bool crew_step(Crew *crew, int milliseconds)
 {
-    bool is_any_left = start_due(crew);
+    /* What failed last time goes last, so that it cannot keep the rest from their turn. */
+    bool is_any_left = start_due(crew, false);
+    is_any_left |= start_due(crew, true);
     answer_questions(crew);
     if (!is_any_left && crew_count_busy(crew) == 0)
         return false;

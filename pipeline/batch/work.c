@@ -7,6 +7,8 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/paths.h"
+#include "execute/python.h"
+#include "execute/remote/settings.h"
 #include "ingest/ingest.h"
 #include "pipeline/batch/reader.h"
 #include "pipeline/exchange.h"
@@ -203,6 +205,18 @@ static bool end_as_failed(const Work *work, const Run *run)
     return end_as(work, STATE_FAILED, NULL, message);
 }
 
+/* A site that is down, or a scan with nothing to read it, holds up only this source. But a PDF also
+ * fails here for want of the sandbox that every backtest will need. */
+static bool is_own_trouble(const Run *run)
+{
+    if (g_strcmp0(json_get_string(run_get(run, "error"), "stage"), "ingest") != 0)
+        return false;
+    if (!json_get_string(run_get(run, "source"), "file") || remote_is_set())
+        return true;
+    g_autoptr(json_t) layers = python_try_layers(NULL);
+    return layers != NULL;
+}
+
 static bool advance(const Work *work, Run *run)
 {
     g_autoptr(GError) error = NULL;
@@ -216,9 +230,9 @@ static bool advance(const Work *work, Run *run)
     if (is_done)
         return true;
 
-    bool is_fetching = g_strcmp0(json_get_string(run_get(run, "error"), "stage"), "ingest") == 0;
     if (error->code == ERROR_UNAVAILABLE)
-        return end_as(work, STATE_UNFINISHED, is_fetching ? NULL : "machine", error->message);
+        return end_as(work, STATE_UNFINISHED, is_own_trouble(run) ? NULL : "machine",
+                      error->message);
     if (error->code == ERROR_APPROVAL)
         return end_as(work, STATE_WAITING, NULL, NULL);
     json_object_set(run_get(run, "batch"), "final_error", run_get(run, "error"));

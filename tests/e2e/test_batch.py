@@ -246,13 +246,15 @@ def test_without_a_key_only_code_goes_on(rbi):
     assert len(run_folders(rbi)) == 1
 
 
-def test_without_a_sandbox_the_batch_stops(rbi):
+@pytest.mark.parametrize("kind", ["py", "pdf"])
+def test_without_a_sandbox_the_batch_stops(rbi, model, kind):
     (rbi.folder / "prefix/bin").mkdir(parents=True)
     rbi.program = shutil.copy(rbi.program, rbi.folder / "prefix/bin")  # so it has no runtime
     for n in range(10):
-        rbi.write(f"in/{n}.py", script(n))
+        rbi.write(f"in/{n}.{kind}", script(n) if kind == "py" else make_pdf(idea(n)))
     stopped = rbi("batch", "in", "--approve", "-j", 2, "--data", write_bars(rbi), expect=5)
-    assert (stopped.stdout + stopped.stderr).count("runtime") == 1
+    assert "10 sources: 10 unfinished." in stopped.stdout
+    assert (stopped.stdout + stopped.stderr).count("incomplete") == 1
     assert len(run_folders(rbi)) <= 2
 
 
@@ -282,7 +284,7 @@ def test_bad_usage_fails_before_any_question(rbi, model, arguments, words):
 def test_parallel_jobs_overshoot_the_budget_by_less_than_one_question(rbi, model):
     command = ["batch", write_ideas(rbi, 12), "--data", write_bars(rbi), "--jobs", 8]
     stopped = rbi.json(*command, "--budget", 1000, expect=5)
-    assert len(model.requests) == 7  # 6 × 150 is within the budget
+    assert len(model.requests) == 7  # six are within the budget
     assert stopped["tokens"] == {"spent": 7 * TOKENS, "budget": 1000}
     assert stopped["error"]["stage"] == "budget"
     rbi(*command, expect=4)
