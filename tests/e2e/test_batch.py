@@ -115,7 +115,9 @@ def test_100_sources_killed_halfway_finish_with_none_lost_or_paid_for_twice(rbi,
         begun = run_folders(rbi)
         assert 30 < len(begun) < 70
         model.hold_after = float("inf")
-        batch = rbi.json(*command, expect=1)
+        resumed = rbi(*command, "--json", expect=1)
+        batch = resumed.json
+        assert "Sanitizer" not in resumed.stderr  # a job's leak would not change the exit status
         fetched = len(site.requests) + len(youtube.requests)
         again = rbi(*command, expect=1)
         assert len(site.requests) + len(youtube.requests) == fetched
