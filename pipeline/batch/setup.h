@@ -1,9 +1,9 @@
 /* How a batch tests its sources, and how far a source's run has come with that.
  *
  * The run's directory is the record, so whatever other commands do to the run counts. A batch adds
- * this to the manifest, as "batch":
+ * the source's key to the manifest's "source", as "batch_key", and this as "batch":
  *
- *   {"source": KEY, "setup": HEX, "bars": [SHA256...], of the latest batch that worked on it
+ *   {"setup": HEX, "bars": [SHA256...], of the latest batch that worked on it
  *    "repairs": 3,        the most that it was ever allowed
  *    "final_error": {...}} the run's error, if another try would only repeat it */
 #pragma once

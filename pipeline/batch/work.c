@@ -117,13 +117,16 @@ static Run *submit(const Work *work, const char *id)
                              .plans = work->setup->plans};
     g_autoptr(GError) error = NULL;
     Run *run = pipeline_submit(&submission, &error);
-    if (run)
-        run_set(run, "batch", json_pack("{s:s}", "source", json_get_string(item, "key")));
-    else if (error->code == ERROR_INPUT)
+    if (run) {
+        run_set(run, "batch", json_object());
+        json_object_set(run_get(run, "source"), "batch_key", json_object_get(item, "key"));
+        return run;
+    }
+    if (error->code == ERROR_INPUT)
         end_as(work, STATE_FAILED, NULL, error->message);
     else
         end_as(work, STATE_UNFINISHED, ingest_is_remote(source) ? NULL : "machine", error->message);
-    return run;
+    return NULL;
 }
 
 static Run *open_or_submit(const Work *work)

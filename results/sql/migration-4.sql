@@ -5,6 +5,13 @@ CREATE TABLE batch_sources (
     run TEXT NOT NULL UNIQUE
 );
 
+-- So that a store which is made again from the runs knows what was paid for.
+CREATE TRIGGER batch_run_entered AFTER INSERT ON runs
+WHEN new.document ->> '$.source.batch_key' IS NOT NULL BEGIN
+    INSERT INTO batch_sources VALUES (new.document ->> '$.source.batch_key', new.id)
+    ON CONFLICT DO NOTHING;
+END;
+
 CREATE TRIGGER batch_run_deleted AFTER DELETE ON runs BEGIN
     DELETE FROM batch_sources WHERE run = old.id;
 END;

@@ -186,6 +186,9 @@ def test_a_source_is_known_by_its_content_and_its_code_is_reused(rbi, model):
 
     (rbi.folder / "in/a.md").rename(rbi.folder / "in/a2.md")
     shutil.copy(rbi.folder / "bars.csv", rbi.folder / "same.csv")
+    for part in rbi.home.glob("rbi.db*"):
+        part.unlink()
+    rbi("reindex", expect=0)
     renamed = rbi.json("batch", "in", *flags, "same.csv")
     assert [(s["run"], s["skipped"]) for s in renamed["sources"]] == [(a, True), (b, True)]
 
