@@ -139,6 +139,7 @@ def test_a_run_is_scheduled_followed_and_unscheduled(visit, hook):
     press(page, "Remove")
     press(page, "Remove", "dialog")
     page.wait(".forward h2", "Removed")
+    assert page.each(":focus", "e.tagName") == ["H1"]
     assert number(page.text(".forward .tile strong")) == RETURN
     page.click("nav a", "Schedules")
     page.wait(".blank", "No schedules yet")

@@ -2,6 +2,7 @@
 
 import pytest
 from exchanges import Binance
+from product import wait_for
 from served import PRICES, serving
 from service import API
 from strategies import BUY_ONCE
@@ -52,12 +53,15 @@ def test_a_wish_that_cannot_be_met_says_why_and_leaves_no_schedule(service, test
 
 def test_a_schedule_follows_an_upload_and_leaves_its_record_with_the_run(service, tested):
     client, run = tested
-    added = client.act(run, "schedules", {"every": "1d"}, expect=201)
+    # The name passes the early check, so only the one on connecting stands in its way.
+    webhook = service.model.url.replace("127.0.0.1", "localhost") + "/hook"
+    added = client.act(run, "schedules", {"every": "1d", "webhook": webhook}, expect=201)
     schedule, place = added.json["id"], added.headers["Location"]
     assert client.checked(schedule)["forward"]["standing"] == "waiting"
     assert schedule in client.act(run, "schedules", {}, expect=400).message
     service.rbi("account", "set", client.account, "schedules=1", expect=0)
     client.act(run, "schedules", {"data": "sample:GOOG"}, expect=429)
+    service.rbi("account", "set", client.account, "schedules=default", expect=0)
 
     client.put(f"{API}/data/mine", PRICES, expect=200)
     client.post(f"{place}/check", expect=202)
@@ -77,6 +81,11 @@ def test_a_schedule_follows_an_upload_and_leaves_its_record_with_the_run(service
     client.post(f"{place}/check", expect=202)
     failure = client.checked(schedule)["failure"]["message"]
     assert 'no data named "mine"' in failure and str(service.rbi.home) not in failure
+    problem = wait_for(lambda: client.get(place).json["events"][-1]["problem"])
+    assert "not public" in problem and not service.model.requests
+    shown = b"".join(client.get(path).body for path in (place, f"{API}/runs/{run}/report"))
+    for secret in (added.json["webhook_secret"], "/hook"):
+        assert secret.encode() not in shown + service.log_path.read_bytes()
 
     client.delete(place, expect=204)
     for method, path in (("GET", place), ("DELETE", place), ("POST", f"{place}/check")):
@@ -84,7 +93,7 @@ def test_a_schedule_follows_an_upload_and_leaves_its_record_with_the_run(service
     [kept] = client.run(run)["schedules"]
     assert (kept["active"], kept["forward"]["metrics"]) == (False, forward["metrics"])
     events = [entry["event"] for entry in client.get(f"{API}/account/activity").json["activity"]]
-    assert events[:3] == ["schedule_removed", "limits_changed", "schedule_added"]
+    assert [e for e in events if "schedule" in e] == ["schedule_removed", "schedule_added"]
 
 
 def test_a_provider_cannot_be_asked_again_at_once(tested):

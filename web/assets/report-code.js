@@ -12,6 +12,7 @@ const PYTHON_TOKEN = new RegExp(
     .join("|"),
   "g",
 );
+const STEPS_A_PAGE = 50;
 const ORIGINS = {
   file: "Given as a file",
   response: "Taken from a saved answer",
@@ -81,8 +82,10 @@ function codeSection({ run, attempts }, result) {
   );
 }
 
+// A schedule's results add steps by the hundred.
 function stepsTable(steps) {
-  return table(
+  return pagedPart(
+    null,
     [
       {
         name: "State",
@@ -98,6 +101,7 @@ function stepsTable(steps) {
       },
     ],
     steps,
+    { size: STEPS_A_PAGE },
   );
 }
 

@@ -90,6 +90,22 @@ function pager(count, size, draw) {
   return { show, controls: [position, count > size && h("span.group", back, next)] };
 }
 
+// A table, `size` rows at a time. `total` may be more than the rows, where only some were kept.
+function pagedPart(title, columns, rows, { size = 6, total = rows.length } = {}) {
+  const body = h("div");
+  const pages = pager(rows.length, size, (from, to) =>
+    fill(body, table(columns, rows.slice(from, to))),
+  );
+  pages.show(0);
+  const controls = rows.length > size && h("div.controls", pages.controls);
+  return h(
+    "div.stack.tight",
+    (title || controls) && h("div.card-head", title, controls),
+    body,
+    total > rows.length && note(`${rows.length} of the ${format.count(total)} are listed.`),
+  );
+}
+
 // A cell that is greener or redder the closer `value` is to `scale`.
 function heatCell(value, scale, text, title) {
   if (!isNumber(value)) return h("td.soft", { title }, text);

@@ -1,25 +1,7 @@
 // A forward record's position, pending orders, trades and signals.
 
-const ROWS_A_PAGE = 6;
-
 const describePosition = ({ side, size }) =>
   side === "flat" ? "Flat" : `${format.words(side)} ${format.exact(Math.abs(size))}`;
-
-// `total` may be more than the rows, where the record keeps only some.
-function pagedPart(title, columns, rows, total = rows.length) {
-  const body = h("div");
-  const pages = pager(rows.length, ROWS_A_PAGE, (from, to) =>
-    fill(body, table(columns, rows.slice(from, to))),
-  );
-  pages.show(0);
-  const controls = rows.length > ROWS_A_PAGE && h("div.controls", pages.controls);
-  return h(
-    "div.stack.tight",
-    (title || controls) && h("div.card-head", title, controls),
-    body,
-    total > rows.length && note(`The record lists ${rows.length} of ${format.count(total)}.`),
-  );
-}
 
 const tradeOpening = (when) => [
   { name: "Side", left: true, cell: ({ size }) => sideOf(size) },
@@ -53,7 +35,7 @@ function positionPart({ position, end }, when) {
   return h(
     "div.test.position",
     h("h3", "Position"),
-    count > 0 ? pagedPart(state, columns.filter(Boolean), trades, count) : state,
+    count > 0 ? pagedPart(state, columns.filter(Boolean), trades, { total: count }) : state,
     note(`At the close of ${when(end)}, which was ${format.price(price)}.`),
   );
 }
@@ -64,7 +46,7 @@ function ordersPart({ pending_orders: orders, pending_order_count: count }) {
   return h(
     "div.test.orders",
     h("h3", "Pending orders"),
-    count > 0 ? pagedPart(state, columns, orders, count) : state,
+    count > 0 ? pagedPart(state, columns, orders, { total: count }) : state,
     note("As of the same close. rbi sends no order to a broker."),
   );
 }
@@ -86,7 +68,7 @@ function forwardTradesPart({ trades, metrics, since }, when) {
   ];
   return h(
     "div.stack.tight.closed",
-    pagedPart(title, columns, [...trades].reverse(), metrics.trades),
+    pagedPart(title, columns, [...trades].reverse(), { total: metrics.trades }),
     trades.some(isCarried) &&
       note("* Opened in the backtest. The forward return counts only its move since then."),
   );
@@ -100,7 +82,7 @@ function signalsPart({ signals, signal_count: count }, when) {
     { name: "Orders", left: true, cell: ({ summary }) => wrapping(summary) },
   ];
   const title = `${format.plural(count, "signal")}, the latest on ${when(signals.at(-1).time)}`;
-  const element = folded(title, pagedPart(null, columns, [...signals].reverse(), count));
+  const element = folded(title, pagedPart(null, columns, [...signals].reverse(), { total: count }));
   element.className = "signals";
   return element;
 }

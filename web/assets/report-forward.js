@@ -14,10 +14,10 @@ const STANDINGS = {
 // By standing, given the share of the backtest's histories that lie beyond each end of the range.
 const MEANINGS = {
   below: (share) =>
-    `Only ${share} of the histories drawn from the backtest did so badly. The edge may be gone, or may never have been there.`,
+    `At most ${share} of the histories drawn from the backtest did so badly. The edge may be gone, or may never have been there.`,
   within: () => "So far the backtest has not been contradicted. That alone is no proof of an edge.",
   above: (share) =>
-    `Only ${share} of the histories drawn from the backtest did so well. Take it for luck or a kind market, and do not expect it to last.`,
+    `At most ${share} of the histories drawn from the backtest did so well. Take it for luck or a kind market, and do not expect it to last.`,
 };
 // By the kind of a warning or a change: [tone, words].
 const TROUBLES = {

@@ -47,7 +47,7 @@ async function show({ isFirst } = {}) {
 }
 
 // Where a screen reader and the Tab key go on from, once what had the focus is gone.
-function focusHeading() {
+export function focusHeading() {
   const heading = main.querySelector("h1") ?? main;
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });

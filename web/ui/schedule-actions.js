@@ -5,6 +5,7 @@ import { dataInput } from "./data-input.js";
 import { ask } from "./dialog.js";
 import { choice, field, plainButton, textInput } from "./forms.js";
 import { format, h, note } from "./report.js";
+import { focusHeading } from "./router.js";
 import { toast } from "./states.js";
 
 const INTERVALS = {
@@ -106,11 +107,13 @@ export const checkSchedule = ({ id }) => api.post(`/schedules/${id}/check`);
 export async function removeSchedule({ id, strategy, data }) {
   const isRemoved = await ask({
     title: "Remove this schedule?",
-    about: `${strategy} is no longer checked on ${format.data(data)}, and what its webhook has not yet received is dropped. The run keeps the forward record, which goes on if you schedule it again.`,
+    about: `${strategy} will no longer be checked on ${format.data(data)}, and what its webhook has not yet received is dropped. The run keeps the forward record, which goes on if you schedule it again.`,
     label: "Remove",
     kind: ".danger",
     submit: () => api.delete(`/schedules/${id}`),
   });
-  if (isRemoved) toast("The schedule is removed.");
-  return Boolean(isRemoved);
+  if (!isRemoved) return false;
+  toast("The schedule is removed.");
+  focusHeading(); // since the button that had the focus goes with the schedule
+  return true;
 }

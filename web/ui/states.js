@@ -69,7 +69,8 @@ export function problem(error) {
     "p.notice.bad",
     h("b", cause),
     advice && `\n${advice}`,
-    error.code === "limit_reached" && ["\n", h("a", { href: "/account" }, "See your limits")],
+    error.code === "limit_reached" &&
+      /\blimit\b/.test(cause) && ["\n", h("a", { href: "/account" }, "See your limits")],
   );
 }
 
