@@ -1,0 +1,92 @@
+"""Takes one case through rbi, with a model's answer or a control, and gives its line."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from cases import Case, UsageError
+from compare import Trade
+from controls import Control
+from runs import Json, NotStartedError, Rbi, Run, UnavailableError, digest
+from score import Score, first_line, read_reference, score_attempt
+
+PROMPTS = Path(__file__).resolve().parents[2] / "generate/prompts"
+ANSWER_SETTINGS = ("RBI_LLM_MAX_TOKENS", "RBI_LLM_CONTEXT")
+MOST_OUTAGES_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class Line:
+    case: Case
+    control: Control | None = None
+    run: Run | None = None
+    first: Score | None = None
+    final: Score | None = None
+    outage: str | None = None
+
+    @property
+    def usage(self) -> Json:
+        return dict(self.run.document.get("model", {})) if self.run else {}
+
+    @property
+    def is_surprise(self) -> bool:
+        return bool(self.control and self.final and self.final.grade != self.control.expected)
+
+
+def folder_for_model(out: Path, model: str, label: str) -> Path:
+    """Answers are reused for the same model, settings and prompts, whatever else is rebuilt."""
+    prompts = [path.read_bytes() for path in sorted(PROMPTS.glob("*.txt"))]
+    settings = [os.environ.get(name, "") for name in ANSWER_SETTINGS]
+    name = re.sub(r"[^\w.]+", "-", f"{model.rpartition(' at ')[0]:.80} {label:.40}").strip("-.")
+    return out / f"{name}-{digest(model, label, *settings, *prompts)}"
+
+
+class Evaluation:
+    def __init__(self, rbi: Rbi, out: Path, folder: Path, repairs: int) -> None:
+        self.rbi, self.folder, self.repairs = rbi, folder, repairs
+        # Runs that cost no tokens are made again by each new build.
+        self.free_runs = out / "without-a-model" / digest(rbi.program.read_bytes())
+        self.outages_in_a_row = 0
+
+    def reference_trades(self, case: Case) -> list[Trade]:
+        """From backtesting.py's own loop, while answers run on rbi's engine, as a user's do."""
+        flags = ["--code", "reference.py", "--data", case.data, "--engine", "reference"]
+        run = self.rbi.run_once(
+            self.free_runs / "expected", {"reference.py": case.reference}, flags
+        )
+        if outage := run.find_outage():
+            raise UnavailableError(outage)
+        try:
+            return read_reference(run)
+        except ValueError as error:
+            raise UsageError(
+                f"the reference of {case.name} cannot be used: {error}\nsee {run.folder}"
+            ) from error
+
+    def answer(self, case: Case, control: Control | None) -> Run:
+        files = {"description.txt": case.description}
+        flags = ["--file", "description.txt", "--data", case.data]
+        if control:
+            files["answer.md"] = f"```python\n{control.code}```\n"
+            flags += ["--response", "answer.md"]
+        else:
+            flags += ["--repairs", str(self.repairs)]
+        parent = self.free_runs if control else self.folder
+        may_start = self.outages_in_a_row < MOST_OUTAGES_IN_A_ROW
+        return self.rbi.run_once(parent / case.name, files, flags, may_start)
+
+    def take(self, case: Case, control: Control | None) -> Line:
+        # First, so that no token is spent on a case that cannot be scored.
+        expected = self.reference_trades(case)
+        try:
+            run = self.answer(case, control)
+        except NotStartedError:
+            return Line(case, control, outage=f"not tried, after {MOST_OUTAGES_IN_A_ROW} outages")
+        if outage := run.find_outage():
+            self.outages_in_a_row += 1
+            return Line(case, control, run, outage=first_line(outage))
+        if self.outages_in_a_row < MOST_OUTAGES_IN_A_ROW:
+            self.outages_in_a_row = 0
+        first, final = (score_attempt(case, expected, run, n) for n in (1, len(run.attempts)))
+        return Line(case, control, run, first, final)
