@@ -11,8 +11,8 @@ WARM_UP_BARS = 300
 # A trade from the warm-up may still be open then, and keep one side out of the next trade.
 LATEST_START = 400
 PRICE_TOLERANCE = 5e-5
-# Other trades in the warm-up leave another equity, so whole units round differently.
-EQUITY_SIZE_TOLERANCE = 5e-3
+# Enough for a size that sets the commission aside.
+EQUITY_SIZE_TOLERANCE = 2e-3
 
 
 @dataclass(frozen=True)
@@ -70,18 +70,20 @@ def list_fills(trades: list[Trade], start: int) -> list[Fill]:
     )
 
 
+def is_same_size(expected: Fill, actual: Fill, sizing: str) -> bool:
+    if sizing == "units":
+        return expected.units == actual.units
+    # Other trades in the warm-up leave another equity, so whole units round differently.
+    one_unit = max(fill.units_per_equity / fill.units for fill in (expected, actual))
+    allowed = one_unit + EQUITY_SIZE_TOLERANCE * expected.units_per_equity
+    return abs(expected.units_per_equity - actual.units_per_equity) <= allowed
+
+
 def is_same(expected: Fill, actual: Fill, sizing: str) -> bool:
-    same_size = (
-        expected.units == actual.units
-        if sizing == "units"
-        else math.isclose(
-            expected.units_per_equity, actual.units_per_equity, rel_tol=EQUITY_SIZE_TOLERANCE
-        )
-    )
     return (
         (expected.time, expected.action) == (actual.time, actual.action)
         and math.isclose(expected.price, actual.price, rel_tol=PRICE_TOLERANCE)
-        and same_size
+        and is_same_size(expected, actual, sizing)
     )
 
 

@@ -89,6 +89,7 @@ def test_what_the_comparison_tolerates(harness):
     assert matches(trade(500, 510, 40), trade(500, 510, 60))
     assert matches(replace(late, exit_price=60.002))
     assert matches(trade(500, 510, 200, equity=2e6), sizing="equity")
+    assert matches(trade(500, 510, 101), sizing="equity")
 
     assert not matches()
     assert not matches(trade(290, 600))
@@ -97,5 +98,5 @@ def test_what_the_comparison_tolerates(harness):
     assert not matches(trade(500, 511))
     assert not matches(trade(500, 510, -100))
     assert not matches(trade(500, 510, 101))
-    assert not matches(trade(500, 510, 101), sizing="equity")
+    assert not matches(trade(500, 510, 102), sizing="equity")
     assert not matches(replace(late, exit_price=60.01))

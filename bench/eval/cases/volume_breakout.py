@@ -4,7 +4,7 @@ from backtesting import Strategy
 
 class VolumeBreakout(Strategy):
     days = 10
-    volume_days = 20
+    volume_days = 5
     surge = 1.2
     period = 10
     units = 100
