@@ -14,7 +14,7 @@ static int reindex_main(GStrv arguments, GError **error)
     if (json_object_get(report, "damaged_store"))
         output_text("The damaged store is now %s.\n", json_get_string(report, "damaged_store"));
     json_int_t runs = json_get_integer(report, "runs");
-    output_text("The store lists the %" JSON_INTEGER_FORMAT " run%s on the disk.\n", runs,
+    output_text("Entered %" JSON_INTEGER_FORMAT " run%s in the store.\n", runs,
                 runs == 1 ? "" : "s");
     return 0;
 }

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "execute/remote/settings.h"
+#include "web/logbook.h"
 #include "web/service.h"
 #include "web/work/tasks.h"
 
@@ -47,12 +48,12 @@ static int serve_main(GStrv arguments, GError **error)
 {
     g_auto(GStrv) words =
         command_parse(arguments, (const GOptionEntry *[]){OPTIONS, NULL}, 0, 0, error);
-    remote_be_patient();
+    remote_be_patient(logbook_error);
     if (words && is_task)
         return task_main();
     int fewest = remote_is_set() ? FEWEST_WITH_A_FLEET : FEWEST_WORKERS;
     double count = CLAMP((int)g_get_num_processors(), fewest, MOST_WORKERS);
-    return words && remote_settings_check(error) &&
+    return words && remote_check_way(error) &&
                    (!workers ||
                     text_to_number(workers, "--workers", 0, MOST_WORKERS, &count, error)) &&
                    service_run(&site, (int)count, announce, error)

@@ -37,10 +37,6 @@ static bool move_store_aside(json_t *report, GError **error)
             return file_cannot_write(to, error);
     }
     json_object_set_new(report, "damaged_store", json_clean_string(aside));
-    warnings_add(json_object_get(report, "warnings"), "store_replaced",
-                 "only the damaged store had the tokens, the accounts' limits, the queue, the "
-                 "schedules' times and webhooks, and which sources batches have done; restore a "
-                 "backup, or set those up again");
     return true;
 }
 
@@ -52,26 +48,49 @@ static bool enter(const Run *run, GError **error)
            (!has_account || disk_note_run(run, error));
 }
 
-static bool enter_all(json_t *report, GError **error)
+static bool enter_all(json_t *report, json_t *ids, GError **error)
 {
     g_autofree char *path = path_in_home("runs");
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     if (!folder && g_file_test(path, G_FILE_TEST_EXISTS))
         return error_set(error, ERROR_UNAVAILABLE, "cannot read %s\ncheck its permissions", path);
-    json_int_t count = 0;
     for (const char *id; folder && (id = g_dir_read_name(folder));) {
         g_autoptr(GError) cause = NULL;
         g_autoptr(Run) run = run_open(id, RUN_READ, &cause);
-        if (!run)
-            warnings_add(json_object_get(report, "warnings"), "unreadable_run", "%s",
-                         cause->message);
-        else if (!run_is_active(run) && !enter(run, error)) /* an active one enters itself */
-            return false;
-        count += run != NULL;
-        log_progress("reindex", "runs entered: %" JSON_INTEGER_FORMAT, count);
+        /* An active one enters itself. */
+        if (run && (run_is_active(run) || enter(run, &cause)))
+            json_array_append_new(ids, json_string(id));
+        else
+            warnings_add(json_object_get(report, "warnings"), "run_left_out", "%s", cause->message);
+        log_progress("reindex", "runs entered: %zu", json_array_size(ids));
     }
-    json_object_set_new(report, "runs", json_integer(count));
+    json_object_set_new(report, "runs", json_integer((json_int_t)json_array_size(ids)));
     return true;
+}
+
+/* Their rows are all that is left of them, and so are not removed unasked. */
+static bool warn_of_others(json_t *report, json_t *ids, GError **error)
+{
+    g_autoptr(json_t) others =
+        store_rows(QUERY(runs, "others"), json_pack("{s:O}", "runs", ids), error);
+    for (gsize i = 0; i < json_array_size(others); i++)
+        warnings_add(json_object_get(report, "warnings"), "run_not_on_disk",
+                     "the store also lists run %s, whose folder is gone or cannot be read\n"
+                     "restore that, or use rbi delete",
+                     json_string_value(json_array_get(others, i)));
+    return others != NULL;
+}
+
+static bool fill_store(json_t *report, GError **error)
+{
+    g_autoptr(json_t) ids = json_array(), before = store_list_runs(1, error);
+    bool ok = before && enter_all(report, ids, error) && warn_of_others(report, ids, error);
+    log_progress_end();
+    if (json_array_size(before) == 0 && json_array_size(ids) > 0)
+        warnings_add(json_object_get(report, "warnings"), "new_store",
+                     "the store is new: an earlier one's tokens, limits, queue and schedules "
+                     "are not in it\nrestore a backup, or set those up again");
+    return ok;
 }
 
 json_t *pipeline_reindex(GError **error)
@@ -79,10 +98,8 @@ json_t *pipeline_reindex(GError **error)
     g_auto(Fd) lock = home_lock("stop it first", error);
     g_autoptr(json_t) report = json_pack("{s:i, s:o}", "runs", 0, "warnings", warnings_new());
     bool is_damaged = false;
-    if (lock < 0 || !find_damage(&is_damaged, error) ||
-        (is_damaged && !move_store_aside(report, error)))
-        return NULL;
-    bool ok = enter_all(report, error);
-    log_progress_end();
-    return ok ? g_steal_pointer(&report) : NULL;
+    return lock >= 0 && find_damage(&is_damaged, error) &&
+                   (!is_damaged || move_store_aside(report, error)) && fill_store(report, error)
+               ? g_steal_pointer(&report)
+               : NULL;
 }

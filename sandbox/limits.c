@@ -63,6 +63,11 @@ bool limit_from_name(const char *name, Limit *limit)
     return false;
 }
 
+const char *limit_setting(Limit limit)
+{
+    return RULES[limit].setting;
+}
+
 bool limit_error(const Limits *limits, Limit limit, GError **error)
 {
     const LimitRule *rule = &RULES[limit];

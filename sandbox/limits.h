@@ -32,6 +32,9 @@ bool limits_from_settings(Limits *limits, double timeout, GError **error);
 /* Finds a limit by the name that limits_to_json() gives it. */
 bool limit_from_name(const char *name, Limit *limit);
 
+/* The name of its setting. */
+const char *limit_setting(Limit limit);
+
 /* Sets the error for a strategy that hit `limit`, and returns false. */
 bool limit_error(const Limits *limits, Limit limit, GError **error);
 

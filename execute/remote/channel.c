@@ -54,8 +54,8 @@ static bool explain(const RedisPlace *place, CURLcode code, GError **error)
         return error_set(error, ERROR_INPUT,
                          "cannot use RBI_QUEUE_CERT and RBI_QUEUE_KEY\n"
                          "give PEM files that match, with no password on the key");
-    return absent(error, "cannot reach Redis at %s: %s\ncheck that it is running%s", place->address,
-                  curl_easy_strerror(code),
+    return absent(error, ABSENT_AWAY, "cannot reach Redis at %s: %s\ncheck that it is running%s",
+                  place->address, curl_easy_strerror(code),
                   place->is_tls ? " with TLS, and RBI_QUEUE" : ", and RBI_QUEUE");
 }
 
@@ -81,7 +81,8 @@ void channel_close(Channel *channel)
 
 static bool broke(const Channel *channel, GError **error)
 {
-    return absent(error, "the connection to Redis at %s broke\ncheck that it is running; %s",
+    return absent(error, ABSENT_HUNG_UP,
+                  "the connection to Redis at %s broke\ncheck that it is running; %s",
                   channel->place->address,
                   channel->place->is_tls ? "if it asks for a client's certificate, set "
                                            "RBI_QUEUE_CERT and RBI_QUEUE_KEY"
@@ -92,7 +93,7 @@ static bool wait_for(const Channel *channel, short events, GError **error)
 {
     struct pollfd wait = {channel->socket, events, 0};
     return poll(&wait, 1, SILENCE_SECONDS * 1000) != 0 ||
-           absent(error, "Redis at %s was silent for %d s\ncheck it, and the network",
+           absent(error, ABSENT_AWAY, "Redis at %s was silent for %d s\ncheck it, and the network",
                   channel->place->address, SILENCE_SECONDS);
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "execute/remote/trouble.h"
 #include "execute/variation.h"
 #include "sandbox/sandbox.h"
 
@@ -13,6 +14,7 @@
 #define REMOTE_PROTOCOL 1
 
 #define EXECUTOR_ROUTE "/v1/backtests"
+#define EXECUTOR_STATUS_ROUTE "/v1/status"
 
 /* Redis takes no value over 512 MiB. */
 #define LARGEST_MESSAGE (500 * MIB)
@@ -47,6 +49,7 @@ typedef struct {
 GBytes *answer_write(json_t *worker, const Limits *limits, const SandboxOutcome *outcome);
 
 #define REFUSAL_NEEDS_BARS "needs_bars"
+#define REFUSAL_BROKEN "broken" /* the fault is the machine's, and not the errand's */
 
 /* Returns {"error": {"code", "message"}}. */
 GBytes *answer_write_refusal(const char *code, const char *message);

@@ -20,7 +20,7 @@ static const struct {
     {"ERR AUTH", "it has no password, so give it one or leave yours out"},
     {"NOPERM", "give the user the rights that the manual's page on deploying lists"},
     {"DENIED", "give it a password"},
-    {"OOM", "raise its maxmemory"},
+    {"OOM", "raise its maxmemory, to hold the bars and several results"},
     {"MOVED", "use a single server, and not Redis Cluster"},
     {"CROSSSLOT", "use a single server, and not Redis Cluster"},
 };
@@ -98,7 +98,8 @@ static bool refuse(const Redis *redis, const char *complaint, GError **error)
     for (gsize i = 0; i < G_N_ELEMENTS(PASSING); i++)
         may_pass |= g_str_has_prefix(complaint, PASSING[i]);
     g_autofree char *shown = text_excerpt(complaint, 200);
-    g_set_error(error, may_pass ? ABSENT_ERROR : RBI_ERROR, ERROR_UNAVAILABLE,
+    int kind = g_str_has_prefix(complaint, "OOM") ? ABSENT_FULL : ABSENT_AWAY;
+    g_set_error(error, may_pass ? ABSENT_ERROR : RBI_ERROR, may_pass ? kind : ERROR_UNAVAILABLE,
                 "Redis at %s says: %s\n%s", redis->place->address, shown, advice);
     return false;
 }
@@ -136,19 +137,22 @@ static const char *find_complaint(const redisReply *reply)
     return reply->type == REDIS_REPLY_ERROR ? reply->str : NULL;
 }
 
-static redisReply *exchange(Redis *redis, const Commands *commands, GError **error)
+static GPtrArray *exchange(Redis *redis, const Commands *commands, GError **error)
 {
     if (!channel_write(redis->channel, commands->text->str, commands->text->len, error))
         return NULL;
-    for (gsize i = 1;; i++) {
-        g_autoptr(redisReply) reply = read_reply(redis, error);
-        const char *complaint = reply ? find_complaint(reply) : NULL;
+    g_autoptr(GPtrArray) replies = g_ptr_array_new_with_free_func(freeReplyObject);
+    while (replies->len < commands->count) {
+        redisReply *reply = read_reply(redis, error);
+        if (!reply)
+            return NULL;
+        g_ptr_array_add(replies, reply);
+        const char *complaint = find_complaint(reply);
         /* That a group exists already is what rbi wants, wherever it makes one. */
         if (complaint && !g_str_has_prefix(complaint, "BUSYGROUP"))
             return (refuse(redis, complaint, error), NULL);
-        if (!reply || i == commands->count)
-            return g_steal_pointer(&reply);
     }
+    return g_steal_pointer(&replies);
 }
 
 static bool connect_and_sign_in(Redis *redis, GError **error)
@@ -169,33 +173,50 @@ static bool connect_and_sign_in(Redis *redis, GError **error)
         append_words(&greeting, (const char *[]){"SELECT", database, NULL});
     /* Redis hangs up on a long command from a stranger, and so would not say what it lacks. */
     append_words(&greeting, (const char *[]){"PING", NULL});
-    g_autoptr(redisReply) reply = exchange(redis, &greeting, error);
-    return reply != NULL;
+    g_autoptr(GPtrArray) replies = exchange(redis, &greeting, error);
+    return replies != NULL;
 }
 
-static redisReply *try_once(Redis *redis, const Commands *commands, GError **error)
+static GPtrArray *try_once(Redis *redis, const Commands *commands, GError **error)
 {
-    redisReply *reply = redis->channel || connect_and_sign_in(redis, error)
-                            ? exchange(redis, commands, error)
-                            : NULL;
-    if (!reply)
+    GPtrArray *replies = redis->channel || connect_and_sign_in(redis, error)
+                             ? exchange(redis, commands, error)
+                             : NULL;
+    if (!replies)
         disconnect(redis);
-    return reply;
+    return replies;
 }
 
-redisReply *redis_flush(Redis *redis, GError **error)
+bool redis_is_connected(const Redis *redis)
+{
+    return redis->channel != NULL;
+}
+
+GPtrArray *redis_flush_all(Redis *redis, GError **error)
 {
     g_autoptr(GString) text = redis->waiting.text;
     Commands commands = {text, redis->waiting.count};
     redis->waiting = (Commands){g_string_new(NULL), 0};
-    redisReply *reply = redis->channel ? try_once(redis, &commands, NULL) : NULL;
-    return reply ?: try_once(redis, &commands, error);
+    bool may_be_stale = redis_is_connected(redis);
+    g_autoptr(GError) cause = NULL;
+    GPtrArray *replies = try_once(redis, &commands, &cause);
+    if (may_be_stale && g_error_matches(cause, ABSENT_ERROR, ABSENT_HUNG_UP))
+        return try_once(redis, &commands, error);
+    if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return replies;
+}
+
+redisReply *redis_flush(Redis *redis, GError **error)
+{
+    g_autoptr(GPtrArray) replies = redis_flush_all(redis, error);
+    return replies ? g_ptr_array_steal_index(replies, replies->len - 1) : NULL;
 }
 
 bool redis_do(Redis *redis, GError **error)
 {
-    g_autoptr(redisReply) reply = redis_flush(redis, error);
-    return reply != NULL;
+    g_autoptr(GPtrArray) replies = redis_flush_all(redis, error);
+    return replies != NULL;
 }
 
 long long redis_now(Redis *redis, GError **error)

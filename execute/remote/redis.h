@@ -4,7 +4,7 @@
 
 #include <hiredis.h>
 
-#include "execute/remote/absent.h"
+#include "execute/remote/trouble.h"
 
 typedef struct {
     char *address;         /* HOST:PORT, which is all that may be shown */
@@ -37,8 +37,12 @@ void redis_add_words(Redis *redis, const char *const *words);
  * connection had gone stale they are sent again, so each must be safe to repeat. */
 redisReply *redis_flush(Redis *redis, GError **error);
 
-/* The same, where no reply matters. */
+/* The same, with every reply; and where no reply matters. */
+GPtrArray *redis_flush_all(Redis *redis, GError **error);
 bool redis_do(Redis *redis, GError **error);
+
+/* False before its first use, and after a failure. */
+bool redis_is_connected(const Redis *redis);
 
 /* Returns Redis's own clock in milliseconds, or -1. No two machines' clocks need agree. */
 long long redis_now(Redis *redis, GError **error);

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "execute/job.h"
+#include "execute/python.h"
 #include "execute/remote/transport.h"
 #include "market/codec.h"
 
@@ -15,6 +16,8 @@
 #define MOST_BARS_REQUESTS 5
 #define PAUSE_US 200000
 
+#define NO_MACHINE "no machine is there to run the backtest\ntell the server's operator"
+
 typedef struct {
     const BacktestJob *job;
     const Variation *variations; /* NULL for the job itself */
@@ -23,6 +26,7 @@ typedef struct {
     Transport *transport;
     GPtrArray *parcels; /* under way */
     char *bars_sha256;  /* the job's */
+    json_t *runtime;    /* this machine's versions */
     gsize slots;        /* as the last answer gave them */
 } Dispatch;
 
@@ -39,6 +43,7 @@ static void dispatch_free(Dispatch *dispatch)
     dispatch->transport->free(dispatch->transport);
     g_ptr_array_unref(dispatch->parcels);
     remote_settings_free(dispatch->settings);
+    json_decref(dispatch->runtime);
     g_free(dispatch->bars_sha256);
     g_free(dispatch);
 }
@@ -73,6 +78,7 @@ static Dispatch *dispatch_new(const BacktestJob *job, const Variation *variation
                    .settings = settings,
                    .transport = settings->redis ? transport_via_redis(settings)
                                                 : transport_via_executor(settings, &job->limits),
+                   .runtime = python_versions(NULL),
                    .parcels = g_ptr_array_new_with_free_func(parcel_free),
                    .bars_sha256 = g_strdup(job->bars_sha256) ?: hash_of(job->bars)};
     return dispatch;
@@ -118,16 +124,27 @@ static double seconds_since(gint64 time)
     return (double)(g_get_monotonic_time() - time) / G_USEC_PER_SEC;
 }
 
-static bool outlast(const Dispatch *dispatch, const GError *cause, Absence *absence, GError **error)
+static void tell_of_wait(const RemoteSettings *settings, const GError *cause)
 {
-    absence->last = g_get_monotonic_time();
-    if (is_absence(cause) && !absence->first) {
-        log_step("wait", "%.*s", (int)strcspn(cause->message, "\n"), cause->message);
-        absence->first = absence->last;
-    }
-    if (!is_absence(cause) || seconds_since(absence->first) > dispatch->settings->wait)
-        return error_set(error, cause->code, "%s", cause->message);
-    g_usleep(PAUSE_US);
+    if (settings->log)
+        settings->log("waiting for another machine", cause);
+    const char *shown = settings->log ? NO_MACHINE : cause->message;
+    log_step("wait", "%.*s", (int)strcspn(shown, "\n"), shown);
+}
+
+/* `asked` is when the call that failed began. */
+static bool outlast(const RemoteSettings *settings, const GError *cause, gint64 asked,
+                    Absence *absence, GError **error)
+{
+    if (cause->domain == UNSERVED_ERROR || !(is_absence(cause) || settings->log))
+        return (g_propagate_error(error, g_error_copy(cause)), false);
+    if (!absence->first)
+        tell_of_wait(settings, cause);
+    *absence = (Absence){absence->first ?: asked, g_get_monotonic_time()};
+    if (seconds_since(absence->first) > settings->wait)
+        return error_set(error, ERROR_UNAVAILABLE, "%s",
+                         settings->log ? NO_MACHINE : cause->message);
+    g_usleep(is_absence(cause) ? PAUSE_US : G_USEC_PER_SEC);
     return true;
 }
 
@@ -136,13 +153,32 @@ static GBytes *receive(Dispatch *dispatch, Parcel **parcel, GError **error)
     Absence absence = {0};
     while (top_up(dispatch, error)) {
         g_autoptr(GError) cause = NULL;
+        gint64 asked = g_get_monotonic_time();
         GBytes *message = dispatch->transport->receive(dispatch->transport, parcel, &cause);
-        if (message || (cause && !outlast(dispatch, cause, &absence, error)))
+        if (message || (cause && !outlast(dispatch->settings, cause, asked, &absence, error)))
             return message;
         if (!cause && seconds_since(absence.last) >= dispatch->transport->quiet_seconds)
             absence.first = 0;
     }
     return NULL;
+}
+
+/* A check compares backtests to the last digits, so all must use the same packages. Python itself
+ * is the system's, and may differ. */
+static bool check_runtime(const Dispatch *dispatch, const Answer *answer, GError **error)
+{
+    const json_t *theirs = json_object_get(answer->worker, "runtime");
+    const char *package;
+    json_t *version;
+    json_object_foreach (dispatch->runtime, package, version)
+        if (!g_str_equal(package, "python") &&
+            !json_equal(version, json_object_get(theirs, package)))
+            return error_set(error, ERROR_UNAVAILABLE,
+                             "%s has another version of %s than this machine's %s\n"
+                             "install the same release of rbi on both",
+                             json_get_string(answer->worker, "worker"), package,
+                             json_string_value(version));
+    return true;
 }
 
 /* Returns the next that is whole, and sets `*index` to its variation's. */
@@ -160,7 +196,7 @@ static Answer *next_answer(Dispatch *dispatch, gsize *index, GError **error)
             *index = parcel->index;
             dispatch->slots = answer->slots;
             g_ptr_array_remove(dispatch->parcels, parcel);
-            return g_steal_pointer(&answer);
+            return check_runtime(dispatch, answer, error) ? g_steal_pointer(&answer) : NULL;
         }
         if (++parcel->bars_requests > MOST_BARS_REQUESTS)
             return error_null(error, ERROR_UNAVAILABLE,
@@ -170,34 +206,42 @@ static Answer *next_answer(Dispatch *dispatch, gsize *index, GError **error)
     }
 }
 
-/* Raising a limit here does nothing, if it was the other machine's that the strategy hit. */
-static void blame_lower_limit(const BacktestJob *job, const Answer *answer, GError *failure)
+/* Returns a limit that the other machine lowered, and that may be why the strategy failed; or
+ * LIMIT_COUNT. To lack memory or CPU time can also look like a crash. */
+static Limit find_lower_limit(const BacktestJob *job, const Answer *answer, const GError *failure)
 {
+    bool has_crashed = answer->outcome->end == SANDBOX_EXITED && answer->outcome->status != 0;
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         g_autoptr(GError) hit = NULL;
         limit_error(&answer->limits, limit, &hit);
-        if (answer->limits.of[limit] >= job->limits.of[limit] ||
-            !g_str_equal(hit->message, failure->message))
-            continue;
-        g_free(failure->message);
-        failure->message = g_strdup_printf("%s; that is the limit of %s, so raise it there",
-                                           hit->message, json_get_string(answer->worker, "worker"));
+        if (answer->limits.of[limit] < job->limits.of[limit] &&
+            (g_str_equal(hit->message, failure->message) ||
+             (has_crashed && (limit == LIMIT_MEMORY || limit == LIMIT_CPU))))
+            return limit;
     }
+    return LIMIT_COUNT;
 }
 
+/* Fails with UNSERVED_ERROR where the strategy might have finished on this machine. */
 static Backtest *read_backtest(const BacktestJob *job, const Variation *variation,
                                const Answer *answer, GError **error)
 {
     BacktestJob as_run = *job;
     as_run.limits = answer->limits;
-    GError *failure = NULL;
+    g_autoptr(GError) failure = NULL;
     Backtest *backtest = job_read_outcome(&as_run, variation, answer->outcome, &failure);
     if (backtest) {
         backtest->worker = json_incref(answer->worker);
         return backtest;
     }
-    blame_lower_limit(job, answer, failure);
-    g_propagate_error(error, failure);
+    Limit limit = find_lower_limit(job, answer, failure);
+    if (limit == LIMIT_COUNT)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else
+        g_set_error(error, UNSERVED_ERROR, ERROR_UNAVAILABLE,
+                    "on %s, %.*s\nraise %s there, or set it as low here",
+                    json_get_string(answer->worker, "worker"), (int)strcspn(failure->message, "\n"),
+                    failure->message, limit_setting(limit));
     return NULL;
 }
 
@@ -223,6 +267,8 @@ bool remote_run_many(const BacktestJob *job, const Variation *variations, gsize 
             return false;
         g_autoptr(GError) failure = NULL;
         g_autoptr(Backtest) backtest = read_backtest(job, &variations[index], answer, &failure);
+        if (failure && failure->domain == UNSERVED_ERROR)
+            return (g_propagate_error(error, g_steal_pointer(&failure)), false);
         on_variation(index, backtest, failure, user);
     }
     return dispatch != NULL;

@@ -4,15 +4,16 @@
 #include <string.h>
 
 #include "base/config.h"
+#include "execute/remote/transport.h"
 
 #define SHORTEST_SECRET 16
 #define LONGEST_SECRET 1000
 
-static bool is_patient;
+static OperatorLog *servers_log;
 
-void remote_be_patient(void)
+void remote_be_patient(OperatorLog *log)
 {
-    is_patient = true;
+    servers_log = log;
 }
 
 static const char *queue_url(void)
@@ -62,7 +63,8 @@ RemoteSettings *remote_settings_read(GError **error)
         return error_null(error, ERROR_INPUT,
                           "RBI_QUEUE and RBI_EXECUTOR are both set\nunset one of them");
     g_autoptr(RemoteSettings) settings = g_new(RemoteSettings, 1);
-    *settings = (RemoteSettings){.wait = is_patient ? INFINITY : 30, .lease = 15};
+    *settings =
+        (RemoteSettings){.wait = servers_log ? INFINITY : 30, .lease = 15, .log = servers_log};
     double attempts = 3;
     if (!config_get_number("RBI_REMOTE_WAIT", 0.1, 604800, &settings->wait, error) ||
         !config_get_number("RBI_REMOTE_ATTEMPTS", 1, 100, &attempts, error) ||
@@ -85,4 +87,19 @@ bool remote_settings_check(GError **error)
 {
     g_autoptr(RemoteSettings) settings = remote_settings_read(error);
     return settings != NULL;
+}
+
+bool remote_check_way(GError **error)
+{
+    g_autoptr(RemoteSettings) settings = remote_settings_read(error);
+    if (!settings || !remote_is_set())
+        return settings != NULL;
+    g_autoptr(GError) cause = NULL;
+    if ((settings->redis ? transport_probe_redis : transport_probe_executor)(settings, &cause))
+        return true;
+    if (!is_absence(cause))
+        return (g_propagate_error(error, g_steal_pointer(&cause)), false);
+    if (settings->log)
+        settings->log("looking for another machine", cause);
+    return true;
 }

@@ -3,6 +3,8 @@
 
 #include "execute/remote/redis.h"
 
+typedef void OperatorLog(const char *doing, const GError *error);
+
 typedef struct {
     RedisPlace *redis;  /* NULL unless backtests go through Redis */
     char *executor;     /* its URL, without a final slash; or NULL */
@@ -10,6 +12,7 @@ typedef struct {
     double wait;        /* for Redis, a worker or the executor to be there, in seconds */
     double lease;       /* the silence after which a worker or a caller is taken for dead */
     int attempts;       /* at a backtest whose worker keeps dying */
+    OperatorLog *log;   /* only in a server */
 } RemoteSettings;
 
 bool remote_is_set(void);
@@ -23,8 +26,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RemoteSettings, remote_settings_free)
 /* Fails as remote_settings_read() would. */
 bool remote_settings_check(GError **error);
 
-/* For a server's job, which has its own time limit: RBI_REMOTE_WAIT then defaults to no limit. */
-void remote_be_patient(void);
+/* For a server, whose jobs have their own time limit, and whose clients are not its operator. Its
+ * jobs then outlast wrong credentials too, by default for ever, and tell the cause to `log` alone.
+ */
+void remote_be_patient(OperatorLog *log);
 
 /* Returns RBI_EXECUTOR_SECRET, borrowed, if it is good enough. */
 const char *remote_executor_secret(GError **error);
+
+/* For a server that starts. Fails on bad settings, or if the other side refuses the credentials;
+ * one that is only away is logged. */
+bool remote_check_way(GError **error);

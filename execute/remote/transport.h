@@ -33,3 +33,7 @@ struct Transport {
 /* `settings` must outlive them. */
 Transport *transport_via_redis(const RemoteSettings *settings);
 Transport *transport_via_executor(const RemoteSettings *settings, const Limits *limits);
+
+/* Whether the other side answers, and takes the credentials. */
+bool transport_probe_redis(const RemoteSettings *settings, GError **error);
+bool transport_probe_executor(const RemoteSettings *settings, GError **error);

@@ -6,6 +6,10 @@
 /* Beyond the backtest's own limit: for a turn, a sandbox's start, and the bytes both ways. */
 #define SPARE_SECONDS 600
 
+/* A backtest can be silent for long, so the executor is asked meanwhile whether it is still there.
+ */
+#define PROBE_SECONDS 5
+
 /* One request, which has a thread of its own while it is under way. */
 typedef struct {
     struct Client *client;
@@ -22,6 +26,7 @@ typedef struct Client {
     GPtrArray *calls;
     GAsyncQueue *ended;
     atomic_bool stop;
+    gint64 last_news;
 } Client;
 
 static void call_reset(Call *call)
@@ -46,24 +51,35 @@ static GString *body_of(const Parcel *parcel)
                 : body;
 }
 
+/* `request` has all but the address and the credentials. */
+static HttpResponse *ask(const RemoteSettings *settings, const char *route, HttpRequest request)
+{
+    g_autofree char *url = g_strconcat(settings->executor, route, NULL);
+    g_autofree char *secret = g_strconcat("Authorization: Bearer ", settings->secret, NULL);
+    request.url = url;
+    request.headers = (const char *[]){secret, "Content-Type: application/octet-stream", NULL};
+    request.is_direct = true;
+    request.trusted_certificates = config_get("RBI_REMOTE_CA");
+    return http_send(&request);
+}
+
+static HttpResponse *ask_status(const RemoteSettings *settings)
+{
+    return ask(settings, EXECUTOR_STATUS_ROUTE,
+               (HttpRequest){.max_bytes = 64 * KIB, .timeout = PROBE_SECONDS});
+}
+
 static void *make_call(void *data)
 {
     Call *call = data;
     Client *client = call->client;
-    g_autofree char *url = g_strconcat(client->settings->executor, EXECUTOR_ROUTE, NULL);
-    g_autofree char *secret = g_strconcat("Authorization: Bearer ", client->settings->secret, NULL);
     g_autoptr(GString) body = body_of(call->parcel);
-    call->response = http_send(&(HttpRequest){
-        .url = url,
-        .headers = (const char *[]){secret, "Content-Type: application/octet-stream", NULL},
-        .body = body->str,
-        .body_size = body->len,
-        .max_bytes = LARGEST_MESSAGE,
-        .is_direct = true,
-        .trusted_certificates = config_get("RBI_REMOTE_CA"),
-        .stop = &client->stop,
-        .timeout = client->seconds,
-    });
+    call->response = ask(client->settings, EXECUTOR_ROUTE,
+                         (HttpRequest){.body = body->str,
+                                       .body_size = body->len,
+                                       .max_bytes = LARGEST_MESSAGE,
+                                       .stop = &client->stop,
+                                       .timeout = client->seconds});
     g_async_queue_push(client->ended, call);
     return NULL;
 }
@@ -75,20 +91,44 @@ static void send_parcel(Transport *transport, Parcel *parcel)
     g_ptr_array_add(call->client->calls, call);
 }
 
-static bool explain_end(Call *call, GError **error)
+static bool is_broken(const HttpResponse *response)
 {
-    const HttpResponse *response = call->response;
-    bool is_broken = response->end == HTTP_BROKEN || response->end == HTTP_TIMED_OUT;
-    const char *advice = response->end == HTTP_UNTRUSTED
-                             ? "give the host as the certificate names it, and its authority's PEM "
-                               "file in RBI_REMOTE_CA"
-                         : is_broken ? "see its log, and check whether RBI_EXECUTOR needs https://"
-                                     : "check that rbi executor is running, and RBI_EXECUTOR";
-    bool may_pass = response->end == HTTP_UNREACHABLE ||
-                    (is_broken && ++call->breaks < call->client->settings->attempts);
-    g_set_error(error, may_pass ? ABSENT_ERROR : RBI_ERROR, ERROR_UNAVAILABLE,
-                "the executor did not answer: %s\n%s", response->problem, advice);
-    return false;
+    return response->end == HTTP_BROKEN || response->end == HTTP_TIMED_OUT;
+}
+
+/* Fails unless an executor that knows the secret gave the response. */
+static bool check_response(const HttpResponse *response, GError **error)
+{
+    if (response->end == HTTP_UNTRUSTED)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "the executor is not trusted: %s\ngive the host as the certificate names "
+                         "it, and its authority's PEM file in RBI_REMOTE_CA",
+                         response->problem);
+    if (response->end != HTTP_COMPLETE)
+        return absent(error, ABSENT_AWAY,
+                      "the executor did not answer: %s\ncheck that rbi executor is running, and "
+                      "RBI_EXECUTOR with its http:// or https://",
+                      response->problem);
+    if (response->status >= 502 && response->status <= 504)
+        return absent(error, ABSENT_AWAY,
+                      "the executor is not available (HTTP %ld)\ncheck that it is running",
+                      response->status);
+    if (response->status == 401)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "the executor says that the secret is missing or wrong\n"
+                         "set the same RBI_EXECUTOR_SECRET on both");
+    return response->status == 200 || response->status == 429 ||
+           g_str_has_prefix(response->body->str, "{\"error\":") ||
+           error_set(error, ERROR_UNAVAILABLE,
+                     "what answers at RBI_EXECUTOR is not an executor (HTTP %ld)\n"
+                     "check the address, and any proxy's limits",
+                     response->status);
+}
+
+bool transport_probe_executor(const RemoteSettings *settings, GError **error)
+{
+    g_autoptr(HttpResponse) response = ask_status(settings);
+    return check_response(response, error);
 }
 
 /* Whether the response is the executor's last word, for answer_read(). With no error, it was only
@@ -96,18 +136,27 @@ static bool explain_end(Call *call, GError **error)
 static bool is_answer(Call *call, GError **error)
 {
     const HttpResponse *response = call->response;
-    if (response->end != HTTP_COMPLETE)
-        return explain_end(call, error);
-    if (response->status == 429)
-        return false;
-    if (response->status >= 502 && response->status <= 504)
-        return absent(error, "the executor is not available (HTTP %ld)\ncheck that it is running",
-                      response->status);
-    return response->status == 200 || g_str_has_prefix(response->body->str, "{\"error\":") ||
-           error_set(error, ERROR_UNAVAILABLE,
-                     "what answers at RBI_EXECUTOR is not an executor (HTTP %ld)\n"
-                     "check the address, and any proxy's limits",
-                     response->status);
+    bool is_unfit = response->end == HTTP_TOO_LARGE;
+    if (is_unfit || (is_broken(response) && ++call->breaks >= call->client->settings->attempts))
+        return unserved(error,
+                        "the executor did not finish the backtest: %s\n"
+                        "see its log, and check whether RBI_EXECUTOR needs https://",
+                        response->problem);
+    return check_response(response, error) && response->status != 429;
+}
+
+/* Only silence counts: one that is stopping refuses new connections, and still answers. */
+static void check_pulse(Client *client, GError **error)
+{
+    gint64 started = g_get_monotonic_time(), patience = PROBE_SECONDS * G_TIME_SPAN_SECOND;
+    if (started - client->last_news < patience)
+        return;
+    http_response_free(ask_status(client->settings));
+    if (g_get_monotonic_time() - started < patience * 9 / 10)
+        client->last_news = g_get_monotonic_time();
+    else
+        g_set_error(error, ABSENT_ERROR, ABSENT_AWAY,
+                    "the executor has gone silent\ncheck it, and the network");
 }
 
 static GBytes *receive_answer(Transport *transport, Parcel **parcel, GError **error)
@@ -119,7 +168,8 @@ static GBytes *receive_answer(Transport *transport, Parcel **parcel, GError **er
     }
     Call *call = g_async_queue_timeout_pop(client->ended, G_USEC_PER_SEC);
     if (!call)
-        return NULL;
+        return (check_pulse(client, error), NULL);
+    client->last_news = g_get_monotonic_time();
     if (!is_answer(call, error)) {
         bool was_busy = call->response->status == 429;
         call_reset(call);
@@ -151,6 +201,7 @@ Transport *transport_via_executor(const RemoteSettings *settings, const Limits *
         settings,
         limits->of[LIMIT_TIME] + SPARE_SECONDS,
         g_ptr_array_new_with_free_func(call_free),
-        .ended = g_async_queue_new()};
+        .ended = g_async_queue_new(),
+        .last_news = g_get_monotonic_time()};
     return &client->transport;
 }

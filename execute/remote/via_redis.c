@@ -2,10 +2,13 @@
 #include "execute/remote/transport.h"
 #include "market/codec.h"
 
+#define LONGEST_BACKOFF_US (30 * G_TIME_SPAN_SECOND)
+
 typedef struct {
     Parcel *parcel;
     char *ticket;
-    char *entry; /* its ID in the stream; NULL while it has yet to be posted */
+    char *entry;     /* its ID in the stream; NULL while it has yet to be posted */
+    bool has_errand; /* in Redis, as far as is known */
 } Posting;
 
 typedef struct {
@@ -15,6 +18,10 @@ typedef struct {
     GPtrArray *postings;
     const Bars *stored; /* the last bars that were seen to be in Redis */
     gint64 next_check;
+
+    /* While Redis has no room: its complaint, and when to try again. */
+    GError *full;
+    gint64 next_try, backoff;
 } Queue;
 
 static void posting_free(void *data)
@@ -28,7 +35,7 @@ static void posting_free(void *data)
 static void send_parcel(Transport *transport, Parcel *parcel)
 {
     Posting *posting = g_new(Posting, 1);
-    *posting = (Posting){parcel, g_uuid_string_random(), NULL};
+    *posting = (Posting){parcel, g_uuid_string_random(), .entry = NULL};
     g_ptr_array_add(((Queue *)transport)->postings, posting);
 }
 
@@ -45,8 +52,11 @@ static bool store_bars(Queue *queue, const Parcel *parcel, GError **error)
         g_autoptr(GBytes) bars = bars_encode(parcel->bars);
         redis_add(queue->redis, "SET " KEY_BARS " %b EX %d", parcel->bars_sha256, bytes_text(bars),
                   g_bytes_get_size(bars), BARS_SECONDS);
-        if (!redis_do(queue->redis, error))
+        if (!redis_do(queue->redis, error)) {
+            g_prefix_error(error,
+                           "cannot send %.1f MiB of bars: ", (double)g_bytes_get_size(bars) / MIB);
             return false;
+        }
     }
     queue->stored = parcel->bars;
     return true;
@@ -64,28 +74,40 @@ static bool post(Queue *queue, Posting *posting, GError **error)
         return false;
     redis_add(queue->redis, "SET " KEY_ERRAND " %b PX %d", posting->ticket, bytes_text(errand),
               g_bytes_get_size(errand), lease_ms(queue));
-    redis_add(queue->redis, "XADD " KEY_JOBS " * ticket %s", posting->ticket);
-    g_autoptr(redisReply) entry = redis_flush(queue->redis, error);
-    posting->entry = g_strdup(redis_string(entry));
-    return entry != NULL;
+    if (!posting->entry)
+        redis_add(queue->redis, "XADD " KEY_JOBS " * ticket %s", posting->ticket);
+    g_autoptr(redisReply) last = redis_flush(queue->redis, error);
+    posting->entry = posting->entry ?: g_strdup(redis_string(last));
+    posting->has_errand = last != NULL;
+    return last != NULL;
 }
 
-/* A worker answers and removes an errand in one transaction, so one that has neither its answer nor
- * both its parts was lost: with Redis, or with an answer on its way here. */
-static bool renew(Queue *queue, Posting *posting, GError **error)
+/* A worker answers and removes an errand in one transaction, and the answer is looked for last. So
+ * a part that is missing, with no answer, was lost: with Redis, or with an answer on its way here.
+ */
+static bool renew_all(Queue *queue, GError **error)
 {
-    redis_add(queue->redis, "MULTI");
-    redis_add(queue->redis, "EXISTS " KEY_ANSWER, posting->ticket);
-    redis_add(queue->redis, "PEXPIRE " KEY_ERRAND " %d", posting->ticket, lease_ms(queue));
-    redis_add(queue->redis, "XRANGE " KEY_JOBS " %s %s", posting->entry, posting->entry);
-    redis_add(queue->redis, "EXEC");
-    g_autoptr(redisReply) found = redis_flush(queue->redis, error);
-    if (found && !redis_integer(redis_element(found, 0)) &&
-        !(redis_integer(redis_element(found, 1)) && redis_count(redis_element(found, 2)))) {
-        g_clear_pointer(&posting->entry, g_free);
-        queue->stored = NULL;
+    g_autoptr(GPtrArray) posted = g_ptr_array_new();
+    for (guint i = 0; i < queue->postings->len; i++) {
+        Posting *posting = queue->postings->pdata[i];
+        if (!posting->entry)
+            continue;
+        g_ptr_array_add(posted, posting);
+        redis_add(queue->redis, "PEXPIRE " KEY_ERRAND " %d", posting->ticket, lease_ms(queue));
+        redis_add(queue->redis, "XRANGE " KEY_JOBS " %s %s", posting->entry, posting->entry);
+        redis_add(queue->redis, "EXISTS " KEY_ANSWER, posting->ticket);
     }
-    return found != NULL;
+    g_autoptr(GPtrArray) replies = redis_flush_all(queue->redis, error);
+    for (gsize i = 0; replies && i < posted->len; i++) {
+        Posting *posting = posted->pdata[i];
+        bool is_answered = redis_integer(replies->pdata[3 * i + 2]);
+        posting->has_errand = is_answered || redis_integer(replies->pdata[3 * i]);
+        if (!is_answered && redis_count(replies->pdata[3 * i + 1]) == 0) {
+            g_clear_pointer(&posting->entry, g_free);
+            queue->stored = NULL;
+        }
+    }
+    return replies != NULL;
 }
 
 static bool count_slots(Queue *queue, GError **error)
@@ -108,21 +130,29 @@ static bool check_if_due(Queue *queue, GError **error)
 {
     if (g_get_monotonic_time() < queue->next_check)
         return true;
-    for (guint i = 0; i < queue->postings->len; i++) {
-        Posting *posting = queue->postings->pdata[i];
-        if (posting->entry && !renew(queue, posting, error))
-            return false;
-    }
+    if (!renew_all(queue, error) || !count_slots(queue, error))
+        return false;
     queue->next_check = g_get_monotonic_time() + (gint64)(check_interval(queue) * G_USEC_PER_SEC);
-    return count_slots(queue, error);
+    return true;
 }
 
+/* A full Redis is no failure here, since to take the answers is what makes room. */
 static bool post_new(Queue *queue, GError **error)
 {
+    if (queue->full && g_get_monotonic_time() < queue->next_try)
+        return true;
+    g_clear_error(&queue->full);
     for (guint i = 0; i < queue->postings->len; i++) {
         Posting *posting = queue->postings->pdata[i];
-        if (!posting->entry && !post(queue, posting, error))
-            return false;
+        GError *cause = NULL;
+        if ((posting->entry && posting->has_errand) || post(queue, posting, &cause))
+            continue;
+        if (!g_error_matches(cause, ABSENT_ERROR, ABSENT_FULL))
+            return (g_propagate_error(error, cause), false);
+        queue->full = cause;
+        queue->backoff = CLAMP(2 * queue->backoff, G_TIME_SPAN_SECOND / 2, LONGEST_BACKOFF_US);
+        queue->next_try = g_get_monotonic_time() + queue->backoff;
+        break;
     }
     return true;
 }
@@ -153,11 +183,16 @@ static GBytes *receive_answer(Transport *transport, Parcel **parcel, GError **er
         if (g_strcmp0(redis_string(redis_element(popped, 0)), words[1 + i]) == 0) {
             *parcel = ((Posting *)queue->postings->pdata[i])->parcel;
             g_ptr_array_remove_index(queue->postings, i);
+            queue->next_try = queue->backoff = 0;
             return redis_bytes(redis_element(popped, 1));
         }
-    if (popped && transport->slots == 0)
-        (void)absent(error, "no worker is connected to Redis at %s\nstart one with: rbi worker",
-                     queue->settings->redis->address);
+    if (popped && queue->full)
+        g_propagate_error(error, g_error_copy(queue->full));
+    else if (popped && transport->slots == 0)
+        g_set_error(error, ABSENT_ERROR, ABSENT_AWAY,
+                    "no worker is connected to Redis at %s\n"
+                    "start one with rbi worker, or see the workers' logs",
+                    queue->settings->redis->address);
     return NULL;
 }
 
@@ -174,9 +209,10 @@ static void free_queue(Transport *transport)
         redis_add(queue->redis, "DEL " KEY_ERRAND " " KEY_ANSWER, posting->ticket, posting->ticket);
         redis_add(queue->redis, "XDEL " KEY_JOBS " %s", posting->entry);
     }
-    if (has_posted)
+    if (has_posted && redis_is_connected(queue->redis))
         redis_do(queue->redis, NULL);
     redis_free(queue->redis);
+    g_clear_error(&queue->full);
     g_ptr_array_unref(queue->postings);
     g_free(queue);
 }
@@ -189,4 +225,11 @@ Transport *transport_via_redis(const RemoteSettings *settings)
                      redis_new(settings->redis),
                      .postings = g_ptr_array_new_with_free_func(posting_free)};
     return &queue->transport;
+}
+
+bool transport_probe_redis(const RemoteSettings *settings, GError **error)
+{
+    g_autoptr(Redis) redis = redis_new(settings->redis);
+    redis_add(redis, "PING");
+    return redis_do(redis, error);
 }

@@ -210,8 +210,10 @@ static bool end_as_failed(const Work *work, const Run *run)
 
 /* A site that is down, or a scan with nothing to read it, holds up only this source. But a PDF also
  * fails here for want of the sandbox that every backtest will need. */
-static bool is_own_trouble(const Run *run)
+static bool is_own_trouble(const Run *run, const GError *cause)
 {
+    if (cause->domain == UNSERVED_ERROR)
+        return true;
     if (g_strcmp0(json_get_string(run_get(run, "error"), "stage"), "ingest") != 0)
         return false;
     if (!json_get_string(run_get(run, "source"), "file") || remote_is_set())
@@ -234,7 +236,7 @@ static bool advance(const Work *work, Run *run)
         return true;
 
     if (error->code == ERROR_UNAVAILABLE)
-        return end_as(work, STATE_UNFINISHED, is_own_trouble(run) ? NULL : "machine",
+        return end_as(work, STATE_UNFINISHED, is_own_trouble(run, error) ? NULL : "machine",
                       error->message);
     if (error->code == ERROR_APPROVAL)
         return end_as(work, STATE_WAITING, NULL, NULL);

@@ -5,9 +5,11 @@
 #include "base/config.h"
 #include "base/text.h"
 #include "execute/job.h"
-#include "execute/python.h"
 #include "market/codec.h"
 #include "verify/gate.h"
+
+/* One failure may be the errand's doing. Two in a row, and this machine would fail everyone's. */
+#define MOST_SANDBOX_FAILURES 2
 
 static const char *const NEEDLESS_SECRETS[] = {"DEEPSEEK_API_KEY", "RBI_LLM_KEY", "TIINGO_API_KEY",
                                                "RBI_WEBHOOK_SECRET"};
@@ -40,7 +42,7 @@ Runner *runner_new(const RunnerOptions *options, GError **error)
         limits,
         grace,
         bars_cache_new((gsize)(cache_mib * MIB)),
-        g_ptr_array_new()};
+        .threads = g_ptr_array_new()};
     return runner;
 }
 
@@ -56,6 +58,8 @@ void runner_free(Runner *runner)
     g_ptr_array_unref(runner->threads);
     bars_cache_free(runner->cache);
     json_decref(runner->identity);
+    if (runner->fatal)
+        g_error_free(runner->fatal);
     g_free(runner);
 }
 
@@ -156,7 +160,38 @@ static void note_backtest(const Runner *runner, const BacktestJob *job, gint64 s
                                               job->bars_sha256, "seconds", seconds));
 }
 
-GBytes *runner_do(const Runner *runner, int slot, const Errand *errand, GBytes *bars,
+void runner_give_up(Runner *runner, const GError *cause)
+{
+    GError *none = NULL, *copy = g_error_copy(cause);
+    if (!atomic_compare_exchange_strong(&runner->fatal, &none, copy))
+        g_error_free(copy);
+}
+
+bool runner_conclude(const Runner *runner, GError **error)
+{
+    if (runner->fatal)
+        return (g_propagate_error(error, g_error_copy(runner->fatal)), false);
+    runner->options.log("stopped", NULL);
+    return true;
+}
+
+static SandboxOutcome *confine(Runner *runner, int slot, const BacktestJob *job,
+                               const Variation *variation, const atomic_bool *stop, GError **error)
+{
+    g_auto(Fd) packed = -1;
+    GError *cause = NULL;
+    SandboxOutcome *outcome = job_submit(slot, job, variation, &packed, stop, &cause)
+                                  ? python_collect_lane(slot, &cause)
+                                  : NULL;
+    runner->failures[slot] = outcome || *stop ? 0 : runner->failures[slot] + 1;
+    if (runner->failures[slot] == MOST_SANDBOX_FAILURES)
+        runner_give_up(runner, cause);
+    if (cause)
+        g_propagate_error(error, cause);
+    return outcome;
+}
+
+GBytes *runner_do(Runner *runner, int slot, const Errand *errand, GBytes *bars,
                   const atomic_bool *stop, GError **error)
 {
     gint64 started = g_get_monotonic_time();
@@ -169,10 +204,7 @@ GBytes *runner_do(const Runner *runner, int slot, const Errand *errand, GBytes *
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         job.limits.of[limit] = MIN(job.limits.of[limit], runner->limits.of[limit]);
 
-    g_auto(Fd) packed = -1;
-    if (!job_submit(slot, &job, errand->variation, &packed, stop, error))
-        return NULL;
-    g_autoptr(SandboxOutcome) outcome = python_collect_lane(slot, error);
+    g_autoptr(SandboxOutcome) outcome = confine(runner, slot, &job, errand->variation, stop, error);
     if (!outcome)
         return NULL;
     if (*stop)
@@ -185,8 +217,9 @@ GBytes *runner_refuse(const Runner *runner, const GError *cause)
 {
     runner->options.log("refused",
                         json_pack("{s:o}", "message", json_clean_string(cause->message)));
-    const char *code = cause->code == ERROR_REJECTED ? "rejected"
-                       : cause->code == ERROR_INPUT  ? "bad_request"
-                                                     : "failed";
+    const char *code = cause->code == ERROR_REJECTED   ? "rejected"
+                       : cause->code == ERROR_INPUT    ? "bad_request"
+                       : cause->code == ERROR_STRATEGY ? "gave_up"
+                                                       : REFUSAL_BROKEN;
     return answer_write_refusal(code, cause->message);
 }

@@ -2,6 +2,7 @@
  * differ only in how errands reach it. It reads no store, and writes no file. */
 #pragma once
 
+#include "execute/python.h"
 #include "execute/remote/message.h"
 #include "pipeline/fleet/bars_cache.h"
 
@@ -26,6 +27,8 @@ struct Runner {
     double grace;     /* for the work under way, once it is told to stop */
     BarsCache *cache;
     GPtrArray *threads;
+    int failures[MOST_LANES]; /* of each slot's sandbox, in a row */
+    GError *_Atomic fatal;
 };
 
 /* Free with runner_free(), which waits for the slots' threads. */
@@ -41,8 +44,14 @@ void runner_join(Runner *runner);
 
 /* Returns the answer, also for a strategy that failed. `bars` are the errand's, from the cache. It
  * fails with ERROR_UNAVAILABLE if the fault is this machine's, or once `*stop` is set. */
-GBytes *runner_do(const Runner *runner, int slot, const Errand *errand, GBytes *bars,
+GBytes *runner_do(Runner *runner, int slot, const Errand *errand, GBytes *bars,
                   const atomic_bool *stop, GError **error);
 
-/* Returns the answer for an errand that was at fault. */
+/* Gives the first reason why it must stop. runner_do() gives one if the sandbox keeps failing. */
+void runner_give_up(Runner *runner, const GError *cause);
+
+/* Logs that it has stopped, or fails with that reason. */
+bool runner_conclude(const Runner *runner, GError **error);
+
+/* Returns the answer for an errand that it did not run. */
 GBytes *runner_refuse(const Runner *runner, const GError *cause);

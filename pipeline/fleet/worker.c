@@ -1,20 +1,17 @@
 #include "pipeline/fleet/worker.h"
 
 #include "base/signals.h"
-#include "execute/python.h"
 #include "execute/remote/keys.h"
 #include "pipeline/fleet/claims.h"
 
 #define PAUSE_US 200000
 #define TICK_SECONDS 0.05
-
-/* One failure may be the errand's doing. Two in a row, and the worker would fail everyone's. */
-#define MOST_SANDBOX_FAILURES 2
+#define MOST_MISSES 3
 
 typedef struct {
     Claim claim; /* under the worker's lock */
     atomic_bool stop;
-    int sandbox_failures;
+    int misses;         /* beats in a row at which nobody seemed to wait for it; under the lock */
     gint64 next_search; /* for abandoned entries */
 } Slot;
 
@@ -26,7 +23,6 @@ typedef struct {
     Slot slots[MOST_LANES];
     atomic_int busy_threads;
     atomic_bool is_stopping, is_cut_off;
-    GError *fatal; /* under the lock */
 } Worker;
 
 static gint64 beat_us(const Worker *worker)
@@ -45,11 +41,9 @@ static void log_error(const Worker *worker, const char *event, const GError *err
                                 json_pack("{s:o}", "message", json_clean_string(error->message)));
 }
 
-static void give_up(Worker *worker, const GError *cause)
+static bool is_stopping(const Worker *worker)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->lock);
-    worker->fatal = worker->fatal ?: g_error_copy(cause);
-    worker->is_stopping = true;
+    return worker->is_stopping || worker->runner->fatal;
 }
 
 static GBytes *get(Redis *redis, GError **error)
@@ -92,15 +86,27 @@ static bool answer_errand(Worker *worker, int number, Redis *redis, GBytes *mess
         return (g_propagate_error(error, g_steal_pointer(&cause)), false);
     *answer = bars ? runner_do(worker->runner, number, errand, bars, &slot->stop, &cause)
                    : answer_write_refusal(REFUSAL_NEEDS_BARS, "the bars are not in Redis");
-    bool is_own_fault = cause && cause->code == ERROR_UNAVAILABLE && !slot->stop;
-    slot->sandbox_failures = is_own_fault ? slot->sandbox_failures + 1 : 0;
-    if (is_own_fault)
+    if (cause && !slot->stop && cause->code == ERROR_UNAVAILABLE)
         log_error(worker, "error", cause);
     else if (cause && !slot->stop)
         *answer = runner_refuse(worker->runner, cause);
-    if (slot->sandbox_failures == MOST_SANDBOX_FAILURES)
-        give_up(worker, cause);
     return true;
+}
+
+/* An answer is worth keeping while Redis is full or away, for as long as it is wanted. */
+static bool deliver(Worker *worker, const Slot *slot, const Claimant *claimant, GBytes *answer,
+                    GError **error)
+{
+    for (gulong pause = PAUSE_US;; pause = MIN(2 * pause, G_USEC_PER_SEC)) {
+        g_autoptr(GError) cause = NULL;
+        if (claim_settle(claimant, &slot->claim, answer, &cause))
+            return true;
+        if (!is_absence(cause) || slot->stop)
+            return (g_propagate_error(error, g_steal_pointer(&cause)), false);
+        if (pause == PAUSE_US)
+            log_error(worker, "answer_waits", cause);
+        g_usleep(pause);
+    }
 }
 
 /* From then on the main thread renews it, and stops it if nobody waits for it. */
@@ -108,6 +114,7 @@ static void hold(Worker *worker, Slot *slot, Claim claim)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->lock);
     slot->claim = claim;
+    slot->misses = 0;
     slot->stop = worker->is_cut_off;
 }
 
@@ -129,7 +136,7 @@ static bool see_through(Worker *worker, int number, const Claimant *claimant, Cl
     hold(worker, slot, claim);
     g_autoptr(GBytes) answer = NULL;
     bool ok = answer_errand(worker, number, claimant->redis, message, &answer, error) &&
-              (!answer || claim_settle(claimant, &claim, answer, error));
+              (!answer || deliver(worker, slot, claimant, answer, error));
     bool was_stopped = slot->stop;
     hold(worker, slot, (Claim){0});
     return ok && (answer || claim_hand_back(claimant, &claim, !was_stopped, error));
@@ -154,12 +161,12 @@ static void work(int number, void *user)
     Worker *worker = user;
     g_autoptr(Redis) redis = redis_new(worker->settings->redis);
     Claimant claimant = claimant_on(worker, redis);
-    while (!worker->is_stopping) {
+    while (!is_stopping(worker)) {
         g_autoptr(GError) error = NULL;
         if (do_next(worker, number, &claimant, &error))
             continue;
         if (!is_absence(error))
-            give_up(worker, error);
+            runner_give_up(worker->runner, error);
         worker->slots[number].next_search = 0;
         g_usleep(PAUSE_US);
     }
@@ -175,7 +182,10 @@ static bool renew_slot(Worker *worker, Slot *slot, const Claimant *claimant, GEr
     if (*claim.entry && !claim_renew(claimant, &claim, &is_wanted, error))
         return false;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->lock);
-    if (!is_wanted && g_str_equal(claim.entry, slot->claim.entry))
+    /* After Redis was away, a caller needs a moment to put its errand back. */
+    if (g_str_equal(claim.entry, slot->claim.entry))
+        slot->misses = is_wanted ? 0 : slot->misses + 1;
+    if (slot->misses >= MOST_MISSES)
         slot->stop = true;
     return true;
 }
@@ -183,12 +193,10 @@ static bool renew_slot(Worker *worker, Slot *slot, const Claimant *claimant, GEr
 static bool beat(Worker *worker, const Claimant *claimant, GError **error)
 {
     int count = worker->runner->options.slots;
-    if (!slots_announce(claimant, worker->id, count, error))
-        return false;
     for (int i = 0; i < count; i++)
         if (!renew_slot(worker, &worker->slots[i], claimant, error))
             return false;
-    return true;
+    return slots_announce(claimant, worker->id, count, error);
 }
 
 static void cut_off(Worker *worker)
@@ -215,7 +223,7 @@ static Link beat_and_tell(Worker *worker, const Claimant *claimant, Link before)
         return LINK_UP;
     }
     if (!is_absence(error))
-        give_up(worker, error);
+        runner_give_up(worker->runner, error);
     else if (before != LINK_DOWN)
         log_error(worker, "waiting", error);
     return LINK_DOWN;
@@ -241,7 +249,7 @@ static void keep_alive(Worker *worker, WorkerReady *ready)
         int signal = signals_wait(TICK_SECONDS);
         if (deadline && (signal || g_get_monotonic_time() >= deadline))
             cut_off(worker);
-        if (!deadline && (signal || worker->is_stopping)) {
+        if (!deadline && (signal || is_stopping(worker))) {
             worker->is_stopping = true;
             deadline = g_get_monotonic_time() + (gint64)(worker->runner->grace * G_USEC_PER_SEC);
         }
@@ -267,14 +275,10 @@ bool worker_run(const RunnerOptions *options, WorkerReady *ready, GError **error
     g_mutex_init(&worker->lock);
 
     signals_hold();
-    if (runner_start(runner, work, worker, error))
+    bool has_started = runner_start(runner, work, worker, error);
+    if (has_started)
         keep_alive(worker, ready);
-    bool has_started = worker->busy_threads == 0;
     runner_join(runner);
     g_mutex_clear(&worker->lock);
-    if (worker->fatal)
-        return (g_propagate_error(error, worker->fatal), false);
-    if (has_started)
-        options->log("stopped", NULL);
-    return has_started;
+    return has_started && runner_conclude(runner, error);
 }

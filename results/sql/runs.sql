@@ -39,6 +39,9 @@ DELETE FROM runs WHERE id = :run RETURNING json_quote(id);
 -- name: unlisted
 SELECT json_quote(value) FROM json_each(:runs) WHERE value NOT IN (SELECT id FROM runs);
 
+-- name: others
+SELECT json_quote(id) FROM runs WHERE id NOT IN (SELECT value FROM json_each(:runs));
+
 -- name: unattended
 SELECT DISTINCT json_quote(run) FROM listing
 WHERE status = :status AND run NOT IN (SELECT run FROM jobs);

@@ -1,8 +1,10 @@
 """`rbi executor`, and a caller of it."""
 
+import contextlib
 import hashlib
 import http.client
 import json
+import shutil
 import ssl
 import struct
 from urllib.parse import urlsplit
@@ -148,12 +150,54 @@ def test_a_forged_answer_fails_the_audit_and_a_broken_one_stores_nothing(executo
     assert (honest["checks"]["audit"], forged["results"][0]["checks"]["audit"]) == ("pass", "fail")
     broken = run(lambda answer: answer[:-1], 5)
     assert "answer is not valid" in broken["error"]["message"] and "results" not in broken
+    other = run(lambda answer: answer.replace(b'"numpy":"', b'"numpy":"9', 1), 5)
+    assert "another version of numpy" in other["error"]["message"]
 
 
-def test_its_own_limits_hold_whatever_the_caller_asks(executor, rbi):
-    run = rbi.run_code(strategy("print('x' * 10000)"), env=executor.callers_env, expect=1)
-    message = run["error"]["message"]
-    assert "output limit of 1 MiB" in message and "the limit of runner" in message
+def test_its_own_limits_hold_and_are_not_blamed_on_the_strategy(executor, rbi):
+    rbi.env |= executor.callers_env
+    code = strategy("print('x' * 10000)")
+    advice = "on runner, the strategy hit the output limit of 1 MiB\nraise RBI_LIMIT_OUTPUT there"
+    assert advice in rbi.run_code(code, expect=5)["error"]["message"]
+    assert rbi.run_code(code, env={"RBI_LIMIT_OUTPUT": "1"}, expect=1)["status"] == "failed"
+
+    rbi.write("folder/a.py", code)
+    rbi.write("folder/b.py", strategy())
+    runs = rbi.json("batch", "folder", "--approve", "--jobs", 1, expect=5)["runs"]
+    assert sorted(run["status"] for run in runs) == ["done", "failed"]
+
+
+def test_a_check_is_not_skipped_because_a_weaker_machine_got_it(executor, rbi):
+    answers = []
+
+    def run_out_of_time_after_the_first(answer):
+        line, rest = answer.split(b"\n", 1)
+        header = json.loads(line)
+        if answers:
+            header |= {"end": 1, "limit": 0, "limits": header["limits"] | {"time_seconds": 1}}
+        answers.append(header)
+        return json.dumps(header).encode() + b"\n" + rest
+
+    with through(executor, run_out_of_time_after_the_first) as proxy:
+        env = executor.callers_env | {"RBI_EXECUTOR": proxy.url}
+        run = rbi.run_code(PEEKING, "--to", "2004-11-01", env=env, expect=5)
+    assert "raise RBI_LIMIT_TIME there" in run["error"]["message"] and "results" not in run
+
+
+def test_one_whose_sandbox_breaks_says_so_and_stops(rbi, open_folder):
+    (open_folder / "bwrap").symlink_to(shutil.which("bwrap"))
+    env = {"RBI_EXECUTOR_SECRET": SECRET, "PATH": str(open_folder)}
+    flags = ("--listen", "127.0.0.1:0", "--slots", "1")
+    with contextlib.ExitStack() as stack:
+        machine = Machine(rbi.folder / "far", "executor", *flags, env=env).start()
+        stack.callback(machine.stop)
+        (open_folder / "bwrap").unlink()
+        env["RBI_EXECUTOR"] = machine.facts["url"]
+        for _ in range(2):  # each needs a new sandbox, for its imports
+            assert (
+                "needs bubblewrap" in rbi.run_code(SMA_CROSS, env=env, expect=5)["error"]["message"]
+            )
+        assert machine.process.wait(60) == 5
 
 
 def test_a_backtest_stops_when_its_caller_hangs_up(executor, rbi):
@@ -175,4 +219,5 @@ def test_a_run_that_cannot_use_the_executor_says_why_and_can_be_resumed(executor
             ({"RBI_REMOTE_CA": ""}, "cannot verify the certificate"),
         ):
             assert words in rbi.error("resume", run["run"], env=env, expect=5)
+            assert words in rbi.error("serve", "--listen", "127.0.0.1:0", env=env, expect=5)
     assert rbi.json("resume", run["run"])["status"] == "done"

@@ -117,13 +117,12 @@ def test_reindex_lists_every_run_after_any_damage_to_the_store(rbi, stocked, dam
     assert rbi.json("show", stocked[1])["status"] == "done"
 
     report = rbi.json("reindex")
-    assert [warning["kind"] for warning in report["warnings"]] == [
-        "store_replaced",
-        "unreadable_run",
-    ]
+    assert [warning["kind"] for warning in report["warnings"]] == ["run_left_out", "new_store"]
     assert (rbi.home / report["damaged_store"]).read_bytes() == broken
     assert rbi.json("list") == before
-    assert "damaged_store" not in rbi.json("reindex")
+    shutil.rmtree(rbi.home / "runs" / stocked[2])
+    report = rbi.json("reindex")
+    assert "damaged_store" not in report and stocked[2] in report["warnings"][-1]["message"]
 
 
 def test_no_command_changes_a_newer_store_or_run(rbi, stocked):

@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import json
 import os
 import re
 import signal
@@ -157,6 +158,34 @@ def test_a_backtest_outlives_its_lease_but_not_its_caller_or_its_attempts(rbi, t
                     worker.start()
                 assert b"died or failed" in caller.communicate(timeout=60)[1]
             assert caller.returncode == 5
+
+
+def test_a_full_redis_or_a_changed_password_only_holds_a_server_up(rbi, tmp_path):
+    with Redis(tmp_path) as redis:
+        env = {"RBI_QUEUE": redis.url, "RBI_REMOTE_ATTEMPTS": "1"}
+        rbi.env |= env | NO_SANDBOX
+        slow = strategy(on_init="for _ in range(10_000_000): pass")
+        with (
+            Machine(tmp_path / "far", "worker", "--slots=1", env=env) as worker,
+            Service(rbi) as api,
+        ):
+            client = api.client()
+            runs = [client.submit(code=slow, approve=True)]
+            wait_for(worker.sealed)
+            redis.command("CONFIG", "SET", "maxmemory", "1")
+            runs.append(client.submit(code=strategy(), approve=True))
+            wait_for(lambda: worker.events("answer_waits") and "OOM" in api.log_path.read_text())
+            redis.command("CONFIG", "SET", "maxmemory", "0")
+            assert [client.wait(run)["status"] for run in runs] == ["done", "done"]
+            assert len(worker.events("backtest")) == 2
+
+            redis.command("CONFIG", "SET", "requirepass", PASSWORD)
+            run = client.submit(code=strategy(), approve=True)
+            wait_for(lambda: "NOAUTH" in api.log_path.read_text())
+            redis.command("CONFIG", "SET", "requirepass", "", password=PASSWORD)
+            assert client.wait(run)["status"] == "done"
+            events = json.dumps(list(client.events(run)))
+            assert "no machine is there" in events and "Redis" not in events
 
 
 def test_damaged_bars_in_redis_are_sent_again(rbi, tmp_path):

@@ -101,7 +101,7 @@ TEST(an_answer_out_of_form_is_no_fault_of_the_strategys)
         "{\"sizes\": [3, 2, 0]}",
         "{\"sizes\": [3, 4, 0]}",
         "{\"sizes\": [-1, 7, 0]}",
-        "{\"error\": \"refused\"}",
+        "{\"error\": {\"code\": \"broken\"}}",
     };
     g_autoptr(GBytes) good = an_answer();
     GError *error = NULL;

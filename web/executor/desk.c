@@ -93,7 +93,8 @@ GBytes *desk_ask(Desk *desk, const Errand *errand, GBytes *bars, int socket, GEr
         g_cond_wait_until(&turn.done, &desk->lock, g_get_monotonic_time() + CHECK_US);
     }
     g_cond_clear(&turn.done);
-    if (turn.error)
-        g_propagate_error(error, turn.error);
+    if (turn.error && !turn.stop)
+        g_propagate_error(error, g_steal_pointer(&turn.error));
+    g_clear_error(&turn.error);
     return turn.answer;
 }

@@ -13,5 +13,5 @@ void desk_free(Desk *desk);
 void desk_close(Desk *desk);
 
 /* As runner_do(), and stops if the caller at `socket` hangs up. Returns NULL with no error if no
- * slot came free for some seconds. */
+ * slot came free for some seconds, or the desk has closed. */
 GBytes *desk_ask(Desk *desk, const Errand *errand, GBytes *bars, int socket, GError **error);

@@ -78,7 +78,7 @@ static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status
 static enum MHD_Result report(const Executor *executor, struct MHD_Connection *connection,
                               const GError *cause)
 {
-    unsigned status = cause->code == ERROR_REJECTED ? 422 : cause->code == ERROR_INPUT ? 400 : 503;
+    unsigned status = cause->code == ERROR_REJECTED ? 422 : cause->code == ERROR_INPUT ? 400 : 500;
     return reply(connection, status, "application/json", runner_refuse(executor->runner, cause));
 }
 
@@ -111,7 +111,8 @@ static enum MHD_Result answer(const Executor *executor, struct MHD_Connection *c
     GBytes *result = desk_ask(executor->desk, errand, bars, connection_socket(connection), &cause);
     return result  ? reply(connection, 200, "application/octet-stream", result)
            : cause ? report(executor, connection, cause)
-                   : refuse(connection, 429, "busy", "every slot is busy\nsend it again");
+                   : refuse(connection, 429, "busy",
+                            "every slot is busy, or it is stopping\nsend it again");
 }
 
 /* Whatever is refused here is refused before its body is read. */
@@ -119,13 +120,14 @@ static enum MHD_Result admit(const Executor *executor, struct MHD_Connection *co
                              const char *path, const char *method)
 {
     static const char HEALTHY[] = "{\"status\":\"ok\"}\n";
-    if (g_str_equal(path, "/healthz") &&
+    bool is_open = g_str_equal(path, "/healthz");
+    if (!is_open && !knows_secret(executor, connection))
+        return refuse(connection, 401, "unauthorized",
+                      "the secret is missing or wrong\nset the same RBI_EXECUTOR_SECRET on both");
+    if ((is_open || g_str_equal(path, EXECUTOR_STATUS_ROUTE)) &&
         (g_str_equal(method, "GET") || g_str_equal(method, "HEAD")))
         return reply(connection, 200, "application/json",
                      g_bytes_new_static(HEALTHY, strlen(HEALTHY)));
-    if (!knows_secret(executor, connection))
-        return refuse(connection, 401, "unauthorized",
-                      "the secret is missing or wrong\nset the same RBI_EXECUTOR_SECRET on both");
     if (!g_str_equal(path, EXECUTOR_ROUTE) || !g_str_equal(method, "POST"))
         return refuse(connection, 404, "not_found",
                       "an executor takes only POST " EXECUTOR_ROUTE "\ncheck RBI_EXECUTOR");
@@ -189,14 +191,15 @@ static bool serve(Executor *executor, Site *site, ExecutorReady *ready, GError *
     if (!daemon_start(&executor->daemon, site, on_request, on_request_end, error))
         return false;
     announce(executor, ready);
-    while (!signals_wait(TICK_SECONDS))
+    while (!signals_wait(TICK_SECONDS) && !executor->runner->fatal)
         deadlines_enforce();
     daemon_drain(&executor->daemon,
                  g_get_monotonic_time() + (gint64)(executor->runner->grace * G_USEC_PER_SEC));
     desk_close(executor->desk);
+    /* Those that were cut off are told to send theirs again. */
+    daemon_drain(&executor->daemon, g_get_monotonic_time() + 2 * G_TIME_SPAN_SECOND);
     daemon_stop(&executor->daemon);
-    logbook_write("stopped", NULL);
-    return true;
+    return runner_conclude(executor->runner, error);
 }
 
 bool executor_run(const SiteOptions *site_options, const RunnerOptions *options,
