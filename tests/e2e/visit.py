@@ -38,7 +38,7 @@ class Visit:
 
     def open(self, path="/", **screen):
         self.page.open(urljoin(self.service.url, path), **screen)
-        self.page.wait("main h1")
+        self.page.wait("#main h1, #provenance")  # a page or a report, and not the sign-in page
         return self.page
 
     def run(self):
