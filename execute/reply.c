@@ -121,6 +121,11 @@ static bool take_ledger(Cursor *cursor, const json_t *header, gsize bar_count, L
 {
     double trades = json_get_number(header, "trades"), warmup = json_get_number(header, "warmup");
     double open = (double)json_get_integer(header, "open_trades");
+    if (trades > MOST_TRADES || open > MOST_TRADES)
+        return error_set(error, ERROR_STRATEGY,
+                         "the strategy made more than the limit of %d trades\n"
+                         "use a shorter period, or trade less often",
+                         MOST_TRADES);
     if (!is_index(trades, MOST_TRADES + 1) || !is_index(open, MOST_TRADES + 1) ||
         !is_index(warmup, bar_count))
         return malformed("a count is out of range", error);

@@ -83,6 +83,11 @@ static bool refuse_time(const Reader *reader, const Row *row, GError **error)
                       "\"%s\" does not have the date order of %s\n"
                       "write all dates in one order, and name it with --date-order",
                       shown, reader->options->date_order ? "--date-order" : "the rows above it");
+    if (stamp_is_valid(cell, &stamp) && (stamp.year < FIRST_YEAR || stamp.year > LAST_YEAR))
+        return refuse(reader, row, error,
+                      "\"%s\" is outside the years %d to %d\n"
+                      "correct it, or pass --bad-bars drop to leave such rows out",
+                      shown, FIRST_YEAR, LAST_YEAR);
     return refuse(reader, row, error,
                   "\"%s\" is not a date or a time\n"
                   "write it like 2024-01-31 14:30, or pass --bad-bars drop to leave such rows out",

@@ -76,8 +76,9 @@ Feed *feed_parse(const char *spec, GError **error)
     if (!feed->provider || g_strv_length(parts) != 3 || !is_symbol(parts[1])) {
         g_autofree char *shown = text_excerpt(spec, 80), *examples = feed_list_examples();
         return error_null(error, ERROR_INPUT,
-                          "\"%s\" is not PROVIDER:SYMBOL:INTERVAL\nwrite it like one of %s", shown,
-                          examples);
+                          "\"%s\" is not PROVIDER:SYMBOL:INTERVAL\n"
+                          "write it like one of %s, with a symbol of up to %d characters",
+                          shown, examples, SYMBOL_LIMIT);
     }
     if (!set_interval(feed, parts[2], error) || !set_url(feed, error))
         return NULL;

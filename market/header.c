@@ -187,15 +187,26 @@ static Header *find_by_first_bar(Rows *rows, char separator, guint fewest_number
     return NULL;
 }
 
+/* A header that is past a limit could not be read, and only its own separator shows that. */
+static bool check_first_rows(Rows *rows, GError **error)
+{
+    for (const char *separator = "\n,;\t|"; *separator; separator++) {
+        rows_rewind(rows, *separator);
+        for (int i = 0; i < TITLE_LIMIT && rows_next(rows); i++)
+            continue;
+        if (!rows_check(rows, error))
+            return false;
+    }
+    return true;
+}
+
 static Header *explain_absence(Rows *rows, GError **error)
 {
+    if (!check_first_rows(rows, error))
+        return NULL;
     rows_rewind(rows, '\n');
     const Row *row = rows_next(rows);
     g_autofree char *first = row ? cell_excerpt(row->cells[0]) : NULL;
-    for (int i = 0; row && i < TITLE_LIMIT; i++)
-        row = rows_next(rows);
-    if (!rows_check(rows, error))
-        return NULL;
     const char *advice = "give a CSV file with the columns Date, Open, High, Low and Close";
     if (!first)
         return error_null(error, ERROR_INPUT, "%s is empty\n%s", rows_path(rows), advice);

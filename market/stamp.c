@@ -4,8 +4,6 @@
 
 #include "market/cell.h"
 
-#define FIRST_YEAR 1700
-#define LAST_YEAR 2200
 #define DAY_OF_1970 719163 /* as GDate counts */
 #define HOUR 3600
 

@@ -12,6 +12,8 @@ typedef enum {
     ORDER_YMD,
 } DateOrder;
 
+#define FIRST_YEAR 1700
+#define LAST_YEAR 2200
 #define ZONE_NAME_SIZE 40
 
 typedef struct {

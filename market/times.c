@@ -6,7 +6,8 @@
 #include "market/number.h"
 
 #define SERIAL_OF_1970 25569
-#define TIME_LIMIT (84000 * NANOSECONDS_PER_DAY) /* about the year 2200 */
+#define FIRST_TIME (-98615 * NANOSECONDS_PER_DAY) /* the start of FIRST_YEAR */
+#define END_OF_TIME (84371 * NANOSECONDS_PER_DAY) /* the end of LAST_YEAR */
 #define YEAR (365 * NANOSECONDS_PER_DAY)
 
 struct Times {
@@ -48,7 +49,7 @@ void times_free(Times *times)
 
 static bool scale(gint64 epoch, gint64 unit, gint64 *time)
 {
-    return !__builtin_mul_overflow(epoch, unit, time) && *time > -TIME_LIMIT && *time < TIME_LIMIT;
+    return !__builtin_mul_overflow(epoch, unit, time) && *time >= FIRST_TIME && *time < END_OF_TIME;
 }
 
 /* Joined downloads change unit midway, as Binance's did in 2025. Near 1970 a number's size says
@@ -69,7 +70,7 @@ static bool split_epoch(const char *cell, char decimal, gint64 *whole, double *f
     if (end != cell && *end == '\0')
         return *whole > G_MININT64;
     double value;
-    if (!number_parse(cell, decimal, &value) || fabs(value) > (double)TIME_LIMIT)
+    if (!number_parse(cell, decimal, &value) || fabs(value) > -(double)FIRST_TIME)
         return false;
     *whole = (gint64)value;
     *fraction = value - trunc(value);

@@ -53,9 +53,20 @@ TEST(sizes_must_match_exactly)
         assert_refused(DONE "}", HONEST, count, "not valid");
     assert_refused("{\"status\":\"done\",\"trades\":0,\"warmup\":0}", (double[]){1, 1, 1, 1}, 4,
                    "wrong length");
-    assert_refused("{\"status\":\"done\",\"trades\":1e18,\"warmup\":0}", HONEST, 9, "a count");
+    assert_refused("{\"status\":\"done\",\"trades\":-1,\"warmup\":0}", HONEST, 9, "a count");
     assert_refused("{\"status\":\"done\",\"trades\":1,\"warmup\":3}", HONEST, 9, "a count");
     assert_refused("\x80\x04pickle", HONEST, 9, "not a header");
+}
+
+/* At its limit a count is believed, so the fault is that the numbers are not there. */
+TEST(trades_and_own_bars_end_at_their_limits)
+{
+    assert_refused("{\"status\":\"done\",\"trades\":2000000,\"warmup\":0}", HONEST, 9,
+                   "a trade is missing");
+    assert_refused("{\"status\":\"done\",\"trades\":2000001,\"warmup\":0}", HONEST, 9,
+                   "limit of 2000000 trades\nuse a shorter period");
+    assert_refused(DONE ",\"own_bars\":30}", HONEST, 9, "lack a price");
+    assert_refused(DONE ",\"own_bars\":31}", HONEST, 9, "turned 3 bars into 31\ngive it --data");
 }
 
 /* After the honest ledger: the equity, a short of 5 from bar 1, and an order that closes it. */
@@ -122,6 +133,7 @@ int main(void)
         cmocka_unit_test(an_honest_reply_is_read),
         cmocka_unit_test(no_number_may_be_out_of_range),
         cmocka_unit_test(sizes_must_match_exactly),
+        cmocka_unit_test(trades_and_own_bars_end_at_their_limits),
         cmocka_unit_test(the_position_and_its_orders_are_checked),
         cmocka_unit_test(its_text_is_cleaned_and_capped),
     };
