@@ -8,6 +8,8 @@
 #include "sandbox/limits.h"
 
 #define MOST_DATA 100
+#define NAME_SIZE "of up to " G_STRINGIFY(LONGEST_IDENTIFIER) " characters"
+#define VALUE_SIZE "of up to " G_STRINGIFY(LONGEST_PARAM) " bytes"
 
 static GStrv data, params;
 static char *cash, *commission, *spread, *margin, *timeout, *strategy, *engine;
@@ -93,8 +95,8 @@ static bool add_params(json_t *into, GError **error)
             !*g_strstrip(halves[1]) || strlen(halves[1]) > LONGEST_PARAM ||
             json_object_set_new(into, halves[0], parse_value(halves[1])) != 0)
             return bad_value("--param", *param,
-                             "write NAME=VALUE, as in --param period=20, in at most " G_STRINGIFY(
-                                 LONGEST_PARAM) " characters",
+                             "write NAME=VALUE, as in --param period=20, with a name " NAME_SIZE
+                             " and a value " VALUE_SIZE,
                              error);
     }
     return true;
@@ -117,7 +119,8 @@ static bool add_data(json_t *request, GError **error)
 static bool add_names(json_t *request, GError **error)
 {
     if (strategy && !settings_is_name(strategy))
-        return bad_value("--strategy", strategy, "give the name of a class in the code", error);
+        return bad_value("--strategy", strategy, "give the name of a class in the code, " NAME_SIZE,
+                         error);
     if (engine && !g_str_equal(engine, "native") && !g_str_equal(engine, "reference"))
         return bad_value("--engine", engine, "give native or reference", error);
     json_object_update_new(request,

@@ -14,10 +14,12 @@
 
 #define MOST_PARAMS 100
 #define LONGEST_PARAM 1000
+#define LONGEST_IDENTIFIER 200
 #define MOST_REPAIRS 20
 
 /* Whether `text` could name a class or a parameter. */
 static inline bool settings_is_name(const char *text)
 {
-    return g_utf8_validate(text, -1, NULL) && g_regex_match_simple("^\\w{1,200}\\z", text, 0, 0);
+    return g_utf8_validate(text, -1, NULL) &&
+           g_regex_match_simple("^\\w{1," G_STRINGIFY(LONGEST_IDENTIFIER) "}\\z", text, 0, 0);
 }

@@ -43,7 +43,10 @@ static bool add_range(json_t *values, const char *text, const char *range, GErro
     double from = 0, to = 0, step = 0;
     if (g_strv_length(parts) != 3 || !read_number(parts[0], &from) || !read_number(parts[1], &to) ||
         !read_number(parts[2], &step))
-        return refuse(text, "is not a range of three numbers", FORMS, error);
+        return refuse(
+            text,
+            "is not a range of three numbers, each within " G_STRINGIFY(LARGEST_NUMBER) " of 0",
+            FORMS, error);
     if (step <= 0 || to < from)
         return refuse(text, "never reaches its end",
                       "give the lowest value, then the highest, then a step above zero", error);
