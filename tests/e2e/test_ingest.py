@@ -64,6 +64,6 @@ def test_a_bad_source_gets_a_cause_and_a_next_step(rbi, arguments, cause):
 
 
 def test_the_size_limit_of_text(rbi):
-    text = "word " * (2 << 20)
+    text = "words in" * 2**20 + "."
     assert "limit of 8 MiB" in rbi.error("ingest", "--file", rbi.write("a.txt", text), expect=2)
     assert "limit of 8.0" in rbi.error("ingest", "--text", "-", stdin=text, expect=2)

@@ -228,7 +228,7 @@ def test_the_time_limit(rbi):
 
 
 def test_the_size_limit_holds_for_files_and_downloads(rbi):
-    large = b"%PDF-1.4" + bytes(64 << 20)
+    large = b"%PDF-1.4".ljust((64 << 20) + 1, b"\0")
     assert "limit of 64.0" in rbi.error("ingest", "--pdf", rbi.write("a.pdf", large), expect=2)
     (rbi.folder / "a.pdf").unlink()
     with Loopback(lambda request: request.reply(large)) as server:

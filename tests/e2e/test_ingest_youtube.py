@@ -103,7 +103,7 @@ FAILURES = {
     "no captions; they are turned off": (2, *refusal("OK", "")),
     "empty captions": (5, CAPTIONS, ("",)),
     "captions are not in the known form": (5, CAPTIONS, ("<html></html>",)),
-    "larger than the limit of 8.0": (5, CAPTIONS, (bytes(9 << 20),)),
+    "larger than the limit of 8.0": (5, CAPTIONS, (bytes((8 << 20) + 1),)),
 }
 
 

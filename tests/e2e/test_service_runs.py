@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import io
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -377,12 +378,26 @@ def described_inputs(operation):
     return resolve(body["schema"])["properties"] if body else fields
 
 
+def edges_of(schema):
+    """Yields a value at each of the schema's limits, with one just past it."""
+    for key, outward in (("minimum", -1), ("maximum", 1)):
+        if key in schema:
+            end, is_whole = schema[key], schema["type"] == "integer"
+            yield end, end + outward if is_whole else math.nextafter(end, outward * math.inf)
+    if "maxLength" in schema:
+        yield "x" * schema["maxLength"], "x" * (schema["maxLength"] + 1)
+    if "maxItems" in schema:
+        yield ["x"] * schema["maxItems"], ["x"] * (schema["maxItems"] + 1)
+        yield from (([at], [past]) for at, past in edges_of(schema["items"]))
+
+
 def test_each_route_takes_the_fields_and_ranges_that_are_described(client):
     for path, item in OPENAPI["paths"].items():
         for method, operation in item.items():
             if path == "/healthz":
                 continue
-            url, fields = path.format(run="00000000", name="x"), described_inputs(operation)
+            url = path.format(run="00000000", schedule="00000000", name="x")
+            fields = described_inputs(operation)
 
             def refusal(name, value, url=url, method=method):
                 if method == "post":
@@ -392,6 +407,11 @@ def test_each_route_takes_the_fields_and_ranges_that_are_described(client):
             taken = refusal("unknown", 1).partition("this takes: ")[2]
             assert set(filter(None, taken.split(", "))) == set(fields), (method, path)
             for name, schema in fields.items():
-                if "maximum" in schema:
-                    ends = refusal(name, schema["maximum"] * 2).split()[-3::2]
-                    assert list(map(float, ends)) == [schema["minimum"], schema["maximum"]]
+                for at, past in edges_of(schema):
+                    assert refusal(name, past).startswith(f'"{name}" is not valid'), (path, name)
+                    if method == "post":  # fields are checked in order, so this one has passed
+                        both = {name: at, "unknown": 1}
+                        assert "no field" in client.post(url, both, expect=400).message
+                    else:
+                        answer = client.request(method.upper(), f"{url}?{name}={at}")
+                        assert f'"{name}\\" is not valid'.encode() not in answer.body

@@ -1,0 +1,67 @@
+"""The table in docs/limits.md, from which the tests of limits take their values."""
+
+import re
+from dataclasses import dataclass
+
+import pytest
+from product import BUILD, ROOT
+
+PLAIN_ONLY = pytest.mark.skipif(BUILD.name == "sanitized", reason="it only repeats a comparison")
+
+SCALES = {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "hour": 3600, "day": 86400}
+
+
+def quantities(text):
+    """Each number in `text`, in bytes or seconds if it has a unit."""
+    found = []
+    for digits, unit in re.findall(r"(-?\d[\d,.e]*) ?([A-Za-z]*)", text):
+        value = float(digits.replace(",", "")) * SCALES.get(unit.removesuffix("s"), 1)
+        found.append(int(value) if value.is_integer() else value)
+    return found
+
+
+@dataclass
+class Row:
+    values: list
+    setting: str | None
+    setting_range: list
+
+
+def read_table():
+    rows = {}
+    for line in (ROOT / "docs/limits.md").read_text().splitlines():
+        if line.startswith("| ") and not line.startswith("| what |"):
+            what, value, setting, _ = (cell.strip() for cell in line.strip("|").split("|"))
+            name, _, ends = setting.partition(", ")
+            assert what not in rows, f"two rows are called {what}"
+            rows[what] = Row(quantities(value), name.strip("`") or None, quantities(ends))
+    return rows
+
+
+TABLE = read_table()
+TRIED = set()
+
+
+def limit(what):
+    """A row's value, or the ends of its range. Call it as the module loads, so that it counts."""
+    TRIED.add(what)
+    values = TABLE[what].values
+    return values[0] if len(values) == 1 else values
+
+
+def settings(*prefixes):
+    """The range of each setting whose name starts so."""
+    rows = [row for row in TABLE.values() if (row.setting or "").startswith(prefixes)]
+    return {row.setting: row.setting_range for row in rows}
+
+
+def kept_files(rbi):
+    """All that is stored outside the database, whose own files change when it is opened."""
+    paths = [*rbi.home.glob("runs/**/*"), *rbi.home.glob("data/**/*")]
+    return {path: path.read_bytes() for path in paths if path.is_file()}
+
+
+def assert_explains(message, *words):
+    cause, _, step = message.partition("\n")
+    assert cause and step, f"no next step: {message}"
+    assert all(str(word) in message for word in words), message

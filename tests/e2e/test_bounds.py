@@ -1,0 +1,495 @@
+"""Each limit of the command line, at the value in docs/limits.md and just past it."""
+
+import json
+import math
+import os
+from datetime import UTC, datetime
+
+import pytest
+from bounds import PLAIN_ONLY, assert_explains, kept_files, limit, settings
+from confined import Runner
+from loopback import Loopback
+from model_server import SPEC, delta, refuses
+from pdfs import draw_pdf, make_pdf
+from product import BUILD, Rbi
+from served import HOSTILE
+from strategies import IDEA, strategy
+
+pytestmark = PLAIN_ONLY
+
+DONE, FAILED, BAD_INPUT, REJECTED, AWAITING, UNAVAILABLE = range(6)
+HEADER = "Date,Open,High,Low,Close,Volume"
+BARS = ["2024-01-02,1,2,1,2,5", "2024-01-03,1,2,1,2,5"]
+TRIALS = []
+
+
+def trial(what, words, accepted=DONE, refused=BAD_INPUT, step=1):
+    """The function gives rbi's arguments for a size. `words` are in the refusal, with {} for the
+    limit. If the row is a range, both of its ends are tried."""
+
+    def register(arguments):
+        value = limit(what)
+        ends = (
+            zip(value, (-step, step), strict=True) if isinstance(value, list) else [(value, step)]
+        )
+        for end, beyond in ends:
+            row = arguments, end, end + beyond, words.format(end), accepted, refused
+            TRIALS.append(pytest.param(*row, id=f"{what}: {end}"))
+        return arguments
+
+    return register
+
+
+def sparse(rbi, name, size, start=""):
+    os.truncate(rbi.write(name, start), size)
+    return name
+
+
+def run_with(rbi, *flags):
+    """The gate rejects this code, once everything else is accepted, and so nothing runs."""
+    return "run", "--code", rbi.write("hostile.py", HOSTILE), "--data", prices(rbi), *flags
+
+
+def prices(rbi, rows=(HEADER, *BARS)):
+    return rbi.write("prices.csv", "\n".join(rows) + "\n")
+
+
+@trial("the config file", "limit of 64")
+def config_file(rbi, size):
+    rbi.write(".config/rbi/config", "#" * size)
+    return ["list"]
+
+
+@trial("`--data` flags", "at most {}", REJECTED)
+def data_flags(rbi, count):
+    more = [rbi.write(f"{n}.csv", prices(rbi).read_text()) for n in range(count - 1)]
+    return run_with(rbi, *(f"--data={path}" for path in more))
+
+
+@trial("`--param` flags", "at most {}", REJECTED)
+def param_flags(rbi, count):
+    return run_with(rbi, *(f"--param=p{n}=1" for n in range(count)))
+
+
+@trial("a parameter's value", "{} bytes", REJECTED)
+def param_value(rbi, size):
+    return run_with(rbi, "--param", "p=" + "x" * size)
+
+
+@trial("a parameter's or a class's name", "{} characters", REJECTED)
+def param_name(rbi, size):
+    return run_with(rbi, "--param", "é" * size + "=1")
+
+
+@trial("a parameter's or a class's name", "{} characters", REJECTED)
+def class_name(rbi, size):
+    return run_with(rbi, "--strategy", "S" * size)
+
+
+@trial("a key, URL or model for `init`", "up to {} bytes")
+def model_name(rbi, size):
+    return "init", "--preset", "ollama", "--no-test", "--model", "m" * size
+
+
+@trial("a text or caption file, and any source's text", "limit of 8 MiB")
+def text_file(rbi, size):
+    return "ingest", "--file", rbi.write("a.txt", IDEA.ljust(size))
+
+
+@trial("a PDF, or any file in a batch", "limit of 64")
+def pdf_file(rbi, size):
+    pdf = make_pdf(IDEA)
+    sparse(rbi, "a.pdf", size, pdf)
+    with (rbi.folder / "a.pdf").open("r+b") as file:
+        ending = pdf[pdf.rindex(b"startxref") :]
+        file.seek(size - len(ending))
+        file.write(ending)
+    return "ingest", "--pdf", "a.pdf"
+
+
+@trial("pages of a PDF", "over the limit of {}")
+def pdf_pages(rbi, count):
+    def small(canvas):
+        canvas.setPageSize((600, 3))  # quick to draw
+
+    pdf = draw_pdf(lambda canvas: canvas.drawString(72, 700, IDEA), *[small] * (count - 1))
+    return "ingest", "--pdf", rbi.write("a.pdf", pdf)
+
+
+@trial("a file for `--code`, `--response` or `verify`", "limit of 64", REJECTED)
+def code_file(rbi, size):
+    return "verify", sparse(rbi, "a.py", size, "x = 1\n")
+
+
+@trial("a saved answer, after its reasoning", "limit of 4 MiB")
+def saved_answer(rbi, size):
+    return "verify", rbi.write("a.md", f"```python\n{strategy()}```\n".ljust(size, "."))
+
+
+@trial("a row, with its line break", "limit of 64 KiB")
+def row_size(rbi, size):
+    rows = [HEADER + ",Note", BARS[0] + ",x", f"{BARS[1]},".ljust(size - 1, "x")]
+    return "data", "add", "mine", prices(rbi, rows)
+
+
+@trial("cells in a row", "limit of {} cells")
+def row_cells(rbi, count):
+    return "data", "add", "mine", prices(rbi, [row + ",x" * (count - 6) for row in (HEADER, *BARS)])
+
+
+@trial("rows down to the header", "first {} rows")
+def title_rows(rbi, count):
+    return "data", "add", "mine", prices(rbi, ["A title"] * (count - 1) + [HEADER, *BARS])
+
+
+@trial("numeric columns", "limit of {} numeric columns")
+def numeric_columns(rbi, count):
+    rows = [HEADER + ",x" * (count - 5), *(bar + ",1" * (count - 5) for bar in BARS)]
+    return "data", "add", "mine", prices(rbi, rows)
+
+
+@trial("the fewest bars", "at least two", step=-1)
+def fewest_bars(rbi, count):
+    return "data", "add", "mine", prices(rbi, [HEADER, *BARS[:count]])
+
+
+@trial("a bar's year", "{}")
+def years(rbi, year):
+    rows = [f"{year}-{day},1,2,1,2,5" for day in ("01-01", "12-31")]
+    return "data", "add", "mine", prices(rbi, [HEADER, *rows])
+
+
+@trial("a bar's year", "prices.csv:")
+def years_as_epochs(rbi, year):
+    times = [datetime(year, *day, tzinfo=UTC).timestamp() for day in ((1, 1), (12, 31, 23))]
+    return "data", "add", "mine", prices(rbi, [HEADER, *(f"{t:.0f},1,2,1,2,5" for t in times)])
+
+
+@trial("a name for data", "{}")
+def data_name(rbi, size):
+    return "data", "add", "n" * size, prices(rbi)
+
+
+@trial("an account's name", "up to {}")
+def account_name(rbi, size):
+    return "token", "create", "a" * size
+
+
+@trial("a token's label", "up to {} bytes")
+def token_label(rbi, size):
+    return "token", "create", "alice", "--label", "x" * size
+
+
+def batch_of(rbi, text):
+    rbi.write("hostile.py", HOSTILE)
+    return "batch", rbi.write("list.txt", text), "--data", prices(rbi)
+
+
+@trial("a batch's list", "limit of 8", FAILED)
+def batch_list(rbi, size):
+    return batch_of(rbi, "hostile.py\n".ljust(size, "x"))
+
+
+@trial("sources of a batch", "limit of {} sources", FAILED)
+def batch_sources(rbi, count):
+    return batch_of(rbi, "hostile.py\n" * count)
+
+
+@trial("`RBI_EXECUTOR_SECRET`", "{}", REJECTED)
+def executor_secret(rbi, size):
+    rbi.env |= {"RBI_EXECUTOR": "http://127.0.0.1:1", "RBI_EXECUTOR_SECRET": "S" * size}
+    return run_with(rbi)
+
+
+@pytest.mark.parametrize(("arguments", "at", "past", "words", "accepted", "refused"), TRIALS)
+def test_a_size_is_taken_at_its_limit_and_refused_past_it(
+    rbi, arguments, at, past, words, accepted, refused
+):
+    rbi(*arguments(rbi, at), expect=accepted)
+    before = kept_files(rbi)
+    assert_explains(rbi.error(*arguments(rbi, past), expect=refused), words)
+    assert kept_files(rbi) == before
+
+
+def nested_blocks(depth):
+    return "".join(" " * level + "if True:\n" for level in range(depth)) + " " * depth + "pass\n"
+
+
+def advice(count):
+    """Each line gets a finding of low severity, which passes."""
+    return strategy("\n".join(f"self.missing_{n}" for n in range(count)))
+
+
+GATE = [
+    (limit("the code"), lambda size: "#" * size),
+    (limit("open brackets"), lambda count: "x = " + "[" * count + "]" * count),
+    (limit("nested blocks"), nested_blocks),
+    (limit("tokens in a statement"), lambda count: "".join("1,"[n % 2] for n in range(count))),
+    # The statement and the number are two of the levels.
+    (limit("depth of the syntax tree"), lambda depth: "-" * (depth - 2) + "1"),
+    (limit("findings"), advice),
+]
+
+
+@pytest.mark.parametrize(("most", "code"), GATE, ids=[str(row[0]) for row in GATE])
+def test_the_gate_passes_code_at_each_limit_and_no_larger(rbi, most, code):
+    rbi("verify", rbi.write("a.py", code(most)), expect=DONE)
+    findings = rbi.json("verify", rbi.write("a.py", code(most + 1)), expect=REJECTED)["findings"]
+    assert [one["rule"] for one in findings if one["severity"] != "low"] == ["size"]
+
+
+def flags(*names):
+    return {name: limit(f"`{name}`") for name in names}
+
+
+RUN = ["run", "--code", "hostile.py", "--data", "prices.csv"]
+
+# The ranges that a command reads; the command; what it says once it has accepted them all.
+RANGES = [
+    (
+        flags("--cash", "--commission", "--spread", "--margin", "--timeout", "--repairs"),
+        RUN,
+        "gate",
+    ),
+    (settings("RBI_LIMIT_", "RBI_REMOTE_", "RBI_QUEUE_"), RUN, "gate"),
+    (settings("RBI_LLM_"), ["run", "--text", IDEA, "--data", "prices.csv"], "404"),
+    (settings("RBI_FETCH_"), ["data", "fetch", "binance:BTCUSDT:1d"], "404"),
+    (settings("RBI_PDF_"), ["ingest", "--pdf", "a.pdf"], "PDF"),
+    (flags("--jobs", "--budget"), ["batch", "missing.txt"], "missing.txt"),
+    (flags("--slots"), ["worker"], "RBI_QUEUE"),
+    ({"--limit": limit("`--limit` of `list`")}, ["list"], "runs"),
+    ({"--limit": limit("`--limit` of `account log`")}, ["account", "log", "nobody"], "no account"),
+]
+
+
+@pytest.mark.parametrize(("ranges", "command", "words"), RANGES, ids=[min(r[0]) for r in RANGES])
+def test_a_number_is_taken_at_each_end_of_its_range_and_no_further(rbi, ranges, command, words):
+    def answer(values):
+        given = [f"{name}={value!r}" for name, value in values.items() if name.startswith("--")]
+        env = {name: repr(value) for name, value in values.items() if name.startswith("RBI_")}
+        return rbi(*command, *given, "--json", env=env)
+
+    run_with(rbi)
+    rbi.write("a.pdf", "%PDF-1.4")
+    with Loopback(lambda request: request.reply("", 404)) as server:
+        rbi.env |= dict.fromkeys(("RBI_LLM_URL", "RBI_BINANCE_URL", "RBI_EXECUTOR"), server.url)
+        rbi.env |= {"RBI_EXECUTOR_SECRET": "S" * 32}
+        for side, outward in enumerate((-math.inf, math.inf)):
+            said = answer({name: ends[side] for name, ends in ranges.items()}).stdout
+            assert words in said and "give a number" not in said
+            for name, ends in ranges.items():
+                refusal = answer({name: math.nextafter(ends[side], outward)})
+                assert refusal.code == BAD_INPUT
+                assert_explains(refusal.message, name, "from {:.15g} to {:.15g}".format(*ends))
+
+
+REDIRECTS = limit("redirects of a download")
+
+
+def test_redirects(rbi):
+    def answer(request):
+        left = int(request.path[1:])
+        request.reply(make_pdf(IDEA), 302 if left else 200, {"Location": f"/{left - 1}"})
+
+    with Loopback(answer) as server:
+        rbi("ingest", "--pdf", f"{server.url}/{REDIRECTS}", expect=DONE)
+        message = rbi.error("ingest", "--pdf", f"{server.url}/{REDIRECTS + 1}", expect=BAD_INPUT)
+    assert_explains(message, f"more than {REDIRECTS}")
+
+
+SYMBOL, PAGE = limit("a provider's symbol"), limit("a provider's answer")
+ATTEMPTS = limit("attempts at a provider's page")
+
+
+def test_a_providers_symbol_answer_and_attempts(rbi):
+    bars = json.dumps([[day * 86_400_000, "1", "2", "1", "2", "5"] for day in (19000, 19001)])
+    script = []
+    with Loopback(lambda request: request.reply(*(script.pop(0) if script else ["[]"]))) as server:
+        rbi.env |= {"RBI_BINANCE_URL": server.url, "RBI_FETCH_BACKOFF": "0"}
+        fetch = ("data", "fetch", "--refresh", f"binance:{'X' * SYMBOL}:1d")
+        script += [("", 503)] * (ATTEMPTS - 1) + [[bars.ljust(PAGE)]]
+        assert rbi.json(*fetch)["bars"] == 2
+        before = kept_files(rbi)
+
+        script += [[bars.ljust(PAGE + 1)]]
+        assert_explains(rbi.error(*fetch, expect=UNAVAILABLE), "limit of 32")
+        script += [("", 503)] * ATTEMPTS + [[bars]]
+        assert_explains(rbi.error(*fetch, expect=UNAVAILABLE), "HTTP 503")
+        longer = f"binance:{'X' * (SYMBOL + 1)}:1d"
+        assert_explains(rbi.error("data", "fetch", longer, expect=BAD_INPUT), f"up to {SYMBOL}")
+    assert kept_files(rbi) == before
+
+
+PRICE_FILE = limit("a price file")
+
+
+def test_a_price_file_at_its_limit_is_read(rbi):
+    def refusal(size):
+        return rbi.error("data", "show", sparse(rbi, "a.csv", size, HEADER), expect=BAD_INPUT)
+
+    assert "limit" not in refusal(PRICE_FILE)  # but it holds only NULs
+    assert_explains(refusal(PRICE_FILE + 1), "limit of 4 GiB")
+
+
+WAITS = [
+    (limit("a provider's `Retry-After`"), ["data", "fetch", "binance:BTCUSDT:1d"]),
+    (limit("the model's `Retry-After`"), ["run", "--text", IDEA]),
+]
+
+
+@pytest.mark.parametrize(("longest", "command"), WAITS, ids=["provider", "model"])
+def test_retry_after_is_obeyed_up_to_its_limit(rbi, longest, command):
+    waits = [longest + 1, longest]
+    with Loopback(lambda request: request.reply("", 429, {"Retry-After": waits.pop(0)})) as server:
+        rbi.env |= dict.fromkeys(("RBI_LLM_URL", "RBI_BINANCE_URL"), server.url)
+        assert_explains(rbi.error(*command, expect=UNAVAILABLE), f"{longest + 1} s")
+        with rbi.start(*command) as process:
+            said = next((line for line in process.stderr if b"trying again" in line), b"")
+            process.kill()
+    assert f"in {longest} s" in said.decode()
+
+
+ANSWER, SPEC_SIZE = limit("an answer with its reasoning"), limit("a spec")
+WORDS, PARTS = limit("the words of `revise`"), limit("parts of a source")
+
+
+def answering(spec, size):
+    pieces = delta(reasoning_content="x" * (size - len(spec))) + delta("stop", content=spec)
+    return lambda request: request.reply(pieces, headers={"Content-Type": "text/event-stream"})
+
+
+def test_the_models_answer_its_spec_and_a_revision(rbi, model):
+    run = ("run", "--text", IDEA, "--data", prices(rbi))
+    spec = SPEC[:-1].ljust(SPEC_SIZE - 1) + "}"
+    model.script = [answering(spec, ANSWER)]
+    parent = rbi.json(*run, expect=AWAITING)["run"]
+    rbi("revise", parent, "x" * WORDS, expect=AWAITING)
+    before = kept_files(rbi)
+
+    assert_explains(rbi.error("revise", parent, "x" * (WORDS + 1), expect=BAD_INPUT), WORDS)
+    model.script = [answering(spec, ANSWER + 1)]
+    assert_explains(rbi.error(*run, expect=UNAVAILABLE), "limit of 4 MiB")
+    model.script = [answering("{ " + spec[1:], SPEC_SIZE + 1)] * 2
+    assert_explains(rbi.error(*run, expect=UNAVAILABLE), "limit of 64 KiB")
+    assert kept_files(rbi).items() >= before.items()
+
+
+def test_a_source_in_too_many_parts_costs_no_question(rbi, model):
+    def run(size, expect):
+        path = rbi.write("long.txt", "x" * size)
+        return rbi.error("run", "--file", path, expect=expect, env={"RBI_LLM_CONTEXT": "2048"})
+
+    size = PARTS * 3072  # at 1.5 bytes for each token of context
+    assert_explains(run(size + 1, BAD_INPUT), f"{PARTS} parts")
+    assert model.requests == []
+    model.script = [refuses(402, "Insufficient Balance")]
+    assert "no balance" in run(size, UNAVAILABLE)
+
+
+LINE = limit("a line of the list")
+
+
+def test_a_long_line_fails_alone(rbi):
+    lines = "".join("hostile.py".ljust(size) + "\n" for size in (LINE + 1, LINE))
+    said = rbi(*batch_of(rbi, lines), expect=FAILED).stdout
+    assert said.count(f"limit of {LINE} bytes") == 1 and "line 2: hostile.py (run " in said
+
+
+# Each takes all that it can get, and prints how much that was. test_limits.py has the messages.
+GREEDY = """
+import contextlib, os, threading, time
+
+def count(take):
+    taken = 0
+    with contextlib.suppress(OSError, RuntimeError):
+        while True:
+            taken += take()
+    return taken
+
+def fill(name):
+    with open(name, "wb", buffering=0) as file:
+        return count(lambda: file.write(bytes(1000_000)))
+
+sizes = [fill(f"/tmp/{n}") for n in range(9)]
+print(max(sizes), sum(sizes))
+count(lambda: threading.Thread(target=time.sleep, args=(99,), daemon=True).start() or 1)
+print(threading.active_count())
+files = []
+count(lambda: files.append(os.open("/tmp/0", os.O_RDONLY)) or 1)
+print(max(files) + 1)
+"""
+SHARES = [
+    limit(what) for what in ("a file that it writes", "the size of `/tmp`", "threads", "open files")
+]
+TMP_FILES, OUTPUT = limit("files in `/tmp`"), limit("output")
+
+
+def test_a_backtest_gets_its_share_of_the_machine_and_no_more(open_folder):
+    runner = Runner(BUILD, open_folder, None)
+    assert list(map(int, runner.run(GREEDY).stdout.split())) == SHARES
+
+    def use(files, output):
+        return runner.run(
+            f"import os, time\nfor n in range({files}): open(f'/tmp/{{n}}', 'w').close()\n"
+            f"os.write(1, bytes({output}))\ntime.sleep(0.3 if {files} <= {TMP_FILES} else 60)"
+        )
+
+    assert use(TMP_FILES - 1, OUTPUT).returncode == DONE  # /tmp itself is one
+    assert_explains(use(TMP_FILES + 1, 0).stderr, f"count limit of {TMP_FILES}")
+    assert_explains(use(0, OUTPUT + 1).stderr, f"output limit of {OUTPUT >> 20} MiB")
+
+
+SWEEP_BARS, POINTS = limit("the fewest bars for a sweep"), limit("points of a sweep")
+SWEEP_VALUE, WEBHOOK = limit("a value in a sweep's list"), limit("a webhook's URL")
+INDICATORS, RECORDED = limit("indicators that are kept"), limit("parameters that are recorded")
+LARGEST = limit("a number in a sweep's range, of either sign")
+PERIODS = limit("`--every` and `--stale-after`")
+
+
+@pytest.fixture(scope="module")
+def tested(tmp_path_factory):
+    """rbi, with a run on one bar too few for a sweep, of an indicator and a parameter too many."""
+    rbi = Rbi(tmp_path_factory.mktemp("tested"))
+    rows = [f"{1980 + n}-01-02,1,2,1,2,5" for n in range(SWEEP_BARS - 1)]
+    names = " = ".join(["n", *(f"p{n}" for n in range(RECORDED))])
+    code = strategy(on_init=f"for _ in range({INDICATORS + 1}): self.I(lambda: self.data.Close)")
+    code = code.replace("(Strategy):\n", f"(Strategy):\n    {names} = 1\n")
+    rbi.run_code(code, "--data", prices(rbi, [HEADER, *rows]))
+    return rbi
+
+
+def test_a_result_keeps_the_first_indicators_and_parameters(tested):
+    result = tested.json("show", "last")["results"][0]
+    assert (len(result["indicators"]), len(result["params"])) == (INDICATORS, RECORDED)
+
+
+def test_sweeps(tested):
+    def refusal(values):
+        return tested.error("sweep", "last", "--param", f"n={values}", expect=BAD_INPUT)
+
+    before = kept_files(tested)
+    # The grid is accepted first, so the bars are the next thing to be refused.
+    for values in (f"1:{POINTS}:1", ",".join(map(str, range(POINTS))), "a," + "b" * SWEEP_VALUE):
+        assert_explains(refusal(values), f"at least {SWEEP_BARS}")
+    for values in (f"0:{POINTS}:1", ",".join(map(str, range(POINTS + 1)))):
+        assert_explains(refusal(values), f"at most {POINTS} points")
+    assert_explains(refusal(f"-{LARGEST}:{LARGEST}:{LARGEST}"), f"at least {SWEEP_BARS}")
+    assert_explains(refusal(f"0:{LARGEST + 1}:{LARGEST}"), f"{LARGEST:g}".replace("+", ""))
+    assert_explains(refusal("a," + "b" * (SWEEP_VALUE + 1)), f"1 to {SWEEP_VALUE}")
+    assert kept_files(tested) == before
+
+
+def test_schedules(tested):
+    add, (shortest, longest) = ("schedule", "add", "last"), PERIODS
+    hook = "http://127.0.0.1:1/".ljust(WEBHOOK, "x")  # no tick follows, so nothing is sent
+    for seconds in PERIODS:
+        times = (f"--every={seconds}s", f"--stale-after={seconds}s")
+        tested("schedule", "remove", tested.json(*add, *times, "--webhook", hook)["id"], expect=0)
+    before = kept_files(tested)
+    for flag in ("--every", "--stale-after"):
+        for seconds in (shortest - 1, longest + 1):
+            assert_explains(
+                tested.error(*add, f"{flag}={seconds}s", expect=BAD_INPUT), "1s to 366d"
+            )
+    assert_explains(tested.error(*add, "--webhook", hook + "x", expect=BAD_INPUT), WEBHOOK)
+    assert kept_files(tested) == before

@@ -1,0 +1,150 @@
+"""Each limit of the service, at the value in docs/limits.md and just past it."""
+
+import contextlib
+import json
+
+import pytest
+from bounds import PLAIN_ONLY, TABLE, assert_explains, limit, settings
+from served import HOSTILE, PRICES, serving
+from service import API, multipart
+
+pytestmark = PLAIN_ONLY
+
+RUNS = f"{API}/runs"
+QUOTAS = {
+    row.setting: limit(what)
+    for what, row in TABLE.items()
+    if row.setting and not row.setting.startswith("RBI_")
+}
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("bounds"), "--workers", "0") as service:
+        yield service
+
+
+@pytest.fixture
+def client(service):
+    return service.client()
+
+
+def test_an_account_starts_with_the_tables_limits(service, client):
+    limits = client.get(f"{API}/account").json["limits"]
+    assert {name: one["limit"] for name, one in limits.items()} == QUOTAS
+    for name, (least, most) in settings(*QUOTAS).items():
+        service.rbi("account", "set", client.account, f"{name}={most}", f"{name}={least}", expect=0)
+        for value in (least - 1, most + 1):
+            said = service.rbi.error("account", "set", client.account, f"{name}={value}", expect=2)
+            assert_explains(said, name, f"from {least} to {most:g}")
+
+
+def test_an_upload(client):
+    """Its declared size decides, so the bytes need not be sent."""
+
+    def first_line(size):
+        head = client.headers | {"Content-Length": size, "Expect": "100-continue"}
+        with contextlib.closing(client.service.connect()) as connection:
+            connection.request("PUT", f"{API}/data/mine", headers=head)
+            return connection.sock.makefile().readline()
+
+    client.put(f"{API}/data/mine", PRICES, expect=200)
+    assert " 100 " in first_line(QUOTAS["upload_bytes"])
+    assert " 413 " in first_line(QUOTAS["upload_bytes"] + 1)
+    assert '"mine"' in client.get(f"{API}/data").body.decode()
+
+
+BODY, VALUES = limit("a JSON body, or a form's fields"), limit("values in it")
+STRAY, KEY = limit("a body where none is needed"), limit("an `Idempotency-Key`")
+ITEMS, FILE_NAME = limit("items in a field's list"), limit("an uploaded file's name")
+
+
+def test_the_parts_of_a_request(client):
+    def refusal(body, status, **options):
+        return client.post(RUNS, body, expect=status, **options).message
+
+    def with_values(count):
+        return {"many": [0] * (count - 1)}  # the list is one
+
+    submission = {"code": HOSTILE, "data": ["sample:BTCUSD"] * ITEMS}
+    body, key = json.dumps(submission).ljust(BODY), "k" * KEY
+    run = client.post(RUNS, body, headers={"Idempotency-Key": key}, expect=202).json["run"]
+    assert_explains(refusal(body + " ", 413), "1 MiB")
+    assert_explains(refusal(body, 400, headers={"Idempotency-Key": key + "k"}), KEY)
+    assert_explains(refusal(submission | {"data": ["sample:BTCUSD"] * (ITEMS + 1)}, 400), ITEMS)
+    assert "no field" in refusal(with_values(VALUES), 400)
+    assert_explains(refusal(with_values(VALUES + 1), 413), f"{VALUES} values")
+
+    client.get(RUNS, body="{}".ljust(STRAY), expect=200)
+    assert_explains(client.get(RUNS, body="{}".ljust(STRAY + 1), expect=413).message, "no body")
+    assert [one["run"] for one in client.runs()] == [run]
+
+    name = "a.py".rjust(FILE_NAME, "x")
+    for given in ("y" + name[1:], "y" + name):
+        form, headers = multipart(("file", HOSTILE.encode(), given))
+        title = client.post(RUNS, form, headers=headers, expect=202).json["title"]
+        assert title.startswith("y") == (len(given) == FILE_NAME)
+
+
+SESSIONS = limit("an account's sessions")
+
+
+def test_a_session_too_many_ends_the_oldest(service, client):
+    browsers = [service.browser(client) for _ in range(SESSIONS)]
+    browsers[0].get(RUNS, expect=200)
+    browsers.append(service.browser(client))
+    assert [browser.get(RUNS).status for browser in browsers] == [401] + [200] * SESSIONS
+
+
+STREAMS = limit("an account's open streams, changes, searches and reports")
+
+
+def test_open_streams(service, client):
+    path = f"{RUNS}/{client.submit(code=HOSTILE)}/events"
+    with contextlib.ExitStack() as streams:
+        for _ in range(STREAMS):
+            connection, response = client.send("GET", path)
+            streams.callback(connection.close)
+            assert streams.enter_context(response).status == 200
+        assert_explains(client.get(path, expect=429).message, "too many")
+        service.client().submit(code=HOSTILE)
+
+
+CONNECTIONS = limit("connections")
+
+
+def test_connections_and_the_longest_settings(tmp_path):
+    longest = {name: str(ends[1]) for name, ends in settings("RBI_SERVE_").items()}
+    with serving(tmp_path, "--workers", "0", **longest) as service, contextlib.ExitStack() as stack:
+
+        def check_health():
+            connection, response = service.anonymous.send("GET", "/healthz")
+            stack.callback(connection.close)
+            return response.read()
+
+        assert all(check_health() for _ in range(CONNECTIONS))
+        with contextlib.closing(service.connect()) as extra, pytest.raises(OSError):
+            extra.timeout = 0.3
+            extra.request("GET", "/healthz")
+            extra.getresponse()
+
+
+RANGES = settings("RBI_SERVE_", "RBI_WORKER_") | {"--workers": limit("`--workers`")}
+PEM = limit("a TLS certificate or key")
+
+
+def test_a_server_starts_only_within_its_ranges(rbi):
+    serve = ("serve", "--listen", "127.0.0.1:0")
+    for name, (least, most) in RANGES.items():
+        command = ("executor", *serve[1:]) if "WORKER" in name else serve
+        for value in (least - 0.001, most + 0.001):
+            flags = [f"{name}={value}"] if name.startswith("--") else []
+            env = {name: str(value), "RBI_EXECUTOR_SECRET": "S" * 32}
+            said = rbi.error(*command, *flags, env=env, expect=2)
+            assert_explains(said, name, f"from {least} to {most}")
+
+    tls = (*serve, "--tls-cert", "a.pem", "--tls-key", "a.pem")
+    rbi.write("a.pem", "x" * PEM)
+    assert "give PEM files that match" in rbi.error(*tls, expect=2)
+    rbi.write("a.pem", "x" * (PEM + 1))
+    assert_explains(rbi.error(*tls, expect=2), "limit of 1")
