@@ -21,9 +21,11 @@ static char *ask_for_code(const Model *model, const char *purpose, const char *t
     if (!answer)
         return NULL;
     const char *fault = NULL;
-    return extract_code(answer, &fault)
-               ?: error_null(error, ERROR_UNAVAILABLE, "the model's answer %s\nstart a new run",
-                             fault);
+    char *code = extract_code(answer, &fault);
+    if (!code)
+        g_set_error(error, CHAT_BAD_ANSWER, ERROR_UNAVAILABLE,
+                    "the model's answer %s\nstart a new run", fault);
+    return code;
 }
 
 char *generate_code(const Model *model, const char *spec, const char *allowlist, GError **error)

@@ -109,10 +109,12 @@ static char *research(Reading *reading, const char *source, GError **error)
         }
         g_autofree char *longer = g_steal_pointer(&text);
         text = take_notes(reading, longer, error);
-        if (text && strlen(text) >= length)
-            return error_null(error, ERROR_UNAVAILABLE,
-                              "the model's notes on a long source are no shorter than the source\n"
-                              "pass only the pages with the rules, or use a stronger model");
+        if (text && strlen(text) >= length) {
+            g_set_error(error, CHAT_BAD_ANSWER, ERROR_UNAVAILABLE,
+                        "the model's notes on a long source are no shorter than the source\n"
+                        "pass only the pages with the rules, or use a stronger model");
+            return NULL;
+        }
     }
     return NULL;
 }

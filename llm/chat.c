@@ -142,7 +142,7 @@ static Trouble judge(const Chat *chat, const HttpResponse *response)
     const Question *question = chat->question;
     if (is_overlong(chat->stream))
         return (Trouble){g_strdup("the model's answer is larger than the limit of 4 MiB"),
-                         "lower RBI_LLM_MAX_TOKENS", RETRY_NEVER};
+                         "lower RBI_LLM_MAX_TOKENS", RETRY_NEVER, BLAME_ANSWER};
     Trouble trouble =
         trouble_find(chat->endpoint, strlen(question->prompt), response, chat->stream);
     if (trouble.cause)
@@ -154,7 +154,7 @@ static Trouble judge(const Chat *chat, const HttpResponse *response)
                                                : NULL;
     if (fault)
         return (Trouble){g_strconcat("the model's answer ", fault, NULL),
-                         "try again, or use a stronger model", RETRY_ONCE};
+                         "try again, or use a stronger model", RETRY_ONCE, BLAME_ANSWER};
     return trouble;
 }
 
@@ -214,6 +214,15 @@ static bool prepare_retry(Chat *chat)
     return true;
 }
 
+static GQuark domain_of(const Trouble *trouble)
+{
+    if (trouble->retry == RETRY_SHORTER)
+        return CHAT_TOO_LONG;
+    if (trouble->blame == BLAME_ENDPOINT)
+        return CHAT_REFUSES_ALL;
+    return trouble->blame == BLAME_ANSWER ? CHAT_BAD_ANSWER : RBI_ERROR;
+}
+
 static char *give_up(const Chat *chat, GError **error)
 {
     g_autoptr(GString) message = g_string_new(chat->trouble.cause);
@@ -221,8 +230,8 @@ static char *give_up(const Chat *chat, GError **error)
         g_string_append_printf(message, "; tried %d times", chat->tries);
     if (chat->retry_after > LONGEST_WAIT_SECONDS)
         g_string_append_printf(message, "; it asks for a wait of %ld s", chat->retry_after);
-    g_set_error(error, chat->trouble.retry == RETRY_SHORTER ? CHAT_TOO_LONG : RBI_ERROR,
-                ERROR_UNAVAILABLE, "%s\n%s", message->str, chat->trouble.advice);
+    g_set_error(error, domain_of(&chat->trouble), ERROR_UNAVAILABLE, "%s\n%s", message->str,
+                chat->trouble.advice);
     return NULL;
 }
 

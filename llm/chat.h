@@ -9,6 +9,12 @@
 #define CHAT_TOO_LONG (chat_too_long_quark())
 GQuark chat_too_long_quark(void);
 
+/* For an endpoint that would answer no question: a wrong address, a bad key or no balance. */
+#define CHAT_REFUSES_ALL (g_quark_from_static_string("chat-refuses-all"))
+
+/* For an answer that was paid for, and is of no use. */
+#define CHAT_BAD_ANSWER (g_quark_from_static_string("chat-bad-answer"))
+
 typedef struct {
     const char *purpose; /* one word, which labels the progress line */
     const char *prompt;

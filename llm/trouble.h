@@ -13,10 +13,17 @@ typedef enum {
     RETRY_SHORTER, /* the prompt is too long; only the caller can mend that */
 } Retry;
 
+typedef enum {
+    BLAME_TRY,      /* another may go better */
+    BLAME_ENDPOINT, /* it would answer no other question either */
+    BLAME_ANSWER,   /* it was paid for, and is of no use */
+} Blame;
+
 typedef struct {
     char *cause; /* NULL if nothing went wrong */
     const char *advice;
     Retry retry;
+    Blame blame;
 } Trouble;
 
 /* Judges an exchange in which `prompt_size` bytes were sent. Free `cause` with g_free(). */

@@ -34,10 +34,11 @@ bool meter_start(Meter *meter, const Run *run, const json_t *request, double con
            0;
 }
 
+/* Some servers fill in zeros where they have no count. */
 static gint64 count_or(const json_t *usage, const char *key, gint64 estimate)
 {
-    const json_t *count = json_object_get(usage, key);
-    return json_is_integer(count) ? CLAMP(json_integer_value(count), 0, G_MAXINT32) : estimate;
+    json_int_t count = json_get_integer(usage, key);
+    return count > 0 ? MIN(count, G_MAXINT32) : estimate;
 }
 
 /* A try that got neither words nor a count was refused, and providers do not bill that. */
@@ -48,6 +49,7 @@ bool meter_settle(const Meter *meter, const Run *run, const json_t *answer, GErr
                             json_string_length(json_object_get(answer, "content")));
     gint64 spent = count_or(usage, "prompt_tokens", bytes ? meter->prompt_tokens : 0) +
                    count_or(usage, "completion_tokens", bytes / BYTES_PER_TOKEN);
+    spent = MAX(spent, count_or(usage, "total_tokens", 0)); /* some count reasoning only there */
     if (guard)
         guard->settle(spent);
     return !run_get(run, "account") ||

@@ -68,6 +68,7 @@ bool pipeline_advance(Run *run, const Approver *approver, GError **error)
     run_set(run, "error", NULL);
     run_set(run, "cancelled", NULL);
     run_set(run, "unanswered", NULL);
+    run_set(run, "unanswered_kind", NULL);
     if (!trials_note_earlier(run, &cause) || !set_status(run, "running", &cause))
         return stop(run, "results", cause, error);
 

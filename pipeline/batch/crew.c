@@ -3,6 +3,9 @@
 #include <poll.h>
 #include <sys/wait.h>
 
+#include "execute/remote/settings.h"
+#include "pipeline/batch/work.h"
+
 /* After so many, it is the model that is down, and not the sources that are odd. */
 #define MOST_REFUSALS 5
 
@@ -93,14 +96,13 @@ static Entry *release(Crew *crew, Job *job)
 }
 
 /* Returns whether the trouble is the whole batch's, and so is told once. */
-static bool weigh_fault(Crew *crew, const Job *job, const char *fault, const char *message)
+static bool weigh_fault(Crew *crew, const Job *job, Fault fault, const char *message)
 {
     if (!fault || job->was_refused)
-        return fault != NULL;
-    if (g_str_equal(fault, "machine"))
+        return fault != FAULT_NONE;
+    if (fault == FAULT_MACHINE)
         crew_halt(crew, "machine", message);
-    else if (g_str_equal(fault, "model") ||
-             (job->last_spent == 0 && ++crew->refusals >= MOST_REFUSALS))
+    else if (fault == FAULT_MODEL || (job->last_spent == 0 && ++crew->refusals >= MOST_REFUSALS))
         stop_asking(crew, "model", message);
     return g_strcmp0(crew->stop, message) == 0;
 }
@@ -108,15 +110,13 @@ static bool weigh_fault(Crew *crew, const Job *job, const char *fault, const cha
 static void take_outcome(Crew *crew, Job *job, const json_t *outcome)
 {
     const char *message = json_get_string(outcome, "message");
-    bool is_common = weigh_fault(crew, job, json_get_string(outcome, "fault"), message);
+    bool is_common = weigh_fault(crew, job, (Fault)json_get_integer(outcome, "fault"), message);
     Entry *entry = release(crew, job);
     if (json_is_true(json_object_get(outcome, "is_busy"))) {
         entry->is_due = true;
         entry->not_before = g_get_monotonic_time() + BUSY_PAUSE_US;
         return;
     }
-    g_free(entry->run);
-    entry->run = g_strdup(json_get_string(outcome, "run"));
     entry->state = (State)json_get_integer(outcome, "state");
     entry->is_skipped = json_is_true(json_object_get(outcome, "was_done"));
     entry->is_reused |= json_is_true(json_object_get(outcome, "is_reused"));
@@ -131,7 +131,7 @@ static void take_death(Crew *crew, Job *job)
     if (!job->entry)
         return;
     g_autoptr(json_t) outcome =
-        json_pack("{s:s*, s:o}", "run", job->entry->run, "message",
+        json_pack("{s:o}", "message",
                   json_sprintf("its job ended unexpectedly, with %s %d\nrun the batch again",
                                WIFEXITED(status) ? "status" : "signal",
                                WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status)));
@@ -172,8 +172,8 @@ static void start(Crew *crew, Job *job, Entry *entry)
     worker_send(&job->worker, entry->item);
 }
 
-/* The first idle one, as that is the likeliest to be warm. More backtests than cores would only
- * cost more sandboxes. */
+/* The first idle one, as that is the likeliest to be warm. More backtests here than cores would
+ * only cost more sandboxes. */
 static Job *job_for(Crew *crew, const Entry *entry, guint cores)
 {
     Job *idle = NULL;
@@ -189,7 +189,7 @@ static Job *job_for(Crew *crew, const Entry *entry, guint cores)
 static bool start_due(Crew *crew, bool those_that_failed)
 {
     bool is_any_left = false;
-    guint cores = g_get_num_processors();
+    guint cores = remote_is_set() ? MOST_JOBS : g_get_num_processors();
     gint64 now = g_get_monotonic_time();
     for (guint i = 0; i < crew->entries->len && !crew->is_halted; i++) {
         Entry *entry = crew->entries->pdata[i];

@@ -1,6 +1,7 @@
 #include "pipeline/batch/entries.h"
 
 #include "pipeline/batch/work.h"
+#include "pipeline/exchange.h"
 #include "pipeline/names.h"
 #include "results/store.h"
 
@@ -32,7 +33,8 @@ static void read_run(Entry *entry, const Run *run, const Setup *setup)
     entry->state = state_of(run, setup);
     entry->needs_model = attempt_count(run) == 0;
     g_autofree char *stop = work_describe_stop(run);
-    entry->has_failed_before = stop != NULL;
+    /* One that only ran out of budget is half paid for, and so keeps its place. */
+    entry->has_failed_before = stop && exchanges_find_gap(run) != GAP_LIMIT;
     if (entry->state != before)
         entry_set_message(entry, entry->state == STATE_FAILED ? stop : NULL);
 }
@@ -63,7 +65,7 @@ static Entry *add(GPtrArray *entries, json_t *item, const Run *run, const Setup 
         read_run(entry, run, setup);
     }
     entry->is_due = entry->state == STATE_UNFINISHED;
-    entry->is_skipped = setup && run && !entry->is_due;
+    entry->is_skipped = setup && run && !entry->is_due && entry->state != STATE_WAITING;
     return entry;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "pipeline/exchange.h"
 #include "pipeline/plan.h"
 #include "pipeline/stages.h"
 
@@ -18,6 +19,16 @@ static json_t *essence_of(const json_t *plan)
     return essence;
 }
 
+static char *name_model(void)
+{
+    g_autoptr(Endpoint) endpoint = endpoint_from_settings(NULL);
+    if (!endpoint)
+        return NULL;
+    g_autofree char *text = g_strdup_printf("%s %s %.0f %.0f", endpoint->url, endpoint->model,
+                                            endpoint->max_tokens, endpoint->context_tokens);
+    return sha256_hex(text, strlen(text));
+}
+
 Setup *setup_new(json_t *request, bool approve, int repairs, GError **error)
 {
     request_complete(request);
@@ -26,7 +37,8 @@ Setup *setup_new(json_t *request, bool approve, int repairs, GError **error)
     if (!plans)
         return NULL;
     Setup *setup = g_new(Setup, 1);
-    *setup = (Setup){json_incref(request), json_array(), json_array(), NULL, approve, repairs};
+    *setup = (Setup){json_incref(request), json_array(), json_array(), NULL,
+                     name_model(),         approve,      repairs};
 
     g_autoptr(json_t) essences = json_object();
     gsize i;
@@ -50,6 +62,7 @@ void setup_free(Setup *setup)
     json_decref(setup->plans);
     json_decref(setup->bars);
     g_free(setup->key);
+    g_free(setup->model);
     g_free(setup);
 }
 
@@ -112,9 +125,18 @@ static bool has_failed_for_good(const Run *run, const Setup *setup)
             is_planned_for(run, setup));
 }
 
+/* A model that was paid for a useless answer is not paid again for the same question. */
+static bool has_open_question(const Run *run, const Setup *setup)
+{
+    Gap gap = exchanges_find_gap(run);
+    if (gap != GAP_ANSWER)
+        return gap != GAP_NONE;
+    return setup && g_strcmp0(json_get_string(run_get(run, "batch"), "model"), setup->model) != 0;
+}
+
 State state_of(const Run *run, const Setup *setup)
 {
-    if (has_status(run, "running") || run_get(run, "unanswered"))
+    if (has_status(run, "running") || has_open_question(run, setup))
         return STATE_UNFINISHED;
     if (setup ? has_results(run, setup) : has_status(run, "done"))
         return STATE_DONE;

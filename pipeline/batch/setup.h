@@ -4,6 +4,7 @@
  * the source's key to the manifest's "source", as "batch_key", and this as "batch":
  *
  *   {"setup": HEX, "bars": [SHA256...], of the latest batch that worked on it
+ *    "model": HEX,        that batch's model
  *    "repairs": 3,        the most that it was ever allowed
  *    "final_error": {...}} the run's error, if another try would only repeat it */
 #pragma once
@@ -14,6 +15,7 @@ typedef struct {
     json_t *request, *plans; /* as in pipeline/plan.h */
     json_t *bars;            /* the hashes of the plans' snapshots */
     char *key;               /* names the bars and the settings, but not where the bars came from */
+    char *model;             /* names the model and its token limits; NULL if they are unusable */
     bool approve;
     int repairs; /* -1 for the default */
 } Setup;

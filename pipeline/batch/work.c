@@ -19,8 +19,13 @@
 
 #define LONGEST_MESSAGE 4000
 
-/* A wrong address, a bad key or no balance. Other refusals may be about one question. */
-#define REFUSED_TO_ALL "^[^:]*\\(HTTP (3\\d\\d|401|402|404|405)\\)"
+/* A useless answer is no fault of the batch's: its source ends as it stands. */
+static const Fault FAULT_OF_GAP[] = {
+    [GAP_QUESTION] = FAULT_QUESTION,
+    [GAP_MODEL] = FAULT_MODEL,
+    [GAP_LIMIT] = FAULT_MODEL,
+    [GAP_DISK] = FAULT_MACHINE,
+};
 
 typedef struct {
     const json_t *item;
@@ -34,18 +39,18 @@ static void note(const Work *work, const char *key, json_t *value)
 }
 
 /* Returns false, for a step that cannot go on. */
-static bool end_as(const Work *work, State state, const char *fault, const char *message)
+static bool end_as(const Work *work, State state, Fault fault, const char *message)
 {
     g_autofree char *start = g_strndup(message, LONGEST_MESSAGE);
     note(work, "state", json_integer(state));
-    note(work, "fault", json_string(fault));
+    note(work, "fault", json_integer(fault));
     note(work, "message", start ? json_clean_string(start) : NULL);
     return false;
 }
 
 static bool end_by_machine(const Work *work, const GError *error)
 {
-    return end_as(work, STATE_UNFINISHED, "machine", error->message);
+    return end_as(work, STATE_UNFINISHED, FAULT_MACHINE, error->message);
 }
 
 /* Each source is one byte of one empty file. The kernel drops the lock when its holder dies. */
@@ -81,7 +86,7 @@ static bool clear_the_way(const Work *work, const json_t *row)
     g_autofree char *runs = path_in_home("runs"), *dir = g_build_filename(runs, id, NULL);
     g_autoptr(Run) begun = run_open(id, RUN_READ, &error);
     if (!begun && json_get_integer(row, "is_listed") && g_file_test(dir, G_FILE_TEST_EXISTS))
-        return end_as(work, STATE_FAILED, NULL, error->message);
+        return end_as(work, STATE_FAILED, FAULT_NONE, error->message);
     g_clear_error(&error);
     return run_remove(id, &(bool){false}, &error) || end_by_machine(work, error);
 }
@@ -92,7 +97,7 @@ static bool has_model(const Work *work)
     g_autoptr(GError) error = NULL;
     g_autoptr(Endpoint) endpoint = endpoint_from_settings(&error);
     return (endpoint && endpoint_check_key(endpoint, &error)) ||
-           end_as(work, STATE_UNFINISHED, "model", error->message);
+           end_as(work, STATE_UNFINISHED, FAULT_MODEL, error->message);
 }
 
 static Run *submit(const Work *work, const char *id)
@@ -103,7 +108,7 @@ static Run *submit(const Work *work, const char *id)
     if (!is_code && !has_model(work))
         return NULL;
     if (!item_is_unchanged(item))
-        return (end_as(work, STATE_UNFINISHED, NULL,
+        return (end_as(work, STATE_UNFINISHED, FAULT_NONE,
                        "the file changed after the batch read it\nrun the batch again"),
                 NULL);
 
@@ -123,9 +128,10 @@ static Run *submit(const Work *work, const char *id)
         return run;
     }
     if (error->code == ERROR_INPUT)
-        end_as(work, STATE_FAILED, NULL, error->message);
+        end_as(work, STATE_FAILED, FAULT_NONE, error->message);
     else
-        end_as(work, STATE_UNFINISHED, ingest_is_remote(source) ? NULL : "machine", error->message);
+        end_as(work, STATE_UNFINISHED, ingest_is_remote(source) ? FAULT_NONE : FAULT_MACHINE,
+               error->message);
     return NULL;
 }
 
@@ -184,6 +190,7 @@ static void plan(Run *run, const Setup *setup)
     json_t *notes = run_get(run, "batch");
     json_object_update_new(notes,
                            json_pack("{s:s, s:O}", "setup", setup->key, "bars", setup->bars));
+    json_object_set_new(notes, "model", json_string(setup->model) ?: json_null());
     json_object_del(notes, "final_error");
     allow_repairs(run, setup);
 }
@@ -193,6 +200,12 @@ char *work_describe_stop(const Run *run)
 {
     const char *unanswered = json_get_string(run->manifest, "unanswered");
     const char *message = json_get_string(run_get(run, "error"), "message");
+    if (exchanges_find_gap(run) == GAP_ANSWER) {
+        if (attempt_count(run) == 0)
+            return g_strdup_printf("%s\nto ask the same model again: rbi resume %s", unanswered,
+                                   run->id);
+        unanswered = NULL; /* what the repair was to mend says more */
+    }
     g_autoptr(json_t) verdict = run_read_json(run, latest_file(run, FILE_VERDICT).path, NULL);
     const json_t *finding = json_array_get(json_object_get(verdict, "findings"), 0);
     if (unanswered || !message || g_strcmp0(json_get_string(verdict, "verdict"), "fail") != 0)
@@ -205,7 +218,7 @@ char *work_describe_stop(const Run *run)
 static bool end_as_failed(const Work *work, const Run *run)
 {
     g_autofree char *message = work_describe_stop(run);
-    return end_as(work, STATE_FAILED, NULL, message);
+    return end_as(work, STATE_FAILED, FAULT_NONE, message);
 }
 
 /* A site that is down, or a scan with nothing to read it, holds up only this source. But a PDF also
@@ -227,19 +240,17 @@ static bool advance(const Work *work, Run *run)
     g_autoptr(GError) error = NULL;
     plan(run, work->setup);
     bool is_done = pipeline_advance(run, work->setup->approve ? &APPROVE_BY_POLICY : NULL, &error);
-    const char *unanswered = json_get_string(run->manifest, "unanswered");
-    if (unanswered)
-        return end_as(work, STATE_UNFINISHED,
-                      g_regex_match_simple(REFUSED_TO_ALL, unanswered, 0, 0) ? "model" : "question",
-                      unanswered);
+    Fault fault = FAULT_OF_GAP[exchanges_find_gap(run)];
+    if (fault)
+        return end_as(work, STATE_UNFINISHED, fault, json_get_string(run->manifest, "unanswered"));
     if (is_done)
         return true;
 
-    if (error->code == ERROR_UNAVAILABLE)
-        return end_as(work, STATE_UNFINISHED, is_own_trouble(run, error) ? NULL : "machine",
-                      error->message);
+    if (error->code == ERROR_UNAVAILABLE && error->domain != CHAT_BAD_ANSWER)
+        return end_as(work, STATE_UNFINISHED,
+                      is_own_trouble(run, error) ? FAULT_NONE : FAULT_MACHINE, error->message);
     if (error->code == ERROR_APPROVAL)
-        return end_as(work, STATE_WAITING, NULL, NULL);
+        return end_as(work, STATE_WAITING, FAULT_NONE, NULL);
     json_object_set(run_get(run, "batch"), "final_error", run_get(run, "error"));
     g_autoptr(GError) unsaved = NULL;
     return run_save(run, &unsaved) ? end_as_failed(work, run) : end_by_machine(work, unsaved);
@@ -252,13 +263,12 @@ json_t *work_on(const json_t *item, const Setup *setup)
     g_autoptr(Run) run = lock_source(&work, &lock) ? open_or_submit(&work) : NULL;
     if (!run)
         return work.outcome;
-    note(&work, "run", json_string(run->id));
     log_detail("run", run->id, NULL);
     State state = state_of(run, setup);
     if (state != STATE_UNFINISHED) {
         note(&work, "was_done", json_true());
         g_autofree char *message = state == STATE_FAILED ? work_describe_stop(run) : NULL;
-        end_as(&work, state, NULL, message);
+        end_as(&work, state, FAULT_NONE, message);
         return work.outcome;
     }
 
@@ -271,6 +281,6 @@ json_t *work_on(const json_t *item, const Setup *setup)
     for (int i = 0; i <= MOST_REPAIRS && state != STATE_DONE && advance(&work, run); i++)
         state = state_of(run, setup);
     if (state == STATE_DONE)
-        end_as(&work, state, NULL, NULL);
+        end_as(&work, state, FAULT_NONE, NULL);
     return work.outcome;
 }

@@ -4,14 +4,20 @@
 
 #include "pipeline/batch/setup.h"
 
+typedef enum {
+    FAULT_NONE,
+    FAULT_QUESTION, /* only one question is known to have gone unanswered */
+    FAULT_MODEL,    /* it would hit every source that needs the model */
+    FAULT_MACHINE,  /* it would hit every source */
+} Fault;
+
 /* Returns this, for the caller to free:
  *
- *   {"state": State, "run": ID, "message": "...",
+ *   {"state": State, "message": "...",
  *    "is_busy": true,    another process has it, so ask again later
  *    "was_done": true,   another process has brought it to that state
  *    "is_reused": true,  code from an earlier batch was tested on this setup
- *    "fault": "..."}     "model" or "machine" if it would hit every source that needs that, and
- *                        "question" if only one question is known to have gone unanswered */
+ *    "fault": Fault} */
 json_t *work_on(const json_t *item, const Setup *setup);
 
 /* Returns the source's run, or NULL if it has none yet. `id` may be NULL. */
