@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "pipeline/batch/progress.h"
 #include "pipeline/batch/reader.h"
+#include "pipeline/batch/recall.h"
 #include "pipeline/batch/report.h"
 #include "pipeline/document.h"
 #include "pipeline/stages.h"
@@ -58,7 +59,7 @@ Batch *batch_open(const BatchOptions *options, const Setup *setup, GError **erro
                               progress_tell_end,
                               &batch->progress}};
     batch->progress = (Progress){.crew = &batch->crew, .is_watching = options->is_watching};
-    if (!read_sources(batch, error))
+    if (!recall_unlisted_runs(error) || !read_sources(batch, error))
         return NULL;
     if (batch->crew.entries->len == 0 && !options->is_watching)
         return error_null(error, ERROR_INPUT,
