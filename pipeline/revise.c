@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "generate/spec.h"
+#include "pipeline/batch/trials.h"
 #include "pipeline/document.h"
 #include "pipeline/stages.h"
 
@@ -32,12 +33,12 @@ static bool inherit_spec(Run *run, const Run *parent, const char *words, GError 
 static json_int_t count_trials(const Run *parent)
 {
     g_autoptr(json_t) document = run_document(parent);
-    json_int_t trials = json_get_integer(parent->manifest, "earlier_trials");
+    json_int_t noted = json_get_integer(parent->manifest, "earlier_trials"), trials = noted;
     gsize i;
     json_t *result;
     json_array_foreach (json_object_get(document, "results"), i, result)
         trials = MAX(trials, json_get_integer(result, "trials"));
-    return trials;
+    return trials + trials_of_others(parent) - noted;
 }
 
 bool revision_check(const Run *parent, const char *words, GError **error)

@@ -283,12 +283,20 @@ bool run_has(const Run *run, const char *name)
     return run_hash(run, name) && g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+/* A reader may come between the manifest and the file's new version, or after a crash there. */
+static bool is_being_replaced(const Run *run, const char *name, const char *hash)
+{
+    const json_t *old = run_get(run, "replacing");
+    return g_strcmp0(json_get_string(old, "file"), name) == 0 &&
+           g_strcmp0(json_get_string(old, "sha256"), hash) == 0;
+}
+
 GBytes *run_read(const Run *run, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(run->dir, name, NULL);
     g_autoptr(GBytes) bytes = run_has(run, name) ? file_read(path, LARGEST_FILE, NULL) : NULL;
     g_autofree char *hash = bytes ? sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes)) : NULL;
-    if (hash && g_str_equal(hash, run_hash(run, name)))
+    if (hash && (g_str_equal(hash, run_hash(run, name)) || is_being_replaced(run, name, hash)))
         return g_steal_pointer(&bytes);
     return error_null(error, ERROR_INPUT, "%s %s\nrestore it, or start a new run", path,
                       bytes ? "has changed since rbi wrote it" : "is missing or unreadable");

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "execute/batch.h"
 #include "market/snapshot.h"
+#include "pipeline/batch/trials.h"
 #include "pipeline/plan.h"
 #include "pipeline/repair.h"
 #include "pipeline/stages.h"
@@ -186,8 +187,7 @@ static json_t *new_record(const Run *run, const json_t *result, json_t *axes)
     json_t *record = json_pack("{s:I, s:o}", "number", next_number(run), "created", run_time_now());
     for (gsize i = 0; i < G_N_ELEMENTS(KEPT); i++)
         json_object_set(record, KEPT[i], json_object_get(result, KEPT[i]));
-    json_object_set_new(record, "earlier_trials",
-                        json_integer(json_get_integer(run->manifest, "earlier_trials")));
+    json_object_set_new(record, "earlier_trials", json_integer(trials_of_others(run)));
     json_object_set(record, "axes", axes);
     return record;
 }

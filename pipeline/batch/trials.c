@@ -1,6 +1,7 @@
 #include "pipeline/batch/trials.h"
 
 #include "base/log.h"
+#include "base/warnings.h"
 #include "pipeline/document.h"
 #include "pipeline/names.h"
 #include "pipeline/sweep.h"
@@ -38,10 +39,30 @@ bool trials_note_earlier(Run *run, GError **error)
     return count >= 0;
 }
 
+json_int_t trials_of_others(const Run *run)
+{
+    json_int_t count = bars_of(run) ? count_without(bars_of(run), run->id, NULL) : 0;
+    return MAX(count, json_get_integer(run->manifest, "earlier_trials"));
+}
+
+static bool is_promising(const json_t *result)
+{
+    return judgement_is(json_object_get(result, "verdict"), GRADE_WORTH_WATCHING);
+}
+
+/* Someone may have read the old verdict, so the result says what became of it. */
 static void judge_as_one_of(json_t *result, json_int_t trials)
 {
+    bool was_promising = is_promising(result);
+    json_int_t before = json_get_integer(result, "trials");
     json_object_set_new(result, "trials", json_integer(trials));
     json_object_set_new(result, "verdict", judgement_of(result));
+    if (was_promising && !is_promising(result))
+        warnings_add(json_object_get(result, "warnings"), "verdict_withdrawn",
+                     "this was called worth watching at a count of %d trial%s; that was taken back "
+                     "when batches had tested %d strategies on the same bars, as the best of so "
+                     "many may be luck",
+                     (int)before, before == 1 ? "" : "s", (int)trials);
 }
 
 static bool judge_again(Run *run, const json_t *bars, json_int_t trials, GError **error)
@@ -62,7 +83,7 @@ static bool judge_again(Run *run, const json_t *bars, json_int_t trials, GError 
     return run_publish(run, error);
 }
 
-/* Whoever holds a run that cannot be opened reviews its verdicts when that work ends. */
+/* A run that another process holds is left to the end of that work, or of the next batch. */
 static bool judge_other(const char *id, const json_t *bars, json_int_t trials, GError **error)
 {
     g_autoptr(Run) run = run_open(id, RUN_WRITE, NULL);
@@ -70,12 +91,10 @@ static bool judge_other(const char *id, const json_t *bars, json_int_t trials, G
 }
 
 /* Only a change of grade is written here: to correct every count after every run would take the
- * square of the batch's size. */
-bool trials_review_verdicts(Run *run, GError **error)
+ * square of the batch's size. `run` is the one that the caller holds, or NULL. */
+static bool take_back_verdicts(Run *run, json_t *bars, GError **error)
 {
-    json_t *bars = bars_of(run), *row;
-    if (!bars)
-        return true;
+    json_t *row;
     json_int_t trials = trials_count(bars, error);
     g_autoptr(json_t) rows =
         trials < 0 ? NULL
@@ -86,12 +105,17 @@ bool trials_review_verdicts(Run *run, GError **error)
         const char *id = json_get_string(row, "run");
         json_t *result = json_object_get(row, "result");
         judge_as_one_of(result, trials);
-        if (!judgement_is(json_object_get(result, "verdict"), GRADE_WORTH_WATCHING) &&
-            !(g_str_equal(id, run->id) ? judge_again(run, bars, trials, error)
-                                       : judge_other(id, bars, trials, error)))
+        if (!is_promising(result) &&
+            !(run && g_str_equal(id, run->id) ? judge_again(run, bars, trials, error)
+                                              : judge_other(id, bars, trials, error)))
             return false;
     }
     return rows != NULL;
+}
+
+bool trials_review_verdicts(Run *run, GError **error)
+{
+    return !bars_of(run) || take_back_verdicts(run, bars_of(run), error);
 }
 
 bool trials_update(json_t *ids, json_t *bars, GError **error)
@@ -110,5 +134,5 @@ bool trials_update(json_t *ids, json_t *bars, GError **error)
         if (!judge_other(json_string_value(json_array_get(behind, i)), bars, trials, error))
             return false;
     }
-    return behind != NULL;
+    return behind && take_back_verdicts(NULL, bars, error);
 }

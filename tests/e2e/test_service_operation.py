@@ -93,6 +93,7 @@ def test_a_crash_before_a_files_new_version_leaves_the_old_one_valid(rbi):
     manifest["replacing"] = {"file": "source.py", "sha256": manifest["files"]["source.py"]}
     manifest["files"]["source.py"] = "0" * 64
     path.write_text(json.dumps(manifest))
+    rbi("show", run, "--provenance", expect=0)
     rbi("resume", run, expect=4)
     rbi("show", run, "--provenance", expect=0)
 
