@@ -1,10 +1,12 @@
 #include "cli/batch_view.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "cli/figures.h"
 #include "cli/output.h"
+#include "pipeline/batch/line.h"
 #include "pipeline/batch/report.h"
 #include "results/judgement.h"
 
@@ -28,7 +30,7 @@ static void print_data(const char *spec)
 static void print_row(const json_t *row, bool names_data)
 {
     g_autofree char *grade = g_strdelimit(g_strdup(json_get_string(row, "grade")), "_", ' ');
-    g_autofree char *name = text_excerpt(json_get_string(row, "source"), NAME_WIDTH);
+    g_autofree char *name = name_shorten(json_get_string(row, "source"), NAME_WIDTH);
     output_text(START, figure(FIGURE_COUNT, json_get_number(row, "rank")).text,
                 json_get_string(row, "run"));
     output_styled(judgement_is(row, GRADE_WORTH_WATCHING) ? STYLE_GOOD
@@ -46,6 +48,26 @@ static void print_row(const json_t *row, bool names_data)
     output_text("%s\n", name);
 }
 
+static void print_trials(const json_t *report, const char *data)
+{
+    const json_t *rows = json_object_get(report, "ranking");
+    double fewest = INFINITY, most = 0;
+    for (gsize i = 0; i < json_array_size(rows); i++) {
+        fewest = fmin(fewest, json_get_number(json_array_get(rows, i), "trials"));
+        most = fmax(most, json_get_number(json_array_get(rows, i), "trials"));
+    }
+    if (most <= 1)
+        return;
+    output_styled(STYLE_DIM, "\nVerdicts and confidence allow for ");
+    if (most == json_get_number(report, "trials"))
+        output_styled(STYLE_DIM, "the %s trials that batches have made on %s.\n",
+                      figure(FIGURE_COUNT, most).text, data);
+    else
+        output_styled(STYLE_DIM, "%s%s%s trials, which include each run's earlier ones.\n",
+                      fewest < most ? figure(FIGURE_COUNT, fewest).text : "",
+                      fewest < most ? " to " : "", figure(FIGURE_COUNT, most).text);
+}
+
 static void print_ranking(const json_t *report)
 {
     const json_t *rows = json_object_get(report, "ranking"), *first = json_array_get(rows, 0);
@@ -60,19 +82,12 @@ static void print_ranking(const json_t *report)
                   names_data ? DATA_WIDTH + 2 : 0, names_data ? "Data" : "");
     for (gsize i = 0; i < json_array_size(rows); i++)
         print_row(json_array_get(rows, i), names_data);
-
-    double trials = json_get_number(report, "trials");
-    if (trials > 1)
-        output_styled(
-            STYLE_DIM,
-            "\nVerdicts and confidence allow for the %s trials that batches have made on %s.\n",
-            figure(FIGURE_COUNT, trials).text,
-            names_data ? "this data" : json_get_string(first, "data"));
+    print_trials(report, names_data ? "this data" : json_get_string(first, "data"));
 }
 
 static void print_trouble(const json_t *source)
 {
-    g_autofree char *name = text_excerpt(json_get_string(source, "source"), 2 * NAME_WIDTH);
+    g_autofree char *name = name_shorten(json_get_string(source, "source"), 2 * NAME_WIDTH);
     output_text("  ");
     if (json_get_integer(source, "line"))
         output_text("line %d: ", (int)json_get_integer(source, "line"));
@@ -143,12 +158,14 @@ static void print_next_steps(const json_t *report)
 {
     const json_t *best = json_array_get(json_object_get(report, "ranking"), 0);
     const char *id = json_get_string(best, "run");
+    bool is_whole = !report_count(report, STATE_WAITING) && !report_count(report, STATE_UNFINISHED);
     if (judgement_is(best, GRADE_WORTH_WATCHING))
         output_text("Read the best with: rbi show %s\n"
                     "Then try it on bars that it has not met: rbi rerun %s --data SPEC\n",
                     id, id);
     else if (json_get_integer(best, "rank"))
-        output_text("None is worth watching. See why the first is not with: rbi show %s\n", id);
+        output_text("None %sis worth watching. See why the first is not with: rbi show %s\n",
+                    is_whole ? "" : "so far ", id);
     if (report_count(report, STATE_WAITING) > 0)
         output_text("Review the waiting code on a terminal with: rbi review\n"
                     "To run it unread, give the batch --approve.\n");

@@ -112,7 +112,9 @@ const Command cmd_batch = {
     .details =
         "FILE has one idea, YouTube link, PDF link or path on each line; a .py file is code.\n"
         "DIR holds PDFs, texts, captions or scripts. What is done already is skipped, so\n"
-        "after any interruption, give the same command again. Examples:\n"
+        "after any interruption, give the same command again. Without --approve, it shows\n"
+        "each strategy's code on a terminal, or leaves it for rbi review. Verdicts allow for\n"
+        "every strategy that any batch has tested on the same bars. Examples:\n"
         "  rbi batch ideas.txt --data prices.csv --budget 500000\n"
         "  rbi batch papers/ --watch --approve\n",
     .main = batch_main,

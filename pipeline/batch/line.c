@@ -1,5 +1,6 @@
 #include "pipeline/batch/line.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -20,6 +21,7 @@
     "arxiv\\.|arxiv:)([^?#]+?)(?:\\.pdf)?/?(?:[?#].*)?$"
 
 #define CHECK_PATH "check the path, which starts from the list's folder"
+#define RENAME "if it is one, end its name in .pdf, .txt, .md, .pine, .vtt, .srt or .py"
 #define OR_IDEA "\nif it is an idea, write it as a sentence that ends in a full stop"
 
 /* Words that fit one of these are not sent to the model, which would be paid to find a strategy in
@@ -70,6 +72,16 @@ bool name_is_of_source(const char *name)
     return fits("(?i)\\.(?:" SOURCE_EXTENSIONS ")$", valid);
 }
 
+/* Paths and links differ at their ends, and ideas at their starts. */
+char *name_shorten(const char *name, glong characters)
+{
+    g_autofree char *clean = text_excerpt(name, NAME_CHARACTERS);
+    glong excess = g_utf8_strlen(clean, -1) - characters;
+    if (excess <= 0 || (strchr(clean, ' ') && !name_is_of_source(clean)))
+        return text_excerpt(clean, characters);
+    return g_strconcat("…", g_utf8_offset_to_pointer(clean, excess + 1), NULL);
+}
+
 void item_set_key(json_t *item, const void *content, gsize size)
 {
     g_autofree char *hash = sha256_hex(content, size);
@@ -103,6 +115,16 @@ json_t *item_of_file(const char *path, const char *name)
         return refuse(name, "this is a folder", "list its files, or give it to rbi batch itself");
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return refuse(name, "this is not an ordinary file", "save it as one, and name that");
+    /* A list or a link may be someone else's, and what it names goes to the model's provider. */
+    if (!name_is_of_source(path))
+        return refuse(name,
+                      "this is not named as a PDF, a text, captions or code, so it was not read",
+                      RENAME);
+    g_autofree char *target = realpath(path, NULL);
+    if (target && !name_is_of_source(target))
+        return refuse(name,
+                      "this links to a file that is not named as a source, so it was not read",
+                      "if it is one, put a copy in the link's place");
     return new_item(fits("(?i)\\.py$", path) ? "code" : "file", path, name);
 }
 

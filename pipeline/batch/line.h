@@ -18,6 +18,9 @@ json_t *item_of_file(const char *path, const char *name);
 /* Whether the extension is that of a paper, a text, captions or code. */
 bool name_is_of_source(const char *name);
 
+/* Returns an item's name in at most `characters`. Free with g_free(). */
+char *name_shorten(const char *name, glong characters);
+
 /* Sets the item's key, from what makes it the source that it is. */
 void item_set_key(json_t *item, const void *content, gsize size);
 

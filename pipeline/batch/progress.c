@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "base/text.h"
+#include "pipeline/batch/line.h"
 
 #define NAME_CHARACTERS 60
 #define QUIET_US (15 * G_USEC_PER_SEC)
@@ -26,7 +26,7 @@ static gsize count_ended(const GPtrArray *entries)
 
 static void tell(Progress *progress, const Entry *entry, const char *place)
 {
-    g_autofree char *name = text_excerpt(json_get_string(entry->item, "name"), NAME_CHARACTERS);
+    g_autofree char *name = name_shorten(json_get_string(entry->item, "name"), NAME_CHARACTERS);
     bool is_reused = entry->is_reused && entry->state == STATE_DONE;
     const char *remark = entry->message ?: is_reused ? "with the code that it had" : "";
     log_step(entry->is_skipped ? "skipped" : LABELS[entry->state], "%s%s%s%.*s", place, name,
@@ -75,6 +75,8 @@ void progress_tell_start(Progress *progress, const char *path)
         g_string_append_printf(line, "; %zu for the model", unwritten);
     if (progress->is_watching)
         log_step("batch", "watching %s; Ctrl-C ends with the table", path);
+    if (progress->is_watching && !progress->crew->setup->approve)
+        log_step("batch", "no code runs until you approve it; use rbi review in another terminal");
     if (entries->len > 0)
         log_step("batch", "%s", line->str);
     progress->last_told = g_get_monotonic_time();

@@ -23,7 +23,7 @@ from batch_world import (
     write_bars,
 )
 from loopback import Loopback
-from model_server import fenced, refuses, says
+from model_server import SPEC, fenced, refuses, says
 from pdfs import make_pdf
 from processes import descendants, is_alive
 from product import wait_for
@@ -188,7 +188,6 @@ def test_a_source_is_known_by_its_content_and_its_code_is_reused(rbi, model):
     shutil.copy(rbi.folder / "bars.csv", rbi.folder / "same.csv")
     for part in rbi.home.glob("rbi.db*"):
         part.unlink()
-    rbi("reindex", expect=0)
     renamed = rbi.json("batch", "in", *flags, "same.csv")
     assert [(s["run"], s["skipped"]) for s in renamed["sources"]] == [(a, True), (b, True)]
 
@@ -202,9 +201,15 @@ def test_a_source_is_known_by_its_content_and_its_code_is_reused(rbi, model):
     assert other["trials"] == 3  # the file's old content was a trial too
     assert model.asked == once_each([1, 2, 3])
 
+    # No batch has looked at that one since the third trial, but its revision counts all three.
+    model.special = {(2, purpose): says(fenced(script(9))) for purpose in ("spec", "code")}
+    revision = rbi.json("revise", b, "Hold TAG2X longer.", "--approve", "--repairs", 0)
+    assert revision["results"][0]["trials"] == 4
+
+    before = model.asked
     rbi("delete", a, expect=0)
     rbi("batch", "in", "--data", "bars.csv", "--cash", 5000, expect=4)
-    assert model.asked == once_each([1, 1, 2, 3])
+    assert model.asked - before == once_each([1])
 
 
 def test_failures_that_may_pass_are_resumed_and_final_ones_are_not(rbi, model):
@@ -227,6 +232,32 @@ def test_failures_that_may_pass_are_resumed_and_final_ones_are_not(rbi, model):
     assert statuses(rbi.json(*command, 1, expect=4)) == [waiting, "failed", waiting, "failed"]
     assert model.asked - before == {(0, "code"): 1, (2, "repair"): 1}
     assert statuses(rbi.json(*command, 2, expect=4)) == [waiting, "failed", waiting, waiting]
+
+
+def test_a_useless_answer_is_paid_for_once_and_holds_up_no_other_source(rbi, model):
+    rbi.write("in/0.txt", f"{idea(0)}\n" * 500)  # read in parts, whose notes are longer still
+    for n in range(1, 4):
+        rbi.write(f"in/{n}.txt", idea(n))
+    wordy = json.dumps(json.loads(SPEC) | {"summary": "It is TAG0X. " * 2000})
+    model.special = {
+        (0, "spec"): says(wordy),
+        (1, "code"): says("I would rather not."),
+        (2, "code"): says(fenced(script(2, HOSTILE))),
+        (2, "repair"): says("I would rather not."),
+    }
+    rbi.env |= {"RBI_LLM_CONTEXT": "8192", "RBI_LLM_MAX_TOKENS": "2048"}
+    command = ["batch", "in", "--data", write_bars(rbi), "--jobs", 1]
+    first, paid = rbi.json(*command, expect=4), model.asked
+    assert statuses(first) == ["failed"] * 3 + ["awaiting_approval"]
+    for source, words in zip(first["sources"], ["no shorter", "rbi resume", "`os`"], strict=False):
+        assert words in source["message"]
+    assert statuses(rbi.json(*command, expect=4)) == statuses(first)
+    assert model.asked == paid
+
+    model.special = {}
+    other = rbi.json(*command, env={"RBI_LLM_MODEL": "stronger"}, expect=4)
+    assert statuses(other) == ["failed"] + ["awaiting_approval"] * 3
+    assert model.asked - paid == {(1, "code"): 1, (2, "repair"): 1}
 
 
 @pytest.mark.parametrize(
@@ -296,8 +327,23 @@ def test_parallel_jobs_overshoot_the_budget_by_less_than_one_question(rbi, model
     assert model.asked == once_each(range(12))
 
 
-def test_the_budget_counts_an_answer_that_was_cut_off(rbi, model):
-    model.special[0, "spec"] = says("x" * 8000, finish=None)  # with no count: 2,000 tokens
+def test_the_next_budget_goes_first_to_what_is_half_paid_for(rbi, model):
+    command = ["batch", write_ideas(rbi, 2), "--data", write_bars(rbi), "-j", 1, "--budget", 1]
+    rbi(*command, expect=5)
+    assert statuses(rbi.json(*command, expect=5)) == ["awaiting_approval", "unfinished"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [  # 8,000 bytes stand for 2,000 tokens
+        says("x" * 8000, finish=None),
+        says(SPEC + " " * 8000, usage={"prompt_tokens": 0, "completion_tokens": 0}),
+        says(SPEC, usage={"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2001}),
+    ],
+    ids=["cut off", "zeros", "reasoning only in the total"],
+)
+def test_the_budget_counts_what_the_server_leaves_out(rbi, model, answer):
+    model.special[0, "spec"] = answer
     batch = rbi.json("batch", write_ideas(rbi, 3), "--jobs", 1, "--budget", 2000, expect=5)
     assert len(model.requests) == 1
     assert batch["tokens"]["spent"] > 2000
@@ -442,7 +488,9 @@ def test_the_winner_is_judged_as_the_best_of_all_wherever_it_is_shown(rbi):
         rbi.write(f"more/{n}.py", script(n, BUY_ONCE if n == 0 else IDLE))
     rbi("batch", "more", *REFERENCE_FLAGS, "--jobs", 1, "--approve", expect=0)
     assert rbi.json("list", "--verdict", "worth_watching")["runs"] == []
-    assert "No evidence of an edge" in rbi("show", alone["run"], expect=0).stdout
+    shown = rbi("show", alone["run"], expect=0)
+    assert "No evidence of an edge" in shown.stdout
+    assert "worth watching at a count of 1 trial; that was taken back" in shown.stderr
 
     shutil.copytree(rbi.folder / "more", rbi.folder / "in", dirs_exist_ok=True)
     rows = rbi.json(*command)["ranking"]

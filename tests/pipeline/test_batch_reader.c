@@ -1,6 +1,8 @@
 /* What the lines of a batch's list name, however it was saved; and the budget's arithmetic. */
 #include "tests/support/unit.h"
 
+#include <unistd.h>
+
 #include "pipeline/batch/budget.h"
 #include "pipeline/batch/line.h"
 #include "pipeline/batch/reader.h"
@@ -102,6 +104,29 @@ TEST(a_mistyped_path_or_link_is_never_an_idea)
     }
 }
 
+TEST(only_a_file_that_is_named_as_a_source_is_read)
+{
+    g_autofree char *secret = put("id_rsa", "key", 3), *prices = put("prices.csv", "1,2", 3);
+    g_autofree char *link = g_build_filename(folder, "idea.txt", NULL);
+    g_autofree char *fair = g_build_filename(folder, "latest.py", NULL);
+    assert_int_equal(symlink(secret, link) | symlink("a.py", fair), 0);
+    const char *const lines[] = {secret, prices, "id_rsa", "idea.txt"};
+    for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autoptr(json_t) item = item_of_line(lines[i], folder);
+        assert_non_null(strstr(json_get_string(item, "problem") ?: "", "was not read"));
+    }
+    g_autoptr(json_t) item = item_of_line("latest.py", folder);
+    assert_string_equal(json_get_string(item, "kind"), "code");
+}
+
+TEST(a_long_name_keeps_the_part_that_tells_it_from_others)
+{
+    g_autofree char *path = name_shorten("/home/my papers/één.pdf", 9);
+    g_autofree char *words = name_shorten("Buy dips/rallies", 9);
+    assert_string_equal(path, "…/één.pdf");
+    assert_string_equal(words, "Buy dips…");
+}
+
 static bool are_one(const char *first, const char *second)
 {
     g_autoptr(json_t) a = item_of_line(first, folder), b = item_of_line(second, folder);
@@ -175,6 +200,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_is_taken_for_what_it_is),
         cmocka_unit_test(a_mistyped_path_or_link_is_never_an_idea),
+        cmocka_unit_test(only_a_file_that_is_named_as_a_source_is_read),
+        cmocka_unit_test(a_long_name_keeps_the_part_that_tells_it_from_others),
         cmocka_unit_test(two_ways_to_write_a_source_have_one_key),
         cmocka_unit_test(a_list_reads_the_same_however_it_was_saved),
         cmocka_unit_test(half_a_line_is_not_taken_and_does_not_change_the_others),
