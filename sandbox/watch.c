@@ -117,7 +117,8 @@ static double count_tmp_files(Watch *watch)
     g_autofree char *path =
         g_strdup_printf("/proc/%d/root/tmp", bubblewrap_first_process(watch->sandbox));
     struct statfs status;
-    return statfs(path, &status) == 0 ? (double)(status.f_files - status.f_ffree) : 0;
+    /* One of the inodes is /tmp itself. */
+    return statfs(path, &status) == 0 ? (double)(status.f_files - status.f_ffree) - 1 : 0;
 }
 
 static Limit find_exceeded_limit(Watch *watch)

@@ -434,7 +434,7 @@ def test_a_backtest_gets_its_share_of_the_machine_and_no_more(open_folder):
             f"os.write(1, bytes({output}))\ntime.sleep(0.3 if {files} <= {TMP_FILES} else 60)"
         )
 
-    assert use(TMP_FILES - 1, OUTPUT).returncode == DONE  # /tmp itself is one
+    assert use(TMP_FILES, OUTPUT).returncode == DONE
     assert_explains(use(TMP_FILES + 1, 0).stderr, f"count limit of {TMP_FILES}")
     assert_explains(use(0, OUTPUT + 1).stderr, f"output limit of {OUTPUT >> 20} MiB")
 
