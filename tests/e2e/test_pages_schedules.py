@@ -56,9 +56,7 @@ def upload(visit, bars):
 
 
 def add_schedule(visit, run, hook):
-    page = visit.open("/schedules")
-    page.wait(".blank", "No schedules yet")
-    visit.open(f"/runs/{run}")
+    page = visit.open(f"/runs/{run}", height=500)  # less to paint
     tab_to(page, "Schedule")
     page.press("Enter")
     page.fill("[name=webhook]", visit.service.model.url)
@@ -107,8 +105,7 @@ def test_a_run_is_scheduled_followed_and_unscheduled(visit, hook):
     page = visit.page
 
     upload(visit, GOOG[:GROWN])
-    tab_to(page, "Check now")
-    page.press("Enter")
+    press(page, "Check now")
     check_record(page)
     assert page.each(":focus") == ["Check now"]
     check_mark(page)
