@@ -8,18 +8,23 @@ PYTEST := $(TOOLS)/python -m pytest -q -n auto
 # What the tests need, and the build does not.
 TEST_PACKAGES := iproute2 libcmocka-dev openssl redis-tools
 
-test:
-	@packaging/system-packages $(TEST_PACKAGES)
-	@$(MAKE) all build/sanitized/bin/rbi build/sanitized/test/run-confined $(UNIT_PROGRAMS) \
-		build/tools/.installed
+.PHONY: test-programs
+
+test: test-programs
 	@$(MAKE) test-unit
 	@$(MAKE) test-e2e
 
-test-unit: $(UNIT_PROGRAMS) runtime
-	@set -e; for program in $(UNIT_PROGRAMS); do \
-		output=$$(G_SLICE=always-malloc $$program 2>&1) || { echo "$$output"; exit 1; }; \
-		echo "$$program: $$(echo "$$output" | grep PASSED)"; \
-	done
+test-programs:
+	@packaging/system-packages $(TEST_PACKAGES)
+	@$(MAKE) all build/sanitized/bin/rbi build/sanitized/test/run-confined $(UNIT_PROGRAMS) \
+		build/tools/.installed
+
+test-unit: $(UNIT_PROGRAMS:%=%.run)
+
+# No such file is made, so each runs every time.
+%.run: % runtime
+	@output=$$(G_SLICE=always-malloc $< 2>&1) || { echo "$$output"; exit 1; }; \
+		echo "$<: $$(echo "$$output" | grep PASSED)"
 
 test-e2e: all build/sanitized/bin/rbi build/sanitized/test/run-confined build/tools/.installed
 	RBI_TEST_BUILD=build $(PYTEST) tests/e2e
@@ -44,7 +49,7 @@ lint: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES))) build/tools/.inst
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy --config-file .mypy.ini execute/runtime $(wildcard bench/*.py)
 	$(TOOLS)/mypy --config-file .mypy.ini bench/engine/*.py
-	$(if $(wildcard bench/eval/*.py),$(TOOLS)/mypy --config-file .mypy.ini bench/eval/*.py)
+	$(TOOLS)/mypy --config-file .mypy.ini bench/eval/*.py
 
 # $(1) is the compiler's flags.
 define tidy

@@ -1,0 +1,110 @@
+"""What each release stored still opens whole. Never edit a file in stored/.
+
+To add this release's: build/tools/bin/python tests/e2e/test_stored_homes.py
+"""
+
+import json
+import math
+import shutil
+import tarfile
+import tempfile
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+from model_server import Model
+from price_files import HEADER
+from product import Rbi
+from service import Client, Service
+from strategies import BUY_ONCE, IDEA, SMA_CROSS, strategy
+
+STORED = Path(__file__).parent / "stored"
+BATCH = ("batch", "list.txt", "--data", "waves", "--to", "2020-12-31", "--approve")
+
+
+def add_waves(rbi, count):
+    """Made-up daily bars, under a name, so that no run depends on a path."""
+    prices = [round(100 + 10 * math.sin(i / 9) + i / 20, 2) for i in range(count + 1)]
+    rows = [
+        f"{date(2020, 1, 1) + timedelta(i)},{a},{max(a, b) + 1},{min(a, b) - 1},{b},1000\n"
+        for i, (a, b) in enumerate(zip(prices, prices[1:], strict=False))
+    ]
+    rbi("data", "add", "waves", rbi.write("waves.csv", HEADER + "".join(rows)), expect=0)
+
+
+def observe(rbi):
+    runs = [run["run"] for run in rbi.json("list")["runs"]]
+    commands = ["list", "data list", "schedule list", "token list", "account show alice"]
+    return {c: rbi.json(*c.split()) for c in (*commands, *(f"show {run}" for run in runs))}
+
+
+def store_this_release():
+    """One of each thing that a home can hold. The model's answers are the test server's."""
+    with tempfile.TemporaryDirectory(prefix="rbi-") as folder, Model() as model:
+        rbi = Rbi(Path(folder))
+        rbi.env |= model.env
+        add_waves(rbi, 400)
+        data = ("--data", "waves", "--exclusive-orders")
+        scheduled = rbi.json("run", "--text", IDEA, *data, "--approve")["run"]
+        rbi("sweep", scheduled, "--param", "fast=5:15:5", expect=0)
+        rbi("schedule", "add", scheduled, "--every", "366d", expect=0)
+        waiting = rbi.json("revise", scheduled, "Keep it as it is", expect=4)["run"]
+        rbi.run_code("import os\n" + BUY_ONCE, *data, expect=3)
+        rbi.run_code(strategy("1 / 0"), *data, expect=1)
+        rbi.write("list.txt", "Buy when the averages cross\n")
+        rbi(*BATCH, expect=0)
+        add_waves(rbi, 450)
+        rbi("schedule", "tick", expect=0)
+        with Service(rbi, "--workers", "0") as service:
+            client = service.client("alice", queued_runs=7)
+            queued = client.submit(code=SMA_CROSS, data=["sample:BTCUSD"], approve=True)
+        facts = {"scheduled": scheduled, "waiting": waiting, "queued": queued}
+        facts |= {"headers": client.headers, "seen": observe(rbi)}
+        rbi.write("facts.json", json.dumps(facts, indent=1))
+        STORED.mkdir(exist_ok=True)
+        with tarfile.open(STORED / f"{rbi.json('--version')['version']}.tar.xz", "x:xz") as archive:
+            for name in ("rbi-home", "facts.json", "list.txt"):
+                archive.add(rbi.folder / name, name)
+
+
+# Where the home is, and what the clock decides.
+MOVING = {"dir", "requests_per_minute", "model_tokens_per_day"}
+
+
+def assert_holds(now, then, place):
+    """A later release may add fields, and may not change or drop one."""
+    if isinstance(then, dict):
+        for key in then.keys() - MOVING:
+            assert key in now, f"{place}.{key}"
+            assert_holds(now[key], then[key], f"{place}.{key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), place
+        for index, pair in enumerate(zip(now, then, strict=True)):
+            assert_holds(*pair, f"{place}[{index}]")
+    else:
+        assert now == then, place
+
+
+@pytest.mark.parametrize("release", sorted(STORED.glob("*.tar.xz")), ids=lambda path: path.name)
+def test_a_stored_home_opens_whole_and_its_work_goes_on(rbi, release):
+    shutil.unpack_archive(release, rbi.folder)
+    facts = json.loads((rbi.folder / "facts.json").read_text())
+    assert_holds(observe(rbi), facts["seen"], "seen")
+    for run in rbi.json("list")["runs"]:
+        assert rbi.json("show", run["run"], "--provenance")["provenance"]["intact"]
+    rbi("report", facts["scheduled"], "--output", "report.html", expect=0)
+
+    # No model is set up, so none of this can ask one again.
+    parent = facts["seen"][f"show {facts['scheduled']}"]
+    (result,) = rbi.json("approve", facts["waiting"])["results"]
+    assert result["metrics"]["trades"] == parent["results"][0]["metrics"]["trades"] > 0
+    assert len(rbi.json(*BATCH)["runs"]) == 1
+    add_waves(rbi, 460)
+    (ticked,) = rbi.json("schedule", "tick", "--now")["runs"]
+    assert ticked["schedules"][0]["forward"]["bars"] == 60
+    with Service(rbi) as service:
+        assert Client(service, facts["headers"]).wait(facts["queued"])["status"] == "done"
+
+
+if __name__ == "__main__":
+    store_this_release()
