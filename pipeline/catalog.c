@@ -63,11 +63,25 @@ json_t *pipeline_find(json_t *ids, GError **error)
     return refresh_all(store_find_runs(ids, error));
 }
 
+static bool forget(const char *id, bool was_on_disk, bool *found, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (store_delete_run(id, found, was_on_disk ? &cause : error))
+        return true;
+    if (!was_on_disk)
+        return false;
+    g_auto(GStrv) lines = g_strsplit(cause->message, "\n", 2);
+    return error_set(error, cause->code,
+                     "the files of run %s were deleted, but it is still listed: %s\n"
+                     "%s%sthen repeat: rbi delete %s",
+                     id, lines[0], lines[1] ?: "", lines[1] ? ", " : "", id);
+}
+
 bool pipeline_delete(const char *id, GError **error)
 {
     bool on_disk = false, in_store = false;
     /* Opening the store first, so that one which cannot be used leaves the files alone. */
     g_autoptr(json_t) none = store_list_runs(0, error);
-    return none && run_remove(id, &on_disk, error) && store_delete_run(id, &in_store, error) &&
+    return none && run_remove(id, &on_disk, error) && forget(id, on_disk, &in_store, error) &&
            (on_disk || in_store || run_not_found(id, error));
 }
