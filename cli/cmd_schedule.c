@@ -89,8 +89,9 @@ static json_t *remove_one(GStrv words, GError **error)
 
 static void print_removed(const json_t *document)
 {
-    output_text("Removed schedule %s. Its run keeps the forward record.\n",
-                json_get_string(document, "removed"));
+    output_text(
+        "Removed schedule %s. Its run keeps the forward record, and rbi show RUN prints it.\n",
+        json_get_string(document, "removed"));
 }
 
 static json_t *list_changed_runs(const json_t *reports)
@@ -115,11 +116,11 @@ static void print_outcome(const json_t *report)
     const char *id = json_get_string(report, "schedule");
     const char *outcome = json_get_string(report, "outcome");
     g_autoptr(json_t) schedule =
-        g_str_equal(outcome, "result") ? schedule_read(NULL, id, NULL) : NULL;
+        json_object_get(report, "has_new_record") ? schedule_read(NULL, id, NULL) : NULL;
     if (schedule)
         print_schedule(schedule);
     else if (g_str_equal(outcome, "unchanged"))
-        output_text("Schedule %s has no new result.\n", id);
+        output_text("Schedule %s: the data has not changed.\n", id);
     else if (g_str_equal(outcome, "busy"))
         output_text("Schedule %s stays due: another rbi is working on it, or on its run.\n", id);
     if (json_array_size(json_object_get(report, "events")) > 0)

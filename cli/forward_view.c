@@ -8,7 +8,7 @@
 
 #define LABEL "  %-10s "
 #define COLUMNS "  %-15s %12s %14s   %s\n"
-#define TABLE "%-8s  %-8s  %-5s  %-16s  %-7s  %6s %9s  %-7s  %-5s  %s\n"
+#define TABLE "%-8s  %-8s  %-5s  %-16s  %-7s  %6s %9s%1s %-7s  %-5s  %s\n"
 #define SIGNALS_SHOWN 5
 #define CHANGES_SHOWN 4
 
@@ -139,10 +139,22 @@ void print_schedule(const json_t *schedule)
     output_warnings(json_object_get(forward, "warnings"));
 }
 
+static bool has_failed_check(const json_t *forward)
+{
+    const char *name;
+    json_t *outcome;
+    json_object_foreach (json_object_get(forward, "checks"), name, outcome)
+        if (g_strcmp0(json_string_value(outcome), "fail") == 0)
+            return true;
+    return false;
+}
+
 static const char *state_of(const json_t *schedule)
 {
     if (json_is_object(json_object_get(schedule, "failure")))
         return "failing";
+    if (has_failed_check(json_object_get(schedule, "forward")))
+        return "invalid";
     if (json_is_object(json_object_get(schedule, "stale")))
         return "stale";
     if (json_get_integer(schedule, "undelivered"))
@@ -153,21 +165,28 @@ static const char *state_of(const json_t *schedule)
 void print_schedule_table(const json_t *schedules)
 {
     output_styled(STYLE_BOLD, TABLE, "Schedule", "Run", "Every", "Next (UTC)", "State", "Bars",
-                  "Forward", "Range", "Holds", "Data");
+                  "Forward", "", "Range", "Holds", "Data");
+    bool has_note = false;
     gsize i;
     json_t *schedule;
     json_array_foreach (schedules, i, schedule) {
         const json_t *forward = json_object_get(schedule, "forward");
         bool has_range = json_is_object(json_object_get(forward, "expected"));
         double change = json_get_number(json_object_get(forward, "metrics"), "return_pct");
+        bool is_weak = json_get_integer(forward, "backfilled_bars") ||
+                       json_get_integer(forward, "unwatched_bars");
+        has_note |= is_weak;
         output_text(TABLE, json_get_string(schedule, "id"), json_get_string(schedule, "run"),
                     json_get_string(schedule, "every"), when(schedule, "due").text,
                     state_of(schedule), figure(FIGURE_COUNT, json_get_number(forward, "bars")).text,
-                    figure(FIGURE_CHANGE, change).text,
+                    figure(FIGURE_CHANGE, change).text, is_weak ? "*" : "",
                     has_range ? json_get_string(forward, "standing") : "-",
                     json_get_string(json_object_get(forward, "position"), "side") ?: "-",
                     json_get_string(schedule, "data"));
     }
+    if (has_note)
+        output_styled(STYLE_DIM, "\n* Some of its bars could have been seen beforehand: "
+                                 "rbi schedule show ID\n");
 }
 
 void print_events(const json_t *events)

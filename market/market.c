@@ -113,7 +113,7 @@ Bars *market_follow(const char *spec, const json_t *options, bool *ends_lines, W
     if (!parsed)
         return NULL;
     Loader *load = find_loader(spec);
-    if (load == load_file)
+    if (load == load_file && ends_lines)
         parsed->file_size = growing_whole_size(spec, ends_lines);
     g_autoptr(Bars) bars = load == load_feed
                                ? fetch(spec, parsed, FETCH_AND_RECHECK, warnings, error)

@@ -12,7 +12,8 @@
 Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, GError **error);
 
 /* As market_load(), for data that grows: a provider must answer, and a line that is still being
- * written waits. `*ends_lines` is as for growing_whole_size(). Free with bars_free(). */
+ * written waits. `*ends_lines` is as for growing_whole_size(); with NULL, no line waits. Free with
+ * bars_free(). */
 Bars *market_follow(const char *spec, const json_t *options, bool *ends_lines, Warnings *warnings,
                     GError **error);
 

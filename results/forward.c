@@ -208,6 +208,19 @@ static void add_origins(json_t *record, const Forward *forward, gsize start)
                      there - seen, count);
 }
 
+/* Otherwise --from, or a file that was cut, would leave out a bad start unseen. */
+static void warn_of_late_start(json_t *record, const Forward *forward)
+{
+    gint64 first = forward->bars->time[0];
+    g_autofree char *begins = bar_time_describe(first), *since = bar_time_describe(forward->since);
+    if (first > forward->since)
+        warnings_add(
+            json_object_get(record, "warnings"), "late_start",
+            "the data begins at %s, so the record leaves out what came between %s and then\n"
+            "schedule data that reaches back to the backtest",
+            begins, since);
+}
+
 static const char *find_standing(const json_t *record)
 {
     const json_t *range = json_object_get(json_object_get(record, "expected"), "return_pct");
@@ -256,6 +269,7 @@ json_t *forward_record(const Forward *forward)
                                "since", forward_time(bars->time[start]), "end",
                                forward_time(bars->time[bars->count - 1]), "warnings");
     add_origins(record, forward, start);
+    warn_of_late_start(record, forward);
     add_performance(record, forward, start);
     add_expectation(record, forward, bars->count - 1 - start);
     add_drawdown(record, forward);

@@ -197,6 +197,17 @@ static char *make_secret_if_needed(const json_t *wish, bool is_for_request)
     return json_get_string(wish, "webhook") && !has_one ? webhook_new_secret() : NULL;
 }
 
+/* The record goes on, but under the engine and time limit of the backtest that is chosen now. */
+static Draft *resume(const json_t *twin, const json_t *fresh)
+{
+    Draft *draft = draft_new(twin);
+    copy_keys(draft->entry, fresh, (const char *[]){"based_on", "attempt", "warnings", NULL});
+    copy_keys(record_state(draft->entry), record_state(fresh), (const char *[]){"plan", NULL});
+    json_object_set(record_state(draft->entry), "resumed",
+                    json_object_get(record_state(fresh), "added"));
+    return draft;
+}
+
 static json_t *commit(const char *run_id, Draft *fresh, json_t *terms, const json_t *wish,
                       bool is_for_request, GError **error)
 {
@@ -205,7 +216,7 @@ static json_t *commit(const char *run_id, Draft *fresh, json_t *terms, const jso
     if (!run || (twin && !check_not_running(twin, error)) ||
         (is_for_request && !check_quotas(run, error)))
         return NULL;
-    g_autoptr(Draft) resumed = twin ? draft_new(twin) : NULL;
+    g_autoptr(Draft) resumed = twin ? resume(twin, fresh->entry) : NULL;
     Draft *draft = resumed ?: fresh;
     g_autofree char *secret = make_secret_if_needed(wish, is_for_request);
     json_t *row = json_pack("{s:i, s:s?, s:s?}", "is_from_request", is_for_request, "webhook",

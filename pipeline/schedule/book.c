@@ -5,10 +5,6 @@
 
 #include "results/forward.h"
 
-#define MOST_SHOWN 100
-#define MOST_IN_SUMMARY 4
-#define ROUNDING 1e-9
-
 /* At ruin nothing is closed by force, and the library leaves some trades open. They are worth
  * nothing and are no position, but the equity before the ruin does not add up without them. */
 void book_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger)
@@ -29,11 +25,6 @@ void book_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger)
     for (gsize i = 0; i < left; i++)
         *next++ = backtest->ledger.trades[backtest->ledger.trade_count + i];
     ledger->equity[bar_count - 1] = book->equity;
-}
-
-static bool is_set(const Backtest *backtest, const char *setting)
-{
-    return json_is_true(json_object_get(backtest->settings, setting));
 }
 
 static json_t *price_or_null(double price)
@@ -87,9 +78,10 @@ static json_t *with_summary(json_t *order)
 }
 
 /* The library reads a size below 1 as a share of the equity. */
-static json_t *describe_order(const Backtest *backtest, const Order *order)
+json_t *book_describe_order(const Backtest *backtest, const Order *order)
 {
-    double unit = is_set(backtest, "fractional") ? FRACTIONAL_UNIT : 1, size = fabs(order->size);
+    bool is_fractional = json_is_true(json_object_get(backtest->settings, "fractional"));
+    double unit = is_fractional ? FRACTIONAL_UNIT : 1, size = fabs(order->size);
     bool is_share = order->kind == ORDER_OPEN && size < 1;
     return with_summary(json_pack(
         "{s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "action", action_of(order), "side",
@@ -99,7 +91,7 @@ static json_t *describe_order(const Backtest *backtest, const Order *order)
         price_or_null(order->sl / unit), "tp", price_or_null(order->tp / unit)));
 }
 
-static json_t *describe_exit(const Trade *trade)
+json_t *book_describe_exit(const Trade *trade)
 {
     return with_summary(json_pack("{s:s, s:s, s:f, s:n, s:n, s:n, s:n, s:n, s:f}", "action", "exit",
                                   "side", trade->size < 0 ? "buy" : "sell", "size",
@@ -116,7 +108,7 @@ static json_t *describe_position(const Book *book, const Bars *bars)
         double own = held->size * (price - held->entry_price);
         size += held->size;
         profit += own;
-        if (i < MOST_SHOWN)
+        if (i < BOOK_MOST_SHOWN)
             json_array_append_new(trades,
                                   json_pack("{s:o, s:f, s:f, s:o, s:o, s:o}", "entry_time",
                                             forward_time(bars->time[held->entry_bar]), "size",
@@ -134,95 +126,8 @@ json_t *book_describe(const Backtest *backtest, const Bars *bars)
 {
     const Book *book = &backtest->book;
     json_t *orders = json_array();
-    for (gsize i = 0; i < MIN(book->pending_count, MOST_SHOWN); i++)
-        json_array_append_new(orders, describe_order(backtest, &book->pending[i]));
+    for (gsize i = 0; i < MIN(book->pending_count, BOOK_MOST_SHOWN); i++)
+        json_array_append_new(orders, book_describe_order(backtest, &book->pending[i]));
     return json_pack("{s:o, s:o, s:I}", "position", describe_position(book, bars), "pending_orders",
                      orders, "pending_order_count", (json_int_t)book->pending_count);
-}
-
-/* What happened on a bar. */
-enum {
-    HAS_SIGNAL = 1,
-    HAS_MARKET_BUY = 2,
-    HAS_MARKET_SELL = 4,
-};
-
-/* The orders of the forced close are logged one past the last bar. */
-static bool is_signal(const Order *order, gsize bar_count)
-{
-    return (order->kind == ORDER_OPEN || order->kind == ORDER_CLOSE) && order->bar >= 0 &&
-           order->bar < (double)bar_count;
-}
-
-/* Whether a standing order closed it. A market order was a signal already, and fills at the next
- * open, or under trade_on_close at its own bar's close. */
-static bool is_exit(const Backtest *backtest, const Bars *bars, const guint8 *marks,
-                    const Trade *trade)
-{
-    gsize lag = !is_set(backtest, "trade_on_close");
-    double price = bars->columns[lag ? COLUMN_OPEN : COLUMN_CLOSE][trade->exit_bar];
-    return trade->exit_bar < lag || fabs(trade->exit_price - price) > ROUNDING * fabs(price) ||
-           !(marks[trade->exit_bar - lag] & (trade->size > 0 ? HAS_MARKET_SELL : HAS_MARKET_BUY));
-}
-
-static guint8 *mark_bars(const Backtest *backtest, const Bars *bars)
-{
-    gsize count = bars->count;
-    guint8 *marks = g_new0(guint8, count);
-    for (const Order *order = backtest->orders; order < backtest->orders + backtest->order_count;
-         order++) {
-        int side = order->size > 0 ? HAS_MARKET_BUY : HAS_MARKET_SELL;
-        if (is_signal(order, count))
-            marks[(gsize)order->bar] |= HAS_SIGNAL | (order->limit || order->stop ? 0 : side);
-    }
-    for (gsize i = 0; i < backtest->book.settled; i++)
-        if (is_exit(backtest, bars, marks, &backtest->ledger.trades[i]))
-            marks[backtest->ledger.trades[i].exit_bar] |= HAS_SIGNAL;
-    return marks;
-}
-
-/* Takes `order`. */
-static void add_to_signal(json_t *orders, json_t *order)
-{
-    if (json_array_size(orders) < MOST_SHOWN)
-        json_array_append(orders, order);
-    json_decref(order);
-}
-
-static json_t *describe_signal(const Bars *bars, gsize bar, json_t *orders)
-{
-    g_autoptr(GString) summary = g_string_new(NULL);
-    for (gsize i = 0; i < MIN(json_array_size(orders), MOST_IN_SUMMARY); i++)
-        g_string_append_printf(summary, "%s%s", i ? ", " : "",
-                               json_get_string(json_array_get(orders, i), "summary"));
-    if (json_array_size(orders) > MOST_IN_SUMMARY)
-        g_string_append(summary, ", and more");
-    return json_pack("{s:o, s:f, s:s, s:o}", "time", forward_time(bars->time[bar]), "price",
-                     bars->columns[COLUMN_CLOSE][bar], "summary", summary->str, "orders", orders);
-}
-
-json_t *book_signals(const Backtest *backtest, const Bars *bars, gsize start, gsize first,
-                     gsize fewest, gsize *count)
-{
-    g_autofree guint8 *marks = mark_bars(backtest, bars);
-    g_autofree json_t **orders = g_new0(json_t *, bars->count);
-    *count = 0;
-    for (gsize bar = bars->count - 1; bar > start; bar--)
-        if (marks[bar] && (++*count <= fewest || bar >= first))
-            orders[bar] = json_array();
-
-    for (const Trade *trade = backtest->ledger.trades;
-         trade < backtest->ledger.trades + backtest->book.settled; trade++)
-        if (orders[trade->exit_bar] && is_exit(backtest, bars, marks, trade))
-            add_to_signal(orders[trade->exit_bar], describe_exit(trade));
-    for (const Order *order = backtest->orders; order < backtest->orders + backtest->order_count;
-         order++)
-        if (is_signal(order, bars->count) && orders[(gsize)order->bar])
-            add_to_signal(orders[(gsize)order->bar], describe_order(backtest, order));
-
-    json_t *signals = json_array();
-    for (gsize bar = 0; bar < bars->count; bar++)
-        if (orders[bar])
-            json_array_append_new(signals, describe_signal(bars, bar, orders[bar]));
-    return signals;
 }

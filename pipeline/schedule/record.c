@@ -84,7 +84,7 @@ static GHashTable *new_files(void)
 Draft *draft_new(const json_t *entry)
 {
     Draft *draft = g_new0(Draft, 1);
-    *draft = (Draft){json_deep_copy(entry), json_array(), new_files(), NULL, new_files()};
+    *draft = (Draft){json_deep_copy(entry), json_array(), new_files(), NULL, new_files(), false};
     json_object_del(json_object_get(record_state(draft->entry), "files"), "events");
     return draft;
 }

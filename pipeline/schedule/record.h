@@ -5,8 +5,11 @@
  * An entry is the schedule as docs/schedules.md gives it, without "forward", and with "state":
  *   plan, trials            what each backtest is made from
  *   since, approved, added  as in results/forward.h
+ *   resumed                 the last bar when it was added again, if it was
  *   revision                rises with each change to the entry
  *   bars, arrived           the hash of the last bars seen, and when they last grew
+ *   tested_end, ends_lines  the last bar of the last backtest; as in market/growing.h
+ *   fallen_from             the peak of the last drawdown that was told
  *   files                   the names of its "forward" record, "trades", "backtest" and "events"
  *   kept                    [{"number", "bytes", "bars": [SHA256...]}...], its results */
 #pragma once
@@ -41,6 +44,7 @@ typedef struct {
     GHashTable *files; /* from a name to GBytes */
     json_t *result;    /* NULL if there is none; it gets its number at the end */
     GHashTable *result_files;
+    bool has_new_record; /* a forward record, which may come without a result */
 } Draft;
 
 /* Free with draft_free(). */

@@ -140,6 +140,8 @@ static bool is_metered(const Tick *tick)
 static void report_commit(Tick *tick, const Draft *draft)
 {
     json_array_extend(json_object_get(tick->report, "events"), draft->events);
+    if (draft->has_new_record)
+        json_object_set_new(tick->report, "has_new_record", json_true());
     if (!draft->result)
         return;
     set_outcome(tick, "result");
@@ -191,22 +193,33 @@ static json_t *failure_event(const json_t *entry, json_int_t revision, const GEr
                      json_pack("{s:o}", "message", json_clean_string(cause->message)));
 }
 
+/* An episode has one event, and the latest cause. Returns whether the entry changed. */
+static bool draft_failure(Draft *draft, const GError *cause)
+{
+    const json_t *known = json_object_get(draft->entry, "failure");
+    json_t *failure = json_pack("{s:o, s:o}", "since",
+                                json_incref(json_object_get(known, "since")) ?: run_time_now(),
+                                "message", json_clean_string(cause->message));
+    bool is_news = !json_equal(failure, known);
+    if (!json_is_object(known))
+        json_array_append_new(draft->events,
+                              failure_event(draft->entry, revision_of(draft->entry), cause));
+    json_object_set_new(draft->entry, "failure", failure);
+    return is_news;
+}
+
 /* If even the run cannot take it, as on a full disk, the event goes straight to the outbox. */
 static void record_failure(Tick *tick, const GError *cause)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = open_run(tick, &error);
     const json_t *entry = run ? record_find(run, tick->id) : NULL;
-    if (entry && !json_is_object(json_object_get(entry, "failure"))) {
-        g_autoptr(Draft) draft = draft_new(entry);
-        json_object_set_new(draft->entry, "failure",
-                            json_pack("{s:o, s:o}", "since", run_time_now(), "message",
-                                      json_clean_string(cause->message)));
-        json_array_append_new(draft->events, failure_event(entry, revision_of(entry), cause));
+    g_autoptr(Draft) draft = entry ? draft_new(entry) : NULL;
+    if (draft && draft_failure(draft, cause))
         commit(tick, draft, &error);
-    }
+    bool is_told = json_is_object(json_object_get(entry, "failure"));
     json_int_t revision = entry ? revision_of(entry) : json_get_integer(tick->row, "revision");
-    if (error)
+    if (error && !is_told)
         store_change(QUERY(schedules, "add-events"),
                      json_pack("{s:s, s:[o]}", "id", tick->id, "events",
                                failure_event(entry ?: tick->row, revision, cause)),

@@ -14,7 +14,8 @@ json_t *tick_list(TickFlags flags, GError **error);
 
 /* Does one of those, and turns this process to its account's data. Never fails, but returns
  * {"schedule", "run", "outcome", "events": [...], "delivered"}, with "result" (a number),
- * "error" ({"code", "message"}) and "problem" (of a webhook) where there are any. The outcome is:
+ * "has_new_record", "error" ({"code", "message"}) and "problem" (of a webhook) where there are any.
+ * The outcome is:
  *   result     there is a new one
  *   unchanged  there is none
  *   failed     see "error"

@@ -8,6 +8,7 @@
 #include "pipeline/names.h"
 #include "pipeline/schedule/binding.h"
 #include "pipeline/schedule/book.h"
+#include "pipeline/schedule/book_signals.h"
 #include "pipeline/schedule/event.h"
 #include "pipeline/schedule/period.h"
 #include "pipeline/schedule/replay.h"
@@ -73,17 +74,26 @@ static bool check_not_shorter(const Look *look, GError **error)
                      json_get_string(look->entry, "data"), now, before);
 }
 
+/* A last line without a line break waits, but not if it is a bar that was taken before. */
+static Bars *follow(Look *look, GError **error)
+{
+    const char *spec = json_get_string(look->entry, "data");
+    const json_t *options = json_object_get(look->entry, "data_options");
+    bool ends_lines = json_is_true(json_object_get(look->state, "ends_lines"));
+    g_autoptr(Bars) bars = market_follow(spec, options, &ends_lines, look->warnings, error);
+    json_object_set_new(look->state, "ends_lines", json_boolean(ends_lines));
+    if (!bars || last_time(bars) >= last_time(look->held))
+        return g_steal_pointer(&bars);
+    g_autoptr(Warnings) repeated = warnings_new();
+    return market_follow(spec, options, NULL, repeated, NULL) ?: g_steal_pointer(&bars);
+}
+
 static bool read_bars(Look *look, GError **error)
 {
-    bool ends_lines = json_is_true(json_object_get(look->state, "ends_lines"));
     look->held = run_load_bars(look->run, json_get_string(look->state, "bars") ?: "", error);
-    Bars *fresh = look->held ? market_follow(json_get_string(look->entry, "data"),
-                                             json_object_get(look->entry, "data_options"),
-                                             &ends_lines, look->warnings, error)
-                             : NULL;
+    Bars *fresh = look->held ? follow(look, error) : NULL;
     if (!fresh)
         return false;
-    json_object_set_new(look->state, "ends_lines", json_boolean(ends_lines));
     drop_warnings(look->warnings, "rewritten_bars");
     if (fresh->time[0] > last_time(look->held))
         warnings_add(look->warnings, "missed_bars",
@@ -223,14 +233,17 @@ static void announce_signal(Look *look, json_t *signal, const json_t *record)
 }
 
 /* The last bar of the look before counts again, as it may have been only a part of one. Bars from
- * before the schedule are history, but for the last, whose orders were still pending. */
+ * before the schedule was last added are history, but for the last, whose orders were pending. */
 static void add_signals(Look *look, const Replay *replay, const Forward *forward, json_t *record)
 {
-    gint64 from = look->record ? MAX(look->tested_end, forward->added) : forward->added;
+    const json_t *resumed = json_object_get(look->state, "resumed");
+    gint64 added = resumed ? json_integer_value(resumed) : forward->added;
+    gint64 from = look->record ? MAX(look->tested_end, added) : added;
     gsize count, first = MAX(bars_find(replay->bars, from + 1), 1) - 1;
     g_autoptr(json_t) first_time = forward_time(replay->bars->time[first]);
-    g_autoptr(json_t) signals = book_signals(replay->backtest, replay->bars, forward_start(forward),
-                                             first, SIGNALS_SHOWN, &count);
+    SignalSource source = {replay->backtest, replay->bars, &replay->ledger, forward_start(forward)};
+    g_autoptr(json_t) signals =
+        book_signals(&source, first, SIGNALS_SHOWN, &count, json_object_get(record, "warnings"));
     json_t *shown = json_array(), *signal;
     gsize i;
     json_array_foreach (signals, i, signal) {
@@ -317,6 +330,7 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
     set_state(look, "tested_end", last_time(replay->bars));
     draft_put(look->draft, "trades", g_steal_pointer(&trades));
     draft_put(look->draft, "forward", json_to_bytes(record));
+    look->draft->has_new_record = true;
     return true;
 }
 

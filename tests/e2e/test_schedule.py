@@ -10,7 +10,7 @@ from exchanges import Binance, this_hour
 from product import Rbi, wait_for
 from scheduled import BID, BUY, CLOSE, IDLE, SECRET, STEERED, Market, Receiver, time_of
 from service import API, Service
-from strategies import strategy
+from strategies import BUY_ONCE, strategy
 
 FLAGS = ["--cash", "10000", "--commission", "0.001"]
 TOKEN = "token-in-the-path"
@@ -124,6 +124,11 @@ def test_a_file_and_a_provider_grow_over_several_ticks(rbi, run, market, receive
         ]
         assert tick_both(results=3)[0]["runs"] == []
 
+        # A bar that was taken does not wait again when an editor drops its line break.
+        market.publish()
+        market.path.write_text(market.path.read_text().rstrip())
+        assert outcomes(tick(rbi)) == ["unchanged", "unchanged"]
+
         # The file drops its oldest rows. The bid fills, and its stop is hit: a loss of 50.
         market.grow((94, IDLE), (89, IDLE), (89, IDLE), first=40)
         ticked, forward, told = tick_both(results=5)
@@ -164,6 +169,12 @@ def test_a_file_and_a_provider_grow_over_several_ticks(rbi, run, market, receive
     for text in (files.decode("latin-1"), rbi("schedule", "list", "--json").stdout):
         assert TOKEN not in text
     assert SECRET.encode() not in rbi.stored_bytes()
+    assert "*" in rbi("schedule", "list").stdout.splitlines()[1]
+
+    sql(rbi, "CREATE TRIGGER jam BEFORE DELETE ON runs BEGIN SELECT RAISE(FAIL, 'full'); END")
+    message = rbi.error("delete", run, expect=5)
+    assert "were deleted" in message and f"repeat: rbi delete {run}" in message
+    sql(rbi, "DROP TRIGGER jam")
     rbi("delete", run, expect=0)
     assert rbi.json("schedule", "list") == {"schedules": []}
     assert sql(rbi, "SELECT * FROM schedule_events") == []
@@ -217,12 +228,14 @@ def test_crashes_and_overlapping_ticks_lose_and_double_nothing(rbi, run, market,
     assert [event["data"]["time"] for event in receiver.take()] == [time_of(63), time_of(62)]
     assert {request.path for request in receiver.requests} == {f"/{TOKEN}"}
 
-    # Only the newest result is kept, and a removed schedule's record goes on where it stopped.
+    # Only the newest result is kept, and a removed schedule's record goes on where it stopped,
+    # without the signals from while it was away.
     assert results() == [1, 100002]
     rbi("schedule", "remove", schedule, expect=0)
     assert tick(rbi)["schedules"] == []
     assert not (directory / "results/100001").exists()
     assert len(list((directory / "schedules/bars").iterdir())) == 1
+    market.grow((101, CLOSE), (101, IDLE))
     assert add(rbi, run, receiver, "--stale-after", "1s") == schedule
     rbi("backup", rbi.folder / "copy", expect=0)
     rbi.env["RBI_HOME"] = str(rbi.folder / "copy")
@@ -230,6 +243,7 @@ def test_crashes_and_overlapping_ticks_lose_and_double_nothing(rbi, run, market,
     wait_for(lambda: time.sleep(0.2) or tick(rbi)["schedules"][0]["events"])
     tick(rbi)
     assert [event["type"] for event in receiver.take()] == ["stale"]
+    assert rbi.json("schedule", "show", schedule)["forward"]["signals"][-1]["time"] == time_of(64)
 
 
 def test_bars_that_were_known_or_compared_on_are_not_forward(rbi, run, market):
@@ -273,6 +287,8 @@ def test_bad_wishes_and_unapproved_code_are_refused(rbi, run, market):
     market.bars.pop()
     market.publish()
     assert "reached" in tick(rbi, expect=2)["schedules"][0]["error"]["message"]
+    shown = rbi.json("schedule", "show", rbi.json("show", run)["schedules"][0]["id"])
+    assert "reached" in shown["failure"]["message"] and len(shown["events"]) == 1
 
 
 def test_the_server_ticks_and_retries_by_itself(rbi, run, market, receiver):
@@ -289,6 +305,21 @@ def test_the_server_ticks_and_retries_by_itself(rbi, run, market, receiver):
     ]
     assert [result["number"] for result in served["results"]] == [1, 100001]
     assert served["schedules"] == rbi.json("show", run)["schedules"]
+
+
+def test_an_account_s_schedule_stops_at_its_disk_limit_and_goes_with_it(rbi):
+    with Service(rbi) as service:
+        client = service.client("ann")
+        few = {"to": "2004-12-01"}
+        run = client.wait(client.submit(code=BUY_ONCE, data_options=few, approve=True))["run"]
+    rbi.json("schedule", "add", run)
+    rbi("account", "set", "ann", "disk_bytes=1", expect=0)
+    [report] = tick(rbi, expect=5)["schedules"]
+    assert "disk_bytes" in report["error"]["message"]
+    assert [event["type"] for event in report["events"]] == ["failure"]
+    rbi("account", "delete", "ann", expect=0)
+    assert sql(rbi, "SELECT id FROM schedules UNION SELECT id FROM schedule_events") == []
+    assert list((rbi.home / "runs").iterdir()) == []
 
 
 def test_both_engines_give_the_position_from_before_the_forced_close(pair):

@@ -1,12 +1,14 @@
 #include "tests/support/unit.h"
 
 #include "pipeline/schedule/book.h"
+#include "pipeline/schedule/book_signals.h"
 #include "pipeline/schedule/webhook.h"
 #include "results/audit.h"
 
 #define BARS 5
 
-/* Bar i opens at 10 + i, and closes at 10.5 + i. Returns "BAR: SUMMARY; " for each signal. */
+/* Bar i opens at 10 + i, and closes at 10.5 + i. The trade is open unless `settled` is 1. Returns
+ * "BAR: SUMMARY; " for each signal, and then any warning. */
 static char *list_signals(bool on_close, Order *orders, gsize order_count, Trade trade,
                           gsize settled)
 {
@@ -14,18 +16,17 @@ static char *list_signals(bool on_close, Order *orders, gsize order_count, Trade
     for (int i = 0; i < BARS; i++)
         bars_append(bars, i * NANOSECONDS_PER_SECOND, (double[]){10 + i, 20, 5, 10.5 + i, 1});
     g_autoptr(json_t) settings = json_pack("{s:b}", "trade_on_close", on_close);
-    Backtest backtest = {.ledger = {.trade_count = 1, .trades = &trade},
-                         .settings = settings,
-                         .orders = orders,
-                         .order_count = order_count,
-                         .book = {.settled = settled}};
+    Backtest backtest = {.settings = settings, .orders = orders, .order_count = order_count};
+    SignalSource source = {&backtest, bars, &(Ledger){0, settled, 1 - settled, &trade, NULL}, 0};
     gsize count;
-    g_autoptr(json_t) signals = book_signals(&backtest, bars, 0, 0, 0, &count);
+    g_autoptr(Warnings) warnings = warnings_new();
+    g_autoptr(json_t) signals = book_signals(&source, 0, 0, &count, warnings);
     GString *text = g_string_new(NULL);
     for (gsize i = 0; i < count; i++)
         g_string_append_printf(text, "%.1s: %s; ",
                                json_get_string(json_array_get(signals, i), "time") + 18,
                                json_get_string(json_array_get(signals, i), "summary"));
+    g_string_append(text, json_get_string(json_array_get(warnings, 0), "message") ?: "");
     return g_string_free(text, FALSE);
 }
 
@@ -52,6 +53,39 @@ TEST(a_stop_is_told_even_on_the_bar_after_a_partial_close)
     Order orders[] = {{2, ORDER_CLOSE, -1, 0, 0, 0, 0}};
     g_autofree char *text = list_signals(false, orders, 1, (Trade){1, 3, 2, 11, 6, 0}, 1);
     assert_string_equal(text, "2: close 1 long; 3: a standing order closed 2 long at 6; ");
+}
+
+/* As the library logs position.close() and then sell(), under exclusive_orders. */
+TEST(a_close_that_was_placed_again_is_told_once_and_first)
+{
+    Order orders[] = {{2, ORDER_CLOSE, -3, 0, 0, 0, 0},
+                      {2, ORDER_OPEN, -0.5, 0, 0, 0, 0},
+                      {2, ORDER_CANCEL, -3, 0, 0, 0, 0},
+                      {2, ORDER_CLOSE, -3, 0, 0, 0, 0}};
+    g_autofree char *text = list_signals(false, orders, 4, (Trade){1, 3, 3, 11, 13, 0}, 1);
+    assert_string_equal(text, "2: close 3 long, sell with 50% of equity; ");
+}
+
+TEST(an_order_that_is_withdrawn_or_only_renewed_is_no_signal)
+{
+    Order orders[] = {{1, ORDER_OPEN, 3, 4, 0, 0, 0},   {2, ORDER_CANCEL, 3, 4, 0, 0, 0},
+                      {2, ORDER_OPEN, 3, 4, 0, 0, 0},   {3, ORDER_OPEN, 1, 0, 0, 0, 0},
+                      {3, ORDER_CANCEL, 1, 0, 0, 0, 0}, {4, ORDER_CANCEL, 3, 4, 0, 0, 0},
+                      {4, ORDER_OPEN, 3, 2, 0, 0, 0}};
+    g_autofree char *text = list_signals(false, orders, 7, (Trade){0, 0, 1, 10, 10, 0}, 0);
+    assert_string_equal(text, "1: buy 3 at limit 4; 4: buy 3 at limit 2; ");
+}
+
+TEST(an_order_that_the_broker_dropped_says_so_once_that_is_known)
+{
+    Order orders[] = {{1, ORDER_OPEN, 3, 0, 0, 0, 0},
+                      {3, ORDER_OPEN, 3, 0, 0, 0, 0},
+                      {4, ORDER_OPEN, 3, 0, 0, 0, 0}};
+    g_autofree char *at_open = list_signals(false, orders, 3, (Trade){2, 2, 3, 12, 12, 0}, 0);
+    g_autofree char *at_close = list_signals(true, orders, 3, (Trade){1, 1, 3, 11.5, 11.5, 0}, 0);
+    assert_contains(at_open, "1: buy 3; 3: buy 3 (cancelled for lack of cash); 4: buy 3; "
+                             "orders cancelled for lack of cash: 1 of 3.");
+    assert_string_equal(at_close, at_open);
 }
 
 /* With 10 in cash, and prices of 10, 10, 12 and 20. */
@@ -103,6 +137,9 @@ int main(void)
         cmocka_unit_test(the_forced_close_and_a_moved_stop_are_no_signals),
         cmocka_unit_test(a_trade_that_a_market_order_closed_is_not_told_again),
         cmocka_unit_test(a_stop_is_told_even_on_the_bar_after_a_partial_close),
+        cmocka_unit_test(a_close_that_was_placed_again_is_told_once_and_first),
+        cmocka_unit_test(an_order_that_is_withdrawn_or_only_renewed_is_no_signal),
+        cmocka_unit_test(an_order_that_the_broker_dropped_says_so_once_that_is_known),
         cmocka_unit_test(a_position_must_add_up_to_the_equity),
         cmocka_unit_test(so_must_the_trades_that_ruin_left_open),
         cmocka_unit_test(only_the_origin_of_a_webhook_is_shown),

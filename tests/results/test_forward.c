@@ -117,6 +117,18 @@ TEST(the_record_starts_at_the_close_of_the_last_known_bar)
     assert_near(number_at(falls, "1.drawdown_pct"), -12, 1e-9);
 }
 
+TEST(data_that_begins_after_the_last_known_bar_is_warned_of)
+{
+    double equity[] = {100, 101, 102};
+    g_autoptr(Bars) bars = bars_of(equity, 3);
+    gint64 known = bars->time[0] - 2 * NANOSECONDS_PER_DAY;
+    Forward forward = {bars, &(Ledger){.equity = equity}, known, known, known, equity, 1};
+    g_autoptr(json_t) record = forward_record(&forward);
+    assert_contains(
+        json_get_string(json_array_get(json_object_get(record, "warnings"), 0), "message"),
+        "begins at 2000-01-03, so the record leaves out what came between 2000-01-01");
+}
+
 TEST(bars_that_are_altered_removed_or_put_in_are_counted)
 {
     const double closes[] = {1, 2, 3, 4, 5, 6, 7};
@@ -154,6 +166,7 @@ int main(void)
         cmocka_unit_test(a_long_record_gets_the_range_that_theory_gives),
         cmocka_unit_test(a_backtest_that_shows_nothing_gives_no_range),
         cmocka_unit_test(the_record_starts_at_the_close_of_the_last_known_bar),
+        cmocka_unit_test(data_that_begins_after_the_last_known_bar_is_warned_of),
         cmocka_unit_test(bars_that_are_altered_removed_or_put_in_are_counted),
         cmocka_unit_test(a_trade_that_only_went_on_has_not_changed),
     };

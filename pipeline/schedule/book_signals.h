@@ -1,0 +1,17 @@
+/* The bars on which someone who follows a strategy would have had something to do. */
+#pragma once
+
+#include "base/warnings.h"
+#include "execute/backtest.h"
+
+typedef struct {
+    const Backtest *backtest;
+    const Bars *bars;     /* those tested */
+    const Ledger *ledger; /* from book_settle() */
+    gsize start;          /* only later bars have signals */
+} SignalSource;
+
+/* Returns the signals, oldest first: all from the bar `first` on, and enough before it to make
+ * `fewest`. `*count` and the warning take in those that are left out. */
+json_t *book_signals(const SignalSource *source, gsize first, gsize fewest, gsize *count,
+                     Warnings *warnings);
