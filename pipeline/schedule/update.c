@@ -63,11 +63,18 @@ static void drop_warnings(Warnings *warnings, const char *kind)
             json_array_remove(warnings, i);
 }
 
+/* A bar that is dated in the future was a mistake, which its source must be able to take back. */
+static gint64 last_credible_time(const Bars *bars)
+{
+    gsize count = bars_find(bars, g_get_real_time() * 1000 + NANOSECONDS_PER_DAY);
+    return count > 0 ? bars->time[count - 1] : last_time(bars);
+}
+
 static bool check_not_shorter(const Look *look, GError **error)
 {
     g_autofree char *now = bar_time_describe(last_time(look->bars)),
                     *before = bar_time_describe(last_time(look->held));
-    return last_time(look->bars) >= last_time(look->held) ||
+    return last_time(look->bars) >= last_credible_time(look->held) ||
            error_set(error, ERROR_INPUT,
                      "%s now ends at %s, but reached %s before\n"
                      "if it is being rewritten, the next tick will have it; otherwise restore it",

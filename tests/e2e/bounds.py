@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 import pytest
-from product import BUILD, ROOT
+from product import IS_SANITIZED, ROOT
 
-PLAIN_ONLY = pytest.mark.skipif(BUILD.name == "sanitized", reason="it only repeats a comparison")
+PLAIN_ONLY = pytest.mark.skipif(IS_SANITIZED, reason="it only repeats a comparison")
 
 SCALES = {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "hour": 3600, "day": 86400}
 

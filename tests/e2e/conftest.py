@@ -7,7 +7,7 @@ from browser import CHROMIUM, Browser
 from confined import ORDINARY_UID, Runner, copy_build
 from engine_pair import Pair
 from model_server import Model
-from product import BUILD, Rbi
+from product import BUILD, IS_SANITIZED, Rbi
 
 
 @pytest.fixture
@@ -39,6 +39,8 @@ def installation(request):
             pytest.skip("the tests are not running as root")
         yield BUILD, None
         return
+    if IS_SANITIZED and request.param != "root":
+        pytest.skip("root takes every path of the C code that an ordinary user does")
     uid, mode = (None, 0o700) if request.param == "root" else (ORDINARY_UID, 0o755)
     with tempfile.TemporaryDirectory(prefix="rbi-build-") as name:
         yield copy_build(Path(name), mode), uid

@@ -15,10 +15,9 @@ import traceback
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
 
-from product import BUILD, ROOT
+from product import BUILD, IS_SANITIZED, ROOT
 
 LIB = ROOT / "build/lib/rbi"
-IS_SANITIZED = BUILD.name == "sanitized"
 ENGINE = BUILD / "test/engine" if IS_SANITIZED else LIB / "engine"
 DEFAULTS = {"cash": 1_000_000.0, "commission": 0.001, "finalize_trades": True}
 

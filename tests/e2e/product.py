@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("RBI_TEST_BUILD", "build")
+IS_SANITIZED = BUILD.name == "sanitized"
 
 
 def wait_for(condition, seconds=60):

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from product import BUILD, ROOT
+from product import IS_SANITIZED, ROOT
 from terminal import Terminal
 
 SCRIPTS = ROOT / "packaging/completions"
@@ -34,7 +34,7 @@ def offers(rbi, line):
 
 @pytest.fixture
 def shell_options(rbi):
-    if BUILD.name == "sanitized":
+    if IS_SANITIZED:
         pytest.skip("the scripts are the same")
     rbi.write("my paper.pdf", "")
     rbi.write("prices.csv", "")

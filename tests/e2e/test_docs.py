@@ -5,9 +5,9 @@ import re
 import shlex
 
 import pytest
-from product import BUILD, ROOT
+from product import IS_SANITIZED, ROOT
 
-pytestmark = pytest.mark.skipif(BUILD.name == "sanitized", reason="the manual is the same")
+pytestmark = pytest.mark.skipif(IS_SANITIZED, reason="the manual is the same")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

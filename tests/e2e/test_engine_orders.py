@@ -10,12 +10,12 @@ from pathlib import Path
 
 import engine_pair
 import pytest
-from product import ROOT
+from product import IS_SANITIZED, ROOT
 from strategies import strategy
 
 HERE = Path(__file__).parent
 RANDOM_ORDERS = (HERE / "random_orders.py").read_text()
-SEEDS = int(os.environ.get("RBI_TEST_SEEDS", 40 if engine_pair.IS_SANITIZED else 80))
+SEEDS = int(os.environ.get("RBI_TEST_SEEDS", 40 if IS_SANITIZED else 80))
 
 OPTIONS = {
     "cash": ["300", "10_000", "10_000.0", "1e6"],

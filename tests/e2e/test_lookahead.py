@@ -1,7 +1,7 @@
 """Planted cheats are caught, and honest look-alikes are not. The cases are model-labelled."""
 
 import pytest
-from product import BUILD
+from product import IS_SANITIZED
 from strategies import strategy
 
 HEAD = (
@@ -154,7 +154,7 @@ def result_of(rbi, code):
 
 
 # These differ in their Python, and take few paths through the C that the sanitizers watch.
-EVERY = 3 if BUILD.name == "sanitized" else 1
+EVERY = 3 if IS_SANITIZED else 1
 
 
 @pytest.mark.parametrize("name", list(CHEATS)[::EVERY])

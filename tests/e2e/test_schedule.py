@@ -260,6 +260,16 @@ def test_bars_that_were_known_or_compared_on_are_not_forward(rbi, run, market):
     assert [s["forward"]["pending_orders"][0]["size"] for s in (first, second)] == [10, 20]
 
 
+def test_a_bar_with_a_mistyped_year_can_be_corrected(rbi, run, market, receiver):
+    add(rbi, run, receiver)
+    market.grow(tail="2124-01-01T00:00:00Z,101,101,101,101,0\n")
+    assert outcomes(tick(rbi)) == ["result"]
+    market.grow((101, CLOSE))
+    (schedule,) = tick(rbi)["runs"][0]["schedules"]
+    assert (schedule["forward"]["end"], schedule["forward"]["bars"]) == (time_of(60), 1)
+    assert [event["data"]["time"] for event in receiver.take()] == [time_of(60)]
+
+
 def test_bad_wishes_and_unapproved_code_are_refused(rbi, run, market):
     for flags, words in (
         (["--every", "soon"], "such as 15m"),

@@ -5,10 +5,10 @@ import re
 import socket
 import sqlite3
 import ssl
-import subprocess
 import time
 
 import pytest
+from fleet import make_certificate
 from loopback import Loopback
 from product import ROOT
 from served import OPERATIONS, PAPER, PRICES, check_contract, serving
@@ -314,9 +314,7 @@ def test_a_client_that_trickles_is_cut_off(tmp_path):
 
 
 def test_tls_comes_with_hsts_and_a_secure_cookie(rbi):
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-    files = "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
-    subprocess.run(f"openssl {request} {files}".split(), cwd=rbi.folder, check=True)
+    make_certificate(rbi.folder)
     trust = ssl.create_default_context(cafile=rbi.folder / "cert.pem")
     flags = ("--tls-cert", "cert.pem", "--tls-key", "key.pem")
     with Service(rbi, *flags, check=check_contract, tls=trust) as service:

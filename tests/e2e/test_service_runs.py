@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from exchanges import HOUR, Binance
 from model_server import KEY, fenced, refuses
-from product import BUILD, wait_for
+from product import IS_SANITIZED, wait_for
 from served import (
     HOSTILE,
     OPENAPI,
@@ -364,7 +364,7 @@ def test_a_request_cannot_fill_the_servers_memory(service, client):
     for body, headers in (({"text": prose, "x": 1}, {}), multipart(("text", prose), ("x", "1"))):
         assert "no field" in client.post(f"{API}/runs", body, headers=headers).message
 
-    if BUILD.name != "sanitized":  # which holds on to what is freed
+    if not IS_SANITIZED:  # which holds on to what is freed
         before = resident()
         for n in range(24):
             client.post(f"{API}/runs", {"text": f"a{n}{'a' * 10**6}://b"}, expect=400)

@@ -3,6 +3,7 @@
 To add this release's: build/tools/bin/python tests/e2e/test_stored_homes.py
 """
 
+import itertools
 import json
 import math
 import shutil
@@ -27,7 +28,7 @@ def add_waves(rbi, count):
     prices = [round(100 + 10 * math.sin(i / 9) + i / 20, 2) for i in range(count + 1)]
     rows = [
         f"{date(2020, 1, 1) + timedelta(i)},{a},{max(a, b) + 1},{min(a, b) - 1},{b},1000\n"
-        for i, (a, b) in enumerate(zip(prices, prices[1:], strict=False))
+        for i, (a, b) in enumerate(itertools.pairwise(prices))
     ]
     rbi("data", "add", "waves", rbi.write("waves.csv", HEADER + "".join(rows)), expect=0)
 
