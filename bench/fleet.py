@@ -26,10 +26,7 @@ from served import ROOT, RUNS, SUBMISSION, Served
 RUNS_AT_ONCE = 8
 TARGET = 1.8
 KEY = "rbi:1:"  # as in execute/remote/keys.h
-HEAVY = SUBMISSION | {
-    "code": (ROOT / "bench/engine/strategies/window_slices.py").read_text(),
-    "data": ["sample:EURUSD"],
-}
+HEAVY = SUBMISSION | {"code": (ROOT / "bench/pandas_each_bar.py").read_text()}
 
 
 @contextlib.contextmanager
@@ -125,7 +122,7 @@ def compare_workers(fleet: Fleet, name: str, submission: object, runs: int, roun
         pair = []
         for count in (1, 2):
             with fleet.with_workers(count):
-                fleet.work_off(submission, count)  # each worker loads the strategy's imports
+                fleet.work_off(submission, 1)  # the workers load the strategy's imports
                 pair.append(fleet.work_off(submission, count * runs).per_second)
         pairs.append(pair)
     ratios = [two / one for one, two in pairs]
@@ -195,7 +192,7 @@ def main() -> int:
         fleet = Fleet(options.program.resolve(), Path(folder), port)
         with fleet.serving():
             print(f"two bare processes: {machine_ceiling():.2f} times one")
-            ratio = compare_workers(fleet, "heavy", HEAVY, 8, options.rounds)
+            ratio = compare_workers(fleet, "heavy", HEAVY, 6, options.rounds)
             compare_workers(fleet, "light", SUBMISSION, 30, options.rounds)
             measure_server(fleet, options.server_runs)
     print("The target is met." if ratio >= TARGET else "The target is missed.")

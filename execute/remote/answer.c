@@ -45,10 +45,11 @@ static bool report_refusal(const json_t *refusal, GError **error)
 {
     g_auto(GStrv) halves = g_strsplit(json_get_string(refusal, "message") ?: "", "\n", 2);
     g_autofree char *cause = text_excerpt(halves[0] ?: "", 400);
-    g_autofree char *advice = text_excerpt(halves[0] && halves[1] ? halves[1] : "see its log", 400);
+    g_autofree char *advice = text_excerpt(halves[0] && halves[1] ? halves[1] : "", 400);
     bool is_broken = g_strcmp0(json_get_string(refusal, "code"), REFUSAL_BROKEN) == 0;
     g_set_error(error, is_broken ? RBI_ERROR : UNSERVED_ERROR, ERROR_UNAVAILABLE,
-                "the other machine did not run the backtest: %s\n%s", cause, advice);
+                "the other machine did not run the backtest: %s\n%s", cause,
+                *advice ? advice : "see its log");
     return false;
 }
 
