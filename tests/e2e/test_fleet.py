@@ -73,6 +73,9 @@ def test_killing_workers_and_redis_loses_and_doubles_nothing(tmp_path):
         def kill_worker(worker):
             wait_for(lambda: worker.sealed() or finished() == RUNS)
             worker.stop(signal.SIGKILL)
+            # The others take over what it had, before Redis can forget that.
+            held = ("XPENDING", "rbi:1:jobs", "workers", "-", "+", "1", worker.facts["worker"])
+            wait_for(lambda: not redis.command(*held, password=PASSWORD)[:1].isdigit())
             worker.start()
 
         rounds, saved = max(3, RUNS // 25), tmp_path / "dump.rdb"
