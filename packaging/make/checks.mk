@@ -8,7 +8,11 @@ PYTEST := $(TOOLS)/python -m pytest -q -n auto
 # What the tests need, and the build does not.
 TEST_PACKAGES := iproute2 libcmocka-dev openssl redis-tools
 
-.PHONY: test-programs
+# These run only under the sanitizers, so that the suite stays short. They make many backtests, on
+# paths that the other files take through the plain build too.
+SANITIZED_ONLY := approval batch checks commands export repair scripts service_operation sweep
+
+.PHONY: test-programs all-test-programs
 
 test: test-programs
 	@$(MAKE) test-unit
@@ -16,8 +20,11 @@ test: test-programs
 
 test-programs:
 	@packaging/system-packages $(TEST_PACKAGES)
-	@$(MAKE) all build/sanitized/bin/rbi build/sanitized/test/run-confined $(UNIT_PROGRAMS) \
+	@$(MAKE) all-test-programs
+
+all-test-programs: all build/sanitized/bin/rbi build/sanitized/test/run-confined $(UNIT_PROGRAMS) \
 		build/tools/.installed
+	@:
 
 test-unit: $(UNIT_PROGRAMS:%=%.run)
 
@@ -27,7 +34,7 @@ test-unit: $(UNIT_PROGRAMS:%=%.run)
 		echo "$<: $$(echo "$$output" | grep PASSED)"
 
 test-e2e: all build/sanitized/bin/rbi build/sanitized/test/run-confined build/tools/.installed
-	RBI_TEST_BUILD=build $(PYTEST) tests/e2e
+	RBI_TEST_BUILD=build $(PYTEST) tests/e2e $(SANITIZED_ONLY:%=--ignore tests/e2e/test_%.py)
 	RBI_TEST_BUILD=build/sanitized $(PYTEST) tests/e2e
 
 # Opt-in; tests/e2e/test_llama.py names its two settings.
