@@ -9,7 +9,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from processes import descendants, status
+from processes import descendants, status, stop_server
 from product import Rbi, wait_for
 from strategies import strategy
 
@@ -116,12 +116,7 @@ class Machine:
         return self
 
     def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        try:
-            return self.process.wait(60)
-        finally:
-            self.process.kill()
-            self.process.stdout.close()
+        return stop_server(self.process, how)
 
     __enter__ = start
 

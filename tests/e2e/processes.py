@@ -1,4 +1,4 @@
-"""What /proc says of the processes that a test started."""
+"""The processes that a test started, and what /proc says of them."""
 
 import contextlib
 from pathlib import Path
@@ -42,3 +42,13 @@ def wait_for_sealed(pid):
         return None
 
     return wait_for(find)
+
+
+def stop_server(process, how):
+    """Its exit status, after the signal `how`."""
+    process.send_signal(how)
+    try:
+        return process.wait(60)
+    finally:
+        process.kill()
+        process.stdout.close()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
+from processes import stop_server
 from product import wait_for
 
 API = "/api/v1"
@@ -160,12 +161,7 @@ class Service:
         return self
 
     def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        try:
-            return self.process.wait(60)
-        finally:
-            self.process.kill()
-            self.process.stdout.close()
+        return stop_server(self.process, how)
 
     __enter__ = start
 
