@@ -45,9 +45,14 @@ char *snapshot_save(const Bars *bars, GError **error)
     return g_steal_pointer(&sha256);
 }
 
+bool snapshot_is_hash(const char *text)
+{
+    return strspn(text, "0123456789abcdef") == SHA256_DIGITS && !text[SHA256_DIGITS];
+}
+
 Bars *snapshot_load(const char *sha256, GError **error)
 {
-    if (strspn(sha256, "0123456789abcdef") != SHA256_DIGITS || sha256[SHA256_DIGITS]) {
+    if (!snapshot_is_hash(sha256)) {
         g_autofree char *shown = text_excerpt(sha256, 70);
         return error_null(error, ERROR_INPUT,
                           "\"%s\" does not name a snapshot\ngive its SHA-256 in lower-case hex",

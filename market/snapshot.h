@@ -10,6 +10,9 @@ char *snapshot_save(const Bars *bars, GError **error);
 /* Returns the SHA-256 that snapshot_save() would, and saves nothing. Free with g_free(). */
 char *snapshot_hash(const Bars *bars);
 
+/* Whether `text` has the form of such a hash. */
+bool snapshot_is_hash(const char *text);
+
 /* Fails if the file no longer has that hash. Free with bars_free(). */
 Bars *snapshot_load(const char *sha256, GError **error);
 

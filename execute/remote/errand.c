@@ -1,9 +1,6 @@
-#include <string.h>
-
 #include "base/text.h"
 #include "execute/remote/message.h"
-
-#define SHA256_DIGITS 64
+#include "market/snapshot.h"
 
 static const char *const DETAILS[] = {
     [DETAIL_LEDGER] = "ledger", [DETAIL_ORDERS] = "orders", [DETAIL_ALL] = "all", NULL};
@@ -84,8 +81,7 @@ static bool read_job(Errand *errand, GError **error)
                        &job->strategy, "settings", &job->settings, "params", &job->params, "detail",
                        &detail, "engine", &engine, "limits", &limits, "variation", &variation) != 0)
         return malformed(fault.text, error);
-    if (strspn(job->bars_sha256, "0123456789abcdef") != SHA256_DIGITS ||
-        job->bars_sha256[SHA256_DIGITS])
+    if (!snapshot_is_hash(job->bars_sha256))
         return malformed("bars_sha256 is not a hash", error);
     if (!json_is_object(job->settings) || !json_is_object(job->params))
         return malformed("settings and params must be objects", error);

@@ -6,7 +6,7 @@
 #include "execute/job.h"
 #include "execute/python.h"
 #include "execute/remote/transport.h"
-#include "market/codec.h"
+#include "market/snapshot.h"
 
 /* Enough are under way that no slot waits for its next, and so few that a sweep does not hold up
  * everyone else's backtests. */
@@ -49,12 +49,6 @@ static void dispatch_free(Dispatch *dispatch)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dispatch, dispatch_free)
 
-static char *hash_of(const Bars *bars)
-{
-    g_autoptr(GBytes) bytes = bars_encode(bars);
-    return sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes));
-}
-
 static bool check_size(const Bars *bars, GError **error)
 {
     return bars->count * (bars->column_count + 1) * sizeof(double) <= LARGEST_BARS - MIB ||
@@ -80,7 +74,7 @@ static Dispatch *dispatch_new(const BacktestJob *job, const Variation *variation
                                                 : transport_via_executor(settings, &job->limits),
                    .runtime = python_versions(NULL),
                    .parcels = g_ptr_array_new_with_free_func(parcel_free),
-                   .bars_sha256 = g_strdup(job->bars_sha256) ?: hash_of(job->bars)};
+                   .bars_sha256 = g_strdup(job->bars_sha256) ?: snapshot_hash(job->bars)};
     return dispatch;
 }
 
@@ -96,7 +90,7 @@ static bool send_next(Dispatch *dispatch, GError **error)
     Parcel *parcel = g_new(Parcel, 1);
     *parcel = (Parcel){dispatch->sent++, .bars = bars,
                        .bars_sha256 = bars == dispatch->job->bars ? g_strdup(dispatch->bars_sha256)
-                                                                  : hash_of(bars)};
+                                                                  : snapshot_hash(bars)};
     g_ptr_array_add(dispatch->parcels, parcel);
     parcel->errand = errand_write(dispatch->job, variation, parcel->bars_sha256, error);
     if (parcel->errand)

@@ -15,6 +15,11 @@ typedef struct {
     OperatorLog *log;   /* only in a server */
 } RemoteSettings;
 
+static inline int remote_lease_ms(const RemoteSettings *settings)
+{
+    return (int)(settings->lease * 1000);
+}
+
 bool remote_is_set(void);
 
 /* Call it from the main thread. Free with remote_settings_free(). */

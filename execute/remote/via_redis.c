@@ -62,18 +62,13 @@ static bool store_bars(Queue *queue, const Parcel *parcel, GError **error)
     return true;
 }
 
-static int lease_ms(const Queue *queue)
-{
-    return (int)(queue->settings->lease * 1000);
-}
-
 static bool post(Queue *queue, Posting *posting, GError **error)
 {
     GBytes *errand = posting->parcel->errand;
     if (!store_bars(queue, posting->parcel, error))
         return false;
     redis_add(queue->redis, "SET " KEY_ERRAND " %b PX %d", posting->ticket, bytes_text(errand),
-              g_bytes_get_size(errand), lease_ms(queue));
+              g_bytes_get_size(errand), remote_lease_ms(queue->settings));
     if (!posting->entry)
         redis_add(queue->redis, "XADD " KEY_JOBS " * ticket %s", posting->ticket);
     g_autoptr(redisReply) last = redis_flush(queue->redis, error);
@@ -93,7 +88,8 @@ static bool renew_all(Queue *queue, GError **error)
         if (!posting->entry)
             continue;
         g_ptr_array_add(posted, posting);
-        redis_add(queue->redis, "PEXPIRE " KEY_ERRAND " %d", posting->ticket, lease_ms(queue));
+        redis_add(queue->redis, "PEXPIRE " KEY_ERRAND " %d", posting->ticket,
+                  remote_lease_ms(queue->settings));
         redis_add(queue->redis, "XRANGE " KEY_JOBS " %s %s", posting->entry, posting->entry);
         redis_add(queue->redis, "EXISTS " KEY_ANSWER, posting->ticket);
     }

@@ -4,11 +4,6 @@
 
 #define BLOCK_MS 250
 
-static int lease_ms(const Claimant *claimant)
-{
-    return (int)(claimant->settings->lease * 1000);
-}
-
 /* From the stream's start, since callers may have posted before any worker came. */
 bool claims_make_group(const Claimant *claimant, GError **error)
 {
@@ -27,7 +22,8 @@ static void read_entry(const redisReply *entry, Claim *claim)
 bool claim_abandoned(const Claimant *claimant, Claim *claim, GError **error)
 {
     *claim = (Claim){0};
-    redis_add(claimant->redis, "XPENDING " KEY_JOBS " " GROUP " IDLE %d - + 1", lease_ms(claimant));
+    redis_add(claimant->redis, "XPENDING " KEY_JOBS " " GROUP " IDLE %d - + 1",
+              remote_lease_ms(claimant->settings));
     g_autoptr(redisReply) pending = redis_flush(claimant->redis, error);
     const char *id = redis_string(redis_element(redis_element(pending, 0), 0));
     if (!id)
@@ -35,7 +31,7 @@ bool claim_abandoned(const Claimant *claimant, Claim *claim, GError **error)
 
     /* Of several workers that saw it, only the first still finds it idle. */
     redis_add(claimant->redis, "XCLAIM " KEY_JOBS " " GROUP " %s %d %s", claimant->consumer,
-              lease_ms(claimant), id);
+              remote_lease_ms(claimant->settings), id);
     g_autoptr(redisReply) won = redis_flush(claimant->redis, error);
     if (redis_count(won) > 0) {
         read_entry(redis_element(won, 0), claim);
@@ -88,7 +84,7 @@ bool claim_hand_back(const Claimant *claimant, const Claim *claim, bool counts_a
                      GError **error)
 {
     redis_add(claimant->redis, "XCLAIM " KEY_JOBS " " GROUP " %s 0 %s IDLE %d RETRYCOUNT %d JUSTID",
-              claimant->consumer, claim->entry, lease_ms(claimant),
+              claimant->consumer, claim->entry, remote_lease_ms(claimant->settings),
               claim->earlier_attempts + counts_as_attempt);
     return redis_do(claimant->redis, error);
 }
@@ -100,8 +96,8 @@ bool slots_announce(const Claimant *claimant, const char *id, int count, GError 
         return false;
     redis_add(claimant->redis, "ZREMRANGEBYSCORE " KEY_SLOTS " -inf %lld", now);
     for (int slot = 0; slot < count; slot++)
-        redis_add(claimant->redis, "ZADD " KEY_SLOTS " %lld %s/%d", now + lease_ms(claimant), id,
-                  slot);
+        redis_add(claimant->redis, "ZADD " KEY_SLOTS " %lld %s/%d",
+                  now + remote_lease_ms(claimant->settings), id, slot);
     return redis_do(claimant->redis, error);
 }
 
