@@ -3,7 +3,9 @@
 import io
 import textwrap
 
+from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.pagesizes import letter
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 LINES_A_PAGE = 46
@@ -33,6 +35,23 @@ def make_pdf(text, **options):
     return draw_pdf(
         *(lambda canvas, page=page: draw_lines(canvas, page) for page in pages), **options
     )
+
+
+def scan(text, layer=False):
+    """A picture of `text`, with or without the invisible layer that scanners add."""
+    picture = Image.new("L", (1275, 1650), 240)
+    font = ImageFont.load_default(30)
+    ImageDraw.Draw(picture).text((150, 300), text, font=font, fill=20, anchor="ls")
+    file = io.BytesIO()
+    picture.save(file, "JPEG")
+
+    def draw(canvas):
+        canvas.drawImage(ImageReader(file), 0, 0, 612, 792)
+        if layer:
+            canvas.setFont("Helvetica", 14.4)
+            canvas.drawString(72, 648, text, mode=3)
+
+    return draw
 
 
 def read_pdf(rbi, pdf, **options):

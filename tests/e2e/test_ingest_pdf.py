@@ -1,6 +1,5 @@
 """Papers: their layout, scans, broken files and links."""
 
-import io
 import os
 import re
 import shutil
@@ -8,10 +7,8 @@ import tempfile
 
 import pytest
 from loopback import Loopback
-from pdfs import draw_lines, draw_pdf, make_pdf, read_pdf, warning_kinds
-from PIL import Image, ImageDraw, ImageFont
+from pdfs import draw_lines, draw_pdf, make_pdf, read_pdf, scan, warning_kinds
 from reportlab.lib.pdfencrypt import StandardEncryption
-from reportlab.lib.utils import ImageReader
 
 RULE = "Buy when the fast average crosses above the slow average."
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="needs tesseract")
@@ -76,23 +73,6 @@ def test_running_heads_and_printed_page_numbers_are_dropped(rbi):
     text = read_pdf(rbi, draw_pdf(*map(page, range(4))))["text"]
     assert not re.search(r"Journal|10\d", text)
     assert all(in_order(text, column(name, 3)) for name in "abcd")
-
-
-def scan(text, layer=False):
-    """A picture of `text`, with or without the invisible layer that scanners add."""
-    picture = Image.new("L", (1275, 1650), 240)
-    font = ImageFont.load_default(30)
-    ImageDraw.Draw(picture).text((150, 300), text, font=font, fill=20, anchor="ls")
-    file = io.BytesIO()
-    picture.save(file, "JPEG")
-
-    def draw(canvas):
-        canvas.drawImage(ImageReader(file), 0, 0, 612, 792)
-        if layer:
-            canvas.setFont("Helvetica", 14.4)
-            canvas.drawString(72, 648, text, mode=3)
-
-    return draw
 
 
 @pytest.fixture
