@@ -332,6 +332,9 @@ def test_bad_input_is_explained_and_leaves_nothing(service, client):
         (form[:-60], kind, "cut short"),
         (form, {"Content-Type": "multipart/form-data"}, "malformed"),
         (*multipart(("file", PAPER, "a.pdf"), ("file", PAPER, "b.pdf")), "more than one file"),
+        (*multipart(("file", b"", "a.py"), ("file", PAPER, "b.pdf")), "more than one file"),
+        (*multipart(("cash", "1"), ("request", '{"cash": 2}')), '"cash" is given twice'),
+        (*multipart(("request", '{"cash": 2}'), ("cash", "1")), '"cash" is given twice'),
         (*multipart(("file", b"<p>", "a.html")), "a web page"),
         (*multipart(("file", PAPER, "a.pdf"), ("cash", "lots")), "give a number"),
     ]:

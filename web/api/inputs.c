@@ -114,15 +114,15 @@ static bool check_timeout(const json_t *input, GError **error)
                      limits.of[LIMIT_TIME]);
 }
 
-static void copy_keys(json_t *to, const json_t *from, const char *const *keys, bool as_real)
+/* Numbers become reals, as those of the command line are. */
+static void copy_keys(json_t *to, const json_t *from, const char *const *keys)
 {
     for (; *keys; keys++) {
         json_t *value = json_object_get(from, *keys);
-        if (value)
-            json_object_set_new(to, *keys,
-                                as_real && json_is_number(value)
-                                    ? json_real(json_number_value(value))
-                                    : json_incref(value));
+        if (json_is_number(value))
+            json_object_set_new(to, *keys, json_real(json_number_value(value)));
+        else if (value)
+            json_object_set(to, *keys, value);
     }
 }
 
@@ -151,7 +151,7 @@ json_t *inputs_to_request(json_t *input, GError **error)
         !check_timeout(input, error))
         return NULL;
     json_t *request = json_pack("{s:{}}", "settings");
-    copy_keys(json_object_get(request, "settings"), input, SETTINGS, true);
-    copy_keys(request, input, OTHERS, true);
+    copy_keys(json_object_get(request, "settings"), input, SETTINGS);
+    copy_keys(request, input, OTHERS);
     return request;
 }

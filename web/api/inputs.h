@@ -13,6 +13,7 @@ extern const Field BARS_FIELDS[], CONFIRM_FIELDS[], CSV_FIELDS[], DECISION_FIELD
 /* An early answer for the plain cases. The check that holds is made on connecting. */
 bool inputs_is_plainly_private(const char *link);
 
+/* Holds the "data_options" of `input`, if it has any, to BARS_FIELDS. */
 bool inputs_check_data_options(const json_t *input, GError **error);
 
 /* Returns the TEST_FIELDS of `input` as a Submission's request. */

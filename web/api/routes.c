@@ -14,7 +14,7 @@
 
 /* The first that matches is taken. A route needs a credential unless it is OPEN. */
 static const Route ROUTES[] = {
-    {"GET", "/healthz", show_health, OPEN, {NULL}},
+    {"GET", "/healthz", show_health, OPEN | PROBE, {NULL}},
     {"GET", "/metrics", show_metrics, 0, {NULL}},
     {"GET", API "/openapi.json", show_openapi, 0, {NULL}},
 

@@ -9,7 +9,6 @@
 #include "pipeline/job.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
-#include "web/http/body.h"
 
 /* Each returns the keys of the task that say what to test. */
 typedef json_t *Describer(Request *request, const char *value, GError **error);
@@ -67,8 +66,10 @@ static json_t *describe_upload(const Upload *upload)
 
 static json_t *describe_code(Request *request, const char *code, GError **error)
 {
-    return upload_from_text(request, "strategy.py", code, error) ? describe_upload(&request->upload)
-                                                                 : NULL;
+    Upload *upload = &request->upload;
+    bool ok = upload_start(upload, "strategy.py", error) &&
+              upload_write(upload, &request->caller.account, code, strlen(code), error);
+    return ok ? describe_upload(upload) : NULL;
 }
 
 static const struct {

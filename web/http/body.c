@@ -1,14 +1,8 @@
 #include "web/http/body.h"
 
-#include <fcntl.h>
 #include <string.h>
 
-#include "base/paths.h"
-#include "base/text.h"
-
-#define UPLOADS "uploads"
 #define FORM_BUFFER (32 * KIB)
-#define LONGEST_NAME 120
 #define STRAY_BYTES KIB /* for a route that takes no body, and may be sent "{}" or the like */
 #define MOST_VALUES 10000
 
@@ -19,51 +13,10 @@ struct Body {
     GString *text; /* the JSON, or the form's field that is arriving */
 
     struct MHD_PostProcessor *form;
-    char *field;
-    gsize field_bytes; /* of all fields together */
-    GError *error;     /* from a callback */
+    char *field, *file; /* the names of the field that is arriving, and of the file, as given */
+    gsize field_bytes;  /* of all fields together */
+    GError *error;      /* from a callback */
 };
-
-/* The client's name is only ever a title. What is left of it can be no path, link or flag. */
-static char *tame_name(const char *given)
-{
-    g_autofree char *name = text_clean(given, -1);
-    const char *base = strrchr(g_strdelimit(name, "\\", '/'), '/');
-    base = base ? base + 1 : name;
-    while (strlen(base) > LONGEST_NAME)
-        base = g_utf8_next_char(base);
-    char *tame = g_strdup(*base ? base : "upload");
-    for (char *c = tame; *c; c++)
-        if ((guchar)*c < 0x80 && !g_ascii_isalnum(*c) && (c == tame || !strchr(" .,-()", *c)))
-            *c = '_';
-    return tame;
-}
-
-static bool upload_start(Upload *upload, const char *name, GError **error)
-{
-    if (upload->folder)
-        return error_set(error, ERROR_INPUT,
-                         "there is more than one file\nsend the source alone; upload prices first, "
-                         "with PUT /api/v1/data/NAME");
-    g_autofree char *uploads = path_in_home(UPLOADS);
-    g_autofree char *folder = g_build_filename(uploads, "XXXXXX", NULL);
-    if (!file_make_folder(uploads, error))
-        return false;
-    if (!g_mkdtemp(folder))
-        return file_cannot_write(uploads, error);
-    *upload = (Upload){g_steal_pointer(&folder), tame_name(name),
-                       .checksum = g_checksum_new(G_CHECKSUM_SHA256)};
-    g_autofree char *path = g_build_filename(upload->folder, upload->name, NULL);
-    upload->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    return upload->fd >= 0 || file_cannot_write(uploads, error);
-}
-
-static bool refuse_large_file(const Request *request, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    quota_refuse(&request->caller.account, QUOTA_UPLOAD, &cause);
-    return problem_set(error, PROBLEM_TOO_LARGE, "%s", cause->message);
-}
 
 static bool refuse_large_text(GError **error)
 {
@@ -71,39 +24,6 @@ static bool refuse_large_text(GError **error)
                        "the request's JSON or fields are larger than the limit of %d MiB\n"
                        "upload a long source as a file",
                        JSON_MIB);
-}
-
-static bool upload_write(Request *request, const char *data, gsize size, GError **error)
-{
-    Upload *upload = &request->upload;
-    upload->size += (gint64)size;
-    if (upload->size > request->caller.account.limits[QUOTA_UPLOAD])
-        return refuse_large_file(request, error);
-    g_checksum_update(upload->checksum, (const guchar *)data, (gssize)size);
-    return fd_write_all(upload->fd, data, size) || file_cannot_write(UPLOADS, error);
-}
-
-bool upload_from_text(Request *request, const char *name, const char *text, GError **error)
-{
-    return upload_start(&request->upload, name, error) &&
-           upload_write(request, text, strlen(text), error);
-}
-
-void upload_clear(Upload *upload)
-{
-    if (!upload->folder)
-        return;
-    fd_clear(&upload->fd);
-    file_remove_tree(upload->folder, NULL);
-    g_checksum_free(upload->checksum);
-    g_free(upload->name);
-    g_clear_pointer(&upload->folder, g_free);
-}
-
-bool uploads_clear(GError **error)
-{
-    g_autofree char *uploads = path_in_home(UPLOADS);
-    return file_remove_tree(uploads, error);
 }
 
 /* Once parsed, a value can take 70 times its size as text. */
@@ -131,12 +51,7 @@ static bool take_json(Body *body, const char *name, GError **error)
     if (!json_is_object(object))
         return error_set(error, ERROR_INPUT, "%s is not a JSON object: %s\nsend one, in UTF-8",
                          name, object ? "it is a list" : problem.text);
-    const char *key;
-    json_t *value;
-    json_object_foreach (object, key, value)
-        if (!json_is_null(value))
-            json_object_set(body->request->input, key, value);
-    return true;
+    return fields_add_object(body->request->input, object, error);
 }
 
 static bool take_field(Body *body, const char *name, GError **error)
@@ -158,20 +73,27 @@ static bool end_field(Body *body, GError **error)
 }
 
 /* A part's first call may bring no data, and the next is then at offset 0 too. */
+static bool take_file(Body *body, const char *file, guint64 offset, const char *data, gsize size)
+{
+    Request *request = body->request;
+    bool is_open = offset > 0 || (g_strcmp0(file, body->file) == 0 && request->upload.size == 0);
+    body->file = body->file ?: g_strdup(file);
+    return (is_open || upload_start(&request->upload, file, &body->error)) &&
+           upload_write(&request->upload, &request->caller.account, data, size, &body->error);
+}
+
 static enum MHD_Result take_part(void *user, enum MHD_ValueKind kind G_GNUC_UNUSED,
                                  const char *name, const char *file, const char *type G_GNUC_UNUSED,
                                  const char *encoding G_GNUC_UNUSED, const char *data,
                                  uint64_t offset, size_t size)
 {
     Body *body = user;
-    Upload *upload = &body->request->upload;
     if (body->error || (offset == 0 && !end_field(body, &body->error)))
         return MHD_NO;
     if (file) {
-        bool is_open = offset > 0 || (upload->folder && upload->size == 0);
-        bool ok = is_open || upload_start(upload, file, &body->error);
-        upload->is_code = g_strcmp0(name, "code") == 0;
-        return ok && upload_write(body->request, data, size, &body->error);
+        bool ok = take_file(body, file, offset, data, size);
+        body->request->upload.is_code = g_strcmp0(name, "code") == 0;
+        return ok;
     }
     body->field = body->field ?: g_strdup(name ?: "");
     body->field_bytes += size;
@@ -222,8 +144,9 @@ static bool check_size(const Body *body, guint64 size, GError **error)
         return true;
     if (!takes_body(body->request->route))
         return problem_set(error, PROBLEM_TOO_LARGE, "this takes no body\nsend none");
-    return body->form || body->request->upload.folder ? refuse_large_file(body->request, error)
-                                                      : refuse_large_text(error);
+    return body->form || body->request->upload.folder
+               ? upload_refuse_size(&body->request->caller.account, error)
+               : refuse_large_text(error);
 }
 
 static bool prepare(Body *body, GError **error)
@@ -264,13 +187,14 @@ Body *body_start(Request *request, GError **error)
 
 bool body_feed(Body *body, const char *data, gsize size, GError **error)
 {
+    Request *request = body->request;
     body->received += (gint64)size;
     if (!check_size(body, body->received, error))
         return false;
     if (body->form)
         return pass_on(body, MHD_post_process(body->form, data, size), error);
-    if (body->request->upload.folder)
-        return upload_write(body->request, data, size, error);
+    if (request->upload.folder)
+        return upload_write(&request->upload, &request->caller.account, data, size, error);
     g_string_append_len(body->text, data, (gssize)size);
     return true;
 }
@@ -293,5 +217,6 @@ void body_free(Body *body)
     g_string_free(body->text, TRUE);
     g_clear_error(&body->error);
     g_free(body->field);
+    g_free(body->file);
     g_free(body);
 }

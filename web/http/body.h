@@ -12,14 +12,8 @@ typedef struct Body Body;
 /* Judges the headers. Free with body_free(). */
 Body *body_start(Request *request, GError **error);
 
+/* Feed it each piece as it comes. Finishing checks the input against the route's fields. */
 bool body_feed(Body *body, const char *data, gsize size, GError **error);
 bool body_finish(Body *body, GError **error);
+
 void body_free(Body *body);
-
-/* Makes `text` the request's upload, as if it had come as the file `name`. */
-bool upload_from_text(Request *request, const char *name, const char *text, GError **error);
-
-void upload_clear(Upload *upload);
-
-/* Removes the uploads that a crash left. */
-bool uploads_clear(GError **error);

@@ -95,6 +95,26 @@ bool fields_check(const Field *const *tables, json_t *input, GError **error)
     return true;
 }
 
+static bool refuse_repeat(const char *name, GError **error)
+{
+    g_autofree char *shown = text_excerpt(name, 60);
+    return error_set(error, ERROR_INPUT, "\"%s\" is given twice\ngive it once", shown);
+}
+
+bool fields_add_object(json_t *input, json_t *object, GError **error)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (object, name, value) {
+        if (json_is_null(value))
+            continue;
+        if (json_object_get(input, name))
+            return refuse_repeat(name, error);
+        json_object_set(input, name, value);
+    }
+    return true;
+}
+
 bool fields_add_text(const Field *const *tables, json_t *input, const char *name, const char *text,
                      gsize size, GError **error)
 {
@@ -105,7 +125,7 @@ bool fields_add_text(const Field *const *tables, json_t *input, const char *name
         return refuse_value(field, "is not UTF-8", error);
     json_t *earlier = json_object_get(input, name);
     if (earlier && field->type != FIELD_TEXTS)
-        return error_set(error, ERROR_INPUT, "\"%s\" is given twice\ngive it once", name);
+        return refuse_repeat(name, error);
 
     json_t *value =
         field->type == FIELD_TEXT ? NULL : json_loadb(text, size, JSON_DECODE_ANY, NULL);

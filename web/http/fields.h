@@ -27,6 +27,9 @@ bool fields_check(const Field *const *tables, json_t *input, GError **error);
 
 bool fields_is_text(const Field *const *tables, const char *name);
 
+/* Adds the members of `object` that are not null. One that `input` has already is an error. */
+bool fields_add_object(json_t *input, json_t *object, GError **error);
+
 /* Adds a value that came as text, as its field's type if it reads as that. */
 bool fields_add_text(const Field *const *tables, json_t *input, const char *name, const char *text,
                      gsize size, GError **error);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "web/api/handlers.h"
 #include "web/http/rate.h"
 
 #define BEARER "Bearer "
@@ -15,12 +14,10 @@ const char *guard_cookie_name(const Site *site)
     return site->is_https ? "__Host-rbi_session" : "rbi_session";
 }
 
-/* A load balancer asks for health by address, and learns nothing from the answer. */
 static bool check_host(const Request *request, GError **error)
 {
     const char *host = request_header(request, "Host");
-    bool is_probe =
-        !request->site->is_loopback && request->route && request->route->handle == show_health;
+    bool is_probe = !request->site->is_loopback && request->route && request->route->traits & PROBE;
     if (is_probe || site_has_host(request->site, host))
         return true;
     g_autofree char *shown = text_excerpt(host ?: "", 80);

@@ -9,6 +9,7 @@
 #include "web/http/fields.h"
 #include "web/http/problem.h"
 #include "web/http/site.h"
+#include "web/http/upload.h"
 
 typedef struct Request Request;
 
@@ -24,6 +25,7 @@ typedef enum {
     KEYED = 1 << 5,      /* heeds Idempotency-Key */
     TAKES_FORM = 1 << 6, /* a multipart body will do in place of JSON */
     TAKES_FILE = 1 << 7, /* the body is a file */
+    PROBE = 1 << 8,      /* for a load balancer, which asks by address and not by name */
 } Trait;
 
 typedef struct {
@@ -33,15 +35,6 @@ typedef struct {
     Trait traits;
     const Field *fields[4]; /* of a POST's body, or else of the query; ends in NULL */
 } Route;
-
-/* A file that came with the request, alone in a folder that goes when the request ends. */
-typedef struct {
-    char *folder, *name;
-    bool is_code; /* whatever its name: it came as the field "code" */
-    Fd fd;
-    gint64 size;
-    GChecksum *checksum;
-} Upload;
 
 struct Request {
     struct MHD_Connection *connection;
