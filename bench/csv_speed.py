@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Any
 
 BYTES_PER_BAR = 48  # a time and five values
@@ -56,10 +57,12 @@ def time_pandas(path: Path) -> Measure:
     return Measure(wall, cpu, len(frame), float(frame.Close.iloc[-1]))
 
 
-def time_rbi(program: Path, path: Path) -> Measure:
+def time_rbi(program: Path, path: Path, *action: str) -> Measure:
     """The whole process, with its start-up and its checks."""
+    command = [str(program), "data", *action, str(path), "--json"]
+    settings = os.environ | {"RBI_HOME": str(path.with_name("home"))}
     start = time.perf_counter()
-    with subprocess.Popen([program, "data", "show", path, "--json"], stdout=subprocess.PIPE) as rbi:
+    with subprocess.Popen(command, env=settings, stdout=subprocess.PIPE) as rbi:
         assert rbi.stdout
         shown = json.load(rbi.stdout)
         usage = os.wait4(rbi.pid, 0)[2]
@@ -83,7 +86,9 @@ def compare(program: Path, count: int, places: int, repeats: int) -> tuple[Measu
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "bars.csv")
         apart(write_bars, path, count, places)
-        pairs = [(time_rbi(program, path), apart(time_pandas, path)) for _ in range(repeats)]
+        pairs = [
+            (time_rbi(program, path, "show"), apart(time_pandas, path)) for _ in range(repeats)
+        ]
     rbi, pandas = best([pair[0] for pair in pairs]), best([pair[1] for pair in pairs])
     assert rbi.bars == pandas.bars == count
     assert abs(rbi.last_close / pandas.last_close - 1) < 1e-14
@@ -94,6 +99,27 @@ def compare(program: Path, count: int, places: int, repeats: int) -> tuple[Measu
         flush=True,
     )
     return rbi, pandas
+
+
+def reorder(path: Path, is_shuffled: bool) -> None:
+    header, *rows = path.read_text().splitlines(keepends=True)
+    rows.reverse()
+    if is_shuffled:
+        Random(1).shuffle(rows)
+    path.write_text(header + "".join(rows))
+
+
+def report_memory(program: Path, count: int) -> None:
+    def show(name: str, *action: str) -> None:
+        print(f"{name}: {time_rbi(program, path, *action).peak_bytes / MIB:.0f} MiB", flush=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "bars.csv")
+        apart(write_bars, path, count, 2)
+        show("storing a snapshot", "add", "bars")
+        for is_shuffled in (False, True):
+            apart(reorder, path, is_shuffled)
+            show("shuffled" if is_shuffled else "newest first", "show")
 
 
 def main() -> int:
@@ -107,6 +133,7 @@ def main() -> int:
     small, _ = compare(options.program, options.bars // 10, 2, options.repeats)
     large, pandas = compare(options.program, options.bars, 2, options.repeats)
     compare(options.program, options.bars, 13, options.repeats)
+    report_memory(options.program, options.bars)
     goals = {
         "at least as fast as pandas": large.cpu <= pandas.cpu and large.wall <= pandas.wall,
         "memory under twice the bars' size": large.peak_bytes < 2 * large.bars * BYTES_PER_BAR,

@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import commands
 import corpus
 import engines
 import scale
@@ -15,6 +16,7 @@ PARTS = {
     "sweeps": sweeps.report,
     "vectorbt": sweeps.report_vectorbt,
     "scale": scale.report,
+    "commands": commands.report,
 }
 
 
@@ -22,7 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append")
     parser.add_argument("--bars", type=Path, help="a CSV file, in place of 31,066 generated bars")
-    parser.add_argument("--scripts", type=Path, help="compare the engines on a folder of scripts")
+    parser.add_argument("--scripts", type=Path, help="measure a folder of scripts, and no more")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="rbi-bench-") as folder:
