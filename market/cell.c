@@ -1,8 +1,13 @@
 #include "market/cell.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 #define NAME_LIMIT 200
+
+/* In bytes. DBL_MAX has 309 digits, and normalising takes time by the square of the length. */
+#define LONGEST_FOLDED 400
 
 static const char *const MISSING[] = {
     "", "-", "--", ".", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none", "\\n", "–", "—",
@@ -39,6 +44,10 @@ static gunichar plain_form(gunichar c)
 
 char *cell_fold(const char *cell)
 {
+    if (strnlen(cell, LONGEST_FOLDED + 1) > LONGEST_FOLDED)
+        return g_strdup("");
+    if (g_str_is_ascii(cell))
+        return g_strstrip(g_strdup(cell));
     g_autofree char *text = decode(cell);
     g_autofree char *apart = g_utf8_normalize(text, -1, G_NORMALIZE_NFKD);
     g_autoptr(GString) plain = g_string_new(NULL);

@@ -10,7 +10,8 @@ char *cell_text(const char *cell);
 char *cell_excerpt(const char *cell);
 
 /* Returns the cell for a parser: without accents, with ASCII for full-width forms, odd spaces,
- * minus signs and apostrophes, and with $ for any currency sign. */
+ * minus signs and apostrophes, and with $ for any currency sign. One that is too long to be a
+ * name, a date or a number gives "". */
 char *cell_fold(const char *cell);
 
 /* Returns a column's name for comparing: "1. Adj_Close" gives "adjclose". */

@@ -63,8 +63,7 @@ static Header *find_named(Rows *rows, const Choices *choices)
 {
     g_autoptr(Header) best = NULL;
     int best_score = 0;
-    /* Spaces also part the words of a name, so they count only where nothing else gives a header.
-     */
+    /* Spaces also part the words of a name, so they count only where nothing else does. */
     for (const char *separator = SEPARATORS; *separator && !(best && *separator == ' ');
          separator++) {
         rows_rewind(rows, *separator);
@@ -106,8 +105,7 @@ static bool is_time(const char *cell)
     Stamp stamp;
     double number = 0;
     return stamp_is_valid(cell, &stamp) ||
-           ((number_parse(cell, '.', &number) || number_parse(cell, ',', &number)) &&
-            number >= SMALLEST_COUNT);
+           (number_parse_either(cell, &number) && number >= SMALLEST_COUNT);
 }
 
 /* The column of the time, which a symbol or a row number may precede, if numbers follow it. */

@@ -5,8 +5,7 @@
 
 #include "market/cell.h"
 
-#define LENGTH_LIMIT 400 /* DBL_MAX has 309 digits */
-#define EXACT_DIGITS 19  /* always fit in 64 bits */
+#define EXACT_DIGITS 19 /* always fit in 64 bits */
 
 static const struct {
     const char *suffix;
@@ -153,14 +152,18 @@ bool number_parse(const char *cell, char decimal, double *value)
 {
     if (parse_plain(cell, decimal, value))
         return true;
-    if (!*cell || strlen(cell) > LENGTH_LIMIT)
+    if (!*cell)
         return false;
-    g_autofree char *text = g_str_is_ascii(cell) ? g_strdup(cell) : cell_fold(cell);
+    g_autofree char *text = cell_fold(cell);
     return parse_decorated(text, decimal, value);
+}
+
+bool number_parse_either(const char *cell, double *value)
+{
+    return number_parse(cell, '.', value) || number_parse(cell, ',', value);
 }
 
 bool number_is_valid(const char *cell)
 {
-    double value;
-    return number_parse(cell, '.', &value) || number_parse(cell, ',', &value);
+    return number_parse_either(cell, &(double){0});
 }

@@ -7,5 +7,8 @@
  * infinity, on NaN and on digits grouped in a way that does not fit the mark. */
 bool number_parse(const char *cell, char decimal, double *value);
 
+/* The same with a decimal point, or failing that a comma. */
+bool number_parse_either(const char *cell, double *value);
+
 /* Whether `cell` is a number with either mark. */
 bool number_is_valid(const char *cell);

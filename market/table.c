@@ -43,6 +43,8 @@ bool table_has_price(const Table *table, const Row *row)
 
 bool table_is_other_header(const Table *table, const Row *row)
 {
+    if (row->count < PRICE_COLUMNS)
+        return false;
     const Choices none = {0};
     Roles these = roles_find(row, &none);
     if (these.prices_named < PRICE_COLUMNS)
@@ -135,7 +137,7 @@ static Profile profile_column(const GPtrArray *sample, int column)
         } else {
             profile.clocks += strchr(cell, ':') && stamp_parse_clock(cell, &stamp);
         }
-        if (number_parse(cell, '.', &number) || number_parse(cell, ',', &number)) {
+        if (number_parse_either(cell, &number)) {
             profile.numbers++;
             profile.fractions += number != trunc(number);
             profile.smallest = fmin(profile.smallest, fabs(number));

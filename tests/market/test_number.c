@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "market/cell.h"
 #include "market/number.h"
 
 static void assert_reads_as(const char *cell, char decimal, double expected)
@@ -62,6 +63,18 @@ TEST(anything_else_is_not_a_number)
             fail_msg("\"%s\" gave %g", cells[i], value);
 }
 
+TEST(a_cell_over_400_bytes_is_no_number_and_no_name)
+{
+    g_autofree char *zeros = g_strnfill(399, '0');
+    g_autofree char *longest = g_strconcat(zeros, "7", NULL);
+    g_autofree char *longer = g_strconcat(zeros, "07", NULL);
+    assert_reads_as(longest, '.', 7);
+    assert_false(number_is_valid(longer));
+
+    g_autofree char *name = g_strconcat(zeros, "é", NULL), *key = cell_key(name);
+    assert_string_equal(key, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -69,6 +82,7 @@ int main(void)
         cmocka_unit_test(a_tie_goes_to_the_even_neighbour_and_anything_more_does_not),
         cmocka_unit_test(grouping_signs_and_suffixes_are_understood),
         cmocka_unit_test(anything_else_is_not_a_number),
+        cmocka_unit_test(a_cell_over_400_bytes_is_no_number_and_no_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
