@@ -46,11 +46,19 @@ static const char *read_time(const char *at, double *seconds)
     return at + strspn(at, " \t");
 }
 
-static bool read_timing(const char *line, double *start, double *end)
+/* Returns what follows a time and an arrow, or NULL. An .sbv file has a comma in its place. */
+static const char *read_start(const char *line, double *start)
 {
     const char *at = read_time(line, start);
-    if (at && strncmp(at, "-->", 3) == 0)
-        return read_time(at + 3, end) != NULL;
+    return at && strncmp(at, "-->", 3) == 0 ? at + 3 : NULL;
+}
+
+static bool read_timing(const char *line, double *start, double *end)
+{
+    const char *at = read_start(line, start);
+    if (at)
+        return read_time(at, end) != NULL;
+    at = read_time(line, start);
     at = at && *at == ',' ? read_time(at + 1, end) : NULL;
     return at && (!*at || *at == '\n');
 }
@@ -98,12 +106,16 @@ static bool is_number(const char *line)
     return strpbrk(line, DIGITS) && line[strspn(line, DIGITS " \t")] == '\0';
 }
 
-/* A cue's number or name stands on the line before its times. `rest` is the text after `line`. */
+/* A cue's number or name stands on the line before its times. `rest` is the text after `line`.
+ * The cues of an .sbv file have neither, so there a number is speech. */
 static bool is_label(const Reader *reader, const char *line, const char *rest)
 {
-    return reader->kind == BLOCK_NONE && reader->is_vtt
-               ? is_timing(rest) && classify(line) == BLOCK_UNSHOWN
-               : is_number(line) && is_timing(reader->is_vtt ? rest : skip_space(rest));
+    if (reader->kind == BLOCK_NONE && reader->is_vtt)
+        return is_timing(rest) && classify(line) == BLOCK_UNSHOWN;
+    if (!is_number(line))
+        return false;
+    const char *next = reader->is_vtt ? rest : skip_space(rest);
+    return is_timing(next) && read_start(next, &(double){0});
 }
 
 static void read_line(Reader *reader, const char *line, const char *rest, gsize number)

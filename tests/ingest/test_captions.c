@@ -67,6 +67,13 @@ TEST(an_impossible_time_hides_its_caption)
                     "[0:01] Buy", HIDDEN);
 }
 
+TEST(a_number_that_ends_an_sbv_cue_is_speech)
+{
+    assert_extracts("srt",
+                    "0:00:01.000,0:00:04.000\nThe period is\n200\n\n0:00:04.000,0:00:06.000\ndays",
+                    "[0:01] The period is 200 days", "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -77,6 +84,7 @@ int main(void)
         cmocka_unit_test(what_no_player_shows_is_left_out),
         cmocka_unit_test(youtubes_xml_is_unescaped_twice),
         cmocka_unit_test(an_impossible_time_hides_its_caption),
+        cmocka_unit_test(a_number_that_ends_an_sbv_cue_is_speech),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
