@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 Stream *stream_new(void)
 {
     Stream *stream = g_new0(Stream, 1);
@@ -67,6 +69,9 @@ static void end_event(Stream *stream)
 static void end_line(Stream *stream)
 {
     GString *line = stream->line;
+    /* A stream may start with this mark, which would hide the first event. */
+    if (g_str_has_prefix(line->str, BYTE_ORDER_MARK))
+        g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
     if (line->len == 0) {
         end_event(stream);
     } else if (g_str_has_prefix(line->str, "data:")) {

@@ -46,12 +46,22 @@ TEST(inline_reasoning_is_skipped)
     assert_string_equal(chat_skip_reasoning("plain"), "plain");
 }
 
+TEST(a_byte_order_mark_does_not_hide_the_first_event)
+{
+    const char *events = "\uFEFFdata: {\"choices\":[{\"delta\":{\"content\":\"a\"}}]}\n\n"
+                         "data: {\"choices\":[{\"delta\":{\"content\":\"b\"}}]}\n\n";
+    g_autoptr(Stream) stream = stream_new();
+    stream_feed(stream, events, strlen(events));
+    assert_string_equal(stream->content->str, "ab");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chunks_may_split_at_any_byte),
         cmocka_unit_test(a_stream_that_is_cut_before_its_finish_has_none),
         cmocka_unit_test(inline_reasoning_is_skipped),
+        cmocka_unit_test(a_byte_order_mark_does_not_hide_the_first_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
