@@ -19,6 +19,3 @@ void hidden_warn(const Hidden *hidden, const char *what, Warnings *warnings);
 
 void hidden_clear(Hidden *hidden);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Hidden, hidden_clear)
-
-/* Whether CSS or HTML attributes make text unseen on any background. */
-bool hidden_by_style(const char *style);

@@ -87,7 +87,7 @@ static const char *skip_hidden_element(const char *at, const Patterns *patterns)
         return NULL;
     g_autofree char *attributes = g_strndup(tag.attributes, tag.end - tag.attributes);
     bool is_hidden = tag.is_tangled || g_strv_contains(UNSHOWN_ELEMENTS, tag.name) ||
-                     hidden_by_style(attributes) ||
+                     markup_style_hides(attributes) ||
                      g_regex_match(patterns->hiding_attributes, attributes, 0, NULL);
     return is_hidden ? markup_skip_element(&tag) : NULL;
 }

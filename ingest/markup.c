@@ -8,6 +8,15 @@
 
 static const char *const EMPTY_ELEMENTS[] = {"br", "hr", "img", "input", "source", NULL};
 
+static const char HIDING_STYLE[] =
+    "display\\s*:\\s*none|visibility\\s*:\\s*(hidden|collapse)"
+    "|opacity\\s*:\\s*(0?\\.0\\d*|0)(?![.\\d])"
+    "|font-size\\s*:\\s*(0(?![.\\d])|[0-2]?(\\.\\d+)?(px|pt)|0?\\.[01]\\d*r?em|1?\\d%)"
+    "|(?<![-\\w])(max-)?(height|width)\\s*:\\s*0(?![.\\d])"
+    "|(left|top|text-indent)\\s*:\\s*-\\d{3}"
+    "|(?<![-\\w])color\\s*[:=]\\s*[\"']?"
+    "(transparent|#[0-9a-f]{6}00\\b|#[0-9a-f]{3}0\\b|rgba\\([\\d\\s,]{5,20},\\s*0(\\.0+)?\\s*\\))";
+
 /* Returns the quote that closes the one at `at`, or NULL. Spends `*brackets` on each "<" passed. */
 static const char *find_closing_quote(const char *at, int *brackets)
 {
@@ -59,6 +68,16 @@ const char *markup_skip_element(const Tag *opening)
         at = is_tag ? tag.end : at + 1;
     }
     return at;
+}
+
+bool markup_style_hides(const char *style)
+{
+    static GRegex *pattern;
+    if (g_once_init_enter(&pattern))
+        g_once_init_leave(
+            &pattern,
+            g_regex_new(HIDING_STYLE, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
+    return g_regex_match(pattern, style, 0, NULL);
 }
 
 static gunichar look_up(const char *name)

@@ -55,7 +55,7 @@ void transcript_add_style(Transcript *transcript, const char *css)
     for (g_regex_match(rule, css, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *style = g_match_info_fetch(match, 2);
-        if (hidden_by_style(style))
+        if (markup_style_hides(style))
             g_hash_table_add(transcript->hidden_classes, g_match_info_fetch(match, 1));
     }
 }
@@ -80,7 +80,7 @@ static bool is_hiding(const Transcript *transcript, const Tag *tag)
     for (char **name = classes; *name; name++)
         if (g_hash_table_contains(transcript->hidden_classes, *name))
             return true;
-    return tag->is_tangled || hidden_by_style(attributes);
+    return tag->is_tangled || markup_style_hides(attributes);
 }
 
 /* A word's own time, as in <00:01.500>, or a position, as in {\an8}. */
