@@ -15,6 +15,7 @@
 #include "web/http/server.h"
 #include "web/http/upload.h"
 #include "web/logbook.h"
+#include "web/work/child.h"
 #include "web/work/scheduler.h"
 #include "web/work/workers.h"
 
@@ -60,8 +61,7 @@ static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **er
         return false;
     g_autofree char *link = link_create(site->url, LOCAL_ACCOUNT, error);
     signals_hold();
-    Server *server = link ? server_start(site, error) : NULL;
-    if (!server)
+    if (!link || !server_start(site, error))
         return false;
     logbook_write("started", json_pack("{s:s, s:s, s:i}", "version", RBI_VERSION, "url", site->url,
                                        "workers", worker_count));
@@ -72,9 +72,10 @@ static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **er
     int number = wait_for_signal();
     logbook_write("stopping", json_pack("{s:i}", "signal", number));
     gint64 deadline = g_get_monotonic_time() + (gint64)(grace * G_USEC_PER_SEC);
+    children_end_at(deadline);
     scheduler_wind_down();
-    workers_wind_down(deadline);
-    server_stop(server, deadline);
+    workers_wind_down();
+    server_stop(deadline);
     workers_join();
     scheduler_join();
     logbook_write("stopped", NULL);

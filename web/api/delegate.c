@@ -1,3 +1,4 @@
+/* Hands a request's work to a child process. */
 #include <unistd.h>
 
 #include "web/api/handlers.h"

@@ -52,7 +52,7 @@ bool reply_run(Request *request, unsigned status, const char *id, GError **error
 /* In advance.c. Whether the account's limits allow one more job. */
 bool check_room(Request *request, GError **error);
 
-/* Queues `work`, which it takes, for the run `id`. */
+/* Queues `work`, which it takes, for the run `id`. NULL is to take it through its next stages. */
 bool queue_work(Request *request, const char *id, json_t *work, GError **error);
 
 /* In delegate.c. Both have a child do the task `name`, and take `input`. The first is for a route

@@ -3,8 +3,7 @@
 
 #include "web/http/request.h"
 
-/* Returns NULL if there is none. Sets `*subject` to what a {word} matched, to free with g_free().
- */
+/* Returns NULL if there is none. `*subject` gets what a {word} matched; free it with g_free(). */
 const Route *route_find(const char *method, const char *path, char **subject);
 
 /* Sets the error for a request that found no route, and returns false. */

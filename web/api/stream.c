@@ -1,9 +1,9 @@
 /* A run's events, as server-sent events. The connection's own thread follows the run's file. */
-#include <poll.h>
 #include <string.h>
 
 #include "pipeline/events.h"
 #include "web/api/handlers.h"
+#include "web/http/daemon.h"
 #include "web/http/guard.h"
 #include "web/http/server.h"
 #include "web/wording.h"
@@ -72,9 +72,7 @@ static void look_for_news(Watch *watch)
 /* A beat keeps proxies from giving up, and is when a credential that has ended is noticed. */
 static void pause_watching(Watch *watch)
 {
-    const union MHD_ConnectionInfo *info =
-        MHD_get_connection_info(watch->request->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-    bool has_left = poll(&(struct pollfd){info->connect_fd, POLLRDHUP, 0}, 1, PAUSE_MS) > 0;
+    bool has_left = socket_has_hung_up(connection_socket(watch->request->connection), PAUSE_MS);
     bool is_beat = ++watch->pauses % PAUSES_BETWEEN_BEATS == 0;
     Caller caller;
     watch->has_ended = has_left || server_is_stopping() ||

@@ -1,6 +1,6 @@
 #include "web/executor/desk.h"
 
-#include <poll.h>
+#include "web/http/daemon.h"
 
 /* So that a caller can tell a busy executor from one that hangs. */
 #define LONGEST_WAIT_US (30 * G_TIME_SPAN_SECOND)
@@ -71,11 +71,6 @@ void desk_free(Desk *desk)
     g_free(desk);
 }
 
-static bool has_hung_up(int socket)
-{
-    return poll(&(struct pollfd){socket, POLLRDHUP, 0}, 1, 0) > 0;
-}
-
 GBytes *desk_ask(Desk *desk, const Errand *errand, GBytes *bars, int socket, GError **error)
 {
     Turn turn = {.errand = errand, .bars = bars};
@@ -85,7 +80,7 @@ GBytes *desk_ask(Desk *desk, const Errand *errand, GBytes *bars, int socket, GEr
     g_queue_push_tail(&desk->waiting, &turn);
     g_cond_signal(&desk->has_news);
     while (!turn.is_done) {
-        if (desk->is_closed || has_hung_up(socket))
+        if (desk->is_closed || socket_has_hung_up(socket, 0))
             turn.stop = true;
         if ((turn.stop || g_get_monotonic_time() > deadline) &&
             g_queue_remove(&desk->waiting, &turn))

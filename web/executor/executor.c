@@ -10,7 +10,6 @@
 #include "web/logbook.h"
 
 #define TICK_SECONDS 0.2
-#define BEARER "Bearer "
 
 typedef struct {
     unsigned char bytes[crypto_generichash_BYTES];
@@ -44,10 +43,7 @@ static const char *header_of(struct MHD_Connection *connection, const char *name
 /* Digests are compared, so that the time tells neither the secret's bytes nor its length. */
 static bool knows_secret(const Executor *executor, struct MHD_Connection *connection)
 {
-    const char *header = header_of(connection, "Authorization");
-    gsize scheme = strnlen(header, strlen(BEARER));
-    bool is_bearer = g_ascii_strncasecmp(header, BEARER, strlen(BEARER)) == 0;
-    Digest given = digest_of(is_bearer ? header + scheme : "");
+    Digest given = digest_of(header_bearer_token(header_of(connection, "Authorization")) ?: "");
     return sodium_memcmp(given.bytes, executor->secret.bytes, sizeof given.bytes) == 0;
 }
 

@@ -1,15 +1,30 @@
 #include "web/http/daemon.h"
 
+#include <poll.h>
+#include <string.h>
+
 #include "base/config.h"
 
 #define MOST_CONNECTIONS 512
 #define MOST_FROM_ONE_ADDRESS 96
 #define SLOWEST_BYTES_PER_SECOND 16384
+#define BEARER "Bearer "
 #define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 int connection_socket(struct MHD_Connection *connection)
 {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+bool socket_has_hung_up(int socket, int milliseconds)
+{
+    return poll(&(struct pollfd){socket, POLLRDHUP, 0}, 1, milliseconds) > 0;
+}
+
+const char *header_bearer_token(const char *header)
+{
+    bool is_bearer = g_ascii_strncasecmp(header, BEARER, strlen(BEARER)) == 0;
+    return is_bearer ? header + strlen(BEARER) : NULL;
 }
 
 void connection_set_deadline(struct MHD_Connection *connection, gint64 time)

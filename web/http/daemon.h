@@ -17,6 +17,7 @@ typedef struct {
     atomic_int under_way; /* requests; the owner counts them */
 } Daemon;
 
+/* Fills in `daemon`. `site` must last until daemon_stop(). */
 bool daemon_start(Daemon *daemon, Site *site, MHD_AccessHandlerCallback on_request,
                   MHD_RequestCompletedCallback on_request_end, GError **error);
 
@@ -31,3 +32,9 @@ void connection_set_deadline(struct MHD_Connection *connection, gint64 time);
 gint64 daemon_body_deadline(const Daemon *daemon, gint64 started, gint64 received);
 
 int connection_socket(struct MHD_Connection *connection);
+
+/* Waits up to `milliseconds` for the client at `socket` to hang up, and says if it has. */
+bool socket_has_hung_up(int socket, int milliseconds);
+
+/* Returns the token in an Authorization header, borrowed; NULL for another scheme. */
+const char *header_bearer_token(const char *header);

@@ -1,12 +1,10 @@
 #include "web/http/guard.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 #include "base/text.h"
+#include "web/http/daemon.h"
 #include "web/http/rate.h"
-
-#define BEARER "Bearer "
 
 /* With the prefix, a browser takes the cookie only from this very host, and only over HTTPS. */
 const char *guard_cookie_name(const Site *site)
@@ -31,8 +29,7 @@ static bool is_valid(const Request *request, Caller *caller, GError **error)
 {
     const char *header = request_header(request, "Authorization");
     if (header)
-        return g_ascii_strncasecmp(header, BEARER, strlen(BEARER)) == 0 &&
-               token_check(header + strlen(BEARER), caller, error) &&
+        return token_check(header_bearer_token(header) ?: "", caller, error) &&
                (!caller->is_link || (request->route && request->route->traits & TAKES_LINK));
     const char *cookie = MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND,
                                                      guard_cookie_name(request->site));

@@ -10,4 +10,5 @@ bool guard_admit(Request *request, GError **error);
 /* Whether the request's credential is valid now. */
 bool guard_identify(const Request *request, Caller *caller, GError **error);
 
+/* The name of the session's cookie. */
 const char *guard_cookie_name(const Site *site);

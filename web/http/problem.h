@@ -27,4 +27,5 @@ typedef struct {
 /* Sets `error`, and returns false. */
 bool problem_set(GError **error, Problem problem, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* The HTTP status and the API's code for any error. */
 ProblemForm problem_form(const GError *error);

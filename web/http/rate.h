@@ -4,6 +4,7 @@
 
 #include "pipeline/account.h"
 
+/* Counts one request, or refuses it. */
 bool rate_spend(const Account *account, GError **error);
 
 /* The requests that the store counts, and that have not been made yet. */

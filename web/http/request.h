@@ -80,5 +80,5 @@ bool reply_empty(Request *request, unsigned status);
 /* After one of those. */
 void reply_header(Request *request, const char *name, const char *value);
 
-/* In place of any reply so far. */
+/* Replies with the error, in place of any reply so far. */
 void reply_error(Request *request, const GError *error);

@@ -31,10 +31,6 @@ static const struct {
     {"Cache-Control", "no-store"},
 };
 
-struct Server {
-    Daemon daemon;
-};
-
 /* A request, and what only this file knows of it. */
 typedef struct {
     Request request;
@@ -44,6 +40,7 @@ typedef struct {
     gint64 started, received;
 } Visit;
 
+static Daemon server;
 static atomic_bool is_stopping;
 
 bool server_is_stopping(void)
@@ -225,18 +222,14 @@ static void on_request_end(void *user, struct MHD_Connection *connection, void *
     daemon->under_way--;
 }
 
-Server *server_start(Site *site, GError **error)
+bool server_start(Site *site, GError **error)
 {
-    g_autofree Server *server = g_new0(Server, 1);
-    return daemon_start(&server->daemon, site, on_request, on_request_end, error)
-               ? g_steal_pointer(&server)
-               : NULL;
+    return daemon_start(&server, site, on_request, on_request_end, error);
 }
 
-void server_stop(Server *server, gint64 deadline)
+void server_stop(gint64 deadline)
 {
     is_stopping = true;
-    daemon_drain(&server->daemon, deadline);
-    daemon_stop(&server->daemon);
-    g_free(server);
+    daemon_drain(&server, deadline);
+    daemon_stop(&server);
 }

@@ -56,9 +56,9 @@ static int spawn(Fd input, Fd output, pid_t *pid)
 
 static pid_t start(const Task *task, Fd output, GError **error)
 {
-    g_autoptr(json_t) order = json_pack("{s:s, s:s, s:O, s:i}", "task", task->name, "account",
-                                        task->account, "input", task->input, "server", getpid());
-    g_autoptr(GBytes) bytes = json_to_bytes(order);
+    g_autoptr(json_t) call = json_pack("{s:s, s:s, s:O, s:i}", "task", task->name, "account",
+                                       task->account, "input", task->input, "server", getpid());
+    g_autoptr(GBytes) bytes = json_to_bytes(call);
     const void *text = bytes_text(bytes);
     g_auto(Fd) input = output >= 0 ? fd_sealed(&text, 1, g_bytes_get_size(bytes)) : -1;
     pid_t pid = -1;

@@ -7,7 +7,7 @@
 #include "web/wording.h"
 #include "web/work/tasks.h"
 
-GBytes *task_list_data(const Order *order G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+GBytes *task_list_data(const TaskCall *call G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     Warnings *warnings = warnings_new();
     json_t *entries = catalog_list(warnings);
@@ -17,14 +17,14 @@ GBytes *task_list_data(const Order *order G_GNUC_UNUSED, GError **error G_GNUC_U
     return task_output(json_pack("{s:o, s:o}", "data", entries, "warnings", warnings));
 }
 
-GBytes *task_add_data(const Order *order, GError **error)
+GBytes *task_add_data(const TaskCall *call, GError **error)
 {
-    const char *name = json_get_string(order->input, "name");
+    const char *name = json_get_string(call->input, "name");
     g_autoptr(Warnings) warnings = warnings_new();
-    g_autoptr(Bars) bars = market_add(name, json_get_string(order->input, "file"),
-                                      json_object_get(order->input, "options"), warnings, error);
+    g_autoptr(Bars) bars = market_add(name, json_get_string(call->input, "file"),
+                                      json_object_get(call->input, "options"), warnings, error);
     /* A file that is refused, or one that is replaced, may leave a snapshot. */
-    if (!disk_tidy(order->account, bars ? error : NULL) || !bars)
+    if (!disk_tidy(call->account, bars ? error : NULL) || !bars)
         return NULL;
     wording_apply(warnings);
     json_t *entry =
@@ -33,17 +33,17 @@ GBytes *task_add_data(const Order *order, GError **error)
     return task_output(entry);
 }
 
-GBytes *task_delete_data(const Order *order, GError **error)
+GBytes *task_delete_data(const TaskCall *call, GError **error)
 {
-    const char *spec = json_get_string(order->input, "name");
+    const char *spec = json_get_string(call->input, "name");
     g_autoptr(Feed) feed = feed_parse(spec, NULL);
     bool found = names_has(spec);
     bool ok = feed ? cache_remove(feed, &found, error) : !found || names_remove(spec, error);
-    return ok && disk_tidy(order->account, error) ? task_output(json_pack("{s:b}", "found", found))
-                                                  : NULL;
+    return ok && disk_tidy(call->account, error) ? task_output(json_pack("{s:b}", "found", found))
+                                                 : NULL;
 }
 
-GBytes *task_tidy(const Order *order, GError **error)
+GBytes *task_tidy(const TaskCall *call, GError **error)
 {
-    return disk_tidy(order->account, error) ? task_output(json_object()) : NULL;
+    return disk_tidy(call->account, error) ? task_output(json_object()) : NULL;
 }

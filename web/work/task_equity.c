@@ -45,20 +45,20 @@ static bool *choose_bars(const double *equity, gsize count, gsize most)
     return is_kept;
 }
 
-GBytes *task_equity(const Order *order, GError **error)
+GBytes *task_equity(const TaskCall *call, GError **error)
 {
-    g_autofree char *number = task_result_number(order);
-    g_autoptr(json_t) document = run_document(order->run);
+    g_autofree char *number = task_result_number(call);
+    g_autoptr(json_t) document = run_document(call->run);
     const json_t *result = export_choose_result(document, number, error);
     const char *hash =
         json_get_string(result, "tested_sha256") ?: json_get_string(result, "data_sha256");
-    g_autoptr(Bars) bars = result ? run_load_bars(order->run, hash ?: "", error) : NULL;
-    g_autofree double *equity = bars ? read_equity(order->run, result, bars->count, error) : NULL;
+    g_autoptr(Bars) bars = result ? run_load_bars(call->run, hash ?: "", error) : NULL;
+    g_autofree double *equity = bars ? read_equity(call->run, result, bars->count, error) : NULL;
     if (!equity)
         return NULL;
 
-    g_autofree bool *is_kept = choose_bars(
-        equity, bars->count, json_get_integer(order->input, "points") ?: DEFAULT_POINTS);
+    g_autofree bool *is_kept =
+        choose_bars(equity, bars->count, json_get_integer(call->input, "points") ?: DEFAULT_POINTS);
     json_t *times = json_array(), *values = json_array(), *closes = json_array();
     for (gsize i = 0; i < bars->count; i++) {
         if (!is_kept[i])
@@ -67,7 +67,7 @@ GBytes *task_equity(const Order *order, GError **error)
         json_array_append_new(values, json_number_or_null(equity[i]));
         json_array_append_new(closes, json_number_or_null(bars->columns[COLUMN_CLOSE][i]));
     }
-    return task_output(json_pack("{s:s, s:O, s:O, s:I, s:o, s:o, s:o}", "run", order->run->id,
+    return task_output(json_pack("{s:s, s:O, s:O, s:I, s:o, s:o, s:o}", "run", call->run->id,
                                  "result", json_object_get(result, "number"), "data",
                                  json_object_get(result, "data"), "bars", (json_int_t)bars->count,
                                  "time", times, "equity", values, "close", closes));

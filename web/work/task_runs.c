@@ -8,33 +8,33 @@ static GBytes *name_run(const Run *run)
     return task_output(json_pack("{s:s}", "run", run->id));
 }
 
-GBytes *task_submit(const Order *order, GError **error)
+GBytes *task_submit(const TaskCall *call, GError **error)
 {
-    const json_t *repairs = json_object_get(order->input, "repairs");
-    bool is_edit = order->run && json_object_get(order->input, "code_path");
+    const json_t *repairs = json_object_get(call->input, "repairs");
+    bool is_edit = call->run && json_object_get(call->input, "code_path");
     Submission submission = {
-        .source = json_object_get(order->input, "source"),
-        .code_path = json_get_string(order->input, "code_path"),
-        .approve = json_is_true(json_object_get(order->input, "approve")),
-        .request = json_object_get(order->input, "request"),
+        .source = json_object_get(call->input, "source"),
+        .code_path = json_get_string(call->input, "code_path"),
+        .approve = json_is_true(json_object_get(call->input, "approve")),
+        .request = json_object_get(call->input, "request"),
         .repairs = repairs ? (int)json_integer_value(repairs) : -1,
-        .parent = is_edit ? NULL : order->run,
-        .account = order->account,
+        .parent = is_edit ? NULL : call->run,
+        .account = call->account,
     };
     g_autoptr(Run) run = pipeline_submit(&submission, error);
     if (run && is_edit)
-        revision_link(run, order->run);
+        revision_link(run, call->run);
     return run && (!is_edit || run_save(run, error)) ? name_run(run) : NULL;
 }
 
-GBytes *task_rerun(const Order *order, GError **error)
+GBytes *task_rerun(const TaskCall *call, GError **error)
 {
-    if (!pipeline_plan_rerun(order->run, json_object_get(order->input, "request"), error))
+    if (!pipeline_plan_rerun(call->run, json_object_get(call->input, "request"), error))
         return NULL;
-    return job_mark_queued(order->run, error) ? name_run(order->run) : NULL;
+    return job_mark_queued(call->run, error) ? name_run(call->run) : NULL;
 }
 
-GBytes *task_job(const Order *order, GError **error)
+GBytes *task_job(const TaskCall *call, GError **error)
 {
-    return job_do(order->input, error) ? task_output(json_object()) : NULL;
+    return job_do(call->input, error) ? task_output(json_object()) : NULL;
 }

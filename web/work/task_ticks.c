@@ -4,15 +4,15 @@
 #include "pipeline/schedule/tick.h"
 #include "web/work/tasks.h"
 
-GBytes *task_add_schedule(const Order *order, GError **error)
+GBytes *task_add_schedule(const TaskCall *call, GError **error)
 {
-    json_t *schedule = schedule_add(order->run, order->input, true, error);
+    json_t *schedule = schedule_add(call->run, call->input, true, error);
     if (!schedule)
-        disk_note_data(order->account, NULL); /* bars may have been fetched on the way */
+        disk_note_data(call->account, NULL); /* bars may have been fetched on the way */
     return task_output(schedule);
 }
 
-GBytes *task_tick(const Order *order, GError **error G_GNUC_UNUSED)
+GBytes *task_tick(const TaskCall *call, GError **error G_GNUC_UNUSED)
 {
-    return task_output(tick_schedule(order->input, TICK_DUE));
+    return task_output(tick_schedule(call->input, TICK_DUE));
 }

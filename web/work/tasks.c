@@ -11,7 +11,7 @@
 #include "base/secrets.h"
 #include "pipeline/account.h"
 
-#define ORDER_LIMIT (64 * MIB)
+#define LARGEST_CALL (64 * MIB)
 
 static const struct {
     const char *name;
@@ -39,16 +39,14 @@ GBytes *task_output(json_t *document)
 {
     if (!document)
         return NULL;
-    GString *text = g_string_new(NULL);
-    g_autofree char *dumped = json_dumps(document, JSON_COMPACT);
+    g_autofree char *text = json_dumps(document, JSON_COMPACT);
     json_decref(document);
-    g_string_append_printf(text, "%s\n", dumped);
-    return g_string_free_to_bytes(text);
+    return g_string_free_to_bytes(g_string_append_c(g_string_new(text), '\n'));
 }
 
-char *task_result_number(const Order *order)
+char *task_result_number(const TaskCall *call)
 {
-    const json_t *number = json_object_get(order->input, "result");
+    const json_t *number = json_object_get(call->input, "result");
     return number ? g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(number)) : NULL;
 }
 
@@ -68,20 +66,20 @@ static bool enter_folder(const char *folder, GError **error)
 
 static GBytes *carry_out(json_t *task, GError **error)
 {
-    Order order = {json_get_string(task, "account"), json_object_get(task, "input"), NULL};
-    const char *id = json_get_string(order.input, "run");
+    TaskCall call = {json_get_string(task, "account"), json_object_get(task, "input"), NULL};
+    const char *id = json_get_string(call.input, "run");
     prctl(PR_SET_NAME, "rbi");
     bool has_server =
         prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == json_get_integer(task, "server");
-    for (gsize i = 0; has_server && order.account && i < G_N_ELEMENTS(TASKS); i++) {
+    for (gsize i = 0; has_server && call.account && i < G_N_ELEMENTS(TASKS); i++) {
         if (g_strcmp0(json_get_string(task, "task"), TASKS[i].name) != 0)
             continue;
         if (TASKS[i].run != task_tick) /* whose schedule says if it may read files */
-            account_enter(order.account, true);
+            account_enter(call.account, true);
         bool needs_run = TASKS[i].opens_run && id;
-        g_autoptr(Run) run = order.run = needs_run ? run_open(id, TASKS[i].access, error) : NULL;
-        return (run || !needs_run) && enter_folder(json_get_string(order.input, "folder"), error)
-                   ? TASKS[i].run(&order, error)
+        g_autoptr(Run) run = call.run = needs_run ? run_open(id, TASKS[i].access, error) : NULL;
+        return (run || !needs_run) && enter_folder(json_get_string(call.input, "folder"), error)
+                   ? TASKS[i].run(&call, error)
                    : NULL;
     }
     return error_null(error, ERROR_INPUT, "--task is for the server's own use\nleave it out");
@@ -91,7 +89,7 @@ int task_main(void)
 {
     g_autoptr(GError) error = NULL;
     log_listen(ignore_progress);
-    g_autoptr(GBytes) input = file_read("-", ORDER_LIMIT, &error);
+    g_autoptr(GBytes) input = file_read("-", LARGEST_CALL, &error);
     g_autoptr(json_t) task = input ? json_from_bytes(input, "the task", &error) : NULL;
     g_autoptr(GBytes) output = task ? carry_out(task, &error) : NULL;
     int status = output ? 0 : CLAMP(error->code, ERROR_STRATEGY, ERROR_UNAVAILABLE);

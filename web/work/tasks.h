@@ -7,14 +7,15 @@
  * Returns the exit status. */
 int task_main(void);
 
+/* What a task's function is given. All of it is borrowed. */
 typedef struct {
     const char *account;
     json_t *input;
     Run *run; /* the input's "run", if it has one, and the task asks for it */
-} Order;
+} TaskCall;
 
 /* Returns the output. The server has checked the input, and that the run is the account's. */
-typedef GBytes *TaskFunction(const Order *order, GError **error);
+typedef GBytes *TaskFunction(const TaskCall *call, GError **error);
 
 /* In task_runs.c. */
 TaskFunction task_submit, task_rerun, task_job;
@@ -31,8 +32,8 @@ TaskFunction task_list_data, task_add_data, task_delete_data, task_tidy;
 /* In task_ticks.c. */
 TaskFunction task_add_schedule, task_tick;
 
-/* Takes `document`, which is NULL after a failure. */
+/* Returns `document` as a line of JSON, and takes it. NULL, from a failure, stays NULL. */
 GBytes *task_output(json_t *document);
 
 /* Returns the input's "result" as text, or NULL. Free with g_free(). */
-char *task_result_number(const Order *order);
+char *task_result_number(const TaskCall *call);

@@ -108,9 +108,8 @@ void workers_start(int count, double job_seconds)
         g_ptr_array_add(crew.threads, g_thread_new("worker", work, NULL));
 }
 
-void workers_wind_down(gint64 deadline)
+void workers_wind_down(void)
 {
-    children_end_at(deadline);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew.lock);
     crew.is_closed = true;
     g_cond_broadcast(&crew.has_news);
