@@ -4,6 +4,7 @@
 #include "results/store.h"
 #include "web/logbook.h"
 #include "web/work/child.h"
+#include "web/work/rota.h"
 
 #define THREADS 3
 
@@ -16,41 +17,22 @@ static struct {
     GMutex lock;
     GCond is_closing;
     bool is_closed;
-    json_t *taken; /* from a schedule's ID to its account */
+    Rota *rota;
     GThread *threads[THREADS];
     double tick_seconds;
 } crew;
-
-static bool is_free(const json_t *listed)
-{
-    int count = 0;
-    const char *id;
-    json_t *account;
-    json_object_foreach (crew.taken, id, account)
-        count += json_equal(account, json_object_get(listed, "account"));
-    return count < MOST_FOR_AN_ACCOUNT &&
-           !json_object_get(crew.taken, json_get_string(listed, "id"));
-}
 
 static json_t *claim(void)
 {
     g_autoptr(json_t) due = tick_list(TICK_DUE, NULL);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew.lock);
-    gsize i;
-    json_t *listed;
-    json_array_foreach (due, i, listed)
-        if (!crew.is_closed && is_free(listed)) {
-            json_object_set_new(crew.taken, json_get_string(listed, "id"),
-                                json_string(json_get_string(listed, "account")));
-            return json_incref(listed);
-        }
-    return NULL;
+    return crew.is_closed ? NULL : json_incref(rota_take(crew.rota, due));
 }
 
 static void release(const json_t *listed)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew.lock);
-    json_object_del(crew.taken, json_get_string(listed, "id"));
+    rota_release(crew.rota, listed);
 }
 
 static bool is_removed(const json_t *listed)
@@ -109,7 +91,7 @@ static void *work(void *unused G_GNUC_UNUSED)
 void scheduler_start(double tick_seconds)
 {
     crew.tick_seconds = tick_seconds;
-    crew.taken = json_object();
+    crew.rota = rota_new(MOST_FOR_AN_ACCOUNT);
     for (int i = 0; i < THREADS; i++)
         crew.threads[i] = g_thread_new("scheduler", work, NULL);
 }
@@ -125,5 +107,5 @@ void scheduler_join(void)
 {
     for (int i = 0; i < THREADS; i++)
         g_thread_join(crew.threads[i]);
-    json_decref(crew.taken);
+    rota_free(crew.rota);
 }

@@ -1,0 +1,56 @@
+#include "tests/support/unit.h"
+
+#include "web/work/rota.h"
+
+/* An ID's first letter is its account. */
+static json_t *list_of(const char *ids)
+{
+    json_t *due = json_array();
+    g_auto(GStrv) words = g_strsplit(ids, " ", -1);
+    for (char **id = words; *id; id++)
+        json_array_append_new(due, json_pack("{s:s, s:s#}", "id", *id, "account", *id, 1));
+    return due;
+}
+
+static json_t *assert_takes(Rota *rota, const json_t *due, const char *id)
+{
+    json_t *listed = rota_take(rota, due);
+    assert_non_null(listed);
+    assert_string_equal(json_get_string(listed, "id"), id);
+    return listed;
+}
+
+TEST(an_account_has_only_so_many_and_none_twice)
+{
+    g_autoptr(json_t) due = list_of("a1 a2 a3");
+    Rota *rota = rota_new(2);
+    assert_takes(rota, due, "a1");
+    json_t *second = assert_takes(rota, due, "a2");
+    assert_null(rota_take(rota, due));
+    rota_release(rota, second);
+    assert_takes(rota, due, "a2");
+    rota_free(rota);
+}
+
+TEST(accounts_that_are_always_due_cannot_keep_another_waiting)
+{
+    g_autoptr(json_t) before = list_of("a1 a2 b1 b2"), after = list_of("a1 a2 b1 b2 c1");
+    Rota *rota = rota_new(2);
+    json_t *first = assert_takes(rota, before, "a1");
+    json_t *second = assert_takes(rota, before, "b1");
+    assert_takes(rota, before, "a2");
+    rota_release(rota, first);
+    assert_takes(rota, after, "c1");
+    rota_release(rota, second);
+    assert_takes(rota, after, "b1");
+    rota_free(rota);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_account_has_only_so_many_and_none_twice),
+        cmocka_unit_test(accounts_that_are_always_due_cannot_keep_another_waiting),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
