@@ -378,7 +378,12 @@ def described_inputs(operation):
     query = [resolve(one) for one in operation.get("parameters", [])]
     body = operation.get("requestBody", {}).get("content", {}).get("application/json")
     fields = {one["name"]: one["schema"] for one in query if one["in"] == "query"}
-    return resolve(body["schema"])["properties"] if body else fields
+    own = resolve(body["schema"])["properties"] if body else fields
+    shared = OPENAPI["components"]["schemas"]["Submission"]["properties"]
+    return {
+        name: shared[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+        for name, schema in own.items()
+    }
 
 
 def edges_of(schema):
