@@ -6,6 +6,7 @@ import socket
 import sqlite3
 import ssl
 import time
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from fleet import make_certificate
@@ -155,6 +156,9 @@ def test_only_the_health_check_and_the_sign_in_page_are_open(service):
         assert service.anonymous.get(f"/ui/{file.name}").status == expected
     sent = service.anonymous.get("/runs/a%0D%0Ab", headers={"Accept": "text/html"}, expect=303)
     assert sent.headers["Location"] == "/sign-in?next=/runs/a%0D%0Ab"
+    bookmark = "/runs?text=a%26b%0A&data=sample:GOOG"
+    sent = service.anonymous.get(bookmark, headers={"Accept": "text/html"}, expect=303)
+    assert parse_qs(urlsplit(sent.headers["Location"]).query) == {"next": [bookmark]}
 
 
 def test_the_printed_link_signs_in_once_and_does_nothing_else(service):

@@ -101,15 +101,34 @@ static Visit *begin(Daemon *daemon, struct MHD_Connection *connection, const cha
     return visit;
 }
 
+static enum MHD_Result append_argument(void *user, enum MHD_ValueKind kind G_GNUC_UNUSED,
+                                       const char *name, const char *value)
+{
+    GString *query = user;
+    g_string_append_c(query, query->len ? '&' : '?');
+    g_string_append_uri_escaped(query, name, NULL, FALSE);
+    g_string_append_uri_escaped(g_string_append_c(query, '='), value ?: "", ",:", FALSE);
+    return MHD_YES;
+}
+
+/* And from there back to the page, whose query holds its filters or its comparison. */
+static void send_to_sign_in(Request *request)
+{
+    g_autoptr(GString) query = g_string_new(NULL);
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, append_argument, query);
+    g_autoptr(GString) place = g_string_new("/sign-in?next=");
+    g_string_append_uri_escaped(place, request->path, "/", FALSE);
+    g_string_append_uri_escaped(place, query->str, NULL, FALSE);
+    reply_empty(request, MHD_HTTP_SEE_OTHER);
+    reply_header(request, "Location", place->str);
+}
+
 static void refuse(Request *request, const GError *refusal)
 {
     unsigned status = problem_form(refusal).status;
     if (status == MHD_HTTP_UNAUTHORIZED && request->route && request->route->traits & PAGE &&
         strstr(request_header(request, "Accept") ?: "", "text/html")) {
-        g_autofree char *next = g_uri_escape_string(request->path, "/", FALSE);
-        g_autofree char *place = g_strconcat("/sign-in?next=", next, NULL);
-        reply_empty(request, MHD_HTTP_SEE_OTHER);
-        reply_header(request, "Location", place);
+        send_to_sign_in(request);
         return;
     }
     reply_error(request, refusal);

@@ -46,5 +46,5 @@ form.addEventListener("submit", (event) => {
 addEventListener("hashchange", useLink);
 for (const id of ["signed-out", "deleted"]) document.getElementById(id).hidden = !query.has(id);
 
-// A browser withholds the cookie when a link on another site leads here, but not from this request.
+// Another tab may have signed in since this one was sent here.
 if (!useLink() && query.has("next") && (await hasSession())) enter();
