@@ -1,6 +1,6 @@
 // Requests to the server, and the session that they are made in. web/openapi.json has the routes.
 
-export class ApiError extends Error {
+class ApiError extends Error {
   // `code` is one of the API's, or "offline" if the server gave no answer.
   constructor(code, message, retryAfter) {
     super(message);

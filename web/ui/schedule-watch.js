@@ -10,7 +10,7 @@ const IDLE_SECONDS = 20;
 // A check that has waited this long is in a queue, and may stay there.
 const PATIENCE_SECONDS = 60;
 
-export const isDue = ({ due }) => Date.parse(due) <= Date.now();
+const isDue = ({ due }) => Date.parse(due) <= Date.now();
 
 const isAboutToEnd = (schedule) =>
   isDue(schedule) && Date.now() - Date.parse(schedule.due) < PATIENCE_SECONDS * 1000;

@@ -1,3 +1,5 @@
+// Waits that end when the page is left.
+
 // Resolves after `seconds`, or sooner when the page is left or its tab is shown or hidden.
 export function pause(seconds, signal) {
   return new Promise((resolve) => {
