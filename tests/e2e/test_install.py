@@ -57,6 +57,14 @@ def check_man_page(rbi, prefix):
         assert [*shown, "--json", "-h, --help"] == flags
 
 
+def check_manual(prefix):
+    pages = list((prefix / "share/doc/rbi").rglob("*.md"))
+    assert len(pages) > 20
+    for page in pages:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
 def check_licences(prefix):
     text = (prefix / "share/doc/rbi/third-party-licences.txt").read_text()
     page = (ROOT / "docs/licences.md").read_text().lower()
@@ -96,6 +104,7 @@ def test_an_installed_rbi_works_alone_and_leaves_only_the_users_data(rbi, open_f
     check_files(prefix)
     check_main_job(rbi, prefix)
     check_man_page(rbi, prefix)
+    check_manual(prefix)
     check_licences(prefix)
     check_units(prefix, open_folder)
 
