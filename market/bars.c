@@ -1,9 +1,9 @@
 #include "market/bars.h"
 
+#include <math.h>
 #include <string.h>
 
-static const char *const STANDARD_NAMES[STANDARD_COLUMNS] = {"Open", "High", "Low", "Close",
-                                                             "Volume"};
+const char *const STANDARD_NAMES[STANDARD_COLUMNS] = {"Open", "High", "Low", "Close", "Volume"};
 
 Bars *bars_new(void)
 {
@@ -95,6 +95,23 @@ bool bars_append(Bars *bars, gint64 time, const double *values)
     bars->time[row] = time;
     for (guint i = 0; i < bars->column_count; i++)
         bars->columns[i][row] = values[i];
+    return true;
+}
+
+bool bars_append_rows(Bars *bars, const Bars *source, gsize first, gsize end)
+{
+    const double *columns[BARS_MAX_COLUMNS] = {NULL};
+    for (guint i = 0; i < bars->column_count; i++)
+        for (guint own = 0; own < source->column_count; own++)
+            if (g_str_equal(source->names[own], bars->names[i]))
+                columns[i] = source->columns[own];
+    for (gsize row = first; row < end; row++) {
+        double values[BARS_MAX_COLUMNS];
+        for (guint i = 0; i < bars->column_count; i++)
+            values[i] = columns[i] ? columns[i][row] : NAN;
+        if (!bars_append(bars, source->time[row], values))
+            return false;
+    }
     return true;
 }
 

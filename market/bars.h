@@ -13,6 +13,8 @@ typedef enum {
     STANDARD_COLUMNS,
 } Column;
 
+extern const char *const STANDARD_NAMES[STANDARD_COLUMNS];
+
 #define NANOSECONDS_PER_SECOND G_GINT64_CONSTANT(1000000000)
 #define NANOSECONDS_PER_MINUTE (60 * NANOSECONDS_PER_SECOND)
 #define NANOSECONDS_PER_HOUR (60 * NANOSECONDS_PER_MINUTE)
@@ -53,6 +55,10 @@ void bars_reserve(Bars *bars, gsize capacity);
 
 /* Adds a row of `column_count` values. Returns false if that would pass BARS_MAX_BYTES. */
 bool bars_append(Bars *bars, gint64 time, const double *values);
+
+/* The same for the rows of `source` from `first` up to `end`. Columns go by their names, and one
+ * that `source` lacks gets NaN. */
+bool bars_append_rows(Bars *bars, const Bars *source, gsize first, gsize end);
 
 void bars_copy_row(Bars *bars, gsize from, gsize to);
 

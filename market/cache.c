@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "market/codec.h"
-#include "market/folder.h"
 #include "market/home.h"
 
 #define FOLDER "cache"
@@ -76,8 +75,7 @@ void cache_free(Cache *cache)
 
 GStrv cache_list(void)
 {
-    g_autofree char *folder = market_path(FOLDER);
-    g_auto(GStrv) names = folder_list(folder, SUFFIX);
+    g_auto(GStrv) names = market_list(FOLDER, SUFFIX);
     g_autoptr(GStrvBuilder) specs = g_strv_builder_new();
     for (int i = 0; names[i]; i++) {
         *strchrnul(names[i], '@') = '\0';

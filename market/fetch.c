@@ -32,17 +32,10 @@ static gint64 forming_time(const Feed *feed)
 
 static bool append_rows(Bars *bars, const Bars *source, gsize first, gsize end, GError **error)
 {
-    for (gsize row = first; row < end; row++) {
-        double values[BARS_MAX_COLUMNS];
-        for (guint i = 0; i < source->column_count; i++)
-            values[i] = source->columns[i][row];
-        if (!bars_append(bars, source->time[row], values))
-            return error_set(
-                error, ERROR_INPUT,
-                "the bars pass the limit of 4 GiB\n"
-                "use a longer interval, or rbi data fetch --refresh with a later --from");
-    }
-    return true;
+    return bars_append_rows(bars, source, first, end) ||
+           error_set(error, ERROR_INPUT,
+                     "the bars pass the limit of 4 GiB\n"
+                     "use a longer interval, or rbi data fetch --refresh with a later --from");
 }
 
 /* Where the page after one that ran from `start` to `last` begins; G_MAXINT64 at the end. */

@@ -11,9 +11,3 @@ gint64 growing_whole_size(const char *path, bool *ends_lines);
 /* Returns `fresh`, after those of `held` that are older than all of it: a file that keeps a rolling
  * window has dropped them. Takes `fresh`. Free with bars_free(). */
 Bars *growing_join(const Bars *held, Bars *fresh, GError **error);
-
-/* The usual time from one bar to the next, in nanoseconds. */
-gint64 growing_step(const Bars *bars);
-
-/* The longest that a new bar should take to come, with nights, weekends and holidays. */
-gint64 growing_longest_wait(const Bars *bars);

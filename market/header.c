@@ -26,8 +26,6 @@ static const char *const BINANCE_NAMES[] = {
 };
 #define BINANCE_CLOSE_TIME 6
 
-static const char *const USUAL_NAMES[] = {"Open", "High", "Low", "Close", "Volume"};
-
 void header_free(Header *header)
 {
     g_clear_pointer(&header->row, row_free);
@@ -135,7 +133,7 @@ static char *usual_name(const Row *bar, int time, int column)
     if (bar->cells[column][0] == '\0')
         return g_strdup("");
     if (column - first_price < STANDARD_COLUMNS)
-        return g_strdup(USUAL_NAMES[column - first_price]);
+        return g_strdup(STANDARD_NAMES[column - first_price]);
     return g_strdup_printf("Column %d", column + 1);
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "market/folder.h"
 #include "market/home.h"
 
 #define FOLDER "names"
@@ -71,6 +70,5 @@ bool names_remove(const char *name, GError **error)
 
 GStrv names_list(void)
 {
-    g_autofree char *folder = market_path(FOLDER);
-    return folder_list(folder, SUFFIX);
+    return market_list(FOLDER, SUFFIX);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "market/gaps.h"
+#include "market/rhythm.h"
 #include "market/tally.h"
 
 /* Adjusted prices are rounded one by one, which can put a close a hair above its high. */
@@ -108,5 +108,5 @@ void quality_warn(const Bars *bars, const char *name, Warnings *warnings)
         warnings_add(warnings, CHECKS[i].kind, "%s: %s, on %zu bar%s from %s\n%s", name,
                      CHECKS[i].what, tally.count, tally_plural(tally), when, CHECKS[i].advice);
     }
-    gaps_warn(bars, name, warnings);
+    rhythm_warn_of_gaps(bars, name, warnings);
 }

@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "market/codec.h"
-#include "market/folder.h"
 #include "market/home.h"
 
 #define FOLDER "snapshots"
@@ -74,8 +73,7 @@ Bars *snapshot_load(const char *sha256, GError **error)
 json_t *snapshots_list(void)
 {
     json_t *saved_at = json_object();
-    g_autofree char *folder = market_path(FOLDER);
-    g_auto(GStrv) hashes = folder_list(folder, SUFFIX);
+    g_auto(GStrv) hashes = market_list(FOLDER, SUFFIX);
     for (char **sha256 = hashes; *sha256; sha256++) {
         g_autofree char *path = snapshot_path(*sha256);
         struct stat status;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/warnings.h"
-#include "market/growing.h"
+#include "market/rhythm.h"
 #include "results/forward_range.h"
 
 #define MOST_MARKS 120
@@ -189,7 +189,7 @@ static void add_expectation(json_t *record, const Forward *forward, gsize bars)
 static void add_origins(json_t *record, const Forward *forward, gsize start)
 {
     const Bars *bars = forward->bars;
-    gsize seen = MAX(count_up_to(bars, forward->approved - growing_step(bars)), start + 1);
+    gsize seen = MAX(count_up_to(bars, forward->approved - rhythm_recent_step(bars)), start + 1);
     gsize there = MAX(count_up_to(bars, forward->added), seen);
     gsize count = bars->count - start - 1, backfilled = seen - start - 1;
     json_object_update_new(record, json_pack("{s:I, s:I, s:I}", "bars", (json_int_t)count,

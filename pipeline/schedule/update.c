@@ -4,6 +4,7 @@
 
 #include "market/growing.h"
 #include "market/market.h"
+#include "market/rhythm.h"
 #include "market/snapshot.h"
 #include "pipeline/names.h"
 #include "pipeline/schedule/binding.h"
@@ -118,7 +119,7 @@ static void check_freshness(Look *look)
     gint64 now = g_get_real_time() / G_USEC_PER_SEC;
     gint64 arrived = json_get_integer(look->state, "arrived");
     gint64 patience = json_get_integer(look->entry, "stale_after_seconds")
-                          ?: growing_longest_wait(look->bars) / NANOSECONDS_PER_SECOND;
+                          ?: rhythm_longest_wait(look->bars) / NANOSECONDS_PER_SECOND;
     if (last_time(look->bars) > last_time(look->held)) {
         set_state(look, "arrived", now);
         json_object_set_new(look->entry, "stale", json_null());

@@ -1,4 +1,4 @@
-#include "market/gaps.h"
+#include "market/rhythm.h"
 
 #include <stdlib.h>
 
@@ -7,9 +7,13 @@
 #define HOUR NANOSECONDS_PER_HOUR
 #define DAY NANOSECONDS_PER_DAY
 #define WEEK (7 * DAY)
-#define SATURDAY_NOON (2 * DAY + 12 * HOUR) /* 1970 began on a Thursday */
+#define YEAR (366 * DAY)
+#define SATURDAY 2 /* 1970 began on a Thursday */
+#define SATURDAY_NOON (SATURDAY * DAY + 12 * HOUR)
 
 #define STEP_SAMPLES 1001
+#define RECENT_STEPS 101
+#define LONG_WEEKEND (4 * DAY)
 #define SHORTEST_NIGHT (4 * HOUR)     /* as after a holiday's early close in futures */
 #define LONGEST_CLOSURE (WEEK + HOUR) /* as in September 2001 */
 
@@ -38,6 +42,12 @@ static int by_size(const void *a, const void *b)
     return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
 }
 
+static gint64 median(gint64 *steps, gsize count)
+{
+    qsort(steps, count, sizeof *steps, by_size);
+    return steps[(count - 1) / 2];
+}
+
 static gint64 median_step(const Bars *bars)
 {
     gint64 steps[STEP_SAMPLES];
@@ -46,8 +56,7 @@ static gint64 median_step(const Bars *bars)
     gsize run = 50, stride = (bars->count - 1 - count) / (count / run + 1);
     for (gsize i = 0; i < count; i++)
         steps[i] = pause_before(bars, 1 + i + i / run * stride);
-    qsort(steps, count, sizeof *steps, by_size);
-    return steps[(count - 1) / 2];
+    return median(steps, count);
 }
 
 static bool is_pause(const Rhythm *rhythm, gint64 pause)
@@ -111,7 +120,7 @@ static bool is_gap(const Bars *bars, const Rhythm *rhythm, gsize row)
     return rhythm->never_closes || pause > LONGEST_CLOSURE;
 }
 
-void gaps_warn(const Bars *bars, const char *name, Warnings *warnings)
+void rhythm_warn_of_gaps(const Bars *bars, const char *name, Warnings *warnings)
 {
     g_autoptr(GHashTable) breaks = g_hash_table_new(NULL, NULL);
     Rhythm rhythm = {.step = median_step(bars), .breaks = breaks};
@@ -133,4 +142,32 @@ void gaps_warn(const Bars *bars, const char *name, Warnings *warnings)
     g_autofree char *to = bar_time_describe(bars->time[longest]);
     warnings_add(warnings, "gaps", "%s: bars are missing in %zu gap%s, %sbetween %s and %s", name,
                  gaps.count, tally_plural(gaps), gaps.count > 1 ? "the longest " : "", from, to);
+}
+
+/* Capped, so that it can be added to a time. */
+static gint64 step_before(const Bars *bars, gsize row)
+{
+    return MIN(pause_before(bars, row), 10 * YEAR);
+}
+
+gint64 rhythm_recent_step(const Bars *bars)
+{
+    gint64 steps[RECENT_STEPS];
+    gsize count = MIN(bars->count - 1, RECENT_STEPS);
+    for (gsize i = 0; i < count; i++)
+        steps[i] = step_before(bars, bars->count - 1 - i);
+    return median(steps, count);
+}
+
+/* One long hole in the past must not excuse every later one, so a gap counts up to a weekend's. */
+gint64 rhythm_longest_wait(const Bars *bars)
+{
+    gint64 step = rhythm_recent_step(bars), gap = step, span = 0;
+    bool has_saturday = false;
+    for (gsize row = bars->count - 1; row > 0 && span < YEAR; row--) {
+        span += step_before(bars, row);
+        gap = MAX(gap, MIN(step_before(bars, row), LONG_WEEKEND));
+        has_saturday |= bars->time[row] / DAY % 7 == SATURDAY;
+    }
+    return (has_saturday ? gap : MAX(gap, LONG_WEEKEND)) + MAX(step, 5 * NANOSECONDS_PER_MINUTE);
 }
