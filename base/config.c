@@ -6,8 +6,6 @@
 #include "base/secrets.h"
 #include "base/text.h"
 
-#define CONFIG_LIMIT (64 * KIB)
-
 static const char *const SECRET_SETTINGS[] = {
     "DEEPSEEK_API_KEY",    "RBI_LLM_KEY", "TIINGO_API_KEY",     "RBI_WEBHOOK_SECRET",
     "RBI_EXECUTOR_SECRET", "RBI_QUEUE",   "RBI_QUEUE_PASSWORD",
@@ -45,13 +43,20 @@ static bool parse_line(char *line)
     return name[0] != '\0';
 }
 
-static bool read_file(GError **error)
+char *config_read_text(GError **error)
 {
     g_autofree char *path = config_path();
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return true;
-    g_autoptr(GBytes) bytes = file_read(path, CONFIG_LIMIT, error);
-    g_autofree char *text = bytes ? text_decode(bytes, path, error) : NULL;
+        return g_strdup("");
+    g_autoptr(GBytes) bytes = file_read_advising(
+        path, CONFIG_LIMIT_KIB * KIB,
+        "keep only rbi's settings in this config file, or move it away and run rbi init", error);
+    return bytes ? text_decode(bytes, path, error) : NULL;
+}
+
+static bool read_file(GError **error)
+{
+    g_autofree char *path = config_path(), *text = config_read_text(error);
     if (!text)
         return false;
 
@@ -128,6 +133,14 @@ const char *config_get(const char *name)
 {
     const char *value = get_from_environment(name);
     return value ? value : config_get_from_file(name);
+}
+
+char *config_get_base_url(const char *name, const char *fallback)
+{
+    char *base = g_strdup(config_get(name) ?: fallback);
+    for (gsize length = strlen(base); length > 0 && base[length - 1] == '/'; length--)
+        base[length - 1] = '\0';
+    return base;
 }
 
 bool config_get_number(const char *name, double minimum, double maximum, double *value,

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#define CONFIG_LIMIT_KIB 64
+
 /* Reads the config file. Moves every secret out of the environment, so that no child inherits
  * one, and registers it for masking. Call before any other thread starts. */
 bool config_load(GError **error);
@@ -16,6 +18,9 @@ const char *config_get_from_file(const char *name);
 /* Whether the value comes from the environment. */
 bool config_is_from_environment(const char *name);
 
+/* Returns the setting, or else `fallback`, without a final slash. Free with g_free(). */
+char *config_get_base_url(const char *name, const char *fallback);
+
 /* Sets `*value` to the setting, or leaves it alone if there is none. */
 bool config_get_number(const char *name, double minimum, double maximum, double *value,
                        GError **error);
@@ -26,3 +31,6 @@ GStrv config_environment_for_rbi(void);
 
 /* Returns the config file's path. Free with g_free(). */
 char *config_path(void);
+
+/* Returns the config file's text, or "" if there is none. Free with g_free(). */
+char *config_read_text(GError **error);

@@ -6,10 +6,6 @@
 
 #include "base/config.h"
 #include "base/file.h"
-#include "base/text.h"
-
-/* That of base/config.c, which would refuse a larger file. */
-#define LARGEST_CONFIG (64 * KIB)
 
 /* A file that a shell reads too needs its "export". */
 static void append_setting(GString *text, const char *lead, const ConfigChange *change)
@@ -54,18 +50,17 @@ char *config_edit_text(const char *text, const ConfigChange *changes)
 
 bool config_edit(const ConfigChange *changes, GError **error)
 {
-    /* A link, as into a folder of dot files, stays a link. */
-    g_autofree char *path = config_path();
-    g_autofree char *existing = realpath(path, NULL);
-    g_autoptr(GBytes) bytes = existing ? file_read(existing, LARGEST_CONFIG, error) : NULL;
-    g_autofree char *old = bytes ? text_decode(bytes, path, error) : NULL;
-    if (existing && !old)
+    g_autofree char *old = config_read_text(error);
+    if (!old)
         return false;
-
-    g_autofree char *text = config_edit_text(old ?: "", changes);
-    if (strlen(text) > LARGEST_CONFIG)
+    g_autofree char *path = config_path(), *text = config_edit_text(old, changes);
+    if (strlen(text) > CONFIG_LIMIT_KIB * KIB)
         return error_set(error, ERROR_INPUT,
-                         "%s would pass its limit of 64 KiB\ntake some lines out of it", path);
+                         "%s would pass its limit of %d KiB\ntake some lines out of it", path,
+                         CONFIG_LIMIT_KIB);
+
+    /* A link, as into a folder of dot files, stays a link. */
+    g_autofree char *existing = realpath(path, NULL);
     return file_write(existing ?: path, text, strlen(text), NULL) ||
            error_set(error, ERROR_UNAVAILABLE,
                      "cannot write %s: %s\nmend that, or set XDG_CONFIG_HOME to another folder",

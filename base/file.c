@@ -16,36 +16,40 @@ void fd_clear(Fd *fd)
     errno = saved;
 }
 
-static GBytes *cannot_read(const char *name, GError **error)
+bool file_cannot_read(const char *name, GError **error)
 {
-    return error_null(error, ERROR_INPUT, "cannot read %s: %s\n%s", name, g_strerror(errno),
-                      errno == EISDIR ? "name a file, not a folder"
-                                      : "check the path and its permissions");
+    return error_set(error, ERROR_INPUT, "cannot read %s: %s\n%s", name, g_strerror(errno),
+                     errno == EISDIR ? "name a file, not a folder"
+                                     : "check the path and its permissions");
 }
 
-GBytes *file_read(const char *path, gsize limit, GError **error)
+GBytes *file_read_advising(const char *path, gsize limit, const char *advice, GError **error)
 {
     bool is_stdin = g_str_equal(path, "-");
     const char *name = is_stdin ? "standard input" : path;
     g_auto(Fd) fd =
         is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        return cannot_read(name, error);
+        return file_cannot_read(name, error), NULL;
 
     g_autoptr(GString) contents = g_string_new(NULL);
     char chunk[64 * KIB];
     for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk))) != 0;) {
         if (got < 0)
-            return cannot_read(name, error);
+            return file_cannot_read(name, error), NULL;
         if (contents->len + got > limit) {
             g_autofree char *size = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-            return error_null(error, ERROR_INPUT,
-                              "%s is larger than the limit of %s\npass a smaller part of it", name,
-                              size);
+            return error_null(error, ERROR_INPUT, "%s is larger than the limit of %s\n%s", name,
+                              size, advice);
         }
         g_string_append_len(contents, chunk, got);
     }
     return g_string_free_to_bytes(g_steal_pointer(&contents));
+}
+
+GBytes *file_read(const char *path, gsize limit, GError **error)
+{
+    return file_read_advising(path, limit, "pass a smaller part of it", error);
 }
 
 bool file_cannot_write(const char *path, GError **error)

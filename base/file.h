@@ -12,13 +12,18 @@ void fd_clear(Fd *fd);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fd, fd_clear)
 
 /* Returns the contents of `path`, or of standard input for "-". A NUL follows the last byte,
- * so text can be used as a string. More than `limit` bytes is an error. */
+ * so text can be used as a string. More than `limit` bytes is an error.
+ * Free with g_bytes_unref(). */
 GBytes *file_read(const char *path, gsize limit, GError **error);
 
-/* Replaces `path` atomically and durably, readable by the user alone. Makes its folders. */
+/* The same for a file of which a part is no use. `advice` is the next step if it is too large. */
+GBytes *file_read_advising(const char *path, gsize limit, const char *advice, GError **error);
+
+/* Replaces `path` atomically, readable by the user alone. Makes its folders. */
 bool file_write(const char *path, const void *data, gsize size, GError **error);
 
-/* Sets the error for a write to `path` that failed with errno, and returns false. */
+/* Each sets the error for a call that failed with errno, and returns false. */
+bool file_cannot_read(const char *name, GError **error);
 bool file_cannot_write(const char *path, GError **error);
 
 /* Makes `path` and its parents, with mode 0700. */

@@ -1,6 +1,8 @@
 #include "tests/support/unit.h"
 
+#include "base/config.h"
 #include "base/config_edit.h"
+#include "base/file.h"
 
 static void assert_edit(const char *before, ConfigChange change, const char *after)
 {
@@ -32,6 +34,23 @@ TEST(a_value_that_a_shell_would_act_on_is_quoted)
     assert_edit("", (ConfigChange){"A", "a b$(c)", NULL}, "A='a b$(c)'\n");
 }
 
+TEST(an_oversized_file_is_refused_with_its_limit_and_a_step)
+{
+    g_autofree char *folder = g_dir_make_tmp("rbi-config-XXXXXX", NULL);
+    g_setenv("XDG_CONFIG_HOME", folder, TRUE);
+    g_autofree char *path = config_path(), *comment = g_strnfill(64 * KIB + 1, '#');
+    assert_true(g_str_has_prefix(path, folder));
+    assert_true(file_write(path, comment, strlen(comment), NULL));
+
+    GError *error = NULL;
+    assert_false(config_load(&error));
+    assert_contains(error->message, "limit of 64");
+    assert_error(error, ERROR_INPUT, "\nkeep only rbi's settings");
+    assert_false(config_edit((ConfigChange[]){{NULL}}, &error));
+    assert_error(error, ERROR_INPUT, "\nkeep only rbi's settings");
+    file_remove_tree(folder, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -39,6 +58,7 @@ int main(void)
         cmocka_unit_test(a_setting_keeps_its_place_and_stands_once),
         cmocka_unit_test(a_setting_is_removed_or_kept_as_a_comment),
         cmocka_unit_test(a_value_that_a_shell_would_act_on_is_quoted),
+        cmocka_unit_test(an_oversized_file_is_refused_with_its_limit_and_a_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

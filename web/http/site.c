@@ -8,6 +8,7 @@
 #include "base/text.h"
 
 #define PEM_LIMIT MIB
+#define PEM_ADVICE "give --tls-cert this server's own chain, and --tls-key its one key, both as PEM"
 
 typedef struct addrinfo AddressList;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AddressList, freeaddrinfo)
@@ -90,8 +91,9 @@ static bool read_certificate(Site *site, const SiteOptions *options, GError **er
     if (!options->certificate || !options->key)
         return (!options->certificate && !options->key) ||
                error_set(error, ERROR_INPUT, "--tls-cert and --tls-key go together\ngive both");
-    site->certificate = file_read(options->certificate, PEM_LIMIT, error);
-    site->key = site->certificate ? file_read(options->key, PEM_LIMIT, error) : NULL;
+    site->certificate = file_read_advising(options->certificate, PEM_LIMIT, PEM_ADVICE, error);
+    site->key =
+        site->certificate ? file_read_advising(options->key, PEM_LIMIT, PEM_ADVICE, error) : NULL;
     return site->key != NULL;
 }
 
