@@ -204,6 +204,13 @@ HttpResponse *http_send(const HttpRequest *request)
     return response;
 }
 
+GBytes *http_take_body(HttpResponse *response)
+{
+    GBytes *bytes = g_string_free_to_bytes(response->body);
+    response->body = g_string_new(NULL);
+    return bytes;
+}
+
 void http_response_free(HttpResponse *response)
 {
     g_free(response->problem);

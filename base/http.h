@@ -18,10 +18,9 @@ typedef struct {
     bool is_from_stranger;      /* connects only where base/address.h allows, and so by no proxy */
     bool is_direct;             /* by no proxy */
     const char *trusted_certificates; /* a PEM file, in place of the usual ones; may be NULL */
-    const atomic_bool
-        *stop;            /* another thread sets it to end the exchange, as broken; may be NULL */
-    double timeout;       /* seconds in all */
-    double stall_timeout; /* seconds without a byte; 0 for no such limit */
+    const atomic_bool *stop;          /* another thread sets it to break off; may be NULL */
+    double timeout;                   /* seconds in all */
+    double stall_timeout;             /* seconds without a byte; 0 for no such limit */
 
     /* If set, takes a 2xx answer as it arrives, in place of `body`. Return false to stop early. */
     bool (*on_data)(const char *data, gsize size, void *user);
@@ -55,12 +54,16 @@ typedef struct {
 /* Never returns NULL: look at `end`, then `status`. Free with http_response_free(). */
 HttpResponse *http_send(const HttpRequest *request);
 
+/* Moves the body out of `response`. A NUL follows it. Free with g_bytes_unref(). */
+GBytes *http_take_body(HttpResponse *response);
+
 void http_response_free(HttpResponse *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpResponse, http_response_free)
 
 /* The file of certificates that the user trusts in place of the system's, or NULL. */
 const char *http_trusted_certificates(void);
 
+/* The `problem` when a stranger's request is refused for its address. */
 #define HTTP_NOT_PUBLIC "the link, or a redirect from it, leads to an address that is not public"
 
 /* Whether `text` starts with a URL's scheme and "://". */

@@ -7,15 +7,21 @@
 #define ESCAPE 0x1b
 
 /* Without a byte order mark, UTF-16 shows as a zero beside each of the first ASCII letters. */
+const char *text_wide_encoding(const char *data, gsize size)
+{
+    if ((size >= 2 && memcmp(data, "\xff\xfe", 2) == 0) ||
+        (size >= 4 && data[0] && !data[1] && data[2] && !data[3]))
+        return "UTF-16LE";
+    if ((size >= 2 && memcmp(data, "\xfe\xff", 2) == 0) ||
+        (size >= 4 && !data[0] && data[1] && !data[2] && data[3]))
+        return "UTF-16BE";
+    return NULL;
+}
+
 static const char *guess_encoding(const char *data, gsize size)
 {
-    if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
-        return "UTF-16";
-    if (size >= 4 && data[0] && !data[1] && data[2] && !data[3])
-        return "UTF-16LE";
-    if (size >= 4 && !data[0] && data[1] && !data[2] && data[3])
-        return "UTF-16BE";
-    return g_utf8_validate_len(data, size, NULL) ? "UTF-8" : "WINDOWS-1252";
+    const char *wide = text_wide_encoding(data, size);
+    return wide ?: g_utf8_validate_len(data, size, NULL) ? "UTF-8" : "WINDOWS-1252";
 }
 
 static void unify_line_ends(char *text, const char *from)
@@ -38,7 +44,8 @@ char *text_decode(GBytes *bytes, const char *name, GError **error)
         g_convert(data, (gssize)size, "UTF-8", guess_encoding(data, size), NULL, &length, NULL);
     if (!text || strlen(text) != length)
         return error_null(error, ERROR_INPUT, "%s is not a text file\nsave it as UTF-8 text", name);
-    unify_line_ends(text, g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text);
+    unify_line_ends(text, g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK)
+                                                                  : text);
     return g_steal_pointer(&text);
 }
 

@@ -3,6 +3,11 @@
 
 #include "base/error.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf" /* in UTF-8 */
+
+/* The static name of the UTF-16 that a file's first bytes are in, or NULL if they are in none. */
+const char *text_wide_encoding(const char *data, gsize size);
+
 /* Returns a text file's bytes as UTF-8 with \n line ends. Reads UTF-8, UTF-16 and, failing those,
  * Windows-1252. A binary file is an error that calls it `name`. */
 char *text_decode(GBytes *bytes, const char *name, GError **error);

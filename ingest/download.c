@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/config.h"
+#include "base/http.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "ingest/limits.h"
@@ -22,14 +23,6 @@ bool download_is_link(const char *location)
 {
     g_autofree char *id = pattern_find(ARXIV_LINK, location);
     return id || http_looks_like_url(location);
-}
-
-char *download_base_url(const char *name, const char *fallback)
-{
-    char *base = g_strdup(config_get(name) ?: fallback);
-    for (gsize length = strlen(base); length > 0 && base[length - 1] == '/'; length--)
-        base[length - 1] = '\0';
-    return base;
 }
 
 static void show_progress(gsize received, void *user G_GNUC_UNUSED)
@@ -81,7 +74,7 @@ static char *escape_spaces(const char *link)
 Received *download_pdf(const char *link, bool is_from_stranger, GError **error)
 {
     g_autofree char *id = pattern_find(ARXIV_LINK, link);
-    g_autofree char *arxiv = download_base_url("RBI_ARXIV_URL", "https://arxiv.org");
+    g_autofree char *arxiv = config_get_base_url("RBI_ARXIV_URL", "https://arxiv.org");
     g_autofree char *url = id ? g_strconcat(arxiv, "/pdf/", id, NULL) : escape_spaces(link);
     g_autofree char *name = id ? g_strconcat("arXiv:", id, NULL) : name_link(link);
     g_autoptr(HttpResponse) response = http_send(&(HttpRequest){
@@ -96,15 +89,8 @@ Received *download_pdf(const char *link, bool is_from_stranger, GError **error)
     });
     if (!check_response(response, name, error))
         return NULL;
-    g_autoptr(GBytes) bytes = download_take_body(response);
+    g_autoptr(GBytes) bytes = http_take_body(response);
     if (!pdf_has_header(bytes))
         return pdf_refuse(bytes, name, error), NULL;
     return received_new(bytes, "pdf", name);
-}
-
-GBytes *download_take_body(HttpResponse *response)
-{
-    GBytes *bytes = g_string_free_to_bytes(response->body);
-    response->body = g_string_new(NULL);
-    return bytes;
 }

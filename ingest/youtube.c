@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/config.h"
+#include "base/http.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "ingest/download.h"
 #include "ingest/limits.h"
 #include "ingest/pattern.h"
 #include "ingest/received.h"
@@ -131,7 +131,7 @@ static GBytes *fetch(Visit *visit, const char *url, const char *body, GError **e
     if (response->status != 200)
         return fail(visit, body && response->status == 400 ? FAILURE_OLD_CLIENT : FAILURE_STATUS,
                     status, error);
-    return download_take_body(response);
+    return http_take_body(response);
 }
 
 static bool asks_for_consent(GBytes *page)
@@ -293,7 +293,7 @@ Received *youtube_receive(const char *link, const char *languages, Warnings *war
     g_autofree char *id = youtube_link_id(link, error);
     if (!id || !youtube_check_languages(languages, error))
         return NULL;
-    g_autofree char *base = download_base_url("RBI_YOUTUBE_URL", "https://www.youtube.com");
+    g_autofree char *base = config_get_base_url("RBI_YOUTUBE_URL", "https://www.youtube.com");
     g_autofree char *watch_url = g_strconcat(base, "/watch?v=", id, NULL);
     Visit visit = {base, id, watch_url, languages, NULL, false};
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 #define FILE_LIMIT_GIB 4
 #define EXPORT "export the prices as CSV"
@@ -36,19 +37,13 @@ struct Decoder {
     GIConv converter;
 };
 
-static bool cannot_read(const Decoder *decoder, GError **error)
-{
-    return error_set(error, ERROR_INPUT, "cannot read %s: %s\ncheck the path and its permissions",
-                     decoder->path, g_strerror(errno));
-}
-
 static bool open_file(Decoder *decoder, GError **error)
 {
     struct stat status;
     /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
     decoder->fd = open(decoder->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (decoder->fd < 0 || fstat(decoder->fd, &status) != 0)
-        return cannot_read(decoder, error);
+        return file_cannot_read(decoder->path, error);
     if (!S_ISREG(status.st_mode))
         return error_set(error, ERROR_INPUT, "%s is a %s\nname a CSV file", decoder->path,
                          S_ISDIR(status.st_mode) ? "folder" : "pipe or a device");
@@ -69,16 +64,6 @@ static bool check_format(const Decoder *decoder, const char *head, GError **erro
     return true;
 }
 
-/* A byte order mark, or else the zero beside each ASCII letter, gives UTF-16 away. */
-static const char *wide_encoding(const char *head)
-{
-    if (g_str_has_prefix(head, "\xff\xfe") || (head[0] && !head[1] && head[2] && !head[3]))
-        return "UTF-16LE";
-    if (g_str_has_prefix(head, "\xfe\xff") || (!head[0] && head[1] && !head[2] && head[3]))
-        return "UTF-16BE";
-    return NULL;
-}
-
 static bool start_converter(Decoder *decoder, const char *encoding, GError **error)
 {
     decoder->converter = g_iconv_open("UTF-8", encoding);
@@ -97,7 +82,7 @@ Decoder *decoder_open(const char *path, const char *encoding, GError **error)
     if (!open_file(decoder, error) || decoder_read(decoder, head, sizeof head - 1, error) < 0 ||
         !check_format(decoder, head, error))
         return NULL;
-    encoding = wide_encoding(head) ?: encoding;
+    encoding = text_wide_encoding(head, sizeof head) ?: encoding;
     if (encoding && !start_converter(decoder, encoding, error))
         return NULL;
     decoder_rewind(decoder);
@@ -131,7 +116,7 @@ static gssize read_bytes(Decoder *decoder, char *buffer, gsize size, GError **er
     size = MIN(size, (gsize)(decoder->size - decoder->offset));
     gssize got = TEMP_FAILURE_RETRY(pread(decoder->fd, buffer, size, decoder->offset));
     if (got < 0)
-        cannot_read(decoder, error);
+        file_cannot_read(decoder->path, error);
     else
         decoder->offset += got;
     return got;

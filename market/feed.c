@@ -60,9 +60,7 @@ static bool set_interval(Feed *feed, const char *text, GError **error)
 static bool set_url(Feed *feed, GError **error)
 {
     const Provider *provider = feed->provider;
-    feed->url = g_strdup(config_get(provider->url_setting) ?: provider->default_url);
-    if (g_str_has_suffix(feed->url, "/"))
-        feed->url[strlen(feed->url) - 1] = '\0';
+    feed->url = config_get_base_url(provider->url_setting, provider->default_url);
     return g_uri_split_network(feed->url, G_URI_FLAGS_NONE, NULL, &feed->host, NULL, NULL) ||
            error_set(error, ERROR_INPUT, "%s is not a URL\ngive one such as %s, or unset it",
                      provider->url_setting, provider->default_url);

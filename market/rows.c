@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "market/decoder.h"
 
 #define ROW_LIMIT (64 * KIB)
 #define CELL_LIMIT 1024
 #define BUFFER_SIZE (4 * ROW_LIMIT)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct Rows {
     char *path;
