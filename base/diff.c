@@ -6,7 +6,7 @@
 
 #define CONTEXT 2
 
-/* Past this the texts' middles are shown as replaced whole: still right, only longer. */
+/* Past this no common lines are searched for: the diff is still right, only longer. */
 #define MOST_CELLS ((gsize)32 * 1024 * 1024)
 
 typedef struct {

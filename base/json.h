@@ -1,4 +1,4 @@
-/* What rbi adds to jansson. */
+/* What rbi adds to jansson. A json_t or GBytes that is returned is the caller's to release. */
 #pragma once
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-/* Progress, on standard error. Text is cleaned before it is written. */
+/* Progress, on standard error. Lines are cleaned with text_clean(); details are not. */
 #pragma once
 
 #include <glib.h>

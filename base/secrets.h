@@ -10,5 +10,5 @@ void secrets_add(const char *secret);
 /* Overwrites every secret in `data` with asterisks. The size stays, so binary files stay valid. */
 void secrets_mask(char *data, gsize size);
 
-/* Returns `bytes` with every secret masked. A NUL follows the result. */
+/* Returns `bytes` with every secret masked. A NUL follows it. Free with g_bytes_unref(). */
 GBytes *secrets_masked(GBytes *bytes);

@@ -7,6 +7,7 @@
 typedef json_t Warnings;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Warnings, json_decref)
 
+/* Free with json_decref(). */
 Warnings *warnings_new(void);
 
 /* `kind` is a fixed snake_case word for scripts. The message is cleaned of terminal controls. */

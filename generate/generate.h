@@ -18,8 +18,8 @@ Spec *generate_spec(const Model *model, const char *source, Warnings *warnings, 
 /* The model sees only `spec`, never the source. Free with g_free(). */
 char *generate_code(const Model *model, const char *spec, const char *allowlist, GError **error);
 
-/* Each is a fresh request, which returns the whole of the new code. Free with g_free(). The change
- * to make is the last one in `spec`. */
+/* Each is a fresh request, which returns the whole of the new code. A revision makes the last
+ * change that `spec` lists. Free with g_free(). */
 char *generate_repair(const Model *model, const char *spec, const char *code, const char *fault,
                       const char *allowlist, GError **error);
 char *generate_revision(const Model *model, const char *spec, const char *code,

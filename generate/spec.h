@@ -3,6 +3,7 @@
 
 #include "base/warnings.h"
 
+/* "entry", "exit" and "sizing", ending in NULL. */
 extern const char *const SPEC_RULE_KEYS[];
 
 /* In `form`, "entry", "exit" and "sizing" are lists of {"rule", "quote", "where", "support"}.

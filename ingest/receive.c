@@ -96,12 +96,13 @@ static Received *receive_pdf(const char *location, const json_t *source,
 static Received *receive_text(const char *location, const json_t *source G_GNUC_UNUSED,
                               Warnings *warnings G_GNUC_UNUSED, GError **error)
 {
-    g_autoptr(GBytes) bytes = g_str_equal(location, "-")
-                                  ? file_read("-", TEXT_LIMIT, error)
-                                  : g_string_free_to_bytes(g_string_new(location));
+    bool is_piped = g_str_equal(location, "-");
+    g_autoptr(GBytes) bytes = is_piped ? file_read("-", TEXT_LIMIT, error)
+                                       : g_string_free_to_bytes(g_string_new(location));
     if (bytes && g_str_has_prefix(bytes_text(bytes), "%PDF-"))
         return error_null(error, ERROR_INPUT, "the text is a PDF\npass it with --pdf");
-    g_autofree char *text = bytes ? text_decode(bytes, "standard input", error) : NULL;
+    g_autofree char *text =
+        bytes ? text_decode(bytes, is_piped ? "standard input" : "--text", error) : NULL;
     return text ? received_new(bytes, subtitles_recognise(text) ? "vtt" : "txt", text) : NULL;
 }
 

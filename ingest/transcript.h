@@ -5,6 +5,7 @@
 
 typedef struct Transcript Transcript;
 
+/* Free with transcript_free(). */
 Transcript *transcript_new(void);
 
 void transcript_free(Transcript *transcript);

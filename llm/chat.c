@@ -14,8 +14,6 @@
 #define LONGEST_WAIT_SECONDS 300
 #define TELLING_INTERVAL_US 100000
 
-G_DEFINE_QUARK(chat_too_long, chat_too_long)
-
 typedef struct {
     const Endpoint *endpoint;
     const Question *question;

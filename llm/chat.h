@@ -6,8 +6,7 @@
 #include "llm/endpoint.h"
 
 /* The error domain for a prompt that the model's context cannot hold. */
-#define CHAT_TOO_LONG (chat_too_long_quark())
-GQuark chat_too_long_quark(void);
+#define CHAT_TOO_LONG (g_quark_from_static_string("chat-too-long"))
 
 /* For an endpoint that would answer no question: a wrong address, a bad key or no balance. */
 #define CHAT_REFUSES_ALL (g_quark_from_static_string("chat-refuses-all"))

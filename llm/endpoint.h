@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+/* A provider that RBI_LLM can name. */
 typedef struct {
     const char *name, *url, *model;
     const char *own_key; /* a setting that is sent to this URL and no other */

@@ -9,9 +9,10 @@ typedef struct {
     const char *preset, *url, *model;
 } Choice;
 
-/* Asks the model for one word, once. Returns {"model", "seconds", "usage"} of its answer. */
+/* Asks the model for one word, once. Returns {"model", "seconds", "usage"} of its answer.
+ * Free with json_decref(). */
 json_t *setup_try(const Endpoint *endpoint, GError **error);
 
 /* Writes `choice`, and the key of its `endpoint`, to the config file. Returns warnings about the
- * variables that will beat them. */
+ * variables that will beat them. Free with json_decref(). */
 json_t *setup_save(const Choice *choice, const Endpoint *endpoint, GError **error);

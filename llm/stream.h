@@ -16,6 +16,7 @@ typedef struct {
     bool after_return;
 } Stream;
 
+/* Free with stream_free(). */
 Stream *stream_new(void);
 
 /* Returns false once there is no use in reading on. */

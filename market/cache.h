@@ -7,7 +7,7 @@
 typedef struct {
     Bars *bars;       /* all that the provider has from `from` to the last of them */
     gint64 from;      /* G_MAXINT64 while there are none */
-    bool is_complete; /* false if the fetch that stored them was cut short */
+    bool is_complete; /* false until some fetch has reached its end */
 } Cache;
 
 /* Returns an empty cache. Free with cache_free(). */

@@ -13,8 +13,7 @@ typedef struct {
 typedef struct {
     gsize warmup_bars; /* before every indicator has a value; buy-and-hold starts there */
     gsize trade_count;
-    gsize open_count; /* trades that never closed; they follow the others, and no metric counts them
-                       */
+    gsize open_count; /* those that never closed follow the others; no metric counts them */
     Trade *trades;    /* in the order in which they closed */
     double *equity;   /* one for each bar */
 } Ledger;
@@ -23,4 +22,5 @@ typedef struct {
 double trade_profit(const Trade *trade);
 double trade_return(const Trade *trade);
 
+/* Frees what it holds. */
 void ledger_clear(Ledger *ledger);

@@ -16,8 +16,7 @@ bool snapshot_is_hash(const char *text);
 /* Fails if the file no longer has that hash. Free with bars_free(). */
 Bars *snapshot_load(const char *sha256, GError **error);
 
-/* Returns {SHA256: UNIX_TIME...}: every snapshot, and when it was saved. Free with json_decref().
- */
+/* Returns {SHA256: UNIX_TIME...}: when each snapshot was saved. Free with json_decref(). */
 json_t *snapshots_list(void);
 
 /* `sha256` is one of those. */

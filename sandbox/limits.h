@@ -38,6 +38,7 @@ const char *limit_setting(Limit limit);
 /* Sets the error for a strategy that hit `limit`, and returns false. */
 bool limit_error(const Limits *limits, Limit limit, GError **error);
 
+/* Free with json_decref(). */
 json_t *limits_to_json(const Limits *limits);
 
 /* Reads what limits_to_json() wrote. Returns false if one is missing or out of its range. */

@@ -10,7 +10,8 @@ typedef enum {
     DRAWS_NOTHING, /* for certain */
 } Coverage;
 
-/* Returns a table of the fonts that `document` names but does not embed. */
+/* Returns a table of the fonts that `document` names but does not embed.
+ * Free with g_hash_table_unref(). */
 GHashTable *fonts_find_missing(PopplerDocument *document);
 
 Coverage fonts_coverage(GHashTable *missing, const char *name);

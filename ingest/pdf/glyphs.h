@@ -18,7 +18,8 @@ typedef struct {
     Glyph *first, *end;
 } Span;
 
-/* Returns an array of Glyph, which is empty if characters and places do not match up. */
+/* Returns an array of Glyph, which is empty if characters and places do not match up.
+ * Free with g_array_unref(). */
 GArray *glyphs_read(PopplerPage *page, const Canvas *canvas, GHashTable *missing_fonts);
 
 Span glyphs_span(GArray *glyphs);

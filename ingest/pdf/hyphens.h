@@ -3,7 +3,8 @@
 
 #include "ingest/pdf/page.h"
 
-/* Returns the set of whole words in the lines of each Page in `pages`. */
+/* Returns the set of whole words in the lines of each Page in `pages`.
+ * Free with g_hash_table_unref(). */
 GHashTable *hyphens_collect_words(const GPtrArray *pages);
 
 /* Whether `text` ends in the middle of a word that `next` finishes. If so, and the hyphen is no

@@ -9,5 +9,5 @@ typedef struct Ocr Ocr;
  * is missing. The result lives as long as the program. */
 Ocr *ocr_start(const char *languages);
 
-/* Returns the page's lines. */
+/* Returns the page's lines. Free with g_ptr_array_unref(). */
 GPtrArray *ocr_read(Ocr *ocr, PopplerPage *page);

@@ -22,7 +22,7 @@ typedef struct {
 /* Starts to record the glyphs that are painted on `context`, whose present units are points. */
 void paint_start_recording(cairo_t *context);
 
-/* Returns the array of Paint. */
+/* Returns the array of Paint. Free with g_array_unref(). */
 GArray *paint_stop_recording(void);
 
 /* Of the glyphs that start on the left edge of `box`, the one on top; or NULL. */
