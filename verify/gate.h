@@ -13,6 +13,11 @@ typedef struct Verdict Verdict;
 /* Never returns NULL. `code` may hold any bytes. Free with verdict_free(). */
 Verdict *gate_check(const char *code, gsize length);
 
+/* The same, and sets `*tree` to the code's, or to NULL if it cannot be read. Free that with
+ * tree_free(). */
+typedef struct Tree Tree;
+Verdict *gate_check_and_keep(const char *code, gsize length, Tree **tree);
+
 /* True unless a finding is of high or medium severity. */
 bool verdict_passes(const Verdict *verdict);
 

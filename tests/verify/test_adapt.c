@@ -114,6 +114,21 @@ TEST(only_the_source_that_feeds_the_backtest_is_replaced)
                    "io at 8");
 }
 
+TEST(a_dot_in_a_comment_is_not_taken_for_the_methods)
+{
+    assert_outcome(HEAD "(Backtest(data, S). # Go.\n run())\n",
+                   NEW_HEAD "(rbi.run(rbi.backtest(rbi.bars(like=\"sample\"), S)\n))\n");
+}
+
+/* To drop an import, every use of its name is looked at. */
+TEST(a_name_that_is_imported_too_often_to_trace_is_left_to_the_gate)
+{
+    g_autoptr(GString) code = g_string_new(HEAD DRIVER);
+    for (int i = 0; i < 51; i++)
+        g_string_append(code, "import matplotlib\n");
+    assert_outcome(code->str, "import at 7");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +140,8 @@ int main(void)
         cmocka_unit_test(code_that_only_finds_the_price_file_goes),
         cmocka_unit_test(unsafe_code_is_rejected_even_where_it_would_be_dropped),
         cmocka_unit_test(only_the_source_that_feeds_the_backtest_is_replaced),
+        cmocka_unit_test(a_dot_in_a_comment_is_not_taken_for_the_methods),
+        cmocka_unit_test(a_name_that_is_imported_too_often_to_trace_is_left_to_the_gate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

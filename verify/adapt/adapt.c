@@ -56,10 +56,9 @@ static void warn_of_losses(const Rewrite *rewrite, Warnings *warnings)
 Verdict *adapt_and_check(const char *code, gsize length, char **adapted, Warnings *warnings)
 {
     *adapted = NULL;
-    g_autoptr(Verdict) original = gate_check(code, length);
-    g_autoptr(Verdict) unused = verdict_new();
-    g_autoptr(Tree) tree = verdict_passes(original) ? NULL : tree_parse(code, length, unused);
-    if (!tree)
+    g_autoptr(Tree) tree = NULL;
+    g_autoptr(Verdict) original = gate_check_and_keep(code, length, &tree);
+    if (!tree || verdict_passes(original))
         return g_steal_pointer(&original);
 
     g_autoptr(Names) names = names_resolve(tree);

@@ -33,7 +33,7 @@ static void rewrite_run(Rewrite *rewrite, const Node *call)
     rewrite_excuse(rewrite, RULE_DRIVER, method->start, method->end);
 
     guint dot = method->start;
-    while (rewrite->tree->code[dot] != '.')
+    while (rewrite->tree->masked[dot] != '.')
         dot--;
     rewrite_span(rewrite, call->start, call->start, "rbi.run(");
     rewrite_span(rewrite, dot, keeps_arguments ? arguments->start + 1 : call->end,

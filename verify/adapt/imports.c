@@ -34,7 +34,7 @@ static bool can_drop(const Rewrite *rewrite, const Node *binding)
 {
     const char *library = names_library(rewrite->names, binding);
     const Symbol *symbol = names_occurrence(rewrite->names, binding)->symbol;
-    if (!library || !symbol)
+    if (!library || !symbol || symbol->bindings->len > MOST_TRACED)
         return false;
     bool has_driver = rewrite->backtests->len > 0, is_guarded = is_from(GUARDED, library);
     if (!words_contain(BACKTEST " " SAMPLES, library) &&

@@ -7,7 +7,8 @@
 #define SAMPLES "backtesting.test.GOOG backtesting.test.EURUSD backtesting.test.BTCUSD"
 #define SAMPLE_BARS "rbi.bars(like=\"sample\")"
 
-/* Each Backtest and each source is traced through the whole script. More are left to the gate. */
+/* Each Backtest, each source and each import of one name is traced through the whole script. More
+ * are left to the gate. */
 #define MOST_TRACED 50
 
 typedef struct {

@@ -45,7 +45,7 @@ const Node *call_first_argument(const Node *call, const char *keyword)
 typedef struct {
     const Names *names;
     GPtrArray *origins;
-    GHashTable *seen; /* nodes and symbols */
+    GHashTable *seen; /* nodes, symbols, and the reads of functions */
 } Trace;
 
 static void add_origin(Trace *trace, const Node *node)
@@ -58,7 +58,9 @@ static void add_origin(Trace *trace, const Node *node)
 static void add_callers(Trace *trace, const Node *function)
 {
     const Symbol *symbol = names_symbol(trace->names, node_child(function, FIELD_NAME));
-    for (guint i = 0; symbol && i < symbol->reads->len; i++)
+    if (!symbol || !g_hash_table_add(trace->seen, symbol->reads))
+        return;
+    for (guint i = 0; i < symbol->reads->len; i++)
         add_origin(trace, node_child(node_call(symbol->reads->pdata[i]), FIELD_ARGUMENTS));
 }
 

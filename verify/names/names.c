@@ -12,7 +12,6 @@ typedef struct {
     const char *library;
     bool may_be_own;
     bool is_ambiguous;
-
 } Meaning;
 
 /* Bytes of the code that run only after some binding has. */
@@ -35,6 +34,7 @@ struct Names {
     Meaning *meanings;     /* by node index */
     GHashTable *variables; /* Symbol → Variable */
     GStringChunk *libraries;
+    const Node *after_patterns; /* the guard or body of the latest `case` */
 };
 
 /* Where two library names meet, one that is free to use counts as any other value. */
@@ -134,18 +134,25 @@ static bool unbinds(const Node *binding)
            (binding->parent->kind == NODE_AS && binding->parent->parent->kind == NODE_EXCEPT);
 }
 
+/* The answer is kept, since one `case` can bind thousands of names. */
+static const Node *guard_or_body(Names *names, const Node *clause)
+{
+    const Node *node = names->after_patterns;
+    if (!node || node->parent != clause)
+        node = clause->first;
+    while (node->kind == NODE_CASE_PATTERN)
+        node = node->next;
+    return names->after_patterns = node;
+}
+
 /* Empty for a binding that may not happen, such as `x: int` or a walrus. */
-static Reach reach_of(const Node *binding)
+static Reach reach_of(Names *names, const Node *binding)
 {
     const Node *statement = statement_of(binding);
     if (binding->parent->kind == NODE_WALRUS)
         return (Reach){0};
-    if (statement->kind == NODE_CASE) {
-        const Node *guard_or_body = statement->first;
-        while (guard_or_body->kind == NODE_CASE_PATTERN)
-            guard_or_body = guard_or_body->next;
-        return (Reach){guard_or_body->start, statement->end};
-    }
+    if (statement->kind == NODE_CASE)
+        return (Reach){guard_or_body(names, statement)->start, statement->end};
     if (statement->kind == NODE_FOR || statement->kind == NODE_WITH) {
         const Node *body = node_child(statement, FIELD_BODY);
         return (Reach){body->start, body->end};
@@ -173,14 +180,14 @@ static void add_binding(Names *names, const Node *binding)
         merge(&variable->all, library_meaning(imported));
         variable->is_unordered |= !is_in_own_scope || is_in_loop(binding);
         variable->last_import = imported;
-        variable->import_reach = reach_of(binding);
+        variable->import_reach = reach_of(names, binding);
         g_array_set_size(variable->own_reaches, 0);
         return;
     }
     variable->all.may_be_own = true;
     variable->is_unordered |= unbinds(binding);
     if (is_in_own_scope)
-        add_own_reach(variable, reach_of(binding));
+        add_own_reach(variable, reach_of(names, binding));
 }
 
 static int compare_with_reach(const void *position, const void *element)

@@ -53,7 +53,7 @@ struct Node {
     Node *next;  /* sibling */
 };
 
-typedef struct {
+struct Tree {
     char *code;
     char *masked; /* the same, with comments blanked and the text of strings as question marks */
     Node *root;
@@ -61,7 +61,7 @@ typedef struct {
     GPtrArray *blocks; /* the memory of the nodes */
     guint allocated;
     GStringChunk *names;
-} Tree;
+};
 
 /* `code` may hold any bytes. If it is not a Python program within the gate's limits, adds the
  * reason to `verdict` and returns NULL. A tree is shallow enough to walk by recursion.
