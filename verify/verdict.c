@@ -38,7 +38,7 @@ const char *rule_name(Rule rule)
     return RULES[rule].name;
 }
 
-bool rule_refuses(Rule rule)
+static bool rule_refuses(Rule rule)
 {
     return !g_str_equal(RULES[rule].severity, "low");
 }
@@ -137,7 +137,7 @@ bool verdict_passes(const Verdict *verdict)
 
 static json_t *finding_to_json(const Finding *finding)
 {
-    return json_pack("{s:s, s:s, s:i, s:i, s:s}", "rule", RULES[finding->rule].name, "severity",
+    return json_pack("{s:s, s:s, s:i, s:i, s:s}", "rule", rule_name(finding->rule), "severity",
                      RULES[finding->rule].severity, "line", finding->line, "column",
                      finding->column, "message", finding->message);
 }

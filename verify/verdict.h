@@ -47,6 +47,3 @@ guint verdict_count(const Verdict *verdict);
 const Finding *verdict_finding(const Verdict *verdict, guint index);
 
 const char *rule_name(Rule rule);
-
-/* Whether a finding of this rule fails the verdict. */
-bool rule_refuses(Rule rule);

@@ -16,7 +16,7 @@ typedef struct {
     const Names *names;
     GPtrArray *backtests; /* the calls of Backtest outside any class */
     GPtrArray *samples;   /* the symbols of backtesting.test's frames that become the run's bars */
-    guint sources;
+    guint sources;        /* how many have been found to replace */
     bool optimizes;
     GArray *edits;
     guint8 *removed;  /* for each byte, whether an edit replaces it */

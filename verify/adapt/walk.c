@@ -18,13 +18,6 @@ bool node_is_in_class(const Node *node)
     return node != NULL;
 }
 
-const Node *node_statement(const Node *node)
-{
-    while (node->parent->kind != NODE_BLOCK && node->parent->kind != NODE_MODULE)
-        node = node->parent;
-    return node;
-}
-
 bool node_means(const Names *names, const Node *node, const char *libraries)
 {
     const char *library = names_library(names, node);

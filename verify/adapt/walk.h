@@ -14,8 +14,6 @@ const Node *walk_next(const Node *node, const Node *top);
 /* Only the driver is adapted. What is inside a class is the strategy's own doing. */
 bool node_is_in_class(const Node *node);
 
-const Node *node_statement(const Node *node);
-
 /* Whether `node` can only mean one of the dotted names in `libraries`. */
 bool node_means(const Names *names, const Node *node, const char *libraries);
 

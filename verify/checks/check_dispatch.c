@@ -35,9 +35,7 @@ static const Permission *permission_of(const Script *script, const Node *node)
 /* Whether `node` goes to the library's dispatcher, which neither keeps nor changes it. */
 static bool is_dispatched(const Script *script, const Node *node)
 {
-    if (node->parent->kind == NODE_KEYWORD_ARGUMENT)
-        node = node->parent;
-    const Node *call = node_receiving_call(node);
+    const Node *call = node_given_to(node);
     if (!call || !permission_is(permission_of(script, call->first), USE_DISPATCH))
         return false;
     const char *method = attribute_name(call->first);

@@ -12,8 +12,7 @@ static void refuse(const char *method, guint start, Verdict *verdict)
 
 static bool is_given_to_backtest(const Script *script, const Node *read)
 {
-    const Node *argument = read->parent->kind == NODE_KEYWORD_ARGUMENT ? read->parent : read;
-    const Node *call = node_receiving_call(argument);
+    const Node *call = node_given_to(read);
     return script_calls(script, call, "rbi.backtest") ||
            script_calls(script, call, "backtesting.Backtest");
 }

@@ -179,8 +179,7 @@ static bool is_changed(const Script *script, const Node *node)
 
 static bool is_given_away(const Script *script, const Node *node)
 {
-    const Node *argument = node->parent->kind == NODE_KEYWORD_ARGUMENT ? node->parent : node;
-    const Node *call = node_receiving_call(argument);
+    const Node *call = node_given_to(node);
     return call && names_may_be_own(script->names, call->first);
 }
 

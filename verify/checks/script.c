@@ -219,11 +219,6 @@ bool script_only_tests_type(const Script *script, const Node *node)
            script_calls(script, call, "builtins.issubclass");
 }
 
-bool node_is_base(const Node *node)
-{
-    return node->parent->field == FIELD_SUPERCLASSES;
-}
-
 void refuse_use(Verdict *verdict, const Permission *permission, const char *name, guint start)
 {
     const char *shown = g_str_has_prefix(name, "builtins.") ? strchr(name, '.') + 1 : name;

@@ -30,8 +30,8 @@ typedef struct {
     GHashTable *selves;  /* the symbols that are a method's `self` */
     GHashTable *methods; /* the names of those methods */
     GHashTable *fields;  /* the names that its classes define, or assign on `self` */
-    GHashTable *stored;  /* the names that it assigns on anything */
-    GStringChunk *texts;
+    GHashTable *stored;  /* the names that it assigns on anything else */
+    GStringChunk *texts; /* the names of accesses that are spelt as strings */
 } Script;
 
 /* `tree` must outlive the result. Free with script_free(). */
@@ -58,9 +58,6 @@ bool script_calls(const Script *script, const Node *node, const char *library);
 
 /* Whether `node` is a type that is only looked at: in an annotation, isinstance() or `except`. */
 bool script_only_tests_type(const Script *script, const Node *node);
-
-/* Whether `node` stands in a class's list of bases. */
-bool node_is_base(const Node *node);
 
 /* Adds the finding that the permission gives for a wrong use of `name`. */
 void refuse_use(Verdict *verdict, const Permission *permission, const char *name, guint start);

@@ -113,13 +113,6 @@ static void variable_free(void *variable)
     g_free(variable);
 }
 
-static const Node *statement_of(const Node *node)
-{
-    while (node->parent->kind != NODE_BLOCK && node->parent->kind != NODE_MODULE)
-        node = node->parent;
-    return node;
-}
-
 static bool is_in_loop(const Node *node)
 {
     while (node && node->kind != NODE_FOR && node->kind != NODE_WHILE)
@@ -130,7 +123,7 @@ static bool is_in_loop(const Node *node)
 /* Python deletes the name of `except … as name` at the clause's end. */
 static bool unbinds(const Node *binding)
 {
-    return statement_of(binding)->kind == NODE_DELETE ||
+    return node_statement(binding)->kind == NODE_DELETE ||
            (binding->parent->kind == NODE_AS && binding->parent->parent->kind == NODE_EXCEPT);
 }
 
@@ -148,7 +141,7 @@ static const Node *guard_or_body(Names *names, const Node *clause)
 /* Empty for a binding that may not happen, such as `x: int` or a walrus. */
 static Reach reach_of(Names *names, const Node *binding)
 {
-    const Node *statement = statement_of(binding);
+    const Node *statement = node_statement(binding);
     if (binding->parent->kind == NODE_WALRUS)
         return (Reach){0};
     if (statement->kind == NODE_CASE)

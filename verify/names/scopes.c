@@ -23,38 +23,6 @@ const Node *scope_owner(const Scope *scope)
     return scope->owner;
 }
 
-const Node *binding_value(const Node *identifier)
-{
-    if (identifier->field != FIELD_LEFT || identifier->parent->kind != NODE_ASSIGNMENT)
-        return NULL;
-    const Node *value = identifier->parent;
-    while (node_is(value, NODE_ASSIGNMENT))
-        value = node_child(value, FIELD_RIGHT);
-    return value;
-}
-
-bool node_is_target(const Node *node)
-{
-    while (node_is(node->parent, NODE_TUPLE) || node_is(node->parent, NODE_LIST) ||
-           node_is(node->parent, NODE_SPLAT))
-        node = node->parent;
-    if (!node->parent)
-        return false;
-    switch (node->parent->kind) {
-    case NODE_ASSIGNMENT:
-    case NODE_AUGMENTED_ASSIGNMENT:
-    case NODE_FOR:
-    case NODE_FOR_CLAUSE:
-    case NODE_WALRUS:
-    case NODE_DELETE:
-        return node == node->parent->first;
-    case NODE_AS:
-        return node != node->parent->first;
-    default:
-        return false;
-    }
-}
-
 static bool is_parameter(const Node *identifier)
 {
     const Node *node = identifier;

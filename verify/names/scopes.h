@@ -32,9 +32,3 @@ void scopes_free(Scopes *scopes);
 const Occurrence *scopes_occurrence(const Scopes *scopes, const Node *identifier);
 
 const Node *scope_owner(const Scope *scope);
-
-/* For the `x` of `x = value`, the value. For any other binding, NULL. */
-const Node *binding_value(const Node *identifier);
-
-/* Whether `node` is assigned to or deleted, alone or in a tuple. */
-bool node_is_target(const Node *node);

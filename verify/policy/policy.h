@@ -39,7 +39,7 @@ typedef struct {
     const char *name;
     const char *members;    /* those free to use, as words */
     const char *summary;    /* for the prompt: "" gives the name alone, and NULL nothing */
-    const char *capability; /* what importing it tells the person who approves */
+    const char *capability; /* what using a member tells the person who approves */
 } Module;
 
 /* A function that takes the name of a method in place of a function, and where it takes it. */

@@ -19,6 +19,11 @@ const Node *node_receiving_call(const Node *node)
     return node_is(list, NODE_ARGUMENTS) && list->field == FIELD_ARGUMENTS ? list->parent : NULL;
 }
 
+const Node *node_given_to(const Node *node)
+{
+    return node_receiving_call(node->parent->kind == NODE_KEYWORD_ARGUMENT ? node->parent : node);
+}
+
 const Node *call_arguments(const Node *call)
 {
     const Node *arguments = node_child(call, FIELD_ARGUMENTS);
@@ -57,4 +62,48 @@ bool node_is_import(const Node *node)
 {
     return node->kind == NODE_IMPORT || node->kind == NODE_IMPORT_FROM ||
            node->kind == NODE_IMPORT_FUTURE;
+}
+
+const Node *node_statement(const Node *node)
+{
+    while (node->parent->kind != NODE_BLOCK && node->parent->kind != NODE_MODULE)
+        node = node->parent;
+    return node;
+}
+
+bool node_is_base(const Node *node)
+{
+    return node->parent->field == FIELD_SUPERCLASSES;
+}
+
+bool node_is_target(const Node *node)
+{
+    while (node_is(node->parent, NODE_TUPLE) || node_is(node->parent, NODE_LIST) ||
+           node_is(node->parent, NODE_SPLAT))
+        node = node->parent;
+    if (!node->parent)
+        return false;
+    switch (node->parent->kind) {
+    case NODE_ASSIGNMENT:
+    case NODE_AUGMENTED_ASSIGNMENT:
+    case NODE_FOR:
+    case NODE_FOR_CLAUSE:
+    case NODE_WALRUS:
+    case NODE_DELETE:
+        return node == node->parent->first;
+    case NODE_AS:
+        return node != node->parent->first;
+    default:
+        return false;
+    }
+}
+
+const Node *binding_value(const Node *target)
+{
+    if (target->field != FIELD_LEFT || target->parent->kind != NODE_ASSIGNMENT)
+        return NULL;
+    const Node *value = target->parent;
+    while (node_is(value, NODE_ASSIGNMENT))
+        value = node_child(value, FIELD_RIGHT);
+    return value;
 }

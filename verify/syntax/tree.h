@@ -13,7 +13,7 @@ typedef enum {
 #undef KIND
 } Kind;
 
-/* What a node is to its parent. */
+/* What a node is to its parent. A field that no check asks for is FIELD_NONE. */
 typedef enum {
     FIELD_NONE,
     FIELD_ALIAS,
@@ -22,10 +22,7 @@ typedef enum {
     FIELD_BODY,
     FIELD_CAUSE,
     FIELD_CONDITION,
-    FIELD_CONSEQUENCE,
-    FIELD_DEFINITION,
     FIELD_FUNCTION,
-    FIELD_KEY,
     FIELD_LEFT,
     FIELD_MODULE_NAME,
     FIELD_NAME,
@@ -85,6 +82,9 @@ const Node *node_call(const Node *node);
 /* The call that `node` is a positional argument of, or NULL. */
 const Node *node_receiving_call(const Node *node);
 
+/* The same, and for the value of a keyword argument too. */
+const Node *node_given_to(const Node *node);
+
 /* A call's first argument, or NULL. The others follow by `next`. */
 const Node *call_arguments(const Node *call);
 
@@ -101,3 +101,15 @@ char *dotted_name_text(const Node *node);
 bool node_is_comprehension(const Node *node);
 
 bool node_is_import(const Node *node);
+
+/* The innermost statement or `case` that is, or holds, `node`. That must not be the root. */
+const Node *node_statement(const Node *node);
+
+/* Whether `node` stands in a class's list of bases. */
+bool node_is_base(const Node *node);
+
+/* Whether `node` is assigned to or deleted, alone or in a tuple. */
+bool node_is_target(const Node *node);
+
+/* For the `x` of `x = value`, the value. For any other node, NULL. */
+const Node *binding_value(const Node *target);
