@@ -158,7 +158,8 @@ static bool take_orders(Cursor *cursor, const json_t *header, gsize bar_count, B
     if (!take(cursor, backtest->orders, backtest->order_count * sizeof(Order)))
         return false;
     for (gsize i = 0; i < backtest->order_count; i++)
-        if (!is_index(backtest->orders[i].bar + 1, bar_count + 2))
+        if (!is_index(backtest->orders[i].bar + 1, bar_count + 2) ||
+            !is_index(backtest->orders[i].kind, ORDER_CANCEL + 1))
             return false;
     return true;
 }
@@ -166,8 +167,8 @@ static bool take_orders(Cursor *cursor, const json_t *header, gsize bar_count, B
 static bool take_series(Cursor *cursor, const json_t *header, gsize bar_count, Backtest *backtest)
 {
     const json_t *list = json_object_get(header, "series");
-    gsize count = json_array_size(list);
-    if (count > MOST_SERIES || count * bar_count > MOST_SERIES_VALUES)
+    gsize count = json_array_size(list), values = count * bar_count;
+    if (count > MOST_SERIES || values > MOST_SERIES_VALUES)
         return false;
     backtest->series = json_array();
     for (gsize i = 0; i < count; i++) {
@@ -179,8 +180,8 @@ static bool take_series(Cursor *cursor, const json_t *header, gsize bar_count, B
                                         json_is_true(json_object_get(entry, "overlay")), "scatter",
                                         json_is_true(json_object_get(entry, "scatter"))));
     }
-    backtest->series_values = g_new(double, count *bar_count + 1);
-    return take(cursor, backtest->series_values, count * bar_count * sizeof(double));
+    backtest->series_values = g_new(double, values + 1);
+    return take(cursor, backtest->series_values, values * sizeof(double));
 }
 
 static bool take_holding(Cursor *cursor, gsize bar_count, Holding *holding)

@@ -14,6 +14,7 @@
 
 #define MOST_TRADES 2000000
 
+/* The most bytes that a reply about these bars can hold. */
 gsize reply_size_limit(const Bars *bars);
 
 /* A reply that reports a failure becomes that error. Free with backtest_free(). */

@@ -5,14 +5,9 @@
 #define MOST_VERSIONS 100
 #define MOST_PRINTED (2 * MIB)
 
-static GBytes *finish(GString *message)
-{
-    return g_string_free_to_bytes(message);
-}
-
 GBytes *answer_write_refusal(const char *code, const char *message)
 {
-    return finish(message_start(
+    return g_string_free_to_bytes(message_start(
         json_pack("{s:{s:s, s:o}}", "error", "code", code, "message", json_clean_string(message))));
 }
 
@@ -38,7 +33,7 @@ GBytes *answer_write(json_t *worker, const Limits *limits, const SandboxOutcome 
     }
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         g_string_append_len(message, bytes_text(parts[i]), (gssize)g_bytes_get_size(parts[i]));
-    return finish(message);
+    return g_string_free_to_bytes(message);
 }
 
 static bool report_refusal(const json_t *refusal, GError **error)
@@ -78,7 +73,8 @@ static bool read_parts(GBytes *message, gsize at, const json_t *sizes, gsize mos
         gsize size = (gsize)json_integer_value(json_array_get(sizes, i));
         if (size > MIN(end - at, i == 0 ? most_result : MOST_PRINTED))
             return false;
-        *parts[i] = finish(g_string_new_len(bytes_text(message) + at, (gssize)size));
+        *parts[i] =
+            g_string_free_to_bytes(g_string_new_len(bytes_text(message) + at, (gssize)size));
         at += size;
     }
     return at == end;

@@ -59,7 +59,7 @@ Answer *answer_read(GBytes *message, const BacktestJob *job, GError **error);
 void answer_free(Answer *answer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Answer, answer_free)
 
-/* For those two. Takes `header`; returns NULL for NULL. */
+/* Returns a message of only its first line, to append to. Takes `header`; returns NULL for NULL. */
 GString *message_start(json_t *header);
 
 /* Returns the header, or NULL, and sets `*rest` to where the bytes start. */

@@ -9,13 +9,22 @@
 /* One trade, then the equity of three bars. */
 static const double HONEST[] = {1, 2, -5, 10, 9, 0.5, 100, 100, 104.5};
 
-static Backtest *parse(const char *header, const double *numbers, gsize count, GError **error)
+static Backtest *parse_as(Detail detail, const char *header, const double *numbers, gsize count,
+                          GError **error)
 {
     GString *text = g_string_append_c(g_string_new(header), '\n');
     g_string_append_len(text, (const char *)numbers, (gssize)(count * sizeof(double)));
     g_autoptr(GBytes) reply = g_string_free_to_bytes(text);
-    BacktestJob job = {.code = "a\nb\n", .bars = &(Bars){.count = 3}, .limits = limits_default()};
+    BacktestJob job = {.code = "a\nb\n",
+                       .bars = &(Bars){.count = 3},
+                       .limits = limits_default(),
+                       .detail = detail};
     return reply_parse(reply, &job, error);
+}
+
+static Backtest *parse(const char *header, const double *numbers, gsize count, GError **error)
+{
+    return parse_as(DETAIL_LEDGER, header, numbers, count, error);
 }
 
 static void assert_refused(const char *header, const double *numbers, gsize count,
@@ -127,6 +136,24 @@ TEST(its_text_is_cleaned_and_capped)
                    "the strategy failed: a rbi: b");
 }
 
+/* init() logs at bar -1, and the forced close one past the last bar. */
+TEST(a_logged_order_has_a_known_kind_and_bar)
+{
+    const struct {
+        double bar, kind;
+        bool is_valid;
+    } cases[] = {
+        {-1, ORDER_OPEN, true},       {3, ORDER_CANCEL, true}, {4, ORDER_OPEN, false},
+        {1, ORDER_CANCEL + 1, false}, {1, 0.5, false},         {1, NAN, false},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        double order[] = {cases[i].bar, cases[i].kind, 1, 0, 0, 0, 0};
+        g_autoptr(Backtest) backtest = parse_as(
+            DETAIL_ORDERS, DONE ",\"orders\":1,\"cancelled\":0}", order, G_N_ELEMENTS(order), NULL);
+        assert_int_equal(backtest != NULL, cases[i].is_valid);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +163,7 @@ int main(void)
         cmocka_unit_test(trades_and_own_bars_end_at_their_limits),
         cmocka_unit_test(the_position_and_its_orders_are_checked),
         cmocka_unit_test(its_text_is_cleaned_and_capped),
+        cmocka_unit_test(a_logged_order_has_a_known_kind_and_bar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
