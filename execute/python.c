@@ -164,33 +164,18 @@ void python_stop(void)
         python_stop_lane(lane);
 }
 
-static SandboxOutcome *run_task(const json_t *description, const Limits *limits, GError **error)
+SandboxOutcome *python_run_task(const json_t *description, const Limits *limits, GError **error)
 {
     return python_submit(0, &(PythonJob){description, -1, MIB, .limits = limits}, error)
                ? python_collect_lane(0, error)
                : NULL;
 }
 
-SandboxOutcome *python_run_probe(const char *code, const Limits *limits, GError **error)
-{
-    g_autoptr(json_t) job = json_pack("{s:s, s:s}", "task", "probe", "code", code);
-    if (!job)
-        return error_null(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
-    SandboxOutcome *outcome = run_task(job, limits, error);
-    g_autoptr(json_t) reply = outcome ? json_from_bytes(outcome->result, "", NULL) : NULL;
-    Limit limit;
-    if (outcome && limit_from_name(json_get_string(reply, "limit"), &limit)) {
-        outcome->end = SANDBOX_HIT_LIMIT;
-        outcome->limit = limit;
-    }
-    return outcome;
-}
-
 json_t *python_try_layers(GError **error)
 {
     Limits limits = limits_default();
     g_autoptr(json_t) job = json_pack("{s:s}", "task", "layers");
-    g_autoptr(SandboxOutcome) outcome = run_task(job, &limits, error);
+    g_autoptr(SandboxOutcome) outcome = python_run_task(job, &limits, error);
     if (!outcome)
         return NULL;
     g_autoptr(json_t) reply = json_from_bytes(outcome->result, "", NULL);

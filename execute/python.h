@@ -37,8 +37,9 @@ SandboxOutcome *python_collect_lane(gsize lane, GError **error);
 void python_stop(void);
 void python_stop_lane(gsize lane);
 
-/* Runs `code` where a strategy would run, without the gate. For tests of the sandbox. */
-SandboxOutcome *python_run_probe(const char *code, const Limits *limits, GError **error);
+/* Runs a task of execute/runtime/main.py that takes no bars, in the first lane, and waits for it.
+ * Free with sandbox_outcome_free(). */
+SandboxOutcome *python_run_task(const json_t *description, const Limits *limits, GError **error);
 
 /* Tries each layer of the sandbox from inside. Returns [{"name", "holds", "message"}...]. */
 json_t *python_try_layers(GError **error);

@@ -7,14 +7,28 @@
 #include "base/file.h"
 #include "execute/python.h"
 
+static SandboxOutcome *run_probe(const char *code, const Limits *limits, GError **error)
+{
+    g_autoptr(json_t) job = json_pack("{s:s, s:s}", "task", "probe", "code", code);
+    if (!job)
+        return error_null(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
+    SandboxOutcome *outcome = python_run_task(job, limits, error);
+    g_autoptr(json_t) reply = outcome ? json_from_bytes(outcome->result, "", NULL) : NULL;
+    Limit limit;
+    if (outcome && limit_from_name(json_get_string(reply, "limit"), &limit)) {
+        outcome->end = SANDBOX_HIT_LIMIT;
+        outcome->limit = limit;
+    }
+    return outcome;
+}
+
 static int run(const char *path, GError **error)
 {
     Limits limits;
     if (!config_load(error) || !limits_from_settings(&limits, 0, error))
         return -1;
     g_autoptr(GBytes) code = file_read(path, 16 * MIB, error);
-    g_autoptr(SandboxOutcome) outcome =
-        code ? python_run_probe(bytes_text(code), &limits, error) : NULL;
+    g_autoptr(SandboxOutcome) outcome = code ? run_probe(bytes_text(code), &limits, error) : NULL;
     if (!outcome)
         return -1;
 
