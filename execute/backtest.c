@@ -5,15 +5,22 @@
 #include "execute/python.h"
 #include "execute/remote/remote.h"
 
+/* The sandboxes for the look-ahead check come up beside the first, on cores that would be idle. */
+static bool warm_lanes_for_check(const BacktestJob *job, GError **error)
+{
+    gsize lanes = job_lanes_worth(LOOKAHEAD_CUTS * job_guess_seconds(job->bars));
+    for (gsize lane = 0; lane < MIN(lanes, LOOKAHEAD_CUTS); lane++)
+        if (!python_warm_lane(lane, job->code, &job->limits, error))
+            return false;
+    return true;
+}
+
 Backtest *backtest_run(const BacktestJob *job, char **output, GError **error)
 {
     if (remote_is_set())
         return remote_run(job, output, error);
-    /* The sandboxes for the checks come up beside the first, on cores that would be idle. */
-    double seconds = job->detail == DETAIL_ALL ? LOOKAHEAD_CUTS * job_guess_seconds(job->bars) : 0;
     g_auto(Fd) bars = -1;
-    if (!python_warm_up(MIN(job_lanes_worth(seconds), LOOKAHEAD_CUTS), job->code, &job->limits,
-                        error) ||
+    if ((job->detail == DETAIL_ALL && !warm_lanes_for_check(job, error)) ||
         !job_submit(0, job, NULL, &bars, NULL, error))
         return NULL;
     fd_clear(&bars);

@@ -66,8 +66,9 @@ typedef struct {
     Book book;             /* only with DETAIL_ALL */
 } Backtest;
 
-/* Sets `*output` to what the strategy printed, cleaned, even if it failed; free that with g_free().
- * Free the result with backtest_free(). */
+/* Once the strategy has run, even if it failed, sets `*output` to what it printed, cleaned; free
+ * that with g_free(). DETAIL_ALL is what lookahead_check() takes, so it also starts the sandboxes
+ * for that. Free the result with backtest_free(). */
 Backtest *backtest_run(const BacktestJob *job, char **output, GError **error);
 
 void backtest_free(Backtest *backtest);

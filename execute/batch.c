@@ -75,7 +75,7 @@ bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsiz
         seconds += job_guess_seconds(&view);
     }
     Work work = {job, variations, count, .shared_bars = -1,
-                 .lanes = MAX(job_lanes_worth(seconds), python_warm_lanes())};
+                 .lanes = MAX(job_lanes_worth(seconds), python_count_warm())};
 
     bool ok = fill_lanes(&work, error);
     while (ok && work.delivered < count)

@@ -1,5 +1,5 @@
-/* A backtest as the harness takes it. With a `variation`, what it prints is discarded; without,
- * that is NULL. */
+/* A backtest as the harness takes it. A `variation` may be NULL. With one, what the strategy prints
+ * is discarded. */
 #pragma once
 
 #include "base/file.h"
@@ -10,10 +10,11 @@
 #define WARM_UP_SECONDS 0.4
 
 /* Starts it in a lane of execute/python.h. `*packed` starts as -1, and keeps the job's own bars for
- * the next call. `stop` is as for a SandboxJob. */
+ * the next call; the caller closes it. `stop` is as for a SandboxJob. */
 bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, Fd *packed,
                 const atomic_bool *stop, GError **error);
 
+/* A limit, a crash or an exception becomes the error. Free with backtest_free(). */
 Backtest *job_read_outcome(const BacktestJob *job, const Variation *variation,
                            const SandboxOutcome *outcome, GError **error);
 

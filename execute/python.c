@@ -101,15 +101,7 @@ bool python_warm_lane(gsize lane, const char *code, const Limits *limits, GError
     return true;
 }
 
-bool python_warm_up(gsize count, const char *code, const Limits *limits, GError **error)
-{
-    for (gsize lane = 0; lane < count; lane++)
-        if (!python_warm_lane(lane, code, limits, error))
-            return false;
-    return true;
-}
-
-gsize python_warm_lanes(void)
+gsize python_count_warm(void)
 {
     gsize count = 0;
     while (count < MOST_LANES && lanes[count]->nursery)

@@ -19,21 +19,21 @@ typedef struct {
 /* Jobs run side by side in lanes, numbered from 0. Each has a sandbox of its own. */
 #define MOST_LANES 64
 
-/* Starts sandboxes for the first `lanes`, fit for `code`, without waiting for them. */
-bool python_warm_up(gsize lanes, const char *code, const Limits *limits, GError **error);
-
+/* Starts a sandbox fit for `code`, which may be NULL, unless the lane has one. Does not wait. */
 bool python_warm_lane(gsize lane, const char *code, const Limits *limits, GError **error);
 
-gsize python_warm_lanes(void);
+/* How many lanes, from the first on, have a sandbox. */
+gsize python_count_warm(void);
 
 /* The lane must have no job. */
 bool python_submit(gsize lane, const PythonJob *job, GError **error);
 
-/* Waits for any job, and sets `*lane` to its lane. Fails as sandbox_run() does. */
+/* Wait for any job and set `*lane` to its lane, or for one lane's job. They fail as sandbox_run()
+ * does. Free with sandbox_outcome_free(). */
 SandboxOutcome *python_collect(gsize *lane, GError **error);
 SandboxOutcome *python_collect_lane(gsize lane, GError **error);
 
-/* Ends every sandbox, with any job in it. */
+/* End every sandbox, or one lane's, with any job in it. */
 void python_stop(void);
 void python_stop_lane(gsize lane);
 
@@ -41,8 +41,9 @@ void python_stop_lane(gsize lane);
  * Free with sandbox_outcome_free(). */
 SandboxOutcome *python_run_task(const json_t *description, const Limits *limits, GError **error);
 
-/* Tries each layer of the sandbox from inside. Returns [{"name", "holds", "message"}...]. */
+/* Tries each layer of the sandbox from inside. Returns [{"name", "holds", "message"}...], for the
+ * caller to free. */
 json_t *python_try_layers(GError **error);
 
-/* Returns {"python": "3.11.2", "numpy": ..., ...}. */
+/* Returns {"python": "3.11.2", "numpy": ..., ...}, for the caller to free. */
 json_t *python_versions(GError **error);

@@ -28,7 +28,8 @@ typedef struct {
     json_t *header;       /* holds what the job borrows */
 } Errand;
 
-/* `variation` may be NULL. The encoded bars may be appended to the result. */
+/* `variation` may be NULL. The encoded bars may be appended to the result. Free this message,
+ * and those below, with g_bytes_unref(). */
 GBytes *errand_write(const BacktestJob *job, const Variation *variation, const char *bars_sha256,
                      GError **error);
 

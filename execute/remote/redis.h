@@ -34,7 +34,8 @@ void redis_add(Redis *redis, const char *format, ...);
 void redis_add_words(Redis *redis, const char *const *words);
 
 /* Sends them, and returns the last one's reply. An error reply to any is a failure. If the
- * connection had gone stale they are sent again, so each must be safe to repeat. */
+ * connection had gone stale they are sent again, so each must be safe to repeat. Free with
+ * freeReplyObject(). */
 redisReply *redis_flush(Redis *redis, GError **error);
 
 /* The same, with every reply; and where no reply matters. */
@@ -47,7 +48,7 @@ bool redis_is_connected(const Redis *redis);
 /* Returns Redis's own clock in milliseconds, or -1. No two machines' clocks need agree. */
 long long redis_now(Redis *redis, GError **error);
 
-/* These take NULL, and a reply of any type. */
+/* These take NULL, and a reply of any type. Only redis_bytes() copies, for the caller to free. */
 const redisReply *redis_element(const redisReply *reply, gsize index);
 gsize redis_count(const redisReply *reply);
 long long redis_integer(const redisReply *reply);

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from backtesting import backtesting as library
+from shapes import STANDARD
 from wire import Column, Json
 
-# These are as in execute/order.h and execute/reply.h.
+# These are as in execute/order.h and execute/reply.c.
 OPEN, CLOSE, PROTECT, CANCEL = range(4)
 ORDER = struct.Struct("7d")
 MOST_ORDER_BYTES = 1_000_000 * ORDER.size
@@ -113,7 +114,7 @@ def _indicators(strategy: Any) -> Iterator[tuple[str, Any, Json]]:
 def _other_series(strategy: Any, frame: pd.DataFrame) -> Iterator[tuple[str, Any, Json]]:
     """Columns and plain arrays can carry the future too."""
     hidden = {"plot": False, "overlay": False, "scatter": False}
-    for name in frame.columns.difference(["Open", "High", "Low", "Close", "Volume"]):
+    for name in frame.columns.difference(STANDARD):
         yield f"the column {name}", frame[name], hidden
     for name, value in vars(strategy).items():
         if isinstance(value, np.ndarray | pd.Series) and not isinstance(value, library._Indicator):

@@ -123,7 +123,7 @@ TEST(a_sandbox_that_is_stopped_as_it_starts_leaves_no_process)
     python_stop();
     assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
     for (int i = 0; i < 40; i++) {
-        assert_true(python_warm_up(1, "", &limits, NULL));
+        assert_true(python_warm_lane(0, "", &limits, NULL));
         g_usleep(i * 100);
         python_stop();
     }
