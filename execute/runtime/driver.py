@@ -14,6 +14,9 @@ import strategy as classes
 from backtesting import Backtest
 from wire import Json
 
+# The library takes any truth value for these, as in trade_on_close=1. rbi reads true and false.
+FLAGS = ("trade_on_close", "hedging", "exclusive_orders", "finalize_trades")
+
 
 @dataclass
 class Setup:
@@ -46,6 +49,7 @@ class _Driver:
     def backtest(self, data: pd.DataFrame, strategy: type, **settings: Any) -> int:
         """Returns only a number, which gives the script no way to the class or the settings."""
         Backtest(data, strategy, **settings)  # fails here, on the script's line, if it is wrong
+        settings |= {name: bool(settings[name]) for name in FLAGS if name in settings}
         self.setups.append(Setup(data.copy(deep=False), strategy, settings))
         return len(self.setups)
 

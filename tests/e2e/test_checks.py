@@ -45,7 +45,7 @@ if bar % 11 == 0:
 @pytest.mark.parametrize(
     "settings",
     [
-        "trade_on_close=True, hedging=True",
+        "trade_on_close=1, hedging=True",
         "spread=0.002, margin=0.5, finalize_trades=False",
         "commission=(5, 0.001), trade_on_close=True",
         "commission=lambda size, price: 3 + abs(size) * 0.01",
