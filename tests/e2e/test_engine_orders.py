@@ -60,6 +60,16 @@ def test_seeded_order_sequences(pair):
     assert any(result["numbers"][1].endswith("0" * 16) for result in finished)  # ruin
 
 
+def test_a_sweeps_point_skips_the_librarys_constructor_and_trades_the_same(pair):
+    changed = {"cash": 5000, "spread": 0.001, "commission": 0.002, "margin": 0.5}
+    flags = {"trade_on_close": True, "hedging": True, "exclusive_orders": True}
+    for settings in ({}, changed | flags | {"finalize_trades": False}):
+        job = {"params": {"seed": 5}, "settings": settings}
+        usual, quiet = (pair.agree(RANDOM_ORDERS, 200, is_quiet=q, **job) for q in (False, True))
+        assert usual["trades"] > 0
+        assert quiet["numbers"] == usual["numbers"]
+
+
 @pytest.mark.parametrize("last_bar", [1, 5, 60, 199, 500])
 def test_a_check_stops_at_the_same_bar(pair, last_bar):
     result = pair.agree(
