@@ -15,8 +15,9 @@ typedef struct Database Database;
 Database *database_open(const char *path, bool is_durable, GError **error);
 
 /* Runs the statements in `sql` as one transaction. Each :name is bound to that key of `arguments`:
- * an array or an object as JSON text, and one that is absent as NULL. Returns every column of every
- * row as text. Free with g_ptr_array_unref().
+ * a string or an integer as it is, a null or absent one as NULL, and any other as JSON text, so
+ * give a truth value as 0 or 1. Returns every column of every row as text. Free with
+ * g_ptr_array_unref().
  *
  * SQL may call contains(text, part), which ignores case. */
 GPtrArray *database_run(Database *database, const char *sql, const json_t *arguments,

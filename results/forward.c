@@ -5,6 +5,7 @@
 #include "base/warnings.h"
 #include "market/rhythm.h"
 #include "results/forward_range.h"
+#include "results/series.h"
 
 #define MOST_MARKS 120
 #define MOST_TRADES_SHOWN 100
@@ -34,16 +35,6 @@ static double change_pct(const double *values, gsize from, gsize to)
     return (values[to] / values[from] - 1) * 100;
 }
 
-static double deepest_pct(const double *equity, gsize count)
-{
-    double peak = 0, deepest = 0;
-    for (gsize i = 0; i < count; i++) {
-        peak = fmax(peak, equity[i]);
-        deepest = fmin(deepest, (equity[i] / peak - 1) * 100);
-    }
-    return deepest;
-}
-
 static json_t *describe_fall(const Forward *forward, gsize peak, gsize bar, double worst)
 {
     double depth = change_pct(forward->ledger->equity, peak, bar);
@@ -60,7 +51,7 @@ static json_t *describe_fall(const Forward *forward, gsize peak, gsize bar, doub
 static gsize find_falls(const Forward *forward, json_t *falls)
 {
     const double *equity = forward->ledger->equity;
-    double worst = deepest_pct(forward->backtest, forward->backtest_count);
+    double worst = deepest_fall_pct(forward->backtest, forward->backtest_count);
     gsize peak = 0, start = forward_start(forward);
     bool is_noted = false;
     for (gsize bar = 0; bar < forward->bars->count; bar++) {
@@ -87,7 +78,7 @@ static void add_drawdown(json_t *record, const Forward *forward)
 {
     g_autoptr(json_t) falls = json_array();
     gsize peak = find_falls(forward, falls);
-    double worst = deepest_pct(forward->backtest, forward->backtest_count);
+    double worst = deepest_fall_pct(forward->backtest, forward->backtest_count);
     double current = change_pct(forward->ledger->equity, peak, forward->bars->count - 1);
     const json_t *latest = json_array_get(falls, json_array_size(falls) - 1);
     if (latest)
@@ -126,7 +117,7 @@ static void add_performance(json_t *record, const Forward *forward, gsize start)
         "{s:o, s:o, s:f, s:I, s:o, s:f, s:f}", "return_pct",
         json_number_or_null(change_pct(ledger->equity, start, last)), "buy_hold_return_pct",
         json_number_or_null(change_pct(forward->bars->columns[COLUMN_CLOSE], start, last)),
-        "max_drawdown_pct", deepest_pct(ledger->equity + start, last - start + 1), "trades",
+        "max_drawdown_pct", deepest_fall_pct(ledger->equity + start, last - start + 1), "trades",
         (json_int_t)count, "win_rate_pct",
         json_number_or_null(count ? 100.0 * (double)wins / (double)count : NAN), "equity_start",
         ledger->equity[start], "equity_final", ledger->equity[last]);

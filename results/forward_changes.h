@@ -1,5 +1,5 @@
 /* Whether the past is still what it was. A change is {"kind", "count", "first": TIME, "message"}.
- */
+ * The caller frees what these return. */
 #pragma once
 
 #include "base/json.h"

@@ -1,6 +1,7 @@
 #include "results/forward_range.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 #include "results/dice.h"
 #include "results/series.h"

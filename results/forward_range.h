@@ -2,7 +2,7 @@
  * method. */
 #pragma once
 
-#include "base/json.h"
+#include <glib.h>
 
 #define RANGE_CONFIDENCE 0.9
 #define RANGE_RESAMPLES 1000

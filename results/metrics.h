@@ -1,4 +1,5 @@
-/* A backtest's figures, from its trades and equity, with backtesting.py 0.6.6's definitions. */
+/* A backtest's figures, from its trades and equity, with backtesting.py 0.6.6's definitions. The
+ * caller frees them. */
 #pragma once
 
 #include "base/json.h"

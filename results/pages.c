@@ -1,11 +1,12 @@
 #include "results/pages.h"
 
 #include "base/text.h"
+#include "results/judgement.h"
 #include "results/store.h"
 
 const char *const RUN_STATUSES[] = {"done",   "failed",  "rejected", "awaiting_approval",
                                     "queued", "running", NULL};
-static const char *const GRADES[] = {"invalid", "no_evidence", "worth_watching", NULL};
+static const char *const GRADES[] = {GRADE_INVALID, GRADE_NO_EVIDENCE, GRADE_WORTH_WATCHING, NULL};
 
 typedef struct {
     const char *name;

@@ -17,17 +17,12 @@ double series_at(const Series *series, gsize index)
     return g_array_index(series, double, index);
 }
 
-double series_sum(const Series *series)
+double series_mean(const Series *series)
 {
     double sum = 0;
     for (gsize i = 0; i < series->len; i++)
         sum += series_at(series, i);
-    return sum;
-}
-
-double series_mean(const Series *series)
-{
-    return series->len ? series_sum(series) / series->len : NAN;
+    return series->len ? sum / series->len : NAN;
 }
 
 static double fold(const Series *series, double (*choose)(double, double))
@@ -86,4 +81,15 @@ double series_quantile(Series *series, double rank)
     g_array_sort(series, compare_values);
     double place = rank * (series->len - 1), below = series_at(series, (gsize)place);
     return below + (place - floor(place)) * (series_at(series, (gsize)ceil(place)) - below);
+}
+
+double deepest_fall_pct(const double *equity, gsize count)
+{
+    double peak = 0, lowest = 1;
+    for (gsize i = 0; i < count; i++) {
+        peak = MAX(peak, equity[i]);
+        if (equity[i] < lowest * peak)
+            lowest = equity[i] / peak;
+    }
+    return (lowest - 1) * 100;
 }

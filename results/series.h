@@ -6,11 +6,11 @@
 typedef GArray Series;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, g_array_unref)
 
+/* Free with g_array_unref(). */
 Series *series_new(void);
 void series_add(Series *series, double value);
 double series_at(const Series *series, gsize index);
 
-double series_sum(const Series *series);
 double series_mean(const Series *series);
 double series_min(const Series *series);
 double series_max(const Series *series);
@@ -24,3 +24,6 @@ double series_geometric_mean(const Series *returns);
 
 /* The value with the share `rank` of the series below it, interpolated. Sorts the series. */
 double series_quantile(Series *series, double rank);
+
+/* The deepest drawdown from an earlier peak, from -100 to 0. */
+double deepest_fall_pct(const double *equity, gsize count);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "results/judgement.h"
+
 bool standing_text_contains(const char *text, const char *part)
 {
     if (g_str_is_ascii(text ?: "") && g_str_is_ascii(part))
@@ -45,7 +47,7 @@ Standing standing_of(const json_t *run, const char *data)
             json_get_integer(result, "attempt") == json_get_integer(standing.result, "attempt"))
             note_failed_checks(&standing, result);
     standing.grade = *standing.failed_checks
-                         ? "invalid"
+                         ? GRADE_INVALID
                          : json_get_string(json_object_get(standing.result, "verdict"), "grade");
     return standing;
 }

@@ -1,4 +1,5 @@
-/* RBI_HOME/rbi.db: runs and their metrics, and the way to its other tables. Any thread may call. */
+/* RBI_HOME/rbi.db: runs and their metrics, and the way to its other tables. Any thread may call.
+ * The caller frees the JSON that these return, which is NULL after an error. */
 #pragma once
 
 #include "base/json.h"

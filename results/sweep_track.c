@@ -38,12 +38,7 @@ json_t *sweep_track_figures(const SweepTrack *track, gsize first, gsize end)
 {
     const Ledger *ledger = track->ledger;
     gsize before = MAX(first, 1) - 1, last = MAX(end, before + 1) - 1;
-    double peak = 0, lowest = 1;
-    for (gsize i = before; i <= last; i++) {
-        peak = MAX(peak, ledger->equity[i]);
-        if (ledger->equity[i] < lowest * peak)
-            lowest = ledger->equity[i] / peak;
-    }
+    double drawdown = deepest_fall_pct(ledger->equity + before, last - before + 1);
     json_int_t trades = 0;
     for (gsize i = 0; i < ledger->trade_count; i++)
         trades += ledger->trades[i].entry_bar >= first && ledger->trades[i].entry_bar < end;
@@ -51,5 +46,5 @@ json_t *sweep_track_figures(const SweepTrack *track, gsize first, gsize end)
                      json_number_or_null(sweep_track_sharpe(track, first, end).annual),
                      "return_pct",
                      json_number_or_null((ledger->equity[last] / ledger->equity[before] - 1) * 100),
-                     "max_drawdown_pct", (lowest - 1) * 100, "trades", trades);
+                     "max_drawdown_pct", drawdown, "trades", trades);
 }

@@ -1,4 +1,5 @@
-/* A ledger as CSV. The files hold only times and numbers, which read back exactly. */
+/* A ledger as CSV. The files hold only times and numbers, which read back exactly. Free each
+ * with g_bytes_unref(). */
 #pragma once
 
 #include "market/ledger.h"

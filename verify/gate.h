@@ -22,7 +22,7 @@ Verdict *gate_check_and_keep(const char *code, gsize length, Tree **tree);
 bool verdict_passes(const Verdict *verdict);
 
 /* Returns {"verdict", "findings", "capabilities"}. Findings are in source order, with lines and
- * columns counted from 1. Capabilities are plain sentences. */
+ * columns counted from 1. Capabilities are plain sentences. The caller frees it. */
 json_t *verdict_to_json(const Verdict *verdict);
 
 void verdict_free(Verdict *verdict);
