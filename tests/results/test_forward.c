@@ -159,6 +159,40 @@ TEST(a_trade_that_only_went_on_has_not_changed)
     assert_string_equal(json_get_string(change, "first"), "2000-01-05T00:00:00Z");
 }
 
+TEST(an_account_that_was_wiped_out_before_the_record_has_no_return)
+{
+    double equity[] = {100, 50, 0, 0, 0};
+    g_autoptr(Bars) bars = bars_of((double[]){10, 5, 1, 2, 3}, 5);
+    gint64 known = bars->time[2];
+    Forward forward = {bars, &(Ledger){.equity = equity}, known, known, known, equity, 3};
+    g_autoptr(json_t) record = forward_record(&forward);
+    assert_string_equal(json_get_string(record, "summary"),
+                        "The account was wiped out by 2000-01-05, so there is no record.");
+    assert_string_equal(json_get_string(record, "standing"), "unknown");
+    assert_true(json_is_null(json_object_get(json_object_get(record, "metrics"), "return_pct")));
+    assert_near(number_at(record, "metrics.equity_final"), 0, 0);
+    assert_near(number_at(record, "metrics.buy_hold_return_pct"), 200, 1e-9); /* 1 to 3 */
+    assert_int_equal(json_array_size(json_object_get(record, "warnings")), 0);
+}
+
+TEST(an_account_that_is_wiped_out_during_the_record_falls_below_its_range)
+{
+    double equity[44] = {0};
+    for (gsize i = 0; i < 42; i++)
+        equity[i] = i % 2 ? 99 : 100;
+    g_autoptr(Bars) bars = simulate_market((Market){0}, G_N_ELEMENTS(equity), 1);
+    gint64 known = bars->time[40];
+    Forward forward = {bars, &(Ledger){.equity = equity}, known, known, known, equity, 41};
+    g_autoptr(json_t) record = forward_record(&forward);
+    assert_string_equal(json_get_string(record, "standing"), "below");
+    assert_contains(json_get_string(record, "summary"), "-100.00% over 3 bars");
+    assert_near(number_at(record, "metrics.equity_final"), 0, 0);
+    assert_near(number_at(record, "metrics.max_drawdown_pct"), -100, 0);
+    assert_contains(
+        json_get_string(json_array_get(json_object_get(record, "warnings"), 0), "message"),
+        "100.00% below its peak; the backtest's worst was 1.00%");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +203,8 @@ int main(void)
         cmocka_unit_test(data_that_begins_after_the_last_known_bar_is_warned_of),
         cmocka_unit_test(bars_that_are_altered_removed_or_put_in_are_counted),
         cmocka_unit_test(a_trade_that_only_went_on_has_not_changed),
+        cmocka_unit_test(an_account_that_was_wiped_out_before_the_record_has_no_return),
+        cmocka_unit_test(an_account_that_is_wiped_out_during_the_record_falls_below_its_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
