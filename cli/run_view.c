@@ -8,6 +8,7 @@
 #include "cli/forward_view.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
+#include "pipeline/document.h"
 #include "pipeline/names.h"
 
 #define WIDTH 96
@@ -126,23 +127,13 @@ static void print_model(const json_t *model)
                 figure(FIGURE_COUNT, json_get_number(model, "completion_tokens")).text);
 }
 
-/* The forward record speaks for the scheduled results. */
-static json_t *list_backtests(const json_t *document)
-{
-    json_t *backtests = json_array(), *result;
-    gsize i;
-    json_array_foreach (json_object_get(document, "results"), i, result)
-        if (!json_object_get(result, "schedule"))
-            json_array_append(backtests, result);
-    return backtests;
-}
-
 void print_run(const Run *run, const json_t *document, json_int_t known)
 {
     g_autoptr(GBytes) code = run_read(run, latest_file(run, FILE_CODE).path, NULL);
     print_findings(FILE_WORKING_COPY, json_object_get(document, "findings"),
                    code ? bytes_text(code) : NULL);
-    g_autoptr(json_t) results = list_backtests(document);
+    /* The forward record speaks for the scheduled results. */
+    g_autoptr(json_t) results = document_backtests(document);
     for (gsize i = 0; i < json_array_size(results); i++)
         if (json_get_integer(json_array_get(results, i), "number") > known)
             print_result(json_array_get(results, i));

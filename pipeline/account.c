@@ -10,6 +10,7 @@
 #include "market/home.h"
 #include "pipeline/activity.h"
 #include "pipeline/job.h"
+#include "pipeline/pipeline.h"
 #include "results/store.h"
 
 #define TURN_PAUSE_US 10000
@@ -123,13 +124,7 @@ static bool delete_runs(const char *name, GError **error)
 /* A crash in the middle of a submission leaves a folder that the store never heard of. */
 static bool delete_unlisted_runs(const char *name, GError **error)
 {
-    g_autofree char *path = path_in_home("runs");
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    json_t *all = json_array();
-    for (const char *id; folder && (id = g_dir_read_name(folder));)
-        json_array_append_new(all, json_string(id));
-    g_autoptr(json_t) ids =
-        store_rows(QUERY(runs, "unlisted"), json_pack("{s:o}", "runs", all), error);
+    g_autoptr(json_t) ids = pipeline_list_unlisted(error);
     for (gsize i = 0; i < json_array_size(ids); i++) {
         g_autoptr(Run) run = run_open(json_string_value(json_array_get(ids, i)), RUN_READ, NULL);
         if (run && g_str_equal(account_of_run(run), name) && !job_delete_run(run->id, error))

@@ -6,6 +6,14 @@
 #include "pipeline/code.h"
 #include "pipeline/names.h"
 
+bool attempt_working_copy_differs(const Run *run, const char *sha256)
+{
+    g_autofree char *path = g_build_filename(run->dir, FILE_WORKING_COPY, NULL);
+    g_autoptr(GBytes) copy = code_file_read(path, NULL);
+    g_autofree char *hash = copy ? sha256_hex(bytes_text(copy), g_bytes_get_size(copy)) : NULL;
+    return hash && g_strcmp0(hash, sha256) != 0;
+}
+
 bool attempt_write_working_copy(const Run *run, GBytes *code, GError **error)
 {
     g_autofree char *path = g_build_filename(run->dir, FILE_WORKING_COPY, NULL);

@@ -15,6 +15,9 @@ bool attempt_adopt_edit(Run *run, GError **error);
 /* The latest attempt's origin. */
 const char *attempt_origin(const Run *run);
 
+/* Whether there is a working copy, and it holds other code than `sha256` names. */
+bool attempt_working_copy_differs(const Run *run, const char *sha256);
+
 bool attempt_write_working_copy(const Run *run, GBytes *code, GError **error);
 
 /* Records the change from `old` to `new` as the file `name`. */

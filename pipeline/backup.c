@@ -59,8 +59,9 @@ static GBytes *read_manifest(const char *run)
 
 /* Every write to a run changes its manifest first. If that stood still, the copy is what a crash
  * at that moment would have left, and can be resumed. */
-static bool copy_run(Backup *backup, const char *from, const char *id, GError **error)
+static bool copy_run(Backup *backup, const char *id, GError **error)
 {
+    g_autofree char *from = run_path(id);
     g_autofree char *to = g_build_filename(backup->folder, "runs", id, NULL);
     for (int try = 0; try < MOST_TRIES; try++) {
         json_int_t bytes = 0;
@@ -96,15 +97,12 @@ static bool copy_home(Backup *backup, GError **error)
         return file_cannot_write(store, error);
     backup->bytes += status.st_size;
 
-    g_autofree char *runs = path_in_home("runs");
-    g_autoptr(GDir) folder = g_dir_open(runs, 0, NULL);
-    if (!folder && g_file_test(runs, G_FILE_TEST_EXISTS))
-        return error_set(error, ERROR_UNAVAILABLE, "cannot read %s\ncheck its permissions", runs);
-    for (const char *id; folder && (id = g_dir_read_name(folder));) {
-        g_autofree char *from = g_build_filename(runs, id, NULL);
-        if (!copy_run(backup, from, id, error))
+    g_auto(GStrv) ids = run_list_directories(error);
+    if (!ids)
+        return false;
+    for (char **id = ids; *id; id++)
+        if (!copy_run(backup, *id, error))
             return false;
-    }
     return copy_folder(backup, "data", error) && copy_folder(backup, "accounts", error);
 }
 

@@ -1,5 +1,4 @@
 /* Finding, listing and deleting runs. The directory is the record, and the store its index. */
-#include "base/paths.h"
 #include "pipeline/account.h"
 #include "pipeline/document.h"
 #include "pipeline/pipeline.h"
@@ -25,10 +24,8 @@ Run *pipeline_open(const char *id, RunAccess access, GError **error)
 /* Lists are of backtests, as the store gives them. */
 static json_t *without_scheduled_results(json_t *document)
 {
-    json_t *results = json_object_get(document, "results");
-    for (gsize i = json_array_size(results); i-- > 0;)
-        if (json_object_get(json_array_get(results, i), "schedule"))
-            json_array_remove(results, i);
+    if (json_object_get(document, "results"))
+        json_object_set_new(document, "results", document_backtests(document));
     return document;
 }
 
@@ -40,8 +37,7 @@ static json_t *refresh(json_t *stored)
     g_autoptr(Run) run = may_be_stale ? run_open(id, RUN_READ, NULL) : NULL;
     if (run)
         return without_scheduled_results(run_document(run));
-    g_autofree char *runs = path_in_home("runs");
-    g_autofree char *dir = g_build_filename(runs, id, NULL);
+    g_autofree char *dir = run_path(id);
     json_object_set_new(stored, "dir", json_clean_string(dir));
     return json_incref(stored);
 }
@@ -61,6 +57,17 @@ json_t *pipeline_list(int limit, GError **error)
 json_t *pipeline_find(json_t *ids, GError **error)
 {
     return refresh_all(store_find_runs(ids, error));
+}
+
+json_t *pipeline_list_unlisted(GError **error)
+{
+    g_auto(GStrv) names = run_list_directories(error);
+    if (!names)
+        return NULL;
+    json_t *ids = json_array();
+    for (char **name = names; *name; name++)
+        json_array_append_new(ids, json_string(*name));
+    return store_rows(QUERY(runs, "unlisted"), json_pack("{s:o}", "runs", ids), error);
 }
 
 static bool forget(const char *id, bool was_on_disk, bool *found, GError **error)

@@ -161,11 +161,23 @@ bool run_publish(const Run *run, GError **error)
     return store_save_run(document, error);
 }
 
+bool result_is_scheduled(const json_t *result)
+{
+    return json_object_get(result, "schedule") != NULL;
+}
+
+json_t *document_backtests(const json_t *document)
+{
+    json_t *backtests = json_array(), *result;
+    gsize i;
+    json_array_foreach (json_object_get(document, "results"), i, result)
+        if (!result_is_scheduled(result))
+            json_array_append(backtests, result);
+    return backtests;
+}
+
 json_t *document_latest_backtest(const json_t *document)
 {
-    const json_t *results = json_object_get(document, "results");
-    for (gsize i = json_array_size(results); i-- > 0;)
-        if (!json_object_get(json_array_get(results, i), "schedule"))
-            return json_array_get(results, i);
-    return NULL;
+    g_autoptr(json_t) backtests = document_backtests(document);
+    return json_array_get(backtests, json_array_size(backtests) - 1);
 }

@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "base/log.h"
-#include "base/paths.h"
 #include "base/text.h"
 
 /* With a dot, since it is no part of the run's record, and has no hash. */
@@ -20,8 +19,8 @@ static Fd journal = -1;
 
 static char *events_path(const char *run)
 {
-    g_autofree char *name = g_build_filename("runs", run, FILE_EVENTS, NULL);
-    return path_in_home(name);
+    g_autofree char *dir = run_path(run);
+    return g_build_filename(dir, FILE_EVENTS, NULL);
 }
 
 /* A newline on each side, so that a line which a crash cut short spoils no other. */

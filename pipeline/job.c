@@ -9,21 +9,12 @@
 #include "pipeline/sweep.h"
 #include "results/store.h"
 
-#define PATIENCE_US (10 * G_TIME_SPAN_SECOND)
-#define PAUSE_US 10000
-
 /* A worker that is being stopped holds the run's lock for a moment more. */
-static void wait_until_idle(const char *id)
-{
-    g_autoptr(Run) run = run_open(id, RUN_READ, NULL);
-    gint64 deadline = g_get_monotonic_time() + PATIENCE_US;
-    while (run && run_is_active(run) && g_get_monotonic_time() < deadline)
-        g_usleep(PAUSE_US);
-}
+#define PATIENCE_US (10 * G_TIME_SPAN_SECOND)
 
 static Run *take_run(const char *id, GError **error)
 {
-    wait_until_idle(id);
+    run_wait_until_idle(id, PATIENCE_US);
     return run_open(id, RUN_WRITE, error);
 }
 
@@ -121,7 +112,7 @@ bool job_delete_run(const char *id, GError **error)
 {
     if (!queue_withdraw(id, error))
         return false;
-    wait_until_idle(id);
+    run_wait_until_idle(id, PATIENCE_US);
     return pipeline_delete(id, error);
 }
 

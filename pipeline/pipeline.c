@@ -22,14 +22,6 @@ static Decision approve_all(const json_t *dossier G_GNUC_UNUSED, void *unused G_
 
 const Approver APPROVE_BY_POLICY = {.method = "policy", .decide = approve_all};
 
-void run_add_warnings(Run *run, const json_t *warnings)
-{
-    json_t *known = run_get(run, "warnings");
-    for (gsize i = 0; i < json_array_size(warnings); i++)
-        if (!json_array_has(known, json_array_get(warnings, i)))
-            json_array_append(known, json_array_get(warnings, i));
-}
-
 /* If the store cannot take it, the run is not done, though its files are whole. */
 static bool set_status(Run *run, const char *status, GError **error)
 {

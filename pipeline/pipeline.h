@@ -1,4 +1,5 @@
-/* The way of a run. The command line calls only these, and so can any other front end. */
+/* The way of a run, for any front end. The caller frees each Run and each JSON value that it gets.
+ */
 #pragma once
 
 #include "pipeline/run.h"
@@ -15,8 +16,9 @@ typedef struct {
     json_t *request;
 
     int repairs; /* -1 for the default, which is none unless a model wrote the code */
-    const Run
-        *parent; /* makes it a revision: the source is the change, and the request the changes */
+
+    /* Makes it a revision: the source is the change, and the request the changes. */
+    const Run *parent;
 
     /* Set by the service, after account_enter(). The run then enters the store with its job, by
      * queue_add(). */
@@ -47,8 +49,7 @@ typedef struct {
 /* For --approve. */
 extern const Approver APPROVE_BY_POLICY;
 
-/* Whether the settings that every backtest needs are usable, so that nothing is paid for in vain.
- */
+/* Checks the settings that every backtest needs, so that nothing is paid for in vain. */
 bool submission_check_settings(GError **error);
 
 /* Reads all local inputs and stores them in a new run. Bad input leaves no run. */
@@ -70,4 +71,8 @@ json_t *pipeline_list(int limit, GError **error);
 /* The same, for those that the array `ids` names, in its order. */
 json_t *pipeline_find(json_t *ids, GError **error);
 
+/* Returns the names of the directories that the store does not list as runs. */
+json_t *pipeline_list_unlisted(GError **error);
+
+/* Removes the run's directory and its rows. */
 bool pipeline_delete(const char *id, GError **error);

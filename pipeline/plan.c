@@ -69,6 +69,16 @@ json_t *plans_from_request(json_t *request, GError **error)
     return g_steal_pointer(&plans);
 }
 
+/* The keys that plan_to_job() reads. */
+json_t *plan_recipe(const json_t *plan)
+{
+    static const char *const KEYS[] = {"strategy", "params", "settings", "engine", "timeout"};
+    json_t *recipe = json_object();
+    for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
+        json_object_set_new(recipe, KEYS[i], json_deep_copy(json_object_get(plan, KEYS[i])));
+    return recipe;
+}
+
 bool plan_to_job(const json_t *plan, const char *code, const Bars *bars, BacktestJob *job,
                  GError **error)
 {

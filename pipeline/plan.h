@@ -1,5 +1,6 @@
 /* The backtests that a run is to make. Each is bound to a snapshot of its bars when it is planned,
- * so that bad data fails before a model is paid, and a resumed run tests the same bars. */
+ * so that bad data fails before a model is paid, and a resumed run tests the same bars. The caller
+ * frees each JSON value that is returned. */
 #pragma once
 
 #include "execute/backtest.h"
@@ -19,6 +20,9 @@ void plans_append(Run *run, json_t *plans);
 
 /* If older code finished any of the latest plans, plans them all again, on the same snapshots. */
 void plans_renew(Run *run);
+
+/* Returns a copy of the parts of a plan, besides its bars, that can change its result. */
+json_t *plan_recipe(const json_t *plan);
 
 /* Sets `*job` to test `code` on `bars` as the plan says. It borrows from all three. */
 bool plan_to_job(const json_t *plan, const char *code, const Bars *bars, BacktestJob *job,

@@ -1,9 +1,9 @@
 #include "pipeline/provenance.h"
 
-#include "base/file.h"
-#include "pipeline/code.h"
+#include "pipeline/approval.h"
+#include "pipeline/attempt.h"
+#include "pipeline/names.h"
 #include "pipeline/schedule/record.h"
-#include "pipeline/stages.h"
 
 /* The first pattern that fits a file names the stage that wrote it. */
 static const struct {
@@ -88,10 +88,7 @@ static void check_recorded(json_t *report, const Run *run)
 static void check_working_copy(json_t *report, const Run *run)
 {
     const char *expected = run_hash(run, latest_file(run, FILE_CODE).path);
-    g_autofree char *path = g_build_filename(run->dir, FILE_WORKING_COPY, NULL);
-    g_autoptr(GBytes) bytes = expected ? code_file_read(path, NULL) : NULL;
-    g_autofree char *hash = bytes ? sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes)) : NULL;
-    if (hash && !g_str_equal(hash, expected))
+    if (expected && attempt_working_copy_differs(run, expected))
         add_step(report, "verify", FILE_WORKING_COPY, expected, "changed");
 }
 

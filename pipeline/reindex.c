@@ -50,16 +50,15 @@ static bool enter(const Run *run, GError **error)
 
 static bool enter_all(json_t *report, json_t *ids, GError **error)
 {
-    g_autofree char *path = path_in_home("runs");
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    if (!folder && g_file_test(path, G_FILE_TEST_EXISTS))
-        return error_set(error, ERROR_UNAVAILABLE, "cannot read %s\ncheck its permissions", path);
-    for (const char *id; folder && (id = g_dir_read_name(folder));) {
+    g_auto(GStrv) names = run_list_directories(error);
+    if (!names)
+        return false;
+    for (char **id = names; *id; id++) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(Run) run = run_open(id, RUN_READ, &cause);
+        g_autoptr(Run) run = run_open(*id, RUN_READ, &cause);
         /* An active one enters itself. */
         if (run && (run_is_active(run) || enter(run, &cause)))
-            json_array_append_new(ids, json_string(id));
+            json_array_append_new(ids, json_string(*id));
         else
             warnings_add(json_object_get(report, "warnings"), "run_left_out", "%s", cause->message);
         log_progress("reindex", "runs entered: %zu", json_array_size(ids));

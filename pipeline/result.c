@@ -1,10 +1,16 @@
 #include "pipeline/result.h"
 
+#include <string.h>
+
 #include "execute/lookahead.h"
+#include "execute/python.h"
+#include "pipeline/names.h"
 #include "pipeline/no_trades.h"
 #include "results/audit.h"
+#include "results/judgement.h"
 #include "results/luck.h"
 #include "results/metrics.h"
+#include "results/tables.h"
 
 static json_t *time_of(const Bars *bars, gsize index)
 {
@@ -70,7 +76,8 @@ static json_t *list_indicators(const Backtest *backtest)
     return indicators;
 }
 
-GBytes *result_indicator_values(const Backtest *backtest, gsize bar_count)
+/* A row of values for each of the result's "indicators". */
+static GBytes *make_indicators(const Bars *bars, const Backtest *backtest)
 {
     bool is_fractional = json_is_true(json_object_get(backtest->settings, "fractional"));
     GByteArray *values = g_byte_array_new();
@@ -79,13 +86,43 @@ GBytes *result_indicator_values(const Backtest *backtest, gsize bar_count)
     json_array_foreach (backtest->series, row, series) {
         bool is_price = json_is_true(json_object_get(series, "overlay"));
         double unit = is_fractional && is_price ? FRACTIONAL_UNIT : 1;
-        gsize count = is_plotted(series) ? bar_count : 0;
+        gsize count = is_plotted(series) ? bars->count : 0;
         for (gsize i = 0; i < count; i++) {
-            double value = backtest->series_values[row * bar_count + i] / unit;
+            double value = backtest->series_values[row * bars->count + i] / unit;
             g_byte_array_append(values, (const guint8 *)&value, sizeof value);
         }
     }
     return g_byte_array_free_to_bytes(values);
+}
+
+static GBytes *make_trades(const Bars *bars, const Backtest *backtest)
+{
+    return trades_to_csv(bars, &backtest->ledger);
+}
+
+static GBytes *make_equity(const Bars *bars, const Backtest *backtest)
+{
+    return equity_to_csv(bars, &backtest->ledger);
+}
+
+const ResultFile RESULT_FILES[] = {
+    {FILE_TRADES, make_trades},
+    {FILE_EQUITY, make_equity},
+    {FILE_INDICATORS, make_indicators},
+    {NULL},
+};
+
+/* Another machine that ran it names itself, and its own runtime and limits. */
+static void add_origin(json_t *result, const json_t *plan, const BacktestJob *job,
+                       const Backtest *backtest)
+{
+    g_autofree char *hash = sha256_hex(job->code, strlen(job->code));
+    json_object_update_new(
+        result, json_pack("{s:O, s:s, s:o, s:o?, s:o}", "attempt", json_object_get(plan, "attempt"),
+                          "code_sha256", hash, "created", run_time_now(), "runtime",
+                          python_versions(NULL), "limits", limits_to_json(&job->limits)));
+    if (backtest->worker)
+        json_object_update(result, backtest->worker);
 }
 
 json_t *result_build(const json_t *plan, const BacktestJob *job, const Backtest *backtest,
@@ -122,5 +159,12 @@ json_t *result_build(const json_t *plan, const BacktestJob *job, const Backtest 
     json_object_set_new(result, "indicators", list_indicators(backtest));
     json_object_set_new(result, "backtest_seconds", json_real(seconds));
     json_object_set_new(result, "strategy_seconds", json_number_or_null(backtest->own_seconds));
+    add_origin(result, plan, job, backtest);
     return result;
+}
+
+void result_judge(json_t *result, json_int_t trials)
+{
+    json_object_set_new(result, "trials", json_integer(trials));
+    json_object_set_new(result, "verdict", judgement_of(result));
 }

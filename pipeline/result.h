@@ -3,10 +3,21 @@
 
 #include "execute/backtest.h"
 
-/* `backtest` is the result of `job`, with DETAIL_ALL. Runs the look-ahead check and the audit, and
- * fails only if the sandbox does. */
+/* `backtest` is the result of `job`, with DETAIL_ALL, and `plan` gives its "data", "data_sha256",
+ * "attempt" and "warnings". Runs the look-ahead check and the audit, and fails only if the sandbox
+ * does. The caller gives it a "number", has it judged, and frees it. */
 json_t *result_build(const json_t *plan, const BacktestJob *job, const Backtest *backtest,
                      GError **error);
 
-/* Returns the values of the result's "indicators", a row for each. */
-GBytes *result_indicator_values(const Backtest *backtest, gsize bar_count);
+/* Sets its "trials", and the "verdict" that allows for so many. */
+void result_judge(json_t *result, json_int_t trials);
+
+/* A file beside FILE_RESULT. `make` gets the bars that were tested, and its caller frees the bytes.
+ */
+typedef struct {
+    const char *name;
+    GBytes *(*make)(const Bars *bars, const Backtest *backtest);
+} ResultFile;
+
+/* Ends with a NULL name. */
+extern const ResultFile RESULT_FILES[];

@@ -1,8 +1,9 @@
 #include "pipeline/review.h"
 
 #include "base/file.h"
+#include "pipeline/approval.h"
 #include "pipeline/document.h"
-#include "pipeline/stages.h"
+#include "pipeline/names.h"
 
 #define OUTPUT_BYTES (16 * KIB)
 

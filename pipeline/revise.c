@@ -1,11 +1,12 @@
-/* A revision is a new run that starts from another's spec and code, and the user's words. */
+#include "pipeline/revise.h"
+
 #include <string.h>
 
 #include "base/file.h"
 #include "generate/spec.h"
 #include "pipeline/batch/trials.h"
 #include "pipeline/document.h"
-#include "pipeline/stages.h"
+#include "pipeline/names.h"
 
 #define LONGEST_WORDS 4000
 

@@ -22,12 +22,34 @@
 #define LOCK_TRIES 20
 #define LOCK_PAUSE_US 10000
 
+char *run_path(const char *id)
+{
+    g_autofree char *runs = path_in_home("runs");
+    return g_build_filename(runs, id, NULL);
+}
+
+GStrv run_list_directories(GError **error)
+{
+    g_autofree char *path = path_in_home("runs");
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    if (!folder && g_file_test(path, G_FILE_TEST_EXISTS))
+        return error_null(error, ERROR_UNAVAILABLE, "cannot read %s\ncheck its permissions", path);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        g_strv_builder_add(names, name);
+    return g_strv_builder_end(names);
+}
+
+static char *hash_of(GBytes *bytes)
+{
+    return bytes ? sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes)) : NULL;
+}
+
 static Run *run_new(const char *id)
 {
     Run *run = g_new0(Run, 1);
-    g_autofree char *runs = path_in_home("runs");
     run->id = g_strdup(id);
-    run->dir = g_build_filename(runs, id, NULL);
+    run->dir = run_path(id);
     run->lock = -1;
     return run;
 }
@@ -64,6 +86,14 @@ bool run_is_active(const Run *run)
     return fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0;
 }
 
+void run_wait_until_idle(const char *id, GTimeSpan patience)
+{
+    g_autoptr(Run) run = run_open(id, RUN_READ, NULL);
+    gint64 deadline = g_get_monotonic_time() + patience;
+    while (run && run_is_active(run) && g_get_monotonic_time() < deadline)
+        g_usleep(LOCK_PAUSE_US);
+}
+
 json_t *run_time_now(void)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -75,8 +105,8 @@ char *run_unused_id(void)
 {
     for (;;) {
         g_autofree char *id = g_strdup_printf("%0*x", ID_LENGTH, g_random_int());
-        g_autoptr(Run) run = run_new(id);
-        if (!g_file_test(run->dir, G_FILE_TEST_EXISTS))
+        g_autofree char *path = run_path(id);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&id);
     }
 }
@@ -176,7 +206,7 @@ static void forget_unwritten_version(Run *run)
     g_autofree char *path =
         name && run_hash(run, name) ? g_build_filename(run->dir, name, NULL) : NULL;
     g_autoptr(GBytes) bytes = path ? file_read(path, LARGEST_FILE, NULL) : NULL;
-    g_autofree char *hash = bytes ? sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes)) : NULL;
+    g_autofree char *hash = hash_of(bytes);
     if (hash && g_strcmp0(hash, json_get_string(run_get(run, "replacing"), "sha256")) == 0)
         json_object_set_new(run_get(run, "files"), name, json_string(hash));
     run_set(run, "replacing", NULL);
@@ -229,12 +259,20 @@ void run_set(Run *run, const char *key, json_t *value)
         json_object_del(run->manifest, key);
 }
 
+void run_add_warnings(Run *run, const json_t *warnings)
+{
+    json_t *known = run_get(run, "warnings");
+    for (gsize i = 0; i < json_array_size(warnings); i++)
+        if (!json_array_has(known, json_array_get(warnings, i)))
+            json_array_append(known, json_array_get(warnings, i));
+}
+
 /* The manifest goes first. After a crash between the two the file is absent or as it was, so its
  * stage runs again, and no file is ever there without its hash. */
 bool run_write(Run *run, const char *name, GBytes *bytes, GError **error)
 {
     g_autoptr(GBytes) masked = secrets_masked(bytes);
-    g_autofree char *hash = sha256_hex(bytes_text(masked), g_bytes_get_size(masked));
+    g_autofree char *hash = hash_of(masked);
     if (g_strcmp0(hash, run_hash(run, name)) != 0) {
         if (run_hash(run, name))
             run_set(run, "replacing",
@@ -255,7 +293,7 @@ bool run_write(Run *run, const char *name, GBytes *bytes, GError **error)
 bool run_place(Run *run, const char *name, GBytes *bytes, GError **error)
 {
     g_autoptr(GBytes) masked = secrets_masked(bytes);
-    g_autofree char *hash = sha256_hex(bytes_text(masked), g_bytes_get_size(masked));
+    g_autofree char *hash = hash_of(masked);
     json_object_set_new(run_get(run, "files"), name, json_string(hash));
     return write_bytes(run, name, masked, error);
 }
@@ -295,7 +333,7 @@ GBytes *run_read(const Run *run, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(run->dir, name, NULL);
     g_autoptr(GBytes) bytes = run_has(run, name) ? file_read(path, LARGEST_FILE, NULL) : NULL;
-    g_autofree char *hash = bytes ? sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes)) : NULL;
+    g_autofree char *hash = hash_of(bytes);
     if (hash && (g_str_equal(hash, run_hash(run, name)) || is_being_replaced(run, name, hash)))
         return g_steal_pointer(&bytes);
     return error_null(error, ERROR_INPUT, "%s %s\nrestore it, or start a new run", path,

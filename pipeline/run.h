@@ -17,12 +17,19 @@ typedef enum {
     RUN_WRITE, /* holds the run's lock until run_free() */
 } RunAccess;
 
+/* The directory that a run with this ID has, or would have. Free with g_free(). */
+char *run_path(const char *id);
+
+/* Returns the names in RBI_HOME/runs, whether or not each is a run. Free with g_strfreev(). */
+GStrv run_list_directories(GError **error);
+
 /* For a caller that must note a run's ID before the run exists. Free with g_free(). */
 char *run_unused_id(void);
 
-/* Makes a new run, locked. `id` is NULL, or from run_unused_id(). Free with run_free(), as below.
- */
+/* Makes a new run, locked. `id` is NULL, or from run_unused_id(). Free with run_free(). */
 Run *run_create(const char *id, GError **error);
+
+/* Free with run_free(). */
 Run *run_open(const char *id, RunAccess access, GError **error);
 
 void run_free(Run *run);
@@ -37,6 +44,9 @@ bool run_not_found(const char *id, GError **error);
 /* Whether some process is working on the run. */
 bool run_is_active(const Run *run);
 
+/* Returns once none is, or after `patience`. */
+void run_wait_until_idle(const char *id, GTimeSpan patience);
+
 bool run_save(Run *run, GError **error);
 
 /* The manifest's value at `key`, borrowed; NULL if there is none. */
@@ -44,6 +54,9 @@ json_t *run_get(const Run *run, const char *key);
 
 /* Takes `value`. NULL removes the key. */
 void run_set(Run *run, const char *key, json_t *value);
+
+/* Adds those of `warnings` that the run does not have yet, since a stage may run twice. */
+void run_add_warnings(Run *run, const json_t *warnings);
 
 /* Writes a file with any secret masked, and saves the manifest with the file's hash. */
 bool run_write(Run *run, const char *name, GBytes *bytes, GError **error);
@@ -60,7 +73,8 @@ bool run_has(const Run *run, const char *name);
 /* The file's hash in the manifest, or NULL. */
 const char *run_hash(const Run *run, const char *name);
 
-/* Both fail if the file no longer has the manifest's hash. A NUL follows the bytes. */
+/* Both fail if the file no longer has the manifest's hash. A NUL follows the bytes. The caller
+ * frees the result. */
 GBytes *run_read(const Run *run, const char *name, GError **error);
 json_t *run_read_json(const Run *run, const char *name, GError **error);
 

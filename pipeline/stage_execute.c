@@ -7,43 +7,26 @@
 #include "pipeline/result.h"
 #include "pipeline/stages.h"
 #include "pipeline/sweep.h"
-#include "results/judgement.h"
-#include "results/tables.h"
-
-static bool complete_result(const Run *run, gsize number, json_t *result, const Backtest *backtest,
-                            GError **error)
-{
-    g_autofree char *own = backtest->own_bars ? snapshot_save(backtest->own_bars, error) : NULL;
-    if (backtest->own_bars && !own)
-        return false;
-    json_object_update_new(
-        result,
-        json_pack("{s:s*, s:I, s:I, s:s, s:o, s:O, s:O}", "tested_sha256", own, "number",
-                  (json_int_t)number, "attempt", (json_int_t)attempt_count(run), "code_sha256",
-                  run_hash(run, latest_file(run, FILE_CODE).path), "created", run_time_now(),
-                  "runtime", run_get(run, "runtime"), "limits", run_get(run, "limits")));
-    if (backtest->worker)
-        json_object_update(result, backtest->worker);
-    json_object_set_new(result, "trials", json_integer(run_count_trials(run, result)));
-    json_object_set_new(result, "verdict", judgement_of(result));
-    return true;
-}
 
 static bool store_result(Run *run, gsize number, json_t *plan, const BacktestJob *job,
                          const Backtest *backtest, GError **error)
 {
     g_autoptr(json_t) result = result_build(plan, job, backtest, error);
-    if (!result || !complete_result(run, number, result, backtest, error))
+    if (!result)
         return false;
+    g_autofree char *own = backtest->own_bars ? snapshot_save(backtest->own_bars, error) : NULL;
+    if (backtest->own_bars && !own)
+        return false;
+    json_object_update_new(
+        result, json_pack("{s:s*, s:I}", "tested_sha256", own, "number", (json_int_t)number));
+    result_judge(result, run_count_trials(run, result));
 
-    const Bars *bars = backtest->own_bars ?: job->bars;
-    g_autoptr(GBytes) trades = trades_to_csv(bars, &backtest->ledger);
-    g_autoptr(GBytes) equity = equity_to_csv(bars, &backtest->ledger);
-    g_autoptr(GBytes) indicators = result_indicator_values(backtest, bars->count);
-    return run_write(run, result_file(number, FILE_TRADES).path, trades, error) &&
-           run_write(run, result_file(number, FILE_EQUITY).path, equity, error) &&
-           run_write(run, result_file(number, FILE_INDICATORS).path, indicators, error) &&
-           run_write_json(run, result_file(number, FILE_RESULT).path, result, error);
+    for (const ResultFile *file = RESULT_FILES; file->name; file++) {
+        g_autoptr(GBytes) bytes = file->make(backtest->own_bars ?: job->bars, backtest);
+        if (!run_write(run, result_file(number, file->name).path, bytes, error))
+            return false;
+    }
+    return run_write_json(run, result_file(number, FILE_RESULT).path, result, error);
 }
 
 static bool note_conditions(Run *run, const Limits *limits, GError **error)

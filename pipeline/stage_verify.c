@@ -1,4 +1,3 @@
-#include "base/file.h"
 #include "base/log.h"
 #include "market/market.h"
 #include "pipeline/attempt.h"

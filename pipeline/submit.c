@@ -6,10 +6,12 @@
 #include "pipeline/attempt.h"
 #include "pipeline/code.h"
 #include "pipeline/document.h"
+#include "pipeline/names.h"
+#include "pipeline/pipeline.h"
 #include "pipeline/plan.h"
 #include "pipeline/repair.h"
+#include "pipeline/revise.h"
 #include "pipeline/source.h"
-#include "pipeline/stages.h"
 #include "sandbox/limits.h"
 
 typedef struct {

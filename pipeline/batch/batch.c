@@ -1,12 +1,12 @@
 #include "pipeline/batch/batch.h"
 
 #include "base/log.h"
+#include "pipeline/approval.h"
 #include "pipeline/batch/progress.h"
 #include "pipeline/batch/reader.h"
-#include "pipeline/batch/recall.h"
 #include "pipeline/batch/report.h"
+#include "pipeline/batch/work.h"
 #include "pipeline/document.h"
-#include "pipeline/stages.h"
 
 #define TICK_MS 100
 #define READ_INTERVAL_US (G_USEC_PER_SEC / 2)
@@ -43,6 +43,18 @@ static bool read_sources(Batch *batch, GError **error)
     for (gsize i = 0; i < json_array_size(items); i++)
         choose_captions(json_array_get(items, i), batch->options->language);
     return items && entries_take(batch->crew.entries, items, batch->crew.setup, error);
+}
+
+/* Only the store knows which run a source has, so a batch first makes up for one that was lost. */
+static bool recall_unlisted_runs(GError **error)
+{
+    g_autoptr(json_t) ids = pipeline_list_unlisted(error);
+    for (gsize i = 0; i < json_array_size(ids); i++) {
+        g_autoptr(Run) run = work_find_run(json_string_value(json_array_get(ids, i)));
+        if (run && !run_is_active(run) && !run_publish(run, error))
+            return false;
+    }
+    return ids != NULL;
 }
 
 Batch *batch_open(const BatchOptions *options, const Setup *setup, GError **error)

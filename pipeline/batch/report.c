@@ -5,6 +5,7 @@
 #include "pipeline/batch/trials.h"
 #include "pipeline/document.h"
 #include "pipeline/names.h"
+#include "pipeline/result.h"
 #include "results/judgement.h"
 #include "results/standing.h"
 #include "results/store.h"
@@ -58,11 +59,11 @@ static json_t *new_row(const Entry *entry, const json_t *document, json_t *store
 {
     g_autoptr(json_t) result = json_copy(stored);
     trials = MAX(trials, json_get_integer(result, "trials"));
-    json_object_set_new(result, "trials", json_integer(trials));
-    json_t *verdict = judgement_of(result);
+    result_judge(result, trials);
+    json_t *verdict = json_object_get(result, "verdict");
     Standing standing = standing_of(document, NULL);
     const char *grade = *standing.failed_checks ? GRADE_INVALID : json_get_string(verdict, "grade");
-    return json_pack("{s:s, s:O, s:O, s:O, s:s, s:o, s:I, s:o, s:O}", "run", entry->run, "result",
+    return json_pack("{s:s, s:O, s:O, s:O, s:s, s:O, s:I, s:o, s:O}", "run", entry->run, "result",
                      json_object_get(result, "number"), "source",
                      json_object_get(entry->item, "name"), "data", json_object_get(result, "data"),
                      "grade", grade, "verdict", verdict, "trials", trials, "confidence",

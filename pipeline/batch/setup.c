@@ -4,18 +4,16 @@
 
 #include "base/file.h"
 #include "pipeline/exchange.h"
+#include "pipeline/names.h"
+#include "pipeline/pipeline.h"
 #include "pipeline/plan.h"
-#include "pipeline/stages.h"
 
-/* The parts of a plan that can change its result. The data's flags are in the bars already. */
-static const char *const DECISIVE[] = {"data_sha256", "settings", "params",
-                                       "strategy",    "engine",   "timeout"};
-
+/* Equal for plans that give the same result. The data's flags are in the bars already. */
 static json_t *essence_of(const json_t *plan)
 {
-    json_t *essence = json_pack("{s:s}", "engine", "native");
-    for (gsize i = 0; i < G_N_ELEMENTS(DECISIVE); i++)
-        json_object_set(essence, DECISIVE[i], json_object_get(plan, DECISIVE[i]));
+    json_t *essence = json_pack("{s:s, s:O*}", "engine", "native", "data_sha256",
+                                json_object_get(plan, "data_sha256"));
+    json_object_update_new(essence, plan_recipe(plan));
     return essence;
 }
 

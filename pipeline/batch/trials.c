@@ -4,6 +4,7 @@
 #include "base/warnings.h"
 #include "pipeline/document.h"
 #include "pipeline/names.h"
+#include "pipeline/result.h"
 #include "pipeline/sweep.h"
 #include "results/judgement.h"
 #include "results/store.h"
@@ -55,8 +56,7 @@ static void judge_as_one_of(json_t *result, json_int_t trials)
 {
     bool was_promising = is_promising(result);
     json_int_t before = json_get_integer(result, "trials");
-    json_object_set_new(result, "trials", json_integer(trials));
-    json_object_set_new(result, "verdict", judgement_of(result));
+    result_judge(result, trials);
     if (was_promising && !is_promising(result))
         warnings_add(json_object_get(result, "warnings"), "verdict_withdrawn",
                      "this was called worth watching at a count of %d trial%s; that was taken back "

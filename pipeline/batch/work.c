@@ -12,9 +12,10 @@
 #include "ingest/ingest.h"
 #include "pipeline/batch/reader.h"
 #include "pipeline/exchange.h"
+#include "pipeline/names.h"
+#include "pipeline/pipeline.h"
 #include "pipeline/plan.h"
 #include "pipeline/settings.h"
-#include "pipeline/stages.h"
 #include "results/store.h"
 
 #define LONGEST_MESSAGE 4000
@@ -83,7 +84,7 @@ static bool clear_the_way(const Work *work, const json_t *row)
 {
     const char *id = json_get_string(row, "run");
     g_autoptr(GError) error = NULL;
-    g_autofree char *runs = path_in_home("runs"), *dir = g_build_filename(runs, id, NULL);
+    g_autofree char *dir = run_path(id);
     g_autoptr(Run) begun = run_open(id, RUN_READ, &error);
     if (!begun && json_get_integer(row, "is_listed") && g_file_test(dir, G_FILE_TEST_EXISTS))
         return end_as(work, STATE_FAILED, FAULT_NONE, error->message);

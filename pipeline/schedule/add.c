@@ -1,18 +1,19 @@
 #include "pipeline/schedule/schedule.h"
 
 #include "base/config.h"
-#include "base/file.h"
 #include "market/market.h"
 #include "market/samples.h"
 #include "pipeline/account.h"
-#include "pipeline/code.h"
+#include "pipeline/attempt.h"
 #include "pipeline/disk.h"
 #include "pipeline/document.h"
 #include "pipeline/names.h"
+#include "pipeline/plan.h"
 #include "pipeline/schedule/binding.h"
 #include "pipeline/schedule/period.h"
 #include "pipeline/schedule/record.h"
 #include "pipeline/schedule/webhook.h"
+#include "results/judgement.h"
 #include "results/store.h"
 
 #define DEFAULT_EVERY "1h"
@@ -68,25 +69,19 @@ static json_t *new_entry(const Run *run, const json_t *result, const char *spec,
         "based_on", json_object_get(result, "number"), "results", 0, "last_result", "warnings");
     copy_keys(entry, result,
               (const char *[]){"code_sha256", "attempt", "strategy", "params", "settings", NULL});
-    json_t *own = json_object();
-    copy_keys(own, plan,
-              (const char *[]){"strategy", "params", "settings", "engine", "timeout", NULL});
     json_object_set_new(entry, "state",
-                        json_pack("{s:o, s:I, s:i, s:{}, s:[]}", "plan", own, "trials",
-                                  json_get_integer(result, "trials"), "revision", 0, "files",
-                                  "kept"));
+                        json_pack("{s:o, s:I, s:i, s:{}, s:[]}", "plan", plan_recipe(plan),
+                                  "trials", json_get_integer(result, "trials"), "revision", 0,
+                                  "files", "kept"));
     return entry;
 }
 
 static void warn_of_run(Warnings *warnings, const Run *run, const json_t *result)
 {
-    if (g_strcmp0(json_get_string(json_object_get(result, "verdict"), "grade"), "invalid") == 0)
+    if (judgement_is(json_object_get(result, "verdict"), GRADE_INVALID))
         warnings_add(warnings, "invalid_backtest",
                      "the backtest failed a check, so its signals and its range cannot be trusted");
-    g_autofree char *path = g_build_filename(run->dir, FILE_WORKING_COPY, NULL);
-    g_autoptr(GBytes) copy = code_file_read(path, NULL);
-    g_autofree char *hash = copy ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, copy) : NULL;
-    if (hash && g_strcmp0(hash, json_get_string(result, "code_sha256")) != 0)
+    if (attempt_working_copy_differs(run, json_get_string(result, "code_sha256")))
         warnings_add(warnings, "other_code",
                      "the run's " FILE_WORKING_COPY " differs from the approved code that is "
                      "scheduled, which is in attempts/%" JSON_INTEGER_FORMAT,

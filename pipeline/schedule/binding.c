@@ -1,13 +1,10 @@
 #include "pipeline/schedule/binding.h"
 
+#include "pipeline/approval.h"
 #include "pipeline/code.h"
+#include "pipeline/document.h"
+#include "pipeline/names.h"
 #include "pipeline/schedule/record.h"
-#include "pipeline/stages.h"
-
-static bool is_backtest(const json_t *result)
-{
-    return !json_object_get(result, "schedule");
-}
 
 static bool is_on(const json_t *result, const char *spec)
 {
@@ -35,12 +32,13 @@ const json_t *binding_choose(const Run *run, const json_t *document, json_int_t 
 {
     if (!check_approved(run, error))
         return NULL;
+    g_autoptr(json_t) backtests = document_backtests(document);
     gsize i;
     json_t *result, *chosen = NULL;
-    json_array_foreach (json_object_get(document, "results"), i, result) {
+    json_array_foreach (backtests, i, result) {
         bool fits = number ? json_get_integer(result, "number") == number
                            : (gsize)json_get_integer(result, "attempt") == attempt_count(run);
-        if (fits && is_backtest(result) && (!chosen || is_on(result, spec) || !is_on(chosen, spec)))
+        if (fits && (!chosen || is_on(result, spec) || !is_on(chosen, spec)))
             chosen = result;
     }
     if (!chosen && number)
@@ -66,7 +64,7 @@ bool binding_is_same(const json_t *one, const json_t *other)
 
 json_t *binding_plan_of(const Run *run, const json_t *result)
 {
-    if (!is_backtest(result))
+    if (result_is_scheduled(result))
         return json_object_get(record_state(record_find(run, json_get_string(result, "schedule"))),
                                "plan");
     return json_array_get(run_get(run, "backtests"), json_get_integer(result, "number") - 1);
@@ -137,11 +135,10 @@ Start binding_find_start(const Run *run, const json_t *document, const json_t *r
 {
     const json_t *first = NULL;
     Start start = {G_MININT64, G_MININT64};
+    g_autoptr(json_t) backtests = document_backtests(document);
     gsize i;
     json_t *other;
-    json_array_foreach (json_object_get(document, "results"), i, other) {
-        if (!is_backtest(other))
-            continue;
+    json_array_foreach (backtests, i, other) {
         if (!binding_is_same(result, other))
             start_after(&start, run, other, spec, bars);
         else if (!first || (is_on(other, spec) && were_planned_together(run, first, other)))

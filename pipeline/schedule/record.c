@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "market/codec.h"
 #include "pipeline/document.h"
 #include "pipeline/names.h"
@@ -69,11 +68,8 @@ bool record_owns_file(const char *name)
 
 Run *record_lock_run(const char *id, GError **error)
 {
-    g_autoptr(Run) seen = run_open(id, RUN_READ, error);
-    gint64 deadline = g_get_monotonic_time() + PATIENCE_US;
-    while (seen && run_is_active(seen) && g_get_monotonic_time() < deadline)
-        g_usleep(10 * G_TIME_SPAN_MILLISECOND);
-    return seen ? run_open(id, RUN_WRITE, error) : NULL;
+    run_wait_until_idle(id, PATIENCE_US);
+    return run_open(id, RUN_WRITE, error);
 }
 
 static GHashTable *new_files(void)

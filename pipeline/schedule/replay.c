@@ -4,15 +4,12 @@
 
 #include "base/file.h"
 #include "base/log.h"
-#include "execute/python.h"
 #include "pipeline/names.h"
 #include "pipeline/plan.h"
 #include "pipeline/result.h"
 #include "pipeline/schedule/binding.h"
 #include "pipeline/schedule/book.h"
 #include "results/audit.h"
-#include "results/judgement.h"
-#include "results/tables.h"
 
 void replay_free(Replay *replay)
 {
@@ -63,20 +60,14 @@ static bool check_position(const Replay *replay, const json_t *result, GError **
 json_t *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
                          Warnings *warnings, GError **error)
 {
-    g_autoptr(json_t) plan = json_pack("{s:O, s:s, s:O}", "data", json_object_get(entry, "data"),
-                                       "data_sha256", data_sha256, "warnings", warnings);
+    g_autoptr(json_t) plan =
+        json_pack("{s:O, s:O, s:s, s:O}", "attempt", json_object_get(entry, "attempt"), "data",
+                  json_object_get(entry, "data"), "data_sha256", data_sha256, "warnings", warnings);
     g_autoptr(json_t) result = result_build(plan, &replay->job, replay->backtest, error);
     if (!result || !check_position(replay, result, error))
         return NULL;
-    json_object_update_new(
-        result,
-        json_pack("{s:O, s:O, s:O, s:o, s:o?, s:o, s:O}", "schedule", json_object_get(entry, "id"),
-                  "attempt", json_object_get(entry, "attempt"), "code_sha256",
-                  json_object_get(entry, "code_sha256"), "created", run_time_now(), "runtime",
-                  python_versions(NULL), "limits", limits_to_json(&replay->job.limits), "trials",
-                  json_object_get(record_state(entry), "trials")));
-    json_object_update(result, replay->backtest->worker);
-    json_object_set_new(result, "verdict", judgement_of(result));
+    json_object_set(result, "schedule", json_object_get(entry, "id"));
+    result_judge(result, json_get_integer(record_state(entry), "trials"));
     return g_steal_pointer(&result);
 }
 
@@ -92,9 +83,8 @@ void replay_add_result(const Replay *replay, json_t *result, Draft *draft)
     if (own)
         json_object_set_new(result, "tested_sha256", json_string(own));
     draft->result = json_incref(result);
-    add_file(draft, FILE_TRADES, trades_to_csv(replay->bars, &backtest->ledger));
-    add_file(draft, FILE_EQUITY, equity_to_csv(replay->bars, &backtest->ledger));
-    add_file(draft, FILE_INDICATORS, result_indicator_values(backtest, replay->bars->count));
+    for (const ResultFile *file = RESULT_FILES; file->name; file++)
+        add_file(draft, file->name, file->make(replay->bars, backtest));
     if (replay->output)
         add_file(draft, FILE_OUTPUT, g_bytes_new(replay->output, strlen(replay->output)));
 }

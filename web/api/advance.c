@@ -1,10 +1,11 @@
 /* Decisions on a run's code, and more work on a run that is at rest. */
 #include "base/text.h"
+#include "pipeline/approval.h"
 #include "pipeline/disk.h"
 #include "pipeline/document.h"
 #include "pipeline/job.h"
+#include "pipeline/names.h"
 #include "pipeline/review.h"
-#include "pipeline/stages.h"
 #include "pipeline/sweep.h"
 #include "results/sweep_grid.h"
 #include "web/api/handlers.h"

@@ -1,6 +1,7 @@
 /* The tasks that make and change runs. */
 #include "pipeline/job.h"
-#include "pipeline/stages.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/revise.h"
 #include "web/work/tasks.h"
 
 static GBytes *name_run(const Run *run)
