@@ -1,0 +1,110 @@
+#include "pipeline/schedule/feed.h"
+
+#include "market/growing.h"
+#include "market/market.h"
+#include "market/rhythm.h"
+#include "market/snapshot.h"
+#include "pipeline/schedule/event.h"
+#include "pipeline/schedule/period.h"
+#include "results/forward.h"
+
+/* The provider's cache is shared, and so what it noticed may not be news to this schedule. */
+static void drop_warnings(Warnings *warnings, const char *kind)
+{
+    for (gsize i = json_array_size(warnings); i-- > 0;)
+        if (g_strcmp0(json_get_string(json_array_get(warnings, i), "kind"), kind) == 0)
+            json_array_remove(warnings, i);
+}
+
+/* A bar that is dated in the future was a mistake, which its source must be able to take back. */
+static gint64 last_credible_time(const Bars *bars)
+{
+    gsize count = bars_find(bars, g_get_real_time() * 1000 + NANOSECONDS_PER_DAY);
+    return count > 0 ? bars->time[count - 1] : last_time(bars);
+}
+
+static bool check_not_shorter(const Feed *feed, const json_t *entry, GError **error)
+{
+    g_autofree char *now = bar_time_describe(last_time(feed->bars)),
+                    *before = bar_time_describe(last_time(feed->held));
+    return last_time(feed->bars) >= last_credible_time(feed->held) ||
+           error_set(error, ERROR_INPUT,
+                     "%s now ends at %s, but reached %s before\n"
+                     "if it is being rewritten, the next tick will have it; otherwise restore it",
+                     json_get_string(entry, "data"), now, before);
+}
+
+/* A last line without a line break waits, but not if it is a bar that was taken before. */
+static Bars *follow(Feed *feed, const json_t *entry, GError **error)
+{
+    json_t *state = record_state(entry);
+    const char *spec = json_get_string(entry, "data");
+    const json_t *options = json_object_get(entry, "data_options");
+    bool ends_lines = json_is_true(json_object_get(state, "ends_lines"));
+    g_autoptr(Bars) bars = market_follow(spec, options, &ends_lines, feed->warnings, error);
+    json_object_set_new(state, "ends_lines", json_boolean(ends_lines));
+    if (!bars || last_time(bars) >= last_time(feed->held))
+        return g_steal_pointer(&bars);
+    g_autoptr(Warnings) repeated = warnings_new();
+    return market_follow(spec, options, NULL, repeated, NULL) ?: g_steal_pointer(&bars);
+}
+
+static bool read_bars(Feed *feed, const Run *run, const json_t *entry, GError **error)
+{
+    feed->held = run_load_bars(run, json_get_string(record_state(entry), "bars") ?: "", error);
+    Bars *fresh = feed->held ? follow(feed, entry, error) : NULL;
+    if (!fresh)
+        return false;
+    drop_warnings(feed->warnings, "rewritten_bars");
+    if (fresh->time[0] > last_time(feed->held))
+        warnings_add(feed->warnings, "missed_bars",
+                     "the data no longer reaches back to the last tick, so bars may be missing\n"
+                     "tick more often, or keep more rows in the file");
+    if (!(feed->bars = growing_join(feed->held, fresh, error)))
+        return false;
+    feed->sha256 = snapshot_hash(feed->bars);
+    return check_not_shorter(feed, entry, error);
+}
+
+/* By when bars came, and not by their dates: only a feed that has stopped is stale. */
+static void check_freshness(const Feed *feed, Draft *draft)
+{
+    json_t *entry = draft->entry, *state = record_state(entry);
+    gint64 now = g_get_real_time() / G_USEC_PER_SEC;
+    gint64 arrived = json_get_integer(state, "arrived");
+    gint64 patience = json_get_integer(entry, "stale_after_seconds")
+                          ?: rhythm_longest_wait(feed->bars) / NANOSECONDS_PER_SECOND;
+    if (last_time(feed->bars) > last_time(feed->held)) {
+        json_object_set_new(state, "arrived", json_integer(now));
+        json_object_set_new(entry, "stale", json_null());
+    } else if (now - arrived > patience && !json_is_object(json_object_get(entry, "stale"))) {
+        g_autofree char *period = period_format(patience),
+                        *last = bar_time_describe(last_time(feed->bars)),
+                        *key = g_strdup_printf("%" G_GINT64_FORMAT, arrived);
+        g_autofree char *message =
+            g_strdup_printf("no new bar has come for more than %s; the last is %s", period, last);
+        json_object_set_new(entry, "stale",
+                            json_pack("{s:o, s:s}", "since", run_time_now(), "message", message));
+        json_array_append_new(
+            draft->events,
+            event_new(entry, "stale", key, message,
+                      json_pack("{s:o}", "last_bar", forward_time(last_time(feed->bars)))));
+    }
+}
+
+bool feed_read(Feed *feed, const Run *run, Draft *draft, GError **error)
+{
+    feed->warnings = warnings_new();
+    if (!read_bars(feed, run, draft->entry, error))
+        return false;
+    check_freshness(feed, draft);
+    return true;
+}
+
+void feed_clear(Feed *feed)
+{
+    g_clear_pointer(&feed->held, bars_free);
+    g_clear_pointer(&feed->bars, bars_free);
+    json_decref(feed->warnings);
+    g_free(feed->sha256);
+}
