@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "cli/advance.h"
 #include "cli/backtest_options.h"
 #include "cli/batch_view.h"
@@ -6,6 +5,7 @@
 #include "cli/data_options.h"
 #include "cli/review.h"
 #include "pipeline/batch/batch.h"
+#include "pipeline/settings.h"
 
 #define DEFAULT_JOBS 4
 
@@ -40,12 +40,12 @@ static void catch_interruptions(void)
 
 static bool read_numbers(BatchOptions *options, GError **error)
 {
-    double count = DEFAULT_JOBS, tokens = 0;
-    if ((jobs && !text_to_number(jobs, "--jobs", 1, MOST_JOBS, &count, error)) ||
-        (budget && !text_to_number(budget, "--budget", 0, 1e15, &tokens, error)))
+    gint64 count = DEFAULT_JOBS;
+    options->budget = G_MAXINT64;
+    if (!settings_read_count(jobs, "--jobs", 1, MOST_JOBS, &count, error) ||
+        !settings_read_count(budget, "--budget", 0, LARGEST_COUNT, &options->budget, error))
         return false;
     options->jobs = (int)count;
-    options->budget = budget ? (gint64)tokens : G_MAXINT64;
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "cli/figures.h"
 #include "cli/output.h"
 #include "pipeline/listing.h"
+#include "pipeline/settings.h"
 #include "results/standing.h"
 
 #define START "%-8s  %-16s  "
@@ -101,8 +102,8 @@ static int list_main(GStrv arguments, GError **error)
 {
     const GOptionEntry *const groups[] = {OPTIONS, NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 0, 0, error);
-    double limit = -1;
-    if (!words || (limit_text && !text_to_number(limit_text, "--limit", 1, 1e9, &limit, error)))
+    gint64 limit = -1;
+    if (!words || !settings_read_count(limit_text, "--limit", 1, 1000000000, &limit, error))
         return ERROR_INPUT;
     listing.limit = (int)limit;
     g_autoptr(json_t) runs = listing_find(&listing, error);

@@ -1,9 +1,9 @@
 #include <stdio.h>
 
-#include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "execute/remote/settings.h"
+#include "pipeline/settings.h"
 #include "web/logbook.h"
 #include "web/service.h"
 #include "web/work/tasks.h"
@@ -48,14 +48,15 @@ static int serve_main(GStrv arguments, GError **error)
 {
     g_auto(GStrv) words =
         command_parse(arguments, (const GOptionEntry *[]){OPTIONS, NULL}, 0, 0, error);
+    if (!words)
+        return ERROR_INPUT;
     remote_be_patient(logbook_error);
-    if (words && is_task)
+    if (is_task)
         return task_main();
     int fewest = remote_is_set() ? FEWEST_WITH_A_FLEET : FEWEST_WORKERS;
-    double count = CLAMP((int)g_get_num_processors(), fewest, MOST_WORKERS);
-    return words && remote_check_way(error) &&
-                   (!workers ||
-                    text_to_number(workers, "--workers", 0, MOST_WORKERS, &count, error)) &&
+    gint64 count = CLAMP((int)g_get_num_processors(), fewest, MOST_WORKERS);
+    return remote_check_way(error) &&
+                   settings_read_count(workers, "--workers", 0, MOST_WORKERS, &count, error) &&
                    service_run(&site, (int)count, announce, error)
                ? 0
                : ERROR_INPUT;

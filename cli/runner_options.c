@@ -1,7 +1,7 @@
 #include "cli/runner_options.h"
 
-#include "base/text.h"
 #include "execute/python.h"
+#include "pipeline/settings.h"
 #include "web/logbook.h"
 
 static char *slots, *name;
@@ -15,8 +15,8 @@ const GOptionEntry RUNNER_OPTIONS[] = {
 
 bool runner_options_read(RunnerOptions *options, GError **error)
 {
-    double count = MIN(g_get_num_processors(), MOST_LANES);
-    if (slots && !text_to_number(slots, "--slots", 1, MOST_LANES, &count, error))
+    gint64 count = MIN(g_get_num_processors(), MOST_LANES);
+    if (!settings_read_count(slots, "--slots", 1, MOST_LANES, &count, error))
         return false;
     *options = (RunnerOptions){name && *name ? name : NULL, (int)count, logbook_write};
     return true;

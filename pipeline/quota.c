@@ -4,9 +4,8 @@
 #include "base/text.h"
 #include "pipeline/account.h"
 #include "pipeline/activity.h"
+#include "pipeline/settings.h"
 #include "results/store.h"
-
-#define HIGHEST_LIMIT 1e15
 
 G_DEFINE_QUARK(quota_error, quota_error)
 
@@ -37,12 +36,12 @@ static bool parse_setting(const char *text, json_t *limits, GError **error)
     for (Quota quota = 0; quota < QUOTA_COUNT && halves[0] && halves[1]; quota++) {
         if (!g_str_equal(halves[0], QUOTAS[quota].name))
             continue;
-        double value = 0;
+        gint64 value = 0;
         bool is_default = g_str_equal(halves[1], "default");
-        if (!is_default && !text_to_number(halves[1], halves[0], 0, HIGHEST_LIMIT, &value, error))
+        if (!is_default &&
+            !settings_read_count(halves[1], halves[0], 0, LARGEST_COUNT, &value, error))
             return false;
-        json_object_set_new(limits, halves[0],
-                            is_default ? json_null() : json_integer((json_int_t)value));
+        json_object_set_new(limits, halves[0], is_default ? json_null() : json_integer(value));
         return true;
     }
     return refuse_setting(text, error);

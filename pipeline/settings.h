@@ -1,14 +1,12 @@
 /* The limits on how a run may be asked for, at a terminal or over HTTP. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/error.h"
 
 /* Each is the least, then the most. */
 #define CASH_RANGE 0.01, 1e15
-#define COMMISSION_RANGE                                                                           \
-    -0.1, 0.0999 /* NOLINT(bugprone-macro-parentheses): the library's range                        \
-                  */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define COMMISSION_RANGE -0.1, 0.0999 /* the library's range */
 #define SPREAD_RANGE 0, 0.1
 #define MARGIN_RANGE 0.001, 1
 
@@ -17,9 +15,12 @@
 #define LONGEST_IDENTIFIER 200
 #define MOST_REPAIRS 20
 
+/* For a count with no limit of its own. A double holds every whole number up to it. */
+#define LARGEST_COUNT G_GINT64_CONSTANT(1000000000000000)
+
 /* Whether `text` could name a class or a parameter. */
-static inline bool settings_is_name(const char *text)
-{
-    return g_utf8_validate(text, -1, NULL) &&
-           g_regex_match_simple("^\\w{1," G_STRINGIFY(LONGEST_IDENTIFIER) "}\\z", text, 0, 0);
-}
+bool settings_is_name(const char *text);
+
+/* As text_to_number(), for a whole number. If `text` is NULL, `*count` keeps its default. */
+bool settings_read_count(const char *text, const char *name, gint64 fewest, gint64 most,
+                         gint64 *count, GError **error);

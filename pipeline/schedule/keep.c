@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "pipeline/names.h"
 #include "pipeline/schedule/record.h"
+#include "pipeline/settings.h"
 
 #define DEFAULT_RESULTS 50
 #define MOST_RESULTS 1000
@@ -18,8 +19,9 @@ static json_t *kept_by(const json_t *entry)
 
 bool keep_result(json_t *entry, const json_t *result, gsize bytes, GError **error)
 {
-    double most = DEFAULT_RESULTS;
-    if (!config_get_number("RBI_SCHEDULE_KEEP", 1, MOST_RESULTS, &most, error))
+    gint64 most = DEFAULT_RESULTS;
+    if (!settings_read_count(config_get("RBI_SCHEDULE_KEEP"), "RBI_SCHEDULE_KEEP", 1, MOST_RESULTS,
+                             &most, error))
         return false;
     json_t *kept = kept_by(entry);
     json_array_append_new(

@@ -118,6 +118,24 @@ def test_bad_usage_is_one_json_document_and_leaves_no_run(rbi, arguments, words)
     assert not list(rbi.home.glob("runs/*"))
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "run --text x --repairs 0.5",
+        "batch . --budget 0.5",
+        "batch . --jobs 1.5",
+        "list --limit 1.5",
+        "schedule add last --result 1.5",
+        "account log local --limit 1.5",
+        "account set local concurrent_runs=0.5",
+        "serve --workers 0.5",
+        "worker --slots 1.5",
+    ],
+)
+def test_a_count_is_not_rounded(rbi, arguments):
+    assert rbi.error(*arguments.split(), expect=2).endswith('.5"\ngive a whole number')
+
+
 def test_every_command_has_help(rbi):
     listing = rbi("--help", expect=0).stdout.split("\n\n")[2]
     commands = [line.split()[0] for line in listing.splitlines()]
