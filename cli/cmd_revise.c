@@ -25,6 +25,7 @@ const Command cmd_revise = {
     .usage = "RUN \"WORDS\" [OPTION...]",
     .summary = "Have the model change a run's strategy, as a new linked run",
     .details = "Example:\n  rbi revise last \"use a 2% stop\"\n\n"
+               "WORDS may be - for standard input.\n"
                "Each revision is one more trial, so its verdict is a little stricter.\n",
     .main = revise_main,
 };

@@ -17,7 +17,7 @@ typedef struct {
 
     int repairs; /* -1 for the default, which is none unless a model wrote the code */
 
-    /* Makes it a revision: the source is the change, and the request the changes. */
+    /* Makes it a revision: the source is the change, as text, and the request the changes. */
     const Run *parent;
 
     /* Set by the service, after account_enter(). The run then enters the store with its job, by

@@ -19,7 +19,7 @@ typedef struct {
     Warnings *warnings;
     Received *received; /* NULL for a remote source, which the ingest stage fetches */
     GBytes *code;
-    char *response;
+    char *response, *words; /* a saved answer; a revision's change */
 } Inputs;
 
 static void inputs_clear(Inputs *inputs)
@@ -31,6 +31,7 @@ static void inputs_clear(Inputs *inputs)
     g_clear_pointer(&inputs->received, received_free);
     g_clear_pointer(&inputs->code, g_bytes_unref);
     g_free(inputs->response);
+    g_free(inputs->words);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inputs, inputs_clear)
 
@@ -72,6 +73,15 @@ static bool read_response(Inputs *inputs, const char *path, GError **error)
     return true;
 }
 
+/* From the source as received, since its location may be "-". */
+static bool read_words(Inputs *inputs, const Run *parent, GError **error)
+{
+    if (!inputs->received)
+        return error_set(error, ERROR_INPUT, "the change is a link\nsay it in words");
+    inputs->words = text_decode(inputs->received->bytes, "the change", error);
+    return inputs->words && revision_check(parent, g_strstrip(inputs->words), error);
+}
+
 bool submission_check_settings(GError **error)
 {
     Limits limits;
@@ -80,13 +90,11 @@ bool submission_check_settings(GError **error)
 
 static bool read_inputs(Inputs *inputs, const Submission *submission, GError **error)
 {
-    const char *words = json_get_string(submission->source, "location");
-    if (!submission_check_settings(error) ||
-        (submission->parent && !revision_check(submission->parent, words, error)))
+    if (!submission_check_settings(error))
         return false;
     bool has_source = submission->code_path ? read_code(inputs, submission->code_path, error)
                                             : read_source(inputs, submission->source, error);
-    if (!has_source ||
+    if (!has_source || (submission->parent && !read_words(inputs, submission->parent, error)) ||
         (submission->response_path && !read_response(inputs, submission->response_path, error)))
         return false;
     /* A revision may rename its parent's parameters, or be about their very values. */
@@ -114,9 +122,9 @@ static bool store_inputs(Run *run, const Inputs *inputs, const Submission *submi
     int by_default = inputs->code || inputs->response ? 0 : DEFAULT_REPAIRS;
     run_set(run, "repairs",
             json_integer(submission->repairs < 0 ? by_default : submission->repairs));
-    const char *words = json_get_string(submission->source, "location");
     return (!inputs->received || source_store(run, inputs->received, error)) &&
-           (!submission->parent || revision_inherit(run, submission->parent, words, error)) &&
+           (!submission->parent ||
+            revision_inherit(run, submission->parent, inputs->words, error)) &&
            (!inputs->response || run_write_text(run, FILE_RESPONSE, inputs->response, error)) &&
            (!inputs->code || attempt_add(run, "file", inputs->code, error));
 }

@@ -116,6 +116,13 @@ def test_revise_makes_a_linked_run_from_the_users_words(rbi, model):
     assert rbi.json("show", parent["run"]) == parent
 
 
+def test_a_revisions_words_may_come_from_standard_input(rbi, model):
+    rbi("run", "--code", rbi.write("s.py", SMA_CROSS), expect=4)
+    assert "longer than the limit" in rbi.error("revise", "last", "-", stdin="no " * 2000, expect=2)
+    rbi("revise", "last", "-", stdin="use a 2% stop\n", expect=4)
+    assert "use a 2% stop" in model.prompts[0]
+
+
 def test_quotes_are_checked_shown_and_kept_from_the_code_request(rbi, model):
     entry = [
         {"rule": "Long on the cross", "quote": "when the 10-day average crosses above"},
