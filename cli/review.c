@@ -83,9 +83,10 @@ void review_show(const json_t *dossier)
 /* Returns the first letter of one of `answers`, or 'q' at the end of the input. */
 static char ask(const char *prompt, const char *const *answers)
 {
-    for (char line[64];;) {
+    g_autofree char *line = NULL;
+    for (size_t size = 0;;) {
         fputs(prompt, stderr);
-        if (!fgets(line, sizeof line, stdin)) {
+        if (getline(&line, &size, stdin) < 0) {
             fputc('\n', stderr);
             return 'q';
         }

@@ -36,7 +36,8 @@ def test_a_terminal_shows_the_spec_and_the_whole_code_then_asks(rbi, model):
 
 
 @pytest.mark.parametrize(
-    ("typed", "decision"), [(b"n\n", "declined"), (b"\n", "declined"), (b"\4", None)]
+    ("typed", "decision"),
+    [(b"n\n", "declined"), (b"\n", "declined"), (b"\4", None), (b"x" * 63 + b"y\n\4", None)],
 )
 def test_anything_but_yes_runs_nothing(rbi, typed, decision):
     code, _, run = on_a_terminal(rbi, typed, "run", "--code", rbi.write("s.py", BUY_ONCE))
