@@ -52,6 +52,12 @@ static json_int_t newest_result(const json_t *document)
     return json_get_integer(document_latest_backtest(document), "number");
 }
 
+void advance_note_disk(const Run *run, GError **error)
+{
+    if (run_get(run, "account"))
+        disk_note_run(run, *error ? NULL : error);
+}
+
 int advance_and_print(Run *run, const Approver *approver)
 {
     g_autoptr(json_t) before = run_document(run);
@@ -61,9 +67,7 @@ int advance_and_print(Run *run, const Approver *approver)
 
     g_autoptr(GError) error = NULL;
     pipeline_advance(run, approver, &error);
-    /* The service removes an account's snapshots that none of its runs has noted. */
-    if (run_get(run, "account"))
-        disk_note_run(run, error ? NULL : &error);
+    advance_note_disk(run, &error);
     g_autoptr(json_t) document = run_document(run);
     bool has_news = error || newest_result(document) > known;
     if (output_is_json())

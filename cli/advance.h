@@ -1,4 +1,4 @@
-/* Takes a run as far as it will go, and prints it. Shared by run, approve, resume and rerun. */
+/* Takes a run as far as it will go, and prints it. For the commands that work on one. */
 #pragma once
 
 #include "pipeline/pipeline.h"
@@ -14,6 +14,10 @@ bool advance_read_flags(bool *approves, int *most_repairs, GError **error);
 
 /* The policy under --approve, else a review on a terminal, else NULL. */
 const Approver *default_approver(void);
+
+/* Call it after any work on a run: the service removes an account's snapshots that none of its runs
+ * has noted. An error that is set already stands. */
+void advance_note_disk(const Run *run, GError **error);
 
 /* Returns the exit status. */
 int advance_and_print(Run *run, const Approver *approver);

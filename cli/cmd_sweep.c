@@ -54,6 +54,7 @@ static int sweep_and_print(Run *run, json_t *axes, const Approver *approver)
     g_autoptr(json_t) sweep = pipeline_advance(run, approver, &error)
                                   ? pipeline_sweep(run, axes, approver, &error)
                                   : NULL;
+    advance_note_disk(run, &error);
     if (output_is_json()) {
         print_json(run, sweep, error);
     } else if (sweep) {

@@ -1,14 +1,12 @@
 #include "pipeline/disk.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "base/paths.h"
 #include "market/names.h"
 #include "market/snapshot.h"
 #include "pipeline/account.h"
-#include "pipeline/document.h"
+#include "pipeline/names.h"
 #include "results/store.h"
 
 /* In blocks, so that many small files are not free. */
@@ -33,26 +31,26 @@ bool disk_note_data(const char *account, GError **error)
                         json_pack("{s:s, s:I}", "account", account, "bytes", measure(path)), error);
 }
 
-static void collect(json_t *hashes, const json_t *entries, const char *key)
+/* Those of a result that a repair replaced too, since provenance checks it. A schedule's bars are
+ * in the run itself. */
+static json_t *list_snapshots(const Run *run)
 {
-    for (gsize i = 0; i < json_array_size(entries); i++)
-        json_array_append(hashes, json_object_get(json_array_get(entries, i), key));
+    json_t *hashes = json_array(), *plan;
+    gsize i;
+    json_array_foreach (run_get(run, "backtests"), i, plan) {
+        g_autoptr(json_t) result = run_read_json(run, result_file(i + 1, FILE_RESULT).path, NULL);
+        json_array_append(hashes, json_object_get(plan, "data_sha256"));
+        json_array_append(hashes, json_object_get(result, "tested_sha256"));
+    }
+    return hashes;
 }
 
 bool disk_note_run(const Run *run, GError **error)
 {
-    g_autoptr(json_t) document = run_document(run);
-    json_t *snapshots = json_array();
-    collect(snapshots, run_get(run, "backtests"), "data_sha256");
-    gsize i;
-    json_t *result;
-    json_array_foreach (json_object_get(document, "results"), i, result)
-        if (!json_object_get(result, "schedule")) /* whose bars are in the run */
-            json_array_append(snapshots, json_object_get(result, "tested_sha256"));
     return store_change(QUERY(usage, "note-run"),
                         json_pack("{s:s, s:s, s:I, s:o}", "run", run->id, "account",
                                   account_of_run(run), "bytes", measure(run->dir), "snapshots",
-                                  snapshots),
+                                  list_snapshots(run)),
                         error) &&
            disk_note_data(account_of_run(run), error);
 }

@@ -1,0 +1,66 @@
+/* What others conclude from a run's directory, in states that need no sandbox to reach. */
+#include "tests/support/unit.h"
+
+#include "base/file.h"
+#include "pipeline/disk.h"
+#include "pipeline/names.h"
+#include "pipeline/pipeline.h"
+#include "results/store.h"
+
+#define CODE                                                                                       \
+    "from backtesting import Strategy\nclass Hold(Strategy):\n    def init(self): pass\n    def "  \
+    "next(self): self.buy()\n"
+
+static char *home;
+
+static int make_home(void **state G_GNUC_UNUSED)
+{
+    home = g_dir_make_tmp("rbi-test-XXXXXX", NULL);
+    return !g_setenv("RBI_HOME", home, TRUE);
+}
+
+static int remove_home(void **state G_GNUC_UNUSED)
+{
+    file_remove_tree(home, NULL);
+    g_free(home);
+    return 0;
+}
+
+/* It has two plans, and has stopped at the gate or after it. */
+static Run *new_run(const char *code)
+{
+    g_autofree char *path = g_build_filename(home, "s.py", NULL);
+    assert_true(file_write(path, code, strlen(code), NULL));
+    g_autoptr(json_t) request = json_object(), plans = json_pack("[{s:s}, {s:s}]", "data_sha256",
+                                                                 "given", "data_sha256", "given");
+    Run *run =
+        pipeline_submit(&(Submission){.code_path = path, .request = request, .plans = plans}, NULL);
+    assert_non_null(run);
+    assert_false(pipeline_advance(run, NULL, NULL));
+    return run;
+}
+
+TEST(the_own_bars_of_a_result_that_a_repair_replaced_are_kept)
+{
+    g_autoptr(Run) run = new_run(CODE);
+    json_array_append_new(run_get(run, "attempts"), json_pack("{s:s}", "origin", "repair"));
+    const char *const results[] = {"{\"tested_sha256\": \"own\"}", "{}"};
+    for (gsize i = 0; i < G_N_ELEMENTS(results); i++) {
+        json_object_set_new(json_array_get(run_get(run, "backtests"), i), "attempt",
+                            json_integer((json_int_t)i + 1));
+        assert_true(run_write_text(run, result_file(i + 1, FILE_RESULT).path, results[i], NULL));
+    }
+    assert_true(disk_note_run(run, NULL));
+    g_autoptr(GPtrArray) noted =
+        store_texts("SELECT sha256 FROM run_snapshots ORDER BY sha256", NULL, NULL);
+    assert_int_equal(noted->len, 2);
+    assert_string_equal(noted->pdata[1], "own");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_own_bars_of_a_result_that_a_repair_replaced_are_kept),
+    };
+    return cmocka_run_group_tests(tests, make_home, remove_home);
+}
