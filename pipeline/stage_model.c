@@ -19,7 +19,7 @@ static bool store_spec(Run *run, const Spec *spec, GError **error)
     if (spec->refusal)
         return error_set(error, ERROR_INPUT,
                          "the source has no strategy that one instrument's bars can test: %s\n"
-                         "use a source with entry and exit rules, or state them with --text",
+                         "use a source with entry and exit rules, or state them as text",
                          spec->refusal);
     log_step("research", "spec: %s", json_get_string(spec->form, "name") ?: "unnamed");
     return run_write_text(run, FILE_SPEC, spec->text, error);

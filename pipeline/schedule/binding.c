@@ -11,9 +11,11 @@ static bool is_on(const json_t *result, const char *spec)
     return g_strcmp0(json_get_string(result, "data"), spec) == 0;
 }
 
+/* Code that is declined through the service leaves its run "rejected" too. */
 static bool check_approved(const Run *run, GError **error)
 {
-    if (g_strcmp0(json_get_string(run->manifest, "status"), "rejected") == 0)
+    if (g_strcmp0(json_get_string(run->manifest, "status"), "rejected") == 0 &&
+        g_strcmp0(json_get_string(run_get(run, "error"), "stage"), "approve") != 0)
         return error_set(error, ERROR_REJECTED,
                          "the gate rejected the code of run %s\ncorrect it, and run: rbi resume %s",
                          run->id, run->id);

@@ -5,6 +5,8 @@
 #include "pipeline/disk.h"
 #include "pipeline/names.h"
 #include "pipeline/pipeline.h"
+#include "pipeline/review.h"
+#include "pipeline/schedule/binding.h"
 #include "results/store.h"
 
 #define CODE                                                                                       \
@@ -57,10 +59,22 @@ TEST(the_own_bars_of_a_result_that_a_repair_replaced_are_kept)
     assert_string_equal(noted->pdata[1], "own");
 }
 
+TEST(a_schedule_tells_declined_code_from_code_that_the_gate_rejected)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) declined = new_run(CODE), rejected = new_run("import socket\n" CODE);
+    assert_true(review_decide(declined, DECISION_DECLINED, "review", "alice", NULL));
+    assert_null(binding_choose(declined, NULL, 0, NULL, &error));
+    assert_error(error, ERROR_APPROVAL, "is not approved");
+    assert_null(binding_choose(rejected, NULL, 0, NULL, &error));
+    assert_error(error, ERROR_REJECTED, "the gate rejected");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_own_bars_of_a_result_that_a_repair_replaced_are_kept),
+        cmocka_unit_test(a_schedule_tells_declined_code_from_code_that_the_gate_rejected),
     };
     return cmocka_run_group_tests(tests, make_home, remove_home);
 }
