@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "pipeline/listing.h"
 #include "pipeline/settings.h"
+#include "results/judgement.h"
 #include "results/standing.h"
 
 #define START "%-8s  %-16s  "
@@ -53,9 +54,9 @@ static char *describe_state(const json_t *run, const Standing *standing)
 
 static Style style_of(const Standing *standing)
 {
-    if (g_strcmp0(standing->grade, "invalid") == 0)
+    if (g_strcmp0(standing->grade, GRADE_INVALID) == 0)
         return STYLE_BAD;
-    return g_strcmp0(standing->grade, "worth_watching") == 0 ? STYLE_GOOD : STYLE_DIM;
+    return g_strcmp0(standing->grade, GRADE_WORTH_WATCHING) == 0 ? STYLE_GOOD : STYLE_DIM;
 }
 
 static void print_names(const json_t *run, const json_t *result)

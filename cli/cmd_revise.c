@@ -21,7 +21,7 @@ static int revise_main(GStrv arguments, GError **error)
 
 const Command cmd_revise = {
     .name = "revise",
-    .rank = 45,
+    .rank = 46,
     .usage = "RUN \"WORDS\" [OPTION...]",
     .summary = "Have the model change a run's strategy, as a new linked run",
     .details = "Example:\n  rbi revise last \"use a 2% stop\"\n\n"

@@ -77,7 +77,7 @@ static int sweep_main(GStrv arguments, GError **error)
 
 const Command cmd_sweep = {
     .name = "sweep",
-    .rank = 45,
+    .rank = 47,
     .usage = "RUN --param NAME=A:B:STEP... [OPTION...]",
     .summary = "Pick parameters on earlier bars, and judge them on later ones",
     .details = "  rbi sweep last --param fast=5:30:5 --param slow=20,50,100\n\n"

@@ -46,7 +46,7 @@ static int verify_main(GStrv arguments, GError **error)
 
 const Command cmd_verify = {
     .name = "verify",
-    .rank = 80,
+    .rank = 81,
     .usage = "FILE",
     .summary = "Check a strategy's code without running it",
     .details = "FILE may be - for standard input. Exits 0 if the gate passes it, and 3 if not.\n",

@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *name;
-    int rank;            /* its place in the help */
+    int rank;            /* its place in the help; no two are equal */
     const char *usage;   /* what follows "rbi NAME" */
     const char *summary; /* one line */
     const char *details; /* examples and notes for its own help; may be NULL */
@@ -22,8 +22,7 @@ const Command *command_find(const char *name);
 /* Returns the commands in the order of the help, and then NULL. */
 const Command *const *commands_all(void);
 
-/* Returns the GOptionEntry of each flag that the command's help lists. Free with g_array_unref().
- */
+/* Returns the GOptionEntry of each flag in the command's help. Free with g_array_unref(). */
 GArray *command_options(const Command *command);
 
 /* Prints `rbi --help`. */

@@ -5,5 +5,6 @@
 
 extern const GOptionEntry DATA_OPTIONS[];
 
-/* Returns the parsed flags as market_load() takes them; an empty object if none was given. */
+/* Returns the parsed flags as market_load() takes them; an empty object if none was given. Free
+ * with json_decref(). */
 json_t *data_options_to_json(void);

@@ -1,4 +1,4 @@
-/* The only way to the terminal. All text is cleaned on its way, so it stays text. */
+/* What commands print. All text is cleaned on its way, so it stays text. */
 #pragma once
 
 #include "base/warnings.h"

@@ -1,4 +1,5 @@
-/* The service's accounts. Each has its own runs, data and limits. */
+/* The service's accounts. Each has its own runs, data and limits. The caller frees the JSON that it
+ * gets. */
 #pragma once
 
 #include "pipeline/quota.h"

@@ -1,4 +1,5 @@
-/* The record of sign-ins, decisions on code, and changes to accounts. */
+/* The record of sign-ins, decisions on code, and changes to accounts. The caller frees the JSON
+ * that it gets. */
 #pragma once
 
 #include "base/json.h"

@@ -1,4 +1,4 @@
-/* A copy of RBI_HOME, made while it is in use. */
+/* A copy of RBI_HOME, made while it is in use. The caller frees the JSON that it gets. */
 #pragma once
 
 #include "base/json.h"

@@ -1,4 +1,5 @@
-/* From a user's file to the bytes that would run, and the verdict on them. */
+/* From a user's file to the bytes that would run, and the verdict on them. The caller frees the
+ * bytes that it gets. */
 #pragma once
 
 #include "base/warnings.h"

@@ -1,4 +1,4 @@
-/* Tries each part of rbi for real. No network is used. */
+/* Tries each part of rbi for real. No network is used. The caller frees the JSON that it gets. */
 #pragma once
 
 #include "base/json.h"

@@ -1,4 +1,4 @@
-/* Runs in forms that other programs read. A NUL follows the bytes of each. */
+/* Runs in forms that other programs read. The caller frees the bytes, which a NUL follows. */
 #pragma once
 
 #include "pipeline/run.h"

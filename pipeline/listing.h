@@ -1,4 +1,4 @@
-/* The runs, filtered and sorted. */
+/* The runs, filtered and sorted. The caller frees the JSON that it gets. */
 #pragma once
 
 #include "results/pages.h"

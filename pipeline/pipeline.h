@@ -1,5 +1,4 @@
-/* The way of a run, for any front end. The caller frees each Run and each JSON value that it gets.
- */
+/* The way of a run, for any front end. The caller frees each Run and JSON value that it gets. */
 #pragma once
 
 #include "pipeline/run.h"

@@ -1,4 +1,5 @@
-/* The chain from a run's source to its results, with every hash checked. */
+/* The chain from a run's source to its results, with every hash checked. The caller frees the JSON
+ * that it gets. */
 #pragma once
 
 #include "pipeline/run.h"

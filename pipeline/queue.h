@@ -1,5 +1,6 @@
 /* The durable queue. A run has at most one job, which stays in the store until its work is done.
- * Work may be started again after a crash, and then does only what the run still lacks.
+ * Work may be started again after a crash, and then does only what the run still lacks. The caller
+ * frees the JSON that it gets.
  *
  * A job is {"id", "run", "account", "tries", "work"}, and its work is {"kind": "advance"} or
  * {"kind": "sweep", "axes": [...], "earlier_sweeps": N}. */

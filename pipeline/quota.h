@@ -1,4 +1,5 @@
-/* An account's limits, and its use of them. Both are in the store, so they outlast a restart. */
+/* An account's limits, and its use of them. Both are in the store, so they outlast a restart. The
+ * caller frees the JSON that it gets. */
 #pragma once
 
 #include "base/json.h"

@@ -1,4 +1,4 @@
-/* Makes the store list every run that is on the disk. */
+/* Makes the store list every run that is on the disk. The caller frees the JSON that it gets. */
 #pragma once
 
 #include "base/json.h"

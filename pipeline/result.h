@@ -12,8 +12,7 @@ json_t *result_build(const json_t *plan, const BacktestJob *job, const Backtest 
 /* Sets its "trials", and the "verdict" that allows for so many. */
 void result_judge(json_t *result, json_int_t trials);
 
-/* A file beside FILE_RESULT. `make` gets the bars that were tested, and its caller frees the bytes.
- */
+/* A file beside FILE_RESULT. `make` gets the tested bars. Its caller frees the bytes. */
 typedef struct {
     const char *name;
     GBytes *(*make)(const Bars *bars, const Backtest *backtest);

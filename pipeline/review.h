@@ -1,5 +1,5 @@
 /* Approval for a front end that does not wait: the code is shown in one call, and decided in
- * another. */
+ * another. The caller frees the JSON that it gets. */
 #pragma once
 
 #include "pipeline/pipeline.h"

@@ -7,10 +7,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "ingest/limits.h"
 #include "pipeline/batch/line.h"
+
+#define LARGEST_LIST (8 * MIB)
+#define MOST_SOURCES 10000
 
 /* A writer may close its file between two parts. */
 #define QUIET_US (2 * G_USEC_PER_SEC)

@@ -1,11 +1,7 @@
 /* A batch's list or folder, read once or again and again. */
 #pragma once
 
-#include "base/file.h"
 #include "base/json.h"
-
-#define LARGEST_LIST (8 * MIB)
-#define MOST_SOURCES 10000
 
 typedef struct Reader Reader;
 

@@ -1,4 +1,5 @@
-/* The bars on which someone who follows a strategy would have had something to do. */
+/* The bars on which someone who follows a strategy would have had something to do. The caller frees
+ * the JSON that it gets. */
 #pragma once
 
 #include "base/warnings.h"

@@ -1,5 +1,5 @@
 /* What a schedule has to tell: {"id", "type", "timestamp", "schedule", "run", "strategy", "source",
- * "summary", "data"}. */
+ * "summary", "data"}. The caller frees the JSON that it gets. */
 #pragma once
 
 #include "base/json.h"

@@ -22,7 +22,8 @@ json_t *record_find(const Run *run, const char *id);
 
 json_t *record_state(const json_t *entry);
 
-/* The entry's file with that role. Returns NULL without an error if it has none yet. */
+/* The entry's file with that role. Returns NULL without an error if it has none yet. The caller
+ * frees what this and the next two return. */
 GBytes *record_read(const Run *run, const json_t *entry, const char *role, GError **error);
 
 /* The same, for JSON. */

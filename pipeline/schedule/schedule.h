@@ -1,6 +1,7 @@
 /* Schedules: approved code, run again whenever its data changes. docs/schedules.md gives the JSON.
  *
- * `account` may be NULL, for any. An ID that names none of its schedules is SCHEDULE_NOT_FOUND. */
+ * `account` may be NULL, for any. An ID that names none of its schedules is SCHEDULE_NOT_FOUND.
+ * The caller frees the JSON that it gets. */
 #pragma once
 
 #include "pipeline/run.h"

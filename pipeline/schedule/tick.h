@@ -1,4 +1,5 @@
-/* Does what the schedules are due to do. Any number of processes may, at once. */
+/* Does what the schedules are due to do. Any number of processes may, at once. The caller frees the
+ * JSON that it gets. */
 #pragma once
 
 #include "base/json.h"

@@ -63,7 +63,8 @@ static GHmac *start_hmac(const char *secret)
                 : g_hmac_new(G_CHECKSUM_SHA256, (const guchar *)secret, strlen(secret));
 }
 
-char *webhook_sign(const char *secret, const char *id, gint64 timestamp, const char *body)
+/* Returns the value of the webhook-signature header. */
+static char *sign(const char *secret, const char *id, gint64 timestamp, const char *body)
 {
     g_autofree char *content = g_strdup_printf("%s.%" G_GINT64_FORMAT ".%s", id, timestamp, body);
     g_autoptr(GHmac) hmac = start_hmac(secret);
@@ -79,7 +80,7 @@ static HttpResponse *post(const json_t *row, const char *secret, const json_t *e
 {
     const char *id = json_get_string(event, "id"), *body = json_get_string(event, "body");
     gint64 now = g_get_real_time() / G_USEC_PER_SEC;
-    g_autofree char *signature = webhook_sign(secret, id, now, body);
+    g_autofree char *signature = sign(secret, id, now, body);
     g_autofree char *lines =
         g_strdup_printf("Content-Type: application/json\nwebhook-id: %s\n"
                         "webhook-timestamp: %" G_GINT64_FORMAT "\nwebhook-signature: %s",

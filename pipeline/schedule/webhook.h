@@ -6,12 +6,10 @@
 /* Returns the URL's origin, which is all of it that may be shown. Free with g_free(). */
 char *webhook_origin(const char *url, GError **error);
 
-/* Free with g_free(), as below. */
+/* Free with g_free(). */
 char *webhook_new_secret(void);
 
-/* Returns the value of the webhook-signature header. */
-char *webhook_sign(const char *secret, const char *id, gint64 timestamp, const char *body);
-
 /* Sends what is due, oldest first; with `is_forced`, all that waits. `row` is the schedule's, from
- * the store. Returns {"delivered": COUNT}, with "problem" if an event is still undelivered. */
+ * the store. Returns {"delivered": COUNT}, with "problem" if an event is still undelivered, for the
+ * caller to free. */
 json_t *webhook_deliver(const json_t *row, bool is_forced, GError **error);

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "base/file.h"
 #include "pipeline/batch/budget.h"
 #include "pipeline/batch/line.h"
 #include "pipeline/batch/reader.h"
