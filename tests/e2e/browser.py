@@ -1,6 +1,5 @@
 """Headless Chromium, driven over its DevTools pipe."""
 
-import base64
 import fcntl
 import json
 import os
@@ -201,6 +200,3 @@ class Browser:
         expression = f"document.querySelector({json.dumps(selector)})"
         element = self.call("Runtime.evaluate", expression=expression)["result"]
         self.call("DOM.setFileInputFiles", files=[str(path)], objectId=element["objectId"])
-
-    def screenshot(self):
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
