@@ -6,13 +6,13 @@ C_FILES = $(shell find $(wildcard $(FOLDERS) cli tests bench packaging) -name '*
 PYTEST := $(TOOLS)/python -m pytest -q -n auto
 
 # What the tests need, and the build does not.
-TEST_PACKAGES := iproute2 libcmocka-dev openssl redis-tools
+TEST_PACKAGES := iproute2 libcmocka-dev libfaketime openssl redis-tools
 
 # These run only under the sanitizers, so that the suite stays short. They make many backtests, on
 # paths that the other files take through the plain build too.
 SANITIZED_ONLY := approval batch checks commands export repair scripts service_operation sweep
 
-.PHONY: test-programs all-test-programs
+.PHONY: test-programs all-test-programs test-large
 
 test: test-programs
 	@$(MAKE) test-unit
@@ -36,6 +36,10 @@ test-unit: $(UNIT_PROGRAMS:%=%.run)
 test-e2e: all build/sanitized/bin/rbi build/sanitized/test/run-confined build/tools/.installed
 	RBI_TEST_BUILD=build $(PYTEST) tests/e2e $(SANITIZED_ONLY:%=--ignore tests/e2e/test_%.py)
 	RBI_TEST_BUILD=build/sanitized $(PYTEST) tests/e2e
+
+# Opt-in: the limits that take gigabytes or many bars to reach.
+test-large: all build/tools/.installed
+	RBI_TEST_LARGE=1 $(TOOLS)/python -m pytest -q tests/e2e/test_bounds*.py -k test_large
 
 # Opt-in; tests/e2e/test_llama.py names its two settings.
 test-llama: all build/tools/.installed

@@ -1,12 +1,25 @@
 """The table in docs/limits.md, from which the tests of limits take their values."""
 
+import contextlib
+import json
+import os
 import re
+import select
+import socket
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 import pytest
+from clock import tidy_after
 from product import IS_SANITIZED, ROOT
 
 PLAIN_ONLY = pytest.mark.skipif(IS_SANITIZED, reason="it only repeats a comparison")
+LARGE = pytest.mark.skipif(not os.environ.get("RBI_TEST_LARGE"), reason="make test-large runs it")
+
+DONE, FAILED, BAD_INPUT, REJECTED, AWAITING, UNAVAILABLE = range(6)
+
+HEADER = "Date,Open,High,Low,Close,Volume"
+BARS = ["2024-01-02,1,2,1,2,5", "2024-01-03,1,2,1,2,5"]
 
 SCALES = {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "hour": 3600, "day": 86400}
 
@@ -65,3 +78,41 @@ def assert_explains(message, *words):
     cause, _, step = message.partition("\n")
     assert cause and step, f"no next step: {message}"
     assert all(str(word) in message for word in words), message
+
+
+@contextlib.contextmanager
+def under_way(rbi, *arguments, **options):
+    """The process of a command, which does not outlive the block."""
+    with rbi.start(*arguments, "--json", **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+            tidy_after(process)
+
+
+def failure_of(process, expect):
+    """The message with which a process from `under_way` ends."""
+    stdout, stderr = process.communicate(timeout=60)
+    assert process.returncode == expect, stderr
+    return json.loads(stdout)["error"]["message"]
+
+
+def prices(rbi, rows=(HEADER, *BARS)):
+    return rbi.write("prices.csv", "\n".join(rows) + "\n")
+
+
+def is_refusing(url):
+    """Whether the server has stopped listening."""
+    place = urlsplit(url)
+    with (
+        contextlib.suppress(ConnectionError),
+        socket.create_connection((place.hostname, place.port)),
+    ):
+        return False
+    return True
+
+
+def is_open(connection):
+    """Whether the other end has neither answered nor hung up."""
+    return not select.select([connection], [], [], 0)[0]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from browser import CHROMIUM, Browser
+from clock import Clock
 from confined import ORDINARY_UID, Runner, copy_build
 from engine_pair import Pair
 from model_server import Model
@@ -21,6 +22,14 @@ def model(rbi):
     with Model() as server:
         rbi.env |= server.env
         yield server
+
+
+@pytest.fixture
+def clock(rbi):
+    """The clock that `rbi` reads."""
+    clock = Clock(rbi.folder)
+    rbi.env |= clock.env
+    return clock
 
 
 @pytest.fixture

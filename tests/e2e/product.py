@@ -1,7 +1,9 @@
 """The built program, as the tests call it."""
 
+import contextlib
 import json
 import os
+import sqlite3
 import subprocess
 import time
 from dataclasses import dataclass
@@ -83,6 +85,11 @@ class Rbi:
         """The JSON of an approved run of `code`."""
         path = self.write("mine.py", code)
         return self.json("run", "--code", path, "--approve", *arguments, **options)
+
+    def sql(self, statement, *values):
+        """Runs it on the store, behind rbi's back, and returns its rows."""
+        with contextlib.closing(sqlite3.connect(self.home / "rbi.db", timeout=60)) as store, store:
+            return store.execute(statement, values).fetchall()
 
     def stored_bytes(self):
         return b"".join(path.read_bytes() for path in self.home.rglob("*") if path.is_file())

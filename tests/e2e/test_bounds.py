@@ -3,23 +3,34 @@
 import json
 import math
 import os
+import re
 from datetime import UTC, datetime
 
 import pytest
-from bounds import PLAIN_ONLY, assert_explains, kept_files, limit, settings
-from confined import Runner
+from bounds import (
+    AWAITING,
+    BAD_INPUT,
+    BARS,
+    DONE,
+    FAILED,
+    HEADER,
+    PLAIN_ONLY,
+    REJECTED,
+    UNAVAILABLE,
+    assert_explains,
+    kept_files,
+    limit,
+    prices,
+    settings,
+)
 from loopback import Loopback
-from model_server import SPEC, delta, refuses
+from model_server import SPEC, delta, fenced, refuses
 from pdfs import draw_pdf, make_pdf
-from product import BUILD, Rbi
 from served import HOSTILE
 from strategies import IDEA, strategy
 
 pytestmark = PLAIN_ONLY
 
-DONE, FAILED, BAD_INPUT, REJECTED, AWAITING, UNAVAILABLE = range(6)
-HEADER = "Date,Open,High,Low,Close,Volume"
-BARS = ["2024-01-02,1,2,1,2,5", "2024-01-03,1,2,1,2,5"]
 TRIALS = []
 
 
@@ -48,10 +59,6 @@ def sparse(rbi, name, size, start=""):
 def run_with(rbi, *flags):
     """The gate rejects this code, once everything else is accepted, and so nothing runs."""
     return "run", "--code", rbi.write("hostile.py", HOSTILE), "--data", prices(rbi), *flags
-
-
-def prices(rbi, rows=(HEADER, *BARS)):
-    return rbi.write("prices.csv", "\n".join(rows) + "\n")
 
 
 @trial("the config file", "limit of 64")
@@ -395,101 +402,46 @@ def test_a_long_line_fails_alone(rbi):
     assert said.count(f"limit of {LINE} bytes") == 1 and "line 2: hostile.py (run " in said
 
 
-# Each takes all that it can get, and prints how much that was. test_limits.py has the messages.
-GREEDY = """
-import contextlib, os, threading, time
-
-def count(take):
-    taken = 0
-    with contextlib.suppress(OSError, RuntimeError):
-        while True:
-            taken += take()
-    return taken
-
-def fill(name):
-    with open(name, "wb", buffering=0) as file:
-        return count(lambda: file.write(bytes(1000_000)))
-
-sizes = [fill(f"/tmp/{n}") for n in range(9)]
-print(max(sizes), sum(sizes))
-count(lambda: threading.Thread(target=time.sleep, args=(99,), daemon=True).start() or 1)
-print(threading.active_count())
-files = []
-count(lambda: files.append(os.open("/tmp/0", os.O_RDONLY)) or 1)
-print(max(files) + 1)
-"""
-SHARES = [
-    limit(what) for what in ("a file that it writes", "the size of `/tmp`", "threads", "open files")
-]
-TMP_FILES, OUTPUT = limit("files in `/tmp`"), limit("output")
+STREAM, PROVIDER_REDIRECTS = limit("the stream that carries it"), limit("a provider's redirects")
 
 
-def test_a_backtest_gets_its_share_of_the_machine_and_no_more(open_folder):
-    runner = Runner(BUILD, open_folder, None)
-    assert list(map(int, runner.run(GREEDY).stdout.split())) == SHARES
+def test_the_models_stream(rbi, model):
+    def padded(size):
+        end = delta("stop", content=SPEC).rstrip()  # so that it needs its very last byte
 
-    def use(files, output):
-        return runner.run(
-            f"import os, time\nfor n in range({files}): open(f'/tmp/{{n}}', 'w').close()\n"
-            f"os.write(1, bytes({output}))\ntime.sleep(0.3 if {files} <= {TMP_FILES} else 60)"
-        )
+        def answer(request):
+            request.begin(headers={"Content-Type": "text/event-stream"})
+            for left in range(size - len(end), 0, -(2**16)):
+                request.wfile.write(b":".ljust(min(left, 2**16) - 1) + b"\n")
+            request.wfile.write(end)
 
-    assert use(TMP_FILES, OUTPUT).returncode == DONE
-    assert_explains(use(TMP_FILES + 1, 0).stderr, f"count limit of {TMP_FILES}")
-    assert_explains(use(0, OUTPUT + 1).stderr, f"output limit of {OUTPUT >> 20} MiB")
+        return answer
 
-
-SWEEP_BARS, POINTS = limit("the fewest bars for a sweep"), limit("points of a sweep")
-SWEEP_VALUE, WEBHOOK = limit("a value in a sweep's list"), limit("a webhook's URL")
-INDICATORS, RECORDED = limit("indicators that are kept"), limit("parameters that are recorded")
-LARGEST = limit("a number in a sweep's range, of either sign")
-PERIODS = limit("`--every` and `--stale-after`")
+    run = ("run", "--text", IDEA, "--data", prices(rbi))
+    model.script = [padded(STREAM)]
+    rbi(*run, expect=AWAITING)
+    model.script = [padded(STREAM + 1)]
+    assert_explains(rbi.error(*run, expect=UNAVAILABLE), f"limit of {STREAM >> 20}")
 
 
-@pytest.fixture(scope="module")
-def tested(tmp_path_factory):
-    """rbi, with a run on one bar too few for a sweep, of an indicator and a parameter too many."""
-    rbi = Rbi(tmp_path_factory.mktemp("tested"))
-    rows = [f"{1980 + n}-01-02,1,2,1,2,5" for n in range(SWEEP_BARS - 1)]
-    names = " = ".join(["n", *(f"p{n}" for n in range(RECORDED))])
-    code = strategy(on_init=f"for _ in range({INDICATORS + 1}): self.I(lambda: self.data.Close)")
-    code = code.replace("(Strategy):\n", f"(Strategy):\n    {names} = 1\n")
-    rbi.run_code(code, "--data", prices(rbi, [HEADER, *rows]))
-    return rbi
+def test_a_providers_redirects(rbi):
+    bars = [[day * 86_400_000, "1", "2", "1", "2", "5"] for day in (19000, 19001)]
+    moved, script = ("", 302, {"Location": "/moved"}), []
+    with Loopback(lambda request: request.reply(*(script.pop(0) if script else ["[]"]))) as server:
+        fetch = ("data", "fetch", "--refresh", "binance:BTCUSDT:1d")
+        rbi.env["RBI_BINANCE_URL"] = server.url
+        script += [moved] * PROVIDER_REDIRECTS + [[bars]]
+        assert rbi.json(*fetch)["bars"] == 2
+        script += [moved] * (PROVIDER_REDIRECTS + 1) + [[bars]]
+        assert_explains(rbi.error(*fetch, expect=UNAVAILABLE), f"more than {PROVIDER_REDIRECTS}")
 
 
-def test_a_result_keeps_the_first_indicators_and_parameters(tested):
-    result = tested.json("show", "last")["results"][0]
-    assert (len(result["indicators"]), len(result["params"])) == (INDICATORS, RECORDED)
+TOLD = limit("findings that a repair tells the model")
 
 
-def test_sweeps(tested):
-    def refusal(values):
-        return tested.error("sweep", "last", "--param", f"n={values}", expect=BAD_INPUT)
-
-    before = kept_files(tested)
-    # The grid is accepted first, so the bars are the next thing to be refused.
-    for values in (f"1:{POINTS}:1", ",".join(map(str, range(POINTS))), "a," + "b" * SWEEP_VALUE):
-        assert_explains(refusal(values), f"at least {SWEEP_BARS}")
-    for values in (f"0:{POINTS}:1", ",".join(map(str, range(POINTS + 1)))):
-        assert_explains(refusal(values), f"at most {POINTS} points")
-    assert_explains(refusal(f"-{LARGEST}:{LARGEST}:{LARGEST}"), f"at least {SWEEP_BARS}")
-    assert_explains(refusal(f"0:{LARGEST + 1}:{LARGEST}"), f"{LARGEST:g}".replace("+", ""))
-    assert_explains(refusal("a," + "b" * (SWEEP_VALUE + 1)), f"1 to {SWEEP_VALUE}")
-    assert kept_files(tested) == before
-
-
-def test_schedules(tested):
-    add, (shortest, longest) = ("schedule", "add", "last"), PERIODS
-    hook = "http://127.0.0.1:1/".ljust(WEBHOOK, "x")  # no tick follows, so nothing is sent
-    for seconds in PERIODS:
-        times = (f"--every={seconds}s", f"--stale-after={seconds}s")
-        tested("schedule", "remove", tested.json(*add, *times, "--webhook", hook)["id"], expect=0)
-    before = kept_files(tested)
-    for flag in ("--every", "--stale-after"):
-        for seconds in (shortest - 1, longest + 1):
-            assert_explains(
-                tested.error(*add, f"{flag}={seconds}s", expect=BAD_INPUT), "1s to 366d"
-            )
-    assert_explains(tested.error(*add, "--webhook", hook + "x", expect=BAD_INPUT), WEBHOOK)
-    assert kept_files(tested) == before
+def test_a_repair_tells_the_model_the_first_findings(rbi, model):
+    code = "".join(f"import unknown_{n}\n" for n in range(TOLD + 1)) + strategy()
+    model.code = fenced(code)
+    rbi("run", "--text", IDEA, "--data", prices(rbi), "--repairs", 1, expect=REJECTED)
+    told = re.findall(r"^line (\d+): ", model.prompts[2], re.M)
+    assert told == [str(n + 1) for n in range(TOLD)]

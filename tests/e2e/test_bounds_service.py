@@ -2,11 +2,14 @@
 
 import contextlib
 import json
+import os
+import ssl
 
 import pytest
 from bounds import PLAIN_ONLY, TABLE, assert_explains, limit, settings
+from fleet import make_certificate, namespace
 from served import HOSTILE, PRICES, serving
-from service import API, multipart
+from service import API, Service, multipart
 
 pytestmark = PLAIN_ONLY
 
@@ -148,3 +151,49 @@ def test_a_server_starts_only_within_its_ranges(rbi):
     assert "give PEM files that match" in rbi.error(*tls, expect=2)
     rbi.write("a.pem", "x" * (PEM + 1))
     assert_explains(rbi.error(*tls, expect=2), "limit of 1")
+
+
+FROM_ONE = limit("connections from one address")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can make a network for it")
+def test_connections_from_one_address(rbi):
+    certificate, key = make_certificate(rbi.folder)
+    trust = ssl.create_default_context(cafile=certificate)
+    trust.check_hostname = False
+    flags = ("--tls-cert", certificate, "--tls-key", key, "--url", "https://rbi.test")
+    rbi.env["RBI_SERVE_CLIENT_TIMEOUT"] = "600"
+    service = Service(rbi, *flags, tls=trust)
+
+    def check_health():
+        connection, response = service.anonymous.send("GET", "/healthz", None, {"Host": "rbi.test"})
+        stack.callback(connection.close)
+        return response.read() and response.status
+
+    with namespace(3, rbi.folder) as (address, _), contextlib.ExitStack() as stack:
+        service.listen = f"{address}:8750"
+        stack.enter_context(service)
+        assert {check_health() for _ in range(FROM_ONE)} == {200}
+        with pytest.raises(OSError):
+            check_health()
+
+
+DEATHS, EVENTS = limit("a server's deaths during one job"), limit("a run's events")
+
+
+def test_a_job_that_the_server_died_in_too_often_and_one_with_too_many_events(tmp_path):
+    with serving(tmp_path) as service:
+        client = service.client(concurrent_runs=0)
+        runs = [client.submit(code=HOSTILE) for _ in range(4)]
+        for run, deaths in zip(runs, (DEATHS - 1, DEATHS), strict=False):
+            service.rbi.sql("UPDATE jobs SET tries = ? WHERE run = ?", deaths, run)
+        for run, size in zip(runs[2:], (EVENTS - 1, EVENTS), strict=True):
+            service.rbi.write(f"rbi-home/runs/{run}/.events", "")
+            os.truncate(service.rbi.home / f"runs/{run}/.events", size)
+        service.rbi("account", "set", client.account, "concurrent_runs=2", expect=0)
+
+        ended = [client.wait(run) for run in runs]
+        assert [run["status"] for run in ended] == ["rejected", "failed", "rejected", "rejected"]
+        assert_explains(ended[1]["error"]["message"], f"died {DEATHS} times")
+        journals = [(service.rbi.home / f"runs/{run}/.events").read_bytes() for run in runs[2:]]
+        assert [journal.count(b'{"type"') for journal in journals] == [1, 0]
