@@ -1,4 +1,4 @@
-# build/ has the shape of an install prefix: bin/, lib/rbi/ and share/. See docs/architecture.md.
+# build/ has the shape of an install prefix: bin/ and lib/rbi/. See docs/architecture.md.
 VERSION := 0.1.0
 PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g

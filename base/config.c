@@ -149,3 +149,13 @@ bool config_get_number(const char *name, double minimum, double maximum, double 
     const char *text = config_get(name);
     return !text || text_to_number(text, name, minimum, maximum, value, error);
 }
+
+bool config_get_count(const char *name, double minimum, double maximum, double *value,
+                      GError **error)
+{
+    gint64 count = (gint64)*value;
+    if (!text_to_count(config_get(name), name, (gint64)minimum, (gint64)maximum, &count, error))
+        return false;
+    *value = (double)count;
+    return true;
+}

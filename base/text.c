@@ -114,6 +114,21 @@ bool text_to_number(const char *text, const char *name, double minimum, double m
                      shown, minimum, maximum);
 }
 
+bool text_to_count(const char *text, const char *name, gint64 fewest, gint64 most, gint64 *count,
+                   GError **error)
+{
+    if (!text)
+        return true;
+    double number = 0;
+    if (!text_to_number(text, name, (double)fewest, (double)most, &number, error))
+        return false;
+    g_autofree char *shown = text_excerpt(text, 40);
+    if (number != (double)(gint64)number)
+        return error_set(error, ERROR_INPUT, "%s is \"%s\"\ngive a whole number", name, shown);
+    *count = (gint64)number;
+    return true;
+}
+
 int text_count_breaks(const char *text, gsize length)
 {
     int count = 0;

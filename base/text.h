@@ -24,5 +24,9 @@ char *text_excerpt(const char *text, glong characters);
 bool text_to_number(const char *text, const char *name, double minimum, double maximum,
                     double *value, GError **error);
 
+/* The same for a whole number. If `text` is NULL, `*count` keeps its default. */
+bool text_to_count(const char *text, const char *name, gint64 fewest, gint64 most, gint64 *count,
+                   GError **error);
+
 /* The line breaks in the first `length` bytes. */
 int text_count_breaks(const char *text, gsize length);

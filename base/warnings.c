@@ -14,3 +14,10 @@ void warnings_add(Warnings *warnings, const char *kind, const char *format, ...)
     json_array_append_new(
         warnings, json_pack("{s:s, s:o}", "kind", kind, "message", json_clean_string(message)));
 }
+
+void warnings_remove(Warnings *warnings, const char *kind)
+{
+    for (gsize i = json_array_size(warnings); i-- > 0;)
+        if (g_strcmp0(json_get_string(json_array_get(warnings, i), "kind"), kind) == 0)
+            json_array_remove(warnings, i);
+}

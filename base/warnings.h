@@ -13,3 +13,5 @@ Warnings *warnings_new(void);
 /* `kind` is a fixed snake_case word for scripts. The message is cleaned of terminal controls. */
 void warnings_add(Warnings *warnings, const char *kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+void warnings_remove(Warnings *warnings, const char *kind);

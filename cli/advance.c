@@ -1,6 +1,7 @@
 #include "cli/advance.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/review.h"
@@ -83,7 +84,7 @@ int advance_and_print(Run *run, const Approver *approver)
 bool advance_read_flags(bool *approves, int *most_repairs, GError **error)
 {
     gint64 count = -1;
-    if (!settings_read_count(repairs, "--repairs", 0, MOST_REPAIRS, &count, error))
+    if (!text_to_count(repairs, "--repairs", 0, MOST_REPAIRS, &count, error))
         return false;
     *most_repairs = (int)count;
     *approves = approve;

@@ -1,8 +1,8 @@
+#include "base/text.h"
 #include "cli/actions.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "pipeline/activity.h"
-#include "pipeline/settings.h"
 #include "web/credentials.h"
 
 static char *limit_text;
@@ -64,7 +64,7 @@ static json_t *read_log(GStrv words, GError **error)
 {
     Account account;
     gint64 limit = 100;
-    if (!settings_read_count(limit_text, "--limit", 1, 1000000, &limit, error) ||
+    if (!text_to_count(limit_text, "--limit", 1, 1000000, &limit, error) ||
         !account_find(words[0], &account, error))
         return NULL;
     return json_pack("{s:o}", "activity",

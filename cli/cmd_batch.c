@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/advance.h"
 #include "cli/backtest_options.h"
 #include "cli/batch_view.h"
@@ -42,8 +43,8 @@ static bool read_numbers(BatchOptions *options, GError **error)
 {
     gint64 count = DEFAULT_JOBS;
     options->budget = G_MAXINT64;
-    if (!settings_read_count(jobs, "--jobs", 1, MOST_JOBS, &count, error) ||
-        !settings_read_count(budget, "--budget", 0, LARGEST_COUNT, &options->budget, error))
+    if (!text_to_count(jobs, "--jobs", 1, MOST_JOBS, &count, error) ||
+        !text_to_count(budget, "--budget", 0, LARGEST_COUNT, &options->budget, error))
         return false;
     options->jobs = (int)count;
     return true;

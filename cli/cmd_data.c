@@ -19,8 +19,7 @@ static const GOptionEntry OPTIONS[] = {
 
 static json_t *bar_to_json(const Bars *bars, gsize row)
 {
-    g_autofree char *time = bar_time_format(bars->time[row]);
-    json_t *bar = json_pack("{s:s}", "time", time);
+    json_t *bar = json_pack("{s:o}", "time", bar_time_to_json(bars->time[row]));
     for (guint i = 0; i < STANDARD_COLUMNS; i++) {
         g_autofree char *key = g_ascii_strdown(bars->names[i], -1);
         json_object_set_new(bar, key, json_number_or_null(bars->columns[i][row]));

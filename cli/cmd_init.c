@@ -118,7 +118,7 @@ static char *read_key(const Endpoint *endpoint, GError **error)
                                    : endpoint->needs_key ? "Key, not shown"
                                                          : "Key, not shown [none]",
                                    error);
-    g_autoptr(GBytes) bytes = file_read("-", 64 * KIB, error);
+    g_autoptr(GBytes) bytes = file_read_advising("-", 64 * KIB, "give the key alone", error);
     char *text = bytes ? text_decode(bytes, "the key", error) : NULL;
     return text ? g_strstrip(text) : NULL;
 }

@@ -3,7 +3,6 @@
 #include "cli/figures.h"
 #include "cli/output.h"
 #include "pipeline/listing.h"
-#include "pipeline/settings.h"
 #include "results/judgement.h"
 #include "results/standing.h"
 
@@ -104,7 +103,7 @@ static int list_main(GStrv arguments, GError **error)
     const GOptionEntry *const groups[] = {OPTIONS, NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 0, 0, error);
     gint64 limit = -1;
-    if (!words || !settings_read_count(limit_text, "--limit", 1, 1000000000, &limit, error))
+    if (!words || !text_to_count(limit_text, "--limit", 1, 1000000000, &limit, error))
         return ERROR_INPUT;
     listing.limit = (int)limit;
     g_autoptr(json_t) runs = listing_find(&listing, error);

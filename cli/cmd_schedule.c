@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/actions.h"
 #include "cli/command.h"
 #include "cli/data_options.h"
@@ -7,7 +8,6 @@
 #include "pipeline/pipeline.h"
 #include "pipeline/schedule/schedule.h"
 #include "pipeline/schedule/tick.h"
-#include "pipeline/settings.h"
 
 static char *data, *every, *webhook, *stale_after, *result_text;
 static gboolean is_now;
@@ -30,7 +30,7 @@ static const GOptionEntry OPTIONS[] = {
 static json_t *read_wish(GError **error)
 {
     gint64 number = 0;
-    if (!settings_read_count(result_text, "--result", 1, 1000000000, &number, error))
+    if (!text_to_count(result_text, "--result", 1, 1000000000, &number, error))
         return NULL;
     return json_pack("{s:s*, s:s*, s:s*, s:s*, s:o, s:I}", "data", data, "every", every, "webhook",
                      webhook, "stale_after", stale_after, "data_options", data_options_to_json(),

@@ -1,9 +1,9 @@
 #include <stdio.h>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "execute/remote/settings.h"
-#include "pipeline/settings.h"
 #include "web/logbook.h"
 #include "web/service.h"
 #include "web/work/tasks.h"
@@ -56,7 +56,7 @@ static int serve_main(GStrv arguments, GError **error)
     int fewest = remote_is_set() ? FEWEST_WITH_A_FLEET : FEWEST_WORKERS;
     gint64 count = CLAMP((int)g_get_num_processors(), fewest, MOST_WORKERS);
     return remote_check_way(error) &&
-                   settings_read_count(workers, "--workers", 0, MOST_WORKERS, &count, error) &&
+                   text_to_count(workers, "--workers", 0, MOST_WORKERS, &count, error) &&
                    service_run(&site, (int)count, announce, error)
                ? 0
                : ERROR_INPUT;

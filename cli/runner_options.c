@@ -1,7 +1,7 @@
 #include "cli/runner_options.h"
 
+#include "base/text.h"
 #include "execute/python.h"
-#include "pipeline/settings.h"
 #include "web/logbook.h"
 
 static char *slots, *name;
@@ -16,7 +16,7 @@ const GOptionEntry RUNNER_OPTIONS[] = {
 bool runner_options_read(RunnerOptions *options, GError **error)
 {
     gint64 count = MIN(g_get_num_processors(), MOST_LANES);
-    if (!settings_read_count(slots, "--slots", 1, MOST_LANES, &count, error))
+    if (!text_to_count(slots, "--slots", 1, MOST_LANES, &count, error))
         return false;
     *options = (RunnerOptions){name && *name ? name : NULL, (int)count, logbook_write};
     return true;

@@ -20,7 +20,7 @@ static bool read_settings(Reading *reading, bool with_ocr, GError **error)
     if (with_ocr)
         *reading = (Reading){PDF_PAGES, OCR_SECONDS, "RBI_OCR_TIMEOUT",
                              config_get("RBI_OCR_LANGUAGE") ?: "eng"};
-    return config_get_number("RBI_PDF_PAGES", 1, 100000, &reading->most_pages, error) &&
+    return config_get_count("RBI_PDF_PAGES", 1, 100000, &reading->most_pages, error) &&
            config_get_number(reading->time_setting, 0.01, LONGEST_TIME_LIMIT, &reading->seconds,
                              error);
 }

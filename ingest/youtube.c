@@ -66,7 +66,7 @@ static const struct {
     [FAILURE_UNAVAILABLE] = {ERROR_INPUT, false, "the video is unavailable", "check the link"},
     [FAILURE_UNPLAYABLE] = {ERROR_INPUT, true, "YouTube refuses to play the video", NULL},
     [FAILURE_NO_CAPTIONS] = {ERROR_INPUT, false, "the video has no captions; they are turned off",
-                             "describe the strategy with --text"},
+                             "describe the strategy in words"},
     [FAILURE_TOKEN] = {ERROR_UNAVAILABLE, true,
                        "YouTube wants a proof-of-origin token for these captions", NULL},
     [FAILURE_FOREIGN_URL] = {ERROR_UNAVAILABLE, false,

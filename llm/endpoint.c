@@ -82,22 +82,12 @@ static void choose_key(Endpoint *endpoint, const Preset *preset)
 
 static bool read_numbers(Endpoint *endpoint, GError **error)
 {
-    const struct {
-        const char *setting;
-        double minimum, maximum, *value;
-    } numbers[] = {
-        {"RBI_LLM_CONTEXT", 2048, 1e8, &endpoint->context_tokens},
-        {"RBI_LLM_MAX_TOKENS", 0, 1e7, &endpoint->max_tokens},
-        {"RBI_LLM_TRIES", 1, 20, &endpoint->tries},
-        {"RBI_LLM_BACKOFF", 0, 60, &endpoint->backoff_seconds},
-        {"RBI_LLM_STALL", 0.1, 86400, &endpoint->stall_seconds},
-        {"RBI_LLM_TIMEOUT", 0.1, 86400, &endpoint->timeout_seconds},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
-        if (!config_get_number(numbers[i].setting, numbers[i].minimum, numbers[i].maximum,
-                               numbers[i].value, error))
-            return false;
-    return true;
+    return config_get_count("RBI_LLM_CONTEXT", 2048, 1e8, &endpoint->context_tokens, error) &&
+           config_get_count("RBI_LLM_MAX_TOKENS", 0, 1e7, &endpoint->max_tokens, error) &&
+           config_get_count("RBI_LLM_TRIES", 1, 20, &endpoint->tries, error) &&
+           config_get_number("RBI_LLM_BACKOFF", 0, 60, &endpoint->backoff_seconds, error) &&
+           config_get_number("RBI_LLM_STALL", 0.1, 86400, &endpoint->stall_seconds, error) &&
+           config_get_number("RBI_LLM_TIMEOUT", 0.1, 86400, &endpoint->timeout_seconds, error);
 }
 
 /* People paste the whole address as often as the base. */

@@ -44,6 +44,12 @@ char *bar_time_format(gint64 time)
     return g_strdup_printf("%s.%0*dZ", whole, digits, (int)fraction);
 }
 
+json_t *bar_time_to_json(gint64 time)
+{
+    g_autofree char *text = bar_time_format(time);
+    return json_string(text);
+}
+
 char *bar_time_describe(gint64 time)
 {
     return time % NANOSECONDS_PER_DAY == 0 ? format_time(time, "%F") : bar_time_format(time);

@@ -1,7 +1,7 @@
 /* One instrument's bars, as columns. */
 #pragma once
 
-#include "base/error.h"
+#include "base/json.h"
 
 /* Every Bars has these columns first; any others follow. */
 typedef enum {
@@ -41,7 +41,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bars, bars_free)
 /* Returns `time` as 2024-01-02T00:00:00Z. Free with g_free(). */
 char *bar_time_format(gint64 time);
 
-/* The same, but a midnight is its date alone. */
+/* The same as a JSON string. Free with json_decref(). */
+json_t *bar_time_to_json(gint64 time);
+
+/* As bar_time_format(), but a midnight is its date alone. */
 char *bar_time_describe(gint64 time);
 
 /* The rest is for those who build bars. Until they finish, the rules above need not hold. */

@@ -28,7 +28,8 @@ static GBytes *normalize(GBytes *bytes)
         return g_string_free_to_bytes(g_string_new(decoded));
 
     GString *text = g_string_new(NULL);
-    for (gsize i = g_str_has_prefix(data, "\xef\xbb\xbf") ? 3 : 0; i < g_bytes_get_size(bytes); i++)
+    for (gsize i = g_str_has_prefix(data, BYTE_ORDER_MARK) ? 3 : 0; i < g_bytes_get_size(bytes);
+         i++)
         if (data[i] != '\r' || data[i + 1] != '\n')
             g_string_append_c(text, data[i]);
     return g_string_free_to_bytes(text);

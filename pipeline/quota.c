@@ -38,8 +38,7 @@ static bool parse_setting(const char *text, json_t *limits, GError **error)
             continue;
         gint64 value = 0;
         bool is_default = g_str_equal(halves[1], "default");
-        if (!is_default &&
-            !settings_read_count(halves[1], halves[0], 0, LARGEST_COUNT, &value, error))
+        if (!is_default && !text_to_count(halves[1], halves[0], 0, LARGEST_COUNT, &value, error))
             return false;
         json_object_set_new(limits, halves[0], is_default ? json_null() : json_integer(value));
         return true;

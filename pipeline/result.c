@@ -12,12 +12,6 @@
 #include "results/metrics.h"
 #include "results/tables.h"
 
-static json_t *time_of(const Bars *bars, gsize index)
-{
-    g_autofree char *text = bar_time_format(bars->time[index]);
-    return json_string(text);
-}
-
 static void warn_of_ruin(Warnings *warnings, const Bars *bars, const Ledger *ledger)
 {
     gsize bar = 0;
@@ -144,8 +138,8 @@ json_t *result_build(const json_t *plan, const BacktestJob *job, const Backtest 
     json_object_set(result, "data_sha256", json_object_get(plan, "data_sha256"));
     json_object_set_new(result, "bars", json_integer((json_int_t)bars->count));
     json_object_set_new(result, "warmup_bars", json_integer((json_int_t)ledger->warmup_bars));
-    json_object_set_new(result, "start", time_of(bars, 0));
-    json_object_set_new(result, "end", time_of(bars, bars->count - 1));
+    json_object_set_new(result, "start", bar_time_to_json(bars->time[0]));
+    json_object_set_new(result, "end", bar_time_to_json(bars->time[bars->count - 1]));
     bool is_native = job->engine == ENGINE_NATIVE && !backtest->fallback;
     json_object_set_new(result, "engine", json_string(is_native ? "native" : "reference"));
     json_object_set_new(result, "strategy", json_string(backtest->strategy));

@@ -51,7 +51,7 @@ bool revision_check(const Run *parent, const char *words, GError **error)
     return strlen(words) <= LONGEST_WORDS ||
            error_set(error, ERROR_INPUT,
                      "the change is longer than the limit of %d bytes\nsay it in fewer words, or "
-                     "start a new run with --text",
+                     "start a new run",
                      LONGEST_WORDS);
 }
 

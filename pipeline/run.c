@@ -175,7 +175,8 @@ static bool is_well_formed(json_t *manifest)
 static bool read_manifest(Run *run, GError **error)
 {
     g_autofree char *path = g_build_filename(run->dir, FILE_MANIFEST, NULL);
-    g_autoptr(GBytes) bytes = file_read(path, 64 * MIB, error);
+    g_autoptr(GBytes) bytes =
+        file_read_advising(path, 64 * MIB, "restore it from a backup, or delete the run", error);
     if (!bytes)
         return false;
     run->manifest = json_from_bytes(bytes, path, NULL);

@@ -20,7 +20,3 @@
 
 /* Whether `text` could name a class or a parameter. */
 bool settings_is_name(const char *text);
-
-/* As text_to_number(), for a whole number. If `text` is NULL, `*count` keeps its default. */
-bool settings_read_count(const char *text, const char *name, gint64 fewest, gint64 most,
-                         gint64 *count, GError **error);

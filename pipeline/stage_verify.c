@@ -9,9 +9,8 @@ static void keep_warnings(Run *run, Warnings *warnings)
 {
     const json_t *data = json_object_get(run_get(run, "request"), "data");
     bool has_chosen = g_strcmp0(json_string_value(json_array_get(data, 0)), DEFAULT_DATA) != 0;
-    for (gsize i = json_array_size(warnings); has_chosen && i-- > 0;)
-        if (g_str_equal(json_get_string(json_array_get(warnings, i), "kind"), "data_replaced"))
-            json_array_remove(warnings, i);
+    if (has_chosen)
+        warnings_remove(warnings, "data_replaced");
     run_add_warnings(run, warnings);
 }
 

@@ -14,12 +14,6 @@
 /* With fewer, the summary says that it is early. */
 #define FEW_BARS 30
 
-json_t *forward_time(gint64 time)
-{
-    g_autofree char *text = bar_time_format(time);
-    return json_string(text);
-}
-
 static gsize count_up_to(const Bars *bars, gint64 time)
 {
     return bars_find(bars, time + 1);
@@ -42,8 +36,9 @@ static json_t *describe_fall(const Forward *forward, gsize peak, gsize bar, doub
     g_autofree char *summary = g_strdup_printf(
         "on %s the equity was %.2f%% below its peak; the backtest's worst was %.2f%%", when, -depth,
         fabs(worst));
-    return json_pack("{s:o, s:o, s:f, s:f, s:s}", "peak", forward_time(forward->bars->time[peak]),
-                     "time", forward_time(forward->bars->time[bar]), "drawdown_pct", depth,
+    return json_pack("{s:o, s:o, s:f, s:f, s:s}", "peak",
+                     bar_time_to_json(forward->bars->time[peak]), "time",
+                     bar_time_to_json(forward->bars->time[bar]), "drawdown_pct", depth,
                      "backtest_pct", worst, "summary", summary);
 }
 
@@ -94,9 +89,9 @@ static void add_drawdown(json_t *record, const Forward *forward)
 static json_t *describe_trade(const Bars *bars, const Trade *trade)
 {
     return json_pack("{s:o, s:o, s:f, s:f, s:f, s:o, s:o}", "entry_time",
-                     forward_time(bars->time[trade->entry_bar]), "exit_time",
-                     forward_time(bars->time[trade->exit_bar]), "size", trade->size, "entry_price",
-                     trade->entry_price, "exit_price", trade->exit_price, "profit",
+                     bar_time_to_json(bars->time[trade->entry_bar]), "exit_time",
+                     bar_time_to_json(bars->time[trade->exit_bar]), "size", trade->size,
+                     "entry_price", trade->entry_price, "exit_price", trade->exit_price, "profit",
                      json_number_or_null(trade_profit(trade)), "return_pct",
                      json_number_or_null(trade_return(trade) * 100));
 }
@@ -140,7 +135,7 @@ static json_t *draw_curve(const Forward *forward, const gsize *marks, gsize coun
     for (gsize i = 0; i < count; i++) {
         gsize bar = start + marks[i];
         json_array_append_new(json_object_get(curve, "time"),
-                              forward_time(forward->bars->time[bar]));
+                              bar_time_to_json(forward->bars->time[bar]));
         append_number(curve, "return_pct", change_pct(forward->ledger->equity, start, bar));
         append_number(curve, "buy_hold_pct",
                       change_pct(forward->bars->columns[COLUMN_CLOSE], start, bar));
@@ -256,9 +251,10 @@ json_t *forward_record(const Forward *forward)
 {
     const Bars *bars = forward->bars;
     gsize start = forward_start(forward);
-    json_t *record = json_pack("{s:o, s:o, s:o, s:[]}", "approved", forward_time(forward->approved),
-                               "since", forward_time(bars->time[start]), "end",
-                               forward_time(bars->time[bars->count - 1]), "warnings");
+    json_t *record =
+        json_pack("{s:o, s:o, s:o, s:[]}", "approved", bar_time_to_json(forward->approved), "since",
+                  bar_time_to_json(bars->time[start]), "end",
+                  bar_time_to_json(bars->time[bars->count - 1]), "warnings");
     add_origins(record, forward, start);
     warn_of_late_start(record, forward);
     add_performance(record, forward, start);

@@ -26,6 +26,3 @@ json_t *forward_record(const Forward *forward);
 /* Returns an entry for each fall from a peak that went deeper than the backtest's worst:
  * [{"peak": TIME, "time": TIME, "drawdown_pct", "backtest_pct", "summary"}...], oldest first. */
 json_t *forward_deep_drawdowns(const Forward *forward);
-
-/* Returns a bar's time as JSON. */
-json_t *forward_time(gint64 time);

@@ -15,7 +15,7 @@ typedef struct {
 static json_t *new_change(const char *kind, gsize count, gint64 first, const char *message)
 {
     return json_pack("{s:s, s:I, s:o, s:s}", "kind", kind, "count", (json_int_t)count, "first",
-                     forward_time(first), "message", message);
+                     bar_time_to_json(first), "message", message);
 }
 
 /* Returns the first column that differs, of those that both have in the same place, or -1. */

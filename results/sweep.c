@@ -102,8 +102,7 @@ static void follow(Stretch *stretch, const Sweep *sweep, const Leader *leader, g
 
 static json_t *time_at(const Bars *bars, gsize index)
 {
-    g_autofree char *text = bar_time_format(bars->time[index]);
-    return json_string(text);
+    return bar_time_to_json(bars->time[index]);
 }
 
 static json_t *describe_stretch(const Stretch *stretch)

@@ -43,8 +43,9 @@ bool limits_from_settings(Limits *limits, double timeout, GError **error)
     *limits = limits_default();
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         const LimitRule *rule = &RULES[limit];
-        if (!config_get_number(rule->setting, rule->minimum, rule->maximum, &limits->of[limit],
-                               error))
+        bool is_count = !*rule->unit;
+        if (!(is_count ? config_get_count : config_get_number)(
+                rule->setting, rule->minimum, rule->maximum, &limits->of[limit], error))
             return false;
     }
     if (timeout > 0)

@@ -57,7 +57,7 @@ static void drop_superseded(const json_t *document, const json_t *shown)
     json_t *results = json_object_get(document, "results");
     for (gsize i = json_array_size(results); i-- > 0;) {
         const json_t *result = json_array_get(results, i);
-        if (result != shown && json_object_get(result, "schedule") &&
+        if (result != shown && result_is_scheduled(result) &&
             !is_last_of_schedule(document, result))
             json_array_remove(results, i);
     }

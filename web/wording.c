@@ -18,7 +18,6 @@ static const struct {
     {"rbi schedule list shows them", "the list of schedules shows them"},
     {"run rbi doctor.*", "ask the server's operator to run rbi doctor"},
     {"give the name, then the file; ", ""},
-    {"state them with --text", "state them as text"},
     {"pass it with --pdf", "upload it as a file"},
     {"\\bpass that( file)?", "upload that"},
     {"(?<![\\w-])--(cash|commission|spread|margin|fractional|timeout|strategy|data|sort|status"

@@ -67,7 +67,7 @@ RemoteSettings *remote_settings_read(GError **error)
         (RemoteSettings){.wait = servers_log ? INFINITY : 30, .lease = 15, .log = servers_log};
     double attempts = 3;
     if (!config_get_number("RBI_REMOTE_WAIT", 0.1, 604800, &settings->wait, error) ||
-        !config_get_number("RBI_REMOTE_ATTEMPTS", 1, 100, &attempts, error) ||
+        !config_get_count("RBI_REMOTE_ATTEMPTS", 1, 100, &attempts, error) ||
         !config_get_number("RBI_QUEUE_LEASE", 1, 3600, &settings->lease, error) ||
         (executor && !read_executor(settings, executor, error)) ||
         (queue && !(settings->redis = redis_place_parse(queue, error))))

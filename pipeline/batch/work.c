@@ -168,7 +168,7 @@ static json_t *missing_plans(const Run *run, const Setup *setup)
 /* A run whose repair could not be asked for has ended as if it had none left. */
 static void allow_repairs(Run *run, const Setup *setup)
 {
-    json_t *notes = run_get(run, "batch"), *warnings = run_get(run, "warnings");
+    json_t *notes = run_get(run, "batch");
     json_int_t allowed = json_get_integer(run->manifest, "repairs");
     json_int_t most = MAX(json_get_integer(notes, "repairs"), allowed);
     if (run_get(run, "unanswered"))
@@ -177,9 +177,7 @@ static void allow_repairs(Run *run, const Setup *setup)
         allowed = most = setup->repairs;
     run_set(run, "repairs", json_integer(allowed));
     json_object_set_new(notes, "repairs", json_integer(most));
-    for (gsize i = json_array_size(warnings); i-- > 0;)
-        if (g_strcmp0(json_get_string(json_array_get(warnings, i), "kind"), "repair_failed") == 0)
-            json_array_remove(warnings, i);
+    warnings_remove(run_get(run, "warnings"), "repair_failed");
 }
 
 static void plan(Run *run, const Setup *setup)

@@ -111,7 +111,7 @@ static json_t *describe_position(const Book *book, const Bars *bars)
         if (i < BOOK_MOST_SHOWN)
             json_array_append_new(trades,
                                   json_pack("{s:o, s:f, s:f, s:o, s:o, s:o}", "entry_time",
-                                            forward_time(bars->time[held->entry_bar]), "size",
+                                            bar_time_to_json(bars->time[held->entry_bar]), "size",
                                             held->size, "entry_price", held->entry_price, "profit",
                                             json_number_or_null(own), "sl", price_or_null(held->sl),
                                             "tp", price_or_null(held->tp)));

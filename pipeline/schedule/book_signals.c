@@ -165,7 +165,7 @@ static json_t *describe_signal(const Bars *bars, gsize bar, json_t *orders)
                                json_get_string(json_array_get(orders, i), "summary"));
     if (json_array_size(orders) > MOST_IN_SUMMARY)
         g_string_append(summary, ", and more");
-    return json_pack("{s:o, s:f, s:s, s:o}", "time", forward_time(bars->time[bar]), "price",
+    return json_pack("{s:o, s:f, s:s, s:o}", "time", bar_time_to_json(bars->time[bar]), "price",
                      bars->columns[COLUMN_CLOSE][bar], "summary", summary->str, "orders", orders);
 }
 

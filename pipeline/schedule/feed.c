@@ -8,14 +8,6 @@
 #include "pipeline/schedule/period.h"
 #include "results/forward.h"
 
-/* The provider's cache is shared, and so what it noticed may not be news to this schedule. */
-static void drop_warnings(Warnings *warnings, const char *kind)
-{
-    for (gsize i = json_array_size(warnings); i-- > 0;)
-        if (g_strcmp0(json_get_string(json_array_get(warnings, i), "kind"), kind) == 0)
-            json_array_remove(warnings, i);
-}
-
 /* A bar that is dated in the future was a mistake, which its source must be able to take back. */
 static gint64 last_credible_time(const Bars *bars)
 {
@@ -55,7 +47,8 @@ static bool read_bars(Feed *feed, const Run *run, const json_t *entry, GError **
     Bars *fresh = feed->held ? follow(feed, entry, error) : NULL;
     if (!fresh)
         return false;
-    drop_warnings(feed->warnings, "rewritten_bars");
+    /* The provider's cache is shared, and so what it noticed may not be news to this schedule. */
+    warnings_remove(feed->warnings, "rewritten_bars");
     if (fresh->time[0] > last_time(feed->held))
         warnings_add(feed->warnings, "missed_bars",
                      "the data no longer reaches back to the last tick, so bars may be missing\n"
@@ -88,7 +81,7 @@ static void check_freshness(const Feed *feed, Draft *draft)
         json_array_append_new(
             draft->events,
             event_new(entry, "stale", key, message,
-                      json_pack("{s:o}", "last_bar", forward_time(last_time(feed->bars)))));
+                      json_pack("{s:o}", "last_bar", bar_time_to_json(last_time(feed->bars)))));
     }
 }
 

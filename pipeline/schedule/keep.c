@@ -4,9 +4,9 @@
 
 #include "base/config.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "pipeline/names.h"
 #include "pipeline/schedule/record.h"
-#include "pipeline/settings.h"
 
 #define DEFAULT_RESULTS 50
 #define MOST_RESULTS 1000
@@ -20,8 +20,8 @@ static json_t *kept_by(const json_t *entry)
 bool keep_result(json_t *entry, const json_t *result, gsize bytes, GError **error)
 {
     gint64 most = DEFAULT_RESULTS;
-    if (!settings_read_count(config_get("RBI_SCHEDULE_KEEP"), "RBI_SCHEDULE_KEEP", 1, MOST_RESULTS,
-                             &most, error))
+    if (!text_to_count(config_get("RBI_SCHEDULE_KEEP"), "RBI_SCHEDULE_KEEP", 1, MOST_RESULTS, &most,
+                       error))
         return false;
     json_t *kept = kept_by(entry);
     json_array_append_new(

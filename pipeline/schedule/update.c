@@ -117,7 +117,7 @@ static void add_signals(Look *look, const Replay *replay, const Forward *forward
     gint64 added = resumed ? json_integer_value(resumed) : forward->added;
     gint64 from = look->record ? MAX(look->tested_end, added) : added;
     gsize count, first = MAX(bars_find(replay->bars, from + 1), 1) - 1;
-    g_autoptr(json_t) first_time = forward_time(replay->bars->time[first]);
+    g_autoptr(json_t) first_time = bar_time_to_json(replay->bars->time[first]);
     SignalSource source = {replay->backtest, replay->bars, &replay->ledger, forward_start(forward)};
     g_autoptr(json_t) signals =
         book_signals(&source, first, SIGNALS_SHOWN, &count, json_object_get(record, "warnings"));

@@ -5,6 +5,7 @@ import sqlite3
 from pathlib import Path
 
 import pytest
+from product import ROOT
 from strategies import BUY_ONCE, SMA_CROSS
 
 HEADER = "Date,Open,High,Low,Close,Volume\n"
@@ -135,6 +136,20 @@ def test_bad_usage_is_one_json_document_and_leaves_no_run(rbi, arguments, words)
 )
 def test_a_count_is_not_rounded(rbi, arguments):
     assert rbi.error(*arguments.split(), expect=2).endswith('.5"\ngive a whole number')
+
+
+@pytest.mark.parametrize(
+    ("setting", "source"),
+    [
+        ("RBI_LIMIT_THREADS", ["--code", ROOT / "examples/sma_cross.py"]),
+        ("RBI_PDF_PAGES", ["--pdf", ROOT / "examples/paper.pdf"]),
+        ("RBI_LLM_TRIES", ["--text", "Buy on Mondays"]),
+    ],
+)
+def test_a_count_in_a_setting_is_not_rounded(rbi, model, setting, source):
+    rbi.env[setting] = "2.5"
+    message = rbi.error("run", *source, "--approve", expect=2)
+    assert message == f'{setting} is "2.5"\ngive a whole number'
 
 
 def test_every_command_has_help(rbi):
