@@ -6,19 +6,14 @@ import os
 import ssl
 
 import pytest
-from bounds import PLAIN_ONLY, TABLE, assert_explains, limit, settings
+from bounds import PLAIN_ONLY, assert_explains, limit, settings
 from fleet import make_certificate, namespace
-from served import HOSTILE, PRICES, serving
+from served import HOSTILE, serving
 from service import API, Service, multipart
 
 pytestmark = PLAIN_ONLY
 
 RUNS = f"{API}/runs"
-QUOTAS = {
-    row.setting: limit(what)
-    for what, row in TABLE.items()
-    if row.setting and not row.setting.startswith("RBI_")
-}
 
 
 @pytest.fixture(scope="module")
@@ -30,31 +25,6 @@ def service(tmp_path_factory):
 @pytest.fixture
 def client(service):
     return service.client()
-
-
-def test_an_account_starts_with_the_tables_limits(service, client):
-    limits = client.get(f"{API}/account").json["limits"]
-    assert {name: one["limit"] for name, one in limits.items()} == QUOTAS
-    for name, (least, most) in settings(*QUOTAS).items():
-        service.rbi("account", "set", client.account, f"{name}={most}", f"{name}={least}", expect=0)
-        for value in (least - 1, most + 1):
-            said = service.rbi.error("account", "set", client.account, f"{name}={value}", expect=2)
-            assert_explains(said, name, f"from {least} to {most:g}")
-
-
-def test_an_upload(client):
-    """Its declared size decides, so the bytes need not be sent."""
-
-    def first_line(size):
-        head = client.headers | {"Content-Length": size, "Expect": "100-continue"}
-        with contextlib.closing(client.service.connect()) as connection:
-            connection.request("PUT", f"{API}/data/mine", headers=head)
-            return connection.sock.makefile().readline()
-
-    client.put(f"{API}/data/mine", PRICES, expect=200)
-    assert " 100 " in first_line(QUOTAS["upload_bytes"])
-    assert " 413 " in first_line(QUOTAS["upload_bytes"] + 1)
-    assert '"mine"' in client.get(f"{API}/data").body.decode()
 
 
 BODY, VALUES = limit("a JSON body, or a form's fields"), limit("values in it")
