@@ -85,8 +85,9 @@ def test_every_value_is_tried_or_has_a_reason_not_to_be():
 
 def test_every_numeric_setting_has_a_row_with_its_range():
     code = "\n".join(CODE.values())
-    found = re.findall(r'(?:config_get_number\(|\{)"(RBI_\w+)", ([\d.]+), (.+)', code)
-    assert len(found) > 15
+    # A reader of settings gives the name and the range; the sandbox's table, a default between.
+    found = re.findall(r'"(RBI_\w+)", (?:\d+, (?=[\d.]+, [\dA-Z]))?([\d.]+), (.+)', code)
+    assert len(found) > 25
     ranges = {row.setting: row.setting_range for row in TABLE.values()}
     for name, least, rest in found:
         assert ranges.get(name) == [evaluate(least), evaluate(rest)], name
