@@ -139,6 +139,12 @@ def row_size(rbi, size):
     return "data", "add", "mine", prices(rbi, rows)
 
 
+@trial("a cell that is read as a number", "is not a number")
+def cell_size(rbi, size):
+    rows = [HEADER, BARS[0], f"2024-01-03,{'1.'.ljust(size, '0')},2,1,2,5"]
+    return "data", "add", "mine", prices(rbi, rows)
+
+
 @trial("cells in a row", "limit of {} cells")
 def row_cells(rbi, count):
     return "data", "add", "mine", prices(rbi, [row + ",x" * (count - 6) for row in (HEADER, *BARS)])
@@ -243,6 +249,22 @@ def test_the_gate_passes_code_at_each_limit_and_no_larger(rbi, most, code):
     rbi("verify", rbi.write("a.py", code(most)), expect=DONE)
     findings = rbi.json("verify", rbi.write("a.py", code(most + 1)), expect=REJECTED)["findings"]
     assert [one["rule"] for one in findings if one["severity"] != "low"] == ["size"]
+
+
+DRIVER = [
+    (limit("its sources of prices"), 'bars = pd.read_csv("a.csv")\n', "io"),
+    (limit("a script's calls of `Backtest`"), "Backtest(bars, Mine).run()\n", "driver"),
+    (limit("its imports of one name that rbi drops"), "import matplotlib\n", "import"),
+]
+
+
+@pytest.mark.parametrize(("most", "line", "rule"), DRIVER, ids=[row[2] for row in DRIVER])
+def test_a_driver_is_adapted_at_each_limit_and_rejected_past_it(rbi, most, line, rule):
+    start = "import pandas as pd\nfrom backtesting import Backtest, Strategy\n"
+    script = start + "class Mine(Strategy): pass\n" + "".join(row[1] for row in DRIVER)
+    rbi("verify", rbi.write("a.py", script.replace(line, line * most)), expect=DONE)
+    past = rbi.write("a.py", script.replace(line, line * (most + 1)))
+    assert rule in {one["rule"] for one in rbi.json("verify", past, expect=REJECTED)["findings"]}
 
 
 def flags(*names):

@@ -1,7 +1,6 @@
 """list, show, rerun, delete, doctor and help, and the store behind them."""
 
 import json
-import sqlite3
 from pathlib import Path
 
 import pytest
@@ -82,8 +81,7 @@ def test_delete_removes_the_files_and_the_metrics_even_of_a_damaged_run(rbi):
     assert "is damaged" in rbi.error("show", run["run"], expect=2)
     assert rbi.json("delete", run["run"]) == {"deleted": run["run"]}
     assert not Path(run["dir"]).exists()
-    with sqlite3.connect(rbi.home / "rbi.db") as database:
-        assert database.execute("SELECT count(*) FROM results").fetchone() == (0,)
+    assert rbi.sql("SELECT count(*) FROM results") == [(0,)]
 
 
 @pytest.mark.parametrize("command", ["show", "resume", "rerun", "approve", "delete"])
@@ -175,8 +173,7 @@ def test_a_sweep_notes_the_snapshot_that_an_accounts_run_now_needs(rbi):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"account": "local"}))
     rbi("sweep", "last", "--param", "n=1,2", "--data", "sample:EURUSD", expect=4)
     (plan,) = json.loads(path.read_text())["backtests"]
-    with sqlite3.connect(rbi.home / "rbi.db") as database:
-        noted = database.execute("SELECT sha256 FROM run_snapshots").fetchall()
+    noted = rbi.sql("SELECT sha256 FROM run_snapshots")
     assert (plan["data"], noted) == ("sample:EURUSD", [(plan["data_sha256"],)])
 
 

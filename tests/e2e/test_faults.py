@@ -127,8 +127,7 @@ def test_reindex_lists_every_run_after_any_damage_to_the_store(rbi, stocked, dam
 
 def test_no_command_changes_a_newer_store_or_run(rbi, stocked):
     shutil.copytree(stocked[0], rbi.home)
-    with contextlib.closing(sqlite3.connect(rbi.home / "rbi.db")) as store:
-        store.execute("PRAGMA user_version = 99")
+    rbi.sql("PRAGMA user_version = 99")
     manifest = rbi.home / "runs" / stocked[1] / "manifest.json"
     manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 99'))
     before, code = rbi.stored_bytes(), rbi.write("idle.py", IDLE)

@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import json
-import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -30,8 +29,7 @@ def assert_reaches_stored_metrics(rbi, *source, **options):
     run = rbi.json("run", *source, "--approve", *REFERENCE_FLAGS, **options)
     assert run["status"] == "done"
     assert_reference_figures(run["results"][0]["metrics"])
-    with sqlite3.connect(rbi.home / "rbi.db") as database:
-        rows = database.execute("SELECT run, trades, equity_final FROM results").fetchall()
+    rows = rbi.sql("SELECT run, trades, equity_final FROM results")
     assert rows == [(run["run"], 94, approx(55574.51294))]
     return run
 

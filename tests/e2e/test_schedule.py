@@ -1,9 +1,7 @@
 import json
 import shutil
-import sqlite3
 import threading
 import time
-from contextlib import closing
 
 import pytest
 from exchanges import Binance, this_hour
@@ -53,11 +51,6 @@ def tick(rbi, expect=0):
 
 def outcomes(ticked):
     return sorted(report["outcome"] for report in ticked["schedules"])
-
-
-def sql(rbi, statement):
-    with closing(sqlite3.connect(rbi.home / "rbi.db")) as store, store:
-        return store.execute(statement).fetchall()
 
 
 def kinds(result):
@@ -171,13 +164,13 @@ def test_a_file_and_a_provider_grow_over_several_ticks(rbi, run, market, receive
     assert SECRET.encode() not in rbi.stored_bytes()
     assert "*" in rbi("schedule", "list").stdout.splitlines()[1]
 
-    sql(rbi, "CREATE TRIGGER jam BEFORE DELETE ON runs BEGIN SELECT RAISE(FAIL, 'full'); END")
+    rbi.sql("CREATE TRIGGER jam BEFORE DELETE ON runs BEGIN SELECT RAISE(FAIL, 'full'); END")
     message = rbi.error("delete", run, expect=5)
     assert "were deleted" in message and f"repeat: rbi delete {run}" in message
-    sql(rbi, "DROP TRIGGER jam")
+    rbi.sql("DROP TRIGGER jam")
     rbi("delete", run, expect=0)
     assert rbi.json("schedule", "list") == {"schedules": []}
-    assert sql(rbi, "SELECT * FROM schedule_events") == []
+    assert rbi.sql("SELECT * FROM schedule_events") == []
 
 
 def test_crashes_and_overlapping_ticks_lose_and_double_nothing(rbi, run, market, receiver):
@@ -206,7 +199,7 @@ def test_crashes_and_overlapping_ticks_lose_and_double_nothing(rbi, run, market,
     (rbi.home / "rbi.db").write_bytes(store)
     assert rbi.json("schedule", "tick")["runs"] == []
     assert [event["id"] for event in receiver.take()] == sent
-    assert sql(rbi, "SELECT count(*) FROM scheduled_results") == [(1,)]
+    assert rbi.sql("SELECT count(*) FROM scheduled_results") == [(1,)]
 
     # A crash after the files were written, before the manifest. Then two ticks at once.
     (rbi.home / "rbi.db").write_bytes(store)
@@ -216,12 +209,12 @@ def test_crashes_and_overlapping_ticks_lose_and_double_nothing(rbi, run, market,
     assert [event["id"] for event in receiver.take()] == sent
 
     # A year of missed ticks is caught up once. The receiver stumbles, is down, and then redirects.
-    sql(rbi, "UPDATE schedules SET due = due - 365 * 86400")
+    rbi.sql("UPDATE schedules SET due = due - 365 * 86400")
     market.grow((101, CLOSE), (101, BUY))
     receiver.faults = [500, 429]
     assert len(rbi.json("schedule", "tick")["runs"]) == 1
     assert rbi.json("schedule", "list")["schedules"][0]["undelivered"] == 2
-    assert sql(rbi, "SELECT due > unixepoch() FROM schedules") == [(1,)]
+    assert rbi.sql("SELECT due > unixepoch() FROM schedules") == [(1,)]
     receiver.faults = [307]
     assert "redirects are not followed" in tick(rbi)["schedules"][0]["problem"]
     tick(rbi)
@@ -270,6 +263,18 @@ def test_a_bar_with_a_mistyped_year_can_be_corrected(rbi, run, market, receiver)
     assert [event["data"]["time"] for event in receiver.take()] == [time_of(60)]
 
 
+def test_a_record_that_looks_ahead_is_listed_as_invalid(rbi, market):
+    peeking = strategy(
+        "if self.rise[-1] > 50: self.buy(size=1)",
+        "self.rise = self.I(lambda: self.data.Close.s.diff().shift(-1).fillna(0))",
+    )
+    rbi.run_code(peeking, "--data", market.path, *FLAGS)
+    rbi("schedule", "add", "last")
+    market.grow((100, IDLE), (200, IDLE), (200, IDLE))
+    assert tick(rbi)["runs"][0]["schedules"][0]["forward"]["checks"]["lookahead"] == "fail"
+    assert " invalid" in rbi("schedule", "list").stdout
+
+
 def test_bad_wishes_and_unapproved_code_are_refused(rbi, run, market):
     for flags, words in (
         (["--every", "soon"], "such as 15m"),
@@ -307,7 +312,7 @@ def test_the_server_ticks_and_retries_by_itself(rbi, run, market, receiver):
     market.grow((101, CLOSE))
     receiver.faults = [429]
     with Service(rbi) as service:
-        wait_for(lambda: sql(rbi, "UPDATE schedule_events SET due = 0 WHERE tries RETURNING id"))
+        wait_for(lambda: rbi.sql("UPDATE schedule_events SET due = 0 WHERE tries RETURNING id"))
         wait_for(lambda: receiver.accepted)
         served = service.client("local").get(f"{API}/runs/{run}", expect=200).json
     assert [event["summary"] for event in receiver.take(secret)] == [
@@ -328,7 +333,7 @@ def test_an_account_s_schedule_stops_at_its_disk_limit_and_goes_with_it(rbi):
     assert "disk_bytes" in report["error"]["message"]
     assert [event["type"] for event in report["events"]] == ["failure"]
     rbi("account", "delete", "ann", expect=0)
-    assert sql(rbi, "SELECT id FROM schedules UNION SELECT id FROM schedule_events") == []
+    assert rbi.sql("SELECT id FROM schedules UNION SELECT id FROM schedule_events") == []
     assert list((rbi.home / "runs").iterdir()) == []
 
 
