@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from confined import ORDINARY_UID, Runner, copy_build
 from engine_pair import Pair
 from model_server import Model
 from product import BUILD, IS_SANITIZED, Rbi
+
+# A shell starts a background job with SIGINT ignored, and rbi would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
