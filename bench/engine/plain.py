@@ -24,7 +24,7 @@ MISTAKES = {
     "a size that is neither a fraction nor a whole number": r"size must be a positive",
     "members that a position lacks, such as `entry_price` and `sl`": r"'Position' object has no",
     "an indicator of the wrong shape, or `None`": r"Indicators must return",
-    "a wrong call of an indicator": r'Indicator ".*" error',
+    "an indicator's function that raises an error": r'Indicator ".*" error',
     "a stop or target on the wrong side of the price": r"(Long|Short) orders require",
     "a column that `self.data` lacks": r"Column '.*' not in data",
     "`crossunder`": r"crossunder",
