@@ -4,6 +4,10 @@ PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
+# These remove build/ or start a make of their own, so goals named beside them take turns.
+ifneq ($(filter clean demo test test-programs,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all demo test test-unit test-e2e test-llama lint format packages check-packages clean

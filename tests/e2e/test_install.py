@@ -134,3 +134,10 @@ def test_the_version_names_the_locked_runtime(rbi):
     assert re.fullmatch(r"rbi \d+\.\d+\.\d+", first) and python.startswith("python 3.")
     assert [tuple(line.split()) for line in packages] == LOCKED
     assert rbi.json("--version")["runtime"]["backtesting"] == dict(LOCKED)["backtesting"]
+
+
+def test_a_goal_waits_for_an_earlier_one_that_starts_its_own_make(tmp_path):
+    done = tmp_path / "done"
+    slow = f"MAKE=sleep 1; touch {done}; :"
+    made = make(slow, "--eval", f"later: ; test -e {done}", "test-programs", "later")
+    assert made.returncode == 0, made.stderr
