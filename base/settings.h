@@ -7,7 +7,7 @@ typedef enum {
     SETTING_NUMBER,
     SETTING_SWITCH,
     SETTING_CHOICE,
-    SETTING_RATES,           /* a spec, as in market/rates.h */
+    SETTING_RATES,           /* a spec, as in market/data/rates.h */
     SETTING_NUMBER_OR_RATES, /* whichever it reads as */
 } SettingKind;
 

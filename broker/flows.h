@@ -1,4 +1,5 @@
-/* Moves the columns of market/flows.h to bars that a script made, by resampling or dropping rows.
+/* Moves the columns of market/flow_columns.h to bars that a script made, by resampling or dropping
+ * rows.
  */
 #pragma once
 

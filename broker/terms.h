@@ -17,7 +17,7 @@ typedef struct {
 /* Each array has a value for every bar of the market. */
 typedef struct {
     const double *open, *high, *low, *close; /* NaN where it has no bar */
-    const double *dividend, *funding;        /* as in market/flows.h; either may be NULL */
+    const double *dividend, *funding;        /* as in market/flow_columns.h; either may be NULL */
     Costs costs;
 } Instrument;
 

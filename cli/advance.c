@@ -1,15 +1,15 @@
 #include "cli/advance.h"
 
 #include "base/log.h"
+#include "base/request_limits.h"
 #include "base/text.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/review.h"
 #include "cli/run_view.h"
-#include "pipeline/disk.h"
-#include "pipeline/document.h"
-#include "pipeline/names.h"
-#include "pipeline/settings.h"
+#include "pipeline/run/disk_use.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
 
 static gboolean approve;
 static char *repairs;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/pipeline.h"
+#include "pipeline/run/approval.h"
 
 /* --approve. */
 extern const GOptionEntry APPROVE_OPTIONS[];

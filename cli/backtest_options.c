@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "base/request_limits.h"
 #include "base/text.h"
 #include "cli/data_options.h"
-#include "pipeline/settings.h"
+#include "cli/setting_options.h"
 #include "sandbox/limits.h"
 
 #define MOST_DATA 100

@@ -1,7 +1,7 @@
 /* The flags that say how to test a strategy, shared by run, rerun, revise and batch. */
 #pragma once
 
-#include "cli/setting_options.h"
+#include "base/json.h"
 
 extern const GOptionEntry BACKTEST_OPTIONS[];
 

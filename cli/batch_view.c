@@ -3,12 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/grades.h"
 #include "base/text.h"
 #include "cli/figures.h"
 #include "cli/output.h"
-#include "pipeline/batch/line.h"
-#include "pipeline/batch/report.h"
-#include "results/judgement.h"
+#include "jobs/batch/line.h"
+#include "jobs/batch/report.h"
+#include "results/verdict/judgement.h"
 
 #define START "%4s  %-8s  "
 #define VERDICT "%-14s"

@@ -3,6 +3,6 @@
 
 #include "base/json.h"
 
-/* Prints the report of pipeline/batch/report.h, or with --json the document. Returns the exit
+/* Prints the report of jobs/batch/report.h, or with --json the document. Returns the exit
  * status. */
 int print_batch(const json_t *report);

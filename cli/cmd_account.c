@@ -2,8 +2,10 @@
 #include "cli/actions.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "pipeline/activity.h"
-#include "web/credentials.h"
+#include "jobs/accounts/account.h"
+#include "jobs/accounts/credentials.h"
+#include "store/activity.h"
+#include "store/quota.h"
 
 static char *limit_text;
 

@@ -1,7 +1,7 @@
 #include "cli/advance.h"
 #include "cli/command.h"
 #include "cli/review.h"
-#include "pipeline/names.h"
+#include "pipeline/run/files.h"
 
 static char *expected_sha256;
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
-#include "pipeline/backup.h"
+#include "jobs/upkeep/backup.h"
 
 static int backup_main(GStrv arguments, GError **error)
 {

@@ -1,3 +1,4 @@
+#include "base/request_limits.h"
 #include "base/text.h"
 #include "cli/advance.h"
 #include "cli/backtest_options.h"
@@ -5,8 +6,9 @@
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "cli/review.h"
-#include "pipeline/batch/batch.h"
-#include "pipeline/settings.h"
+#include "cli/setting_options.h"
+#include "jobs/batch/batch.h"
+#include "jobs/batch/crew.h"
 
 #define DEFAULT_JOBS 4
 

@@ -5,10 +5,10 @@
 #include "cli/data_options.h"
 #include "cli/output.h"
 #include "cli/setting_options.h"
-#include "market/catalog.h"
-#include "market/flows.h"
-#include "market/market.h"
-#include "market/names.h"
+#include "market/data/catalog.h"
+#include "market/data/load.h"
+#include "market/data/names.h"
+#include "market/flow_columns.h"
 
 #define USAGE "show SPEC | add NAME FILE | fetch SPEC | list"
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
-#include "pipeline/doctor.h"
+#include "jobs/upkeep/doctor.h"
 
 static void print_check(const json_t *check)
 {

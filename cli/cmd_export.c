@@ -6,10 +6,10 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "pipeline/document.h"
-#include "pipeline/export.h"
-#include "pipeline/names.h"
+#include "pipeline/export/export.h"
 #include "pipeline/pipeline.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
 
 static char *format, *output_path, *result_number;
 

@@ -1,12 +1,12 @@
+#include "base/grades.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/costs_view.h"
 #include "cli/figures.h"
 #include "cli/output.h"
 #include "pipeline/listing.h"
-#include "results/judgement.h"
-#include "results/metrics.h"
-#include "results/standing.h"
+#include "results/metrics/metrics.h"
+#include "store/ranking.h"
 
 #define START "%-8s  %-16s  "
 #define STATE "%-*s"
@@ -39,26 +39,26 @@ static const char *short_status(const json_t *run)
 }
 
 /* The verdict, after the status if that is not "done". */
-static char *describe_state(const json_t *run, const Standing *standing)
+static char *describe_state(const json_t *run, const Ranking *ranking)
 {
     const char *status = short_status(run);
-    if (!standing->grade)
+    if (!ranking->grade)
         return g_strdup(status);
     GString *state = g_string_new(NULL);
     if (!g_str_equal(status, "done"))
         g_string_printf(state, "%s; ", status);
-    g_string_append(state, standing->grade);
-    if (*standing->failed_checks)
-        g_string_append_printf(state, " (%s)", standing->failed_checks);
-    g_string_append(state, rules_mark(standing->result));
+    g_string_append(state, ranking->grade);
+    if (*ranking->failed_checks)
+        g_string_append_printf(state, " (%s)", ranking->failed_checks);
+    g_string_append(state, rules_mark(ranking->result));
     return g_strdelimit(g_string_free(state, FALSE), "_", ' ');
 }
 
-static Style style_of(const Standing *standing)
+static Style style_of(const Ranking *ranking)
 {
-    if (g_strcmp0(standing->grade, GRADE_INVALID) == 0)
+    if (g_strcmp0(ranking->grade, GRADE_INVALID) == 0)
         return STYLE_BAD;
-    return g_strcmp0(standing->grade, GRADE_WORTH_WATCHING) == 0 ? STYLE_GOOD : STYLE_DIM;
+    return g_strcmp0(ranking->grade, GRADE_WORTH_WATCHING) == 0 ? STYLE_GOOD : STYLE_DIM;
 }
 
 static void print_names(const json_t *run, const json_t *result)
@@ -72,19 +72,19 @@ static void print_names(const json_t *run, const json_t *result)
 
 static void print_row(const json_t *run, int state_width)
 {
-    Standing standing = standing_of(run, listing.data);
-    const json_t *metrics = json_object_get(standing.result, "metrics");
+    Ranking ranking = ranking_of(run, listing.data);
+    const json_t *metrics = json_object_get(ranking.result, "metrics");
     g_autofree char *created = g_strndup(json_get_string(run, "created") ?: "", 16);
-    g_autofree char *state = describe_state(run, &standing);
+    g_autofree char *state = describe_state(run, &ranking);
     output_text(START, json_get_string(run, "run"), g_strdelimit(created, "T", ' '));
-    output_styled(style_of(&standing), STATE, state_width, state);
+    output_styled(style_of(&ranking), STATE, state_width, state);
     output_text(FIGURES, figure(FIGURE_CHANGE, json_get_number(metrics, "return_pct")).text,
                 figure(FIGURE_CHANGE, json_get_number(metrics, "buy_hold_return_pct")).text,
-                figure(FIGURE_DECIMAL, metrics_standard_sharpe(standing.result)).text,
+                figure(FIGURE_DECIMAL, metrics_standard_sharpe(ranking.result)).text,
                 figure(FIGURE_PERCENT, json_get_number(metrics, "max_drawdown_pct")).text,
                 figure(FIGURE_COUNT, json_get_number(metrics, "trades")).text,
-                count_cancelled(standing.result).text);
-    print_names(run, standing.result);
+                count_cancelled(ranking.result).text);
+    print_names(run, ranking.result);
 }
 
 static void print_runs(const json_t *runs)
@@ -92,10 +92,10 @@ static void print_runs(const json_t *runs)
     int width = (int)strlen("Verdict");
     bool has_mark = false;
     for (gsize i = 0; i < json_array_size(runs); i++) {
-        Standing standing = standing_of(json_array_get(runs, i), listing.data);
-        g_autofree char *state = describe_state(json_array_get(runs, i), &standing);
+        Ranking ranking = ranking_of(json_array_get(runs, i), listing.data);
+        g_autofree char *state = describe_state(json_array_get(runs, i), &ranking);
         width = MAX(width, (int)strlen(state));
-        has_mark |= *rules_mark(standing.result) != '\0';
+        has_mark |= *rules_mark(ranking.result) != '\0';
     }
     output_styled(STYLE_BOLD, START STATE FIGURES "%-*s  %s\n", "Run", "Started (UTC)", width,
                   "Verdict", "Return", "Buy & hold", "Sharpe", "Drawdown", "Trades", "Cancelled",

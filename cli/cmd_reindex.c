@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
-#include "pipeline/reindex.h"
+#include "jobs/upkeep/reindex.h"
 
 static int reindex_main(GStrv arguments, GError **error)
 {

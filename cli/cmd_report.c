@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "pipeline/export.h"
+#include "pipeline/export/export.h"
 #include "pipeline/pipeline.h"
 #include "web/report.h"
 

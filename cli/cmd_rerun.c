@@ -2,6 +2,8 @@
 #include "cli/backtest_options.h"
 #include "cli/command.h"
 #include "cli/data_options.h"
+#include "cli/setting_options.h"
+#include "pipeline/run/plan.h"
 
 static int rerun_main(GStrv arguments, GError **error)
 {

@@ -2,8 +2,10 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/review.h"
-#include "pipeline/batch/report.h"
-#include "pipeline/batch/waiting.h"
+#include "jobs/batch/entries.h"
+#include "jobs/batch/report.h"
+#include "jobs/batch/waiting.h"
+#include "pipeline/pipeline.h"
 
 /* Someone else may have decided since the runs were listed. */
 static void review_one(const Entry *entry, Turn *turn)

@@ -2,6 +2,7 @@
 #include "cli/backtest_options.h"
 #include "cli/command.h"
 #include "cli/data_options.h"
+#include "cli/setting_options.h"
 #include "cli/source_options.h"
 
 static char *code_path, *response_path;

@@ -4,10 +4,10 @@
 #include "cli/data_options.h"
 #include "cli/forward_view.h"
 #include "cli/output.h"
-#include "pipeline/document.h"
+#include "jobs/schedule/schedule.h"
+#include "jobs/schedule/tick.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/schedule/schedule.h"
-#include "pipeline/schedule/tick.h"
+#include "pipeline/run/document.h"
 
 static char *data, *every, *webhook, *stale_after, *result_text;
 static gboolean is_now;

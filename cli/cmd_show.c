@@ -3,11 +3,11 @@
 #include "cli/output.h"
 #include "cli/run_view.h"
 #include "cli/sweep_view.h"
-#include "pipeline/document.h"
-#include "pipeline/names.h"
+#include "pipeline/backtest/sweeps.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/provenance.h"
-#include "pipeline/sweep.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/provenance.h"
 
 static gboolean with_provenance;
 

@@ -4,9 +4,10 @@
 #include "cli/data_options.h"
 #include "cli/output.h"
 #include "cli/sweep_view.h"
-#include "pipeline/document.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/plan.h"
 #include "pipeline/sweep.h"
-#include "results/sweep_grid.h"
+#include "results/sweep/grid.h"
 
 static GStrv params, data;
 

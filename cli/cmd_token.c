@@ -3,7 +3,7 @@
 #include "cli/actions.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "web/credentials.h"
+#include "jobs/accounts/credentials.h"
 #include "web/service.h"
 
 #define LONGEST_LABEL 100

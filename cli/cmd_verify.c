@@ -4,7 +4,7 @@
 #include "cli/findings.h"
 #include "cli/output.h"
 #include "cli/review.h"
-#include "pipeline/code.h"
+#include "pipeline/run/code.h"
 
 static void print_verdict(const char *name, const json_t *verdict, bool passes, const char *code)
 {

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/runner_options.h"
-#include "pipeline/fleet/worker.h"
+#include "jobs/fleet/worker.h"
 
 static void announce(const json_t *facts)
 {

@@ -7,10 +7,10 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "market/cache.h"
-#include "market/names.h"
-#include "market/samples.h"
-#include "results/store.h"
+#include "market/data/names.h"
+#include "market/data/samples.h"
+#include "market/providers/cache.h"
+#include "store/store.h"
 
 #define NEWEST_RUNS 50
 

@@ -2,9 +2,10 @@
 
 #include <math.h>
 
+#include "base/grades.h"
 #include "cli/figures.h"
 #include "cli/output.h"
-#include "results/judgement.h"
+#include "results/verdict/judgement.h"
 
 #define WIDTH 96
 #define LABEL "  %-15s "

@@ -1,7 +1,7 @@
 /* The approval screen. */
 #pragma once
 
-#include "pipeline/pipeline.h"
+#include "pipeline/run/approval.h"
 
 #define ADAPT_TITLE "Changes that rbi makes, to supply the bars and run the backtest itself"
 

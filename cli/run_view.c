@@ -9,9 +9,9 @@
 #include "cli/forward_view.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
-#include "pipeline/document.h"
-#include "pipeline/names.h"
-#include "results/metrics.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
+#include "results/metrics/metrics.h"
 
 #define WIDTH 96
 

@@ -1,7 +1,7 @@
 /* A run, for a terminal. */
 #pragma once
 
-#include "pipeline/run.h"
+#include "pipeline/run/run.h"
 
 /* Prints the findings, the results whose number is above `known`, and where the run is kept. */
 void print_run(const Run *run, const json_t *document, json_int_t known);

@@ -1,7 +1,7 @@
 /* The flags that `rbi worker` and `rbi executor` share. */
 #pragma once
 
-#include "pipeline/fleet/runner.h"
+#include "jobs/fleet/runner.h"
 
 extern const GOptionEntry RUNNER_OPTIONS[];
 

@@ -5,7 +5,7 @@
 #include "cli/figures.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
-#include "results/judgement.h"
+#include "results/verdict/judgement.h"
 
 #define BEST_SHOWN 5
 #define ROW "  %-26s %8s %8s %12s %7s  %s\n"

@@ -3,7 +3,7 @@
 #include "broker/broker.h"
 #include "broker/flows.h"
 #include "execute/reply.h"
-#include "market/flows.h"
+#include "market/flow_columns.h"
 
 #define CALLS_BETWEEN_CLOCKS 64
 

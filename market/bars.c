@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "market/flows.h"
+#include "market/flow_columns.h"
 
 const char *const STANDARD_NAMES[STANDARD_COLUMNS] = {"Open", "High", "Low", "Close", "Volume"};
 

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "market/cases.h"
 #include "market/cell.h"
-#include "market/flows.h"
+#include "market/flow_columns.h"
 #include "market/number.h"
-#include "market/tally.h"
 
 /* Names as cell_key() gives them. Each list starts with yfinance's. */
 static const char *const DIVIDEND_NAMES[] = {
@@ -102,12 +102,12 @@ void payouts_undo_splits(Bars *bars, const char *name, Warnings *warnings)
 }
 
 /* Nobody holds anything before the first bar. */
-static Tally count_dividends(const Bars *bars, const double *dividends)
+static Cases count_dividends(const Bars *bars, const double *dividends)
 {
-    Tally paid = {0};
+    Cases paid = {0};
     for (gsize row = 1; dividends && row < bars->count; row++)
         if (dividends[row] != 0 && !isnan(dividends[row]))
-            tally_add(&paid, row);
+            cases_add(&paid, row);
     return paid;
 }
 
@@ -141,7 +141,7 @@ bool payouts_are_in_prices(const Bars *bars, const char *name, Warnings *warning
     return true;
 }
 
-static bool check_dividends(const Bars *bars, const double *each, Tally paid, const char *name,
+static bool check_dividends(const Bars *bars, const double *each, Cases paid, const char *name,
                             GError **error)
 {
     const char *advice = "give the money for each share on its ex-dividend date alone, or pass "
@@ -168,7 +168,7 @@ static bool check_dividends(const Bars *bars, const double *each, Tally paid, co
 bool payouts_add_dividends(Bars *bars, const char *name, Warnings *warnings, GError **error)
 {
     const double *dividends = find_column(bars, DIVIDEND_NAMES);
-    Tally paid = count_dividends(bars, dividends);
+    Cases paid = count_dividends(bars, dividends);
     if (paid.count == 0)
         return true;
     double *each = flow_add(bars, FLOW_DIVIDEND, name, error);
@@ -180,6 +180,6 @@ bool payouts_add_dividends(Bars *bars, const char *name, Warnings *warnings, GEr
     warnings_add(warnings, "paid_dividends",
                  "%s: %zu dividend%s from %s will be paid in cash\n"
                  "if the prices include them already, pass --prices adjusted",
-                 name, paid.count, tally_plural(paid), first);
+                 name, paid.count, cases_plural(paid), first);
     return check_dividends(bars, each, paid, name, error);
 }

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "market/rhythm.h"
-#include "market/tally.h"
+#include "market/bar_timing.h"
+#include "market/cases.h"
 
 /* Adjusted prices are rounded one by one, which can put a close a hair above its high. */
 #define ROUNDING 1e-6
@@ -98,15 +98,15 @@ static const struct {
 void quality_warn(const Bars *bars, const char *name, Warnings *warnings)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(CHECKS); i++) {
-        Tally tally = {0};
+        Cases cases = {0};
         for (gsize row = 0; row < bars->count; row++)
             if (CHECKS[i].applies(bars, row))
-                tally_add(&tally, row);
-        if (tally.count == 0 || (tally.count == bars->count && CHECKS[i].may_hold_throughout))
+                cases_add(&cases, row);
+        if (cases.count == 0 || (cases.count == bars->count && CHECKS[i].may_hold_throughout))
             continue;
-        g_autofree char *when = bar_time_describe(bars->time[tally.first]);
+        g_autofree char *when = bar_time_describe(bars->time[cases.first]);
         warnings_add(warnings, CHECKS[i].kind, "%s: %s, on %zu bar%s from %s\n%s", name,
-                     CHECKS[i].what, tally.count, tally_plural(tally), when, CHECKS[i].advice);
+                     CHECKS[i].what, cases.count, cases_plural(cases), when, CHECKS[i].advice);
     }
-    rhythm_warn_of_gaps(bars, name, warnings);
+    bar_timing_warn_of_gaps(bars, name, warnings);
 }

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "market/codec.h"
+#include "market/bars_format.h"
 #include "market/home.h"
 
 #define FOLDER "snapshots"

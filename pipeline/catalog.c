@@ -1,8 +1,8 @@
 /* Finding, listing and deleting runs. The directory is the record, and the store its index. */
-#include "pipeline/account.h"
-#include "pipeline/document.h"
 #include "pipeline/pipeline.h"
-#include "results/store.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/owner.h"
+#include "store/store.h"
 
 static Run *open_named(const char *id, RunAccess access, GError **error)
 {

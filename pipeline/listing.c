@@ -1,8 +1,8 @@
 #include "pipeline/listing.h"
 
-#include "pipeline/document.h"
 #include "pipeline/pipeline.h"
-#include "results/store.h"
+#include "pipeline/run/document.h"
+#include "store/store.h"
 
 /* Under the run's lock, so that it is not resumed or deleted meanwhile. The document is read before
  * that, since a run whose lock is held counts as active. */

@@ -1,7 +1,7 @@
 /* The runs, filtered and sorted. The caller frees the JSON that it gets. */
 #pragma once
 
-#include "results/pages.h"
+#include "store/listing.h"
 
 /* Returns the runs as run_document() gives them. */
 json_t *listing_find(const Listing *listing, GError **error);

@@ -1,10 +1,11 @@
 #include "pipeline/pipeline.h"
 
 #include "base/log.h"
-#include "pipeline/document.h"
-#include "pipeline/repair.h"
-#include "pipeline/stages.h"
-#include "pipeline/trials.h"
+#include "pipeline/backtest/trials.h"
+#include "pipeline/model/repair.h"
+#include "pipeline/run/attempt.h"
+#include "pipeline/run/document.h"
+#include "pipeline/stages/stages.h"
 
 /* Verify comes before execute on every pass, so the gate runs again before each execution. */
 static const struct {

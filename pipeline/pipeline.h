@@ -1,7 +1,8 @@
 /* The way of a run, for any front end. The caller frees each Run and JSON value that it gets. */
 #pragma once
 
-#include "pipeline/run.h"
+#include "pipeline/run/approval.h"
+#include "pipeline/run/run.h"
 
 /* What to test, as the user gave it. */
 typedef struct {
@@ -28,23 +29,6 @@ typedef struct {
     const json_t *plans;
 } Submission;
 
-typedef enum {
-    DECISION_LATER,
-    DECISION_APPROVED,
-    DECISION_DECLINED,
-} Decision;
-
-/* Is asked about code that has passed the gate and has no approval. */
-typedef struct {
-    const char *method; /* is recorded: "review", "command" or "policy" */
-    /* `dossier` is {"run", "title", "attempt", "origin", "code", "code_sha256", "findings",
-     * "capabilities", "warnings"}, and "spec", "fault" (of the attempt before), "edit_diff" and
-     * "adapt_diff" where there are any. */
-    Decision (*decide)(const json_t *dossier, void *user);
-    void *user;
-    const char *only_sha256; /* if set, no other code may go on, even if it is approved */
-} Approver;
-
 /* For --approve. */
 extern const Approver APPROVE_BY_POLICY;
 
@@ -56,10 +40,6 @@ Run *pipeline_submit(const Submission *submission, GError **error);
 
 /* Does whatever the run still lacks, and records how that ended. `approver` may be NULL. */
 bool pipeline_advance(Run *run, const Approver *approver, GError **error);
-
-/* Plans the run's backtests again, on data read afresh. `changes` has the form of a request.
- * Follow it with pipeline_advance(). */
-bool pipeline_plan_rerun(Run *run, json_t *changes, GError **error);
 
 /* Opens a run by its ID, or the newest one for "last", and turns to its account's data. */
 Run *pipeline_open(const char *id, RunAccess access, GError **error);

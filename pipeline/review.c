@@ -1,9 +1,9 @@
 #include "pipeline/review.h"
 
 #include "base/file.h"
-#include "pipeline/approval.h"
-#include "pipeline/document.h"
-#include "pipeline/names.h"
+#include "pipeline/run/approval.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
 
 #define OUTPUT_BYTES (16 * KIB)
 

@@ -2,7 +2,7 @@
  * another. The caller frees the JSON that it gets. */
 #pragma once
 
-#include "pipeline/pipeline.h"
+#include "pipeline/run/approval.h"
 
 /* Returns the dossier that an Approver gets, with "spec_form" and "output" where there are any. */
 json_t *review_material(const Run *run, GError **error);

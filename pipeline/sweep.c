@@ -5,56 +5,14 @@
 #include "base/text.h"
 #include "execute/batch.h"
 #include "market/snapshot.h"
-#include "pipeline/approval.h"
-#include "pipeline/names.h"
-#include "pipeline/plan.h"
-#include "pipeline/repair.h"
-#include "pipeline/trials.h"
-#include "results/sweep.h"
-#include "results/sweep_grid.h"
-
-static Name sweep_file(gsize number)
-{
-    Name name;
-    g_snprintf(name.path, sizeof name.path, "sweeps/%zu.json", number);
-    return name;
-}
-
-static gsize count_sweeps(const Run *run)
-{
-    gsize count = 0;
-    while (run_hash(run, sweep_file(count + 1).path))
-        count++;
-    return count;
-}
-
-json_t *sweeps_of(const Run *run)
-{
-    json_t *sweeps = json_array();
-    for (gsize number = 1, count = count_sweeps(run); number <= count; number++)
-        json_array_append_new(sweeps, run_read_json(run, sweep_file(number).path, NULL));
-    return sweeps;
-}
-
-/* Without those that a repair replaced: they are no trials, as the model never saw a return. */
-static json_t *results_of(const Run *run)
-{
-    json_t *results = json_array();
-    for (gsize number = 1; number <= json_array_size(run_get(run, "backtests")); number++) {
-        g_autoptr(json_t) result = run_read_json(run, result_file(number, FILE_RESULT).path, NULL);
-        if (result && !repair_followed(run, json_get_integer(result, "attempt")))
-            json_array_append(results, result);
-    }
-    return results;
-}
-
-json_t *run_records(const Run *run)
-{
-    json_t *history = sweeps_of(run);
-    g_autoptr(json_t) results = results_of(run);
-    json_array_extend(history, results);
-    return history;
-}
+#include "pipeline/backtest/sweeps.h"
+#include "pipeline/backtest/trials.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/run/approval.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/plan.h"
+#include "results/sweep/grid.h"
+#include "results/sweep/sweep.h"
 
 static json_t *latest_plan(const Run *run)
 {
@@ -171,41 +129,16 @@ static bool fill_record(const Run *run, const json_t *result, json_t *record, GE
     return true;
 }
 
-/* A crash can leave the last one listed, but not written. */
-static json_int_t next_number(const Run *run)
-{
-    gsize count = count_sweeps(run);
-    return (json_int_t)count + (count == 0 || run_has(run, sweep_file(count).path));
-}
-
 static json_t *new_record(const Run *run, const json_t *result, json_t *axes)
 {
     static const char *const KEPT[] = {"code_sha256", "strategy", "data",
                                        "data_sha256", "params",   "settings"};
-    json_t *record = json_pack("{s:I, s:o}", "number", next_number(run), "created", run_time_now());
+    json_t *record =
+        json_pack("{s:I, s:o}", "number", sweeps_next_number(run), "created", run_time_now());
     for (gsize i = 0; i < G_N_ELEMENTS(KEPT); i++)
         json_object_set(record, KEPT[i], json_object_get(result, KEPT[i]));
     json_object_set(record, "axes", axes);
     return record;
-}
-
-static bool judge_and_store(Run *run, json_t *record, GError **error)
-{
-    g_autoptr(json_t) results = results_of(run);
-    json_object_set_new(record, "verdict", sweep_judge(record, results));
-    return run_write_json(run, sweep_file(json_get_integer(record, "number")).path, record, error);
-}
-
-bool sweeps_judge_again(Run *run, gsize result, GError **error)
-{
-    g_autoptr(json_t) sweeps = sweeps_of(run);
-    gsize i;
-    json_t *record;
-    json_array_foreach (sweeps, i, record)
-        if ((gsize)json_get_integer(json_object_get(record, "chosen"), "result") == result &&
-            !judge_and_store(run, record, error))
-            return false;
-    return true;
 }
 
 /* Parameters can switch a cheat on, so the chosen point needs checks of its own. The plan is
@@ -229,7 +162,7 @@ bool sweep_check_choice(Run *run, json_t *record, const Approver *approver, GErr
         plan_choice(run, record);
     json_object_set_new(chosen, "result",
                         json_integer((json_int_t)json_array_size(run_get(run, "backtests"))));
-    return pipeline_advance(run, approver, error) && judge_and_store(run, record, error);
+    return pipeline_advance(run, approver, error) && sweeps_store(run, record, error);
 }
 
 json_t *pipeline_sweep(Run *run, json_t *axes, const Approver *approver, GError **error)
@@ -240,7 +173,7 @@ json_t *pipeline_sweep(Run *run, json_t *axes, const Approver *approver, GError 
 
     /* Stored before the chosen point runs, so that its result counts these trials. */
     g_autoptr(json_t) record = new_record(run, result, axes);
-    if (!fill_record(run, result, record, error) || !judge_and_store(run, record, error) ||
+    if (!fill_record(run, result, record, error) || !sweeps_store(run, record, error) ||
         !sweep_check_choice(run, record, approver, error))
         return NULL;
     return g_steal_pointer(&record);

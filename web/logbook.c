@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/secrets.h"
-#include "pipeline/run.h"
+#include "pipeline/run/run.h"
 
 /* One write, so that the lines of different threads do not mix. */
 void logbook_write(const char *event, json_t *fields)

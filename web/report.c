@@ -1,7 +1,7 @@
 #include "web/report.h"
 
 #include "base/text.h"
-#include "pipeline/template.h"
+#include "pipeline/export/template.h"
 #include "web/report_content.h"
 
 extern const char web_assets_report_html[], web_assets_report_css[], web_dygraphs_js[],

@@ -1,7 +1,7 @@
 /* A run as one HTML page that loads nothing. docs/reports.md says what it shows. */
 #pragma once
 
-#include "pipeline/run.h"
+#include "pipeline/run/run.h"
 
 /* Returns the page, open on the result that `number` names, or on the latest for NULL. A run with
  * no result has a page too. A NUL follows the bytes. */

@@ -2,12 +2,13 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "pipeline/document.h"
-#include "pipeline/export.h"
-#include "pipeline/names.h"
-#include "pipeline/provenance.h"
-#include "pipeline/sweep.h"
-#include "results/sharpe.h"
+#include "pipeline/backtest/sweeps.h"
+#include "pipeline/export/export.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/provenance.h"
+#include "pipeline/run/schedules.h"
+#include "results/metrics/sharpe.h"
 #include "web/report_series.h"
 
 /* The shown result always has its charts. Others have theirs while they add up to no more bars

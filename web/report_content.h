@@ -1,7 +1,7 @@
 /* All that the report's script draws. */
 #pragma once
 
-#include "pipeline/run.h"
+#include "pipeline/run/run.h"
 
 /* Returns {"run": RUN, "shown": N, "series": {N: ...}, "attempts": {N: {"origin", "fault", "code",
  * "adapt_diff", "edit_diff"}}, "spec", "spec_text", "sweeps", "provenance"}, without what the run

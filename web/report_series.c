@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "market/bars.h"
-#include "pipeline/names.h"
-#include "results/holding.h"
+#include "pipeline/run/files.h"
+#include "results/metrics/buy_hold.h"
 #include "web/packing.h"
 
 enum {

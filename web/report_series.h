@@ -1,7 +1,8 @@
 /* The columns behind one result's charts. */
 #pragma once
 
-#include "pipeline/run.h"
+#include "market/bars.h"
+#include "pipeline/run/run.h"
 
 /* Returns {"bars": {"time", "open", ..., "equity"}, "trades": {"entry_bar", ...}, "indicators":
  * [...]}, each column from packing_column() and times in milliseconds; or {"problem": MESSAGE} if

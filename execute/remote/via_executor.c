@@ -1,7 +1,7 @@
 #include "base/config.h"
 #include "base/http.h"
 #include "execute/remote/transport.h"
-#include "market/codec.h"
+#include "market/bars_format.h"
 
 /* Beyond the backtest's own limit: for a turn, a sandbox's start, and the bytes both ways. */
 #define SPARE_SECONDS 600

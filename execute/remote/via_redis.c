@@ -1,6 +1,6 @@
 #include "execute/remote/keys.h"
 #include "execute/remote/transport.h"
-#include "market/codec.h"
+#include "market/bars_format.h"
 
 #define LONGEST_BACKOFF_US (30 * G_TIME_SPAN_SECOND)
 

@@ -15,7 +15,7 @@ from backtesting._util import _Data, _indicator_warmup_nbars, _strategy_indicato
 from shapes import PRICES
 from wire import Column, Json
 
-FLOWS = ("dividend", "funding", "cash_rate")  # as in market/flows.h
+FLOWS = ("dividend", "funding", "cash_rate")  # as in market/flow_columns.h
 
 
 @functools.cache

@@ -13,7 +13,7 @@ import pandas as pd
 INPUT_FD = 0
 RESULT_FD = 3
 BARS_FD = 5
-FLOW_PREFIX = "rbi:"  # as in market/flows.h
+FLOW_PREFIX = "rbi:"  # as in market/flow_columns.h
 NUMBER = struct.Struct("q")
 
 Json = dict[str, Any]

@@ -1,12 +1,12 @@
 # The C build, twice: hardened in build/, and with ASan and UBSan in build/sanitized/.
-FOLDERS := base sandbox market broker ingest llm generate verify execute results pipeline web
+FOLDERS := base sandbox market broker ingest llm generate verify execute results store pipeline jobs web
 LIBRARIES := glib-2.0 jansson hiredis libcurl libmicrohttpd libseccomp libsodium libxml-2.0 sqlite3 \
 	tree-sitter
 
-LIBRARY_SOURCES := $(wildcard $(FOLDERS:=/*.c) verify/*/*.c execute/remote/*.c pipeline/*/*.c \
-	web/*/*.c)
+# The native engine and the PDF reader are programs of their own.
+LIBRARY_SOURCES := $(filter-out ingest/pdf/%,$(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c)))
 CLI_SOURCES := $(wildcard cli/*.c)
-EMBEDDED := $(wildcard generate/prompts/* results/sql/* pipeline/templates/* web/assets/* \
+EMBEDDED := $(wildcard generate/prompts/* store/sql/* pipeline/export/templates/* web/assets/* \
 	web/ui/* web/openapi.json)
 COMMANDS := $(patsubst cli/cmd_%.c,%,$(wildcard cli/cmd_*.c))
 

@@ -47,7 +47,7 @@ def rbi(tmp_path_factory):
     rbi = Rbi(tmp_path_factory.mktemp("list"))
     rbi.home.mkdir()
     with sqlite3.connect(rbi.home / "rbi.db") as store:
-        store.executescript((ROOT / "results/sql/migration-1.sql").read_text())
+        store.executescript((ROOT / "store/sql/migration-1.sql").read_text())
         store.execute("PRAGMA user_version = 1")
         for day, (name, results) in enumerate(RUNS.items(), 1):
             status = "done" if results else "rejected"

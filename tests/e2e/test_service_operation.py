@@ -264,7 +264,7 @@ def test_the_command_lines_runs_from_schema_1_belong_to_local_and_are_paged_by_r
     (rbi.home / "rbi.db").unlink()
     sharpes = {f"0000000{n}": sharpe for n, sharpe in enumerate([0.5, 2, None, 0.5, -1, 0.5])}
     with contextlib.closing(sqlite3.connect(rbi.home / "rbi.db")) as store, store:
-        store.executescript((ROOT / "results/sql/migration-1.sql").read_text())
+        store.executescript((ROOT / "store/sql/migration-1.sql").read_text())
         store.execute("PRAGMA user_version = 1")
         for run in (old["run"], *sharpes):
             document = json.dumps(old | {"run": run})

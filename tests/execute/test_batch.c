@@ -5,7 +5,7 @@
 
 #include "execute/batch.h"
 #include "execute/python.h"
-#include "market/market.h"
+#include "market/data/load.h"
 
 #define CLASS(on_init)                                                                             \
     "import gc, os, sys, time, numpy as np\nfrom backtesting import Strategy\n"                    \

@@ -1,7 +1,7 @@
 #include "tests/support/unit.h"
 
 #include "execute/chain.h"
-#include "market/market.h"
+#include "market/data/load.h"
 
 #define BARS 120
 

@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "market/codec.h"
+#include "market/bars_format.h"
 
 static Target targets[32];
 static gsize target_count;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "market/market.h"
+#include "market/data/load.h"
 #include "market/options.h"
 
 static json_t *read_options(const char *line)

@@ -2,7 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "base/text.h"
-#include "pipeline/code.h"
+#include "pipeline/run/code.h"
 
 static int count_breaks(GBytes *code)
 {

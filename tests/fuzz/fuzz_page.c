@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "base/http.h"
-#include "market/page.h"
+#include "market/providers/page.h"
 
 static long status;
 static GBytes *page;

@@ -5,17 +5,18 @@
  * can read and a fuzzer can vary: 1.5 is a double, 1.5*8 is eight of them, @60 is a time in
  * seconds, and any other word is itself.
  */
-#include "tests/fuzz/fuzz.h"
 
 #include <math.h>
 
+#include "base/grades.h"
 #include "execute/cuts.h"
 #include "execute/reply.h"
-#include "pipeline/fills.h"
-#include "pipeline/no_trades.h"
-#include "results/judgement.h"
-#include "results/luck.h"
-#include "results/metrics.h"
+#include "pipeline/backtest/fills.h"
+#include "pipeline/backtest/no_trades.h"
+#include "results/luck/luck.h"
+#include "results/metrics/metrics.h"
+#include "results/verdict/judgement.h"
+#include "tests/fuzz/fuzz.h"
 
 #define BAR_COUNT 8
 #define MOST_REPEATS 400

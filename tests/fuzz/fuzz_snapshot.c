@@ -1,7 +1,7 @@
 /* Stored bars, and the checks that they go through on each use. */
 #include "tests/fuzz/fuzz.h"
 
-#include "market/codec.h"
+#include "market/bars_format.h"
 #include "market/quality.h"
 
 FUZZ(snapshot)

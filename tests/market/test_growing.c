@@ -3,8 +3,8 @@
 #include <math.h>
 #include <utime.h>
 
-#include "market/growing.h"
-#include "market/rhythm.h"
+#include "market/bar_timing.h"
+#include "market/data/growing.h"
 #include "tests/market/home.h"
 
 #define WHOLE "Date,Open,High,Low,Close\n2024-01-01,1,2,1,2\n"
@@ -67,9 +67,9 @@ TEST(only_a_market_that_closes_may_be_silent_for_a_weekend)
     g_autoptr(Bars) all_week = bars_every(NANOSECONDS_PER_HOUR, 0, 24 * 7);
     g_autoptr(Bars) weekdays = bars_every(NANOSECONDS_PER_HOUR, 0, 24 * 5);
     g_autoptr(Bars) weekly = bars_every(7 * NANOSECONDS_PER_DAY, 0, 10);
-    assert_int_equal(rhythm_longest_wait(all_week) / NANOSECONDS_PER_HOUR, 2);
-    assert_int_equal(rhythm_longest_wait(weekdays) / NANOSECONDS_PER_HOUR, 4 * 24 + 1);
-    assert_int_equal(rhythm_longest_wait(weekly) / NANOSECONDS_PER_DAY, 14);
+    assert_int_equal(bar_timing_longest_wait(all_week) / NANOSECONDS_PER_HOUR, 2);
+    assert_int_equal(bar_timing_longest_wait(weekdays) / NANOSECONDS_PER_HOUR, 4 * 24 + 1);
+    assert_int_equal(bar_timing_longest_wait(weekly) / NANOSECONDS_PER_DAY, 14);
 }
 
 int main(void)

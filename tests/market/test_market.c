@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/paths.h"
-#include "market/market.h"
+#include "market/data/load.h"
 #include "tests/market/home.h"
 
 #define SHAPES "tests/market/shapes"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/paths.h"
-#include "market/codec.h"
+#include "market/bars_format.h"
 #include "market/snapshot.h"
 #include "tests/market/home.h"
 

@@ -2,12 +2,12 @@
 #include "tests/support/unit.h"
 
 #include "base/file.h"
-#include "pipeline/disk.h"
-#include "pipeline/names.h"
+#include "jobs/schedule/binding.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/review.h"
-#include "pipeline/schedule/binding.h"
-#include "results/store.h"
+#include "pipeline/run/disk_use.h"
+#include "pipeline/run/files.h"
+#include "store/store.h"
 
 #define CODE                                                                                       \
     "from backtesting import Strategy\nclass Hold(Strategy):\n    def init(self): pass\n    def "  \

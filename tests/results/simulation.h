@@ -4,10 +4,10 @@
 #include <math.h>
 
 #include "broker/ledger.h"
-#include "results/dice.h"
-#include "results/judgement.h"
-#include "results/luck.h"
-#include "results/metrics.h"
+#include "results/luck/luck.h"
+#include "results/luck/random.h"
+#include "results/metrics/metrics.h"
+#include "results/verdict/judgement.h"
 
 #define CASH 10000.0
 #define VOLATILITY 0.01
@@ -20,10 +20,10 @@ typedef struct {
     bool is_wild; /* fat tails, and calm and wild spells */
 } Market;
 
-static inline double normal(Dice *dice)
+static inline double normal(Random *random)
 {
-    double radius = sqrt(-2 * log(dice_fraction(dice)));
-    return radius * cos(2 * M_PI * dice_fraction(dice));
+    double radius = sqrt(-2 * log(random_fraction(random)));
+    return radius * cos(2 * M_PI * random_fraction(random));
 }
 
 /* Weekdays, each of which opens at the close before. */
@@ -40,16 +40,16 @@ static inline Bars *bars_of(const double *closes, gsize count)
 
 static inline Bars *simulate_market(Market market, gsize count, guint64 seed)
 {
-    Dice dice = {seed};
+    Random random = {seed};
     g_autofree double *closes = g_new(double, count);
     double price = 100, variance = 1, trend = market.trend;
     for (gsize i = 0; i < count; i++) {
-        double shock = normal(&dice) * sqrt(variance);
+        double shock = normal(&random) * sqrt(variance);
         if (market.is_wild) {
-            shock *= dice_fraction(&dice) < 0.05 ? 2.5 : 0.85; /* the variance stays 1 */
+            shock *= random_fraction(&random) < 0.05 ? 2.5 : 0.85; /* the variance stays 1 */
             variance = fmin(0.02 + 0.08 * shock * shock + 0.9 * variance, 50);
         }
-        if (dice_fraction(&dice) < 1.0 / 40)
+        if (random_fraction(&random) < 1.0 / 40)
             trend = -trend;
         closes[i] = price *= 1 + VOLATILITY * (market.drift + trend + shock);
     }

@@ -1,8 +1,8 @@
 #include "tests/support/unit.h"
 
-#include "results/forward.h"
-#include "results/forward_changes.h"
-#include "results/forward_range.h"
+#include "results/forward/changes.h"
+#include "results/forward/forward.h"
+#include "results/forward/range.h"
 #include "tests/results/simulation.h"
 
 #define HISTORIES 200

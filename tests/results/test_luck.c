@@ -1,8 +1,8 @@
-#include "tests/support/unit.h"
-
-#include "results/luck_parts.h"
-#include "results/sharpe.h"
+#include "base/grades.h"
+#include "results/luck/parts.h"
+#include "results/metrics/sharpe.h"
 #include "tests/results/simulation.h"
+#include "tests/support/unit.h"
 
 #define BOTH_SIDES ((Sides){1, -1})
 
@@ -25,10 +25,10 @@ TEST(moments_and_probability_match_scipy)
 
 TEST(the_bootstrap_of_independent_returns_has_the_textbook_width)
 {
-    Dice dice = {7};
+    Random random = {7};
     g_autoptr(Series) returns = series_new();
     for (int i = 0; i < 2520; i++)
-        series_add(returns, 0.0005 + 0.01 * normal(&dice));
+        series_add(returns, 0.0005 + 0.01 * normal(&random));
     g_autoptr(json_t) bootstrap = luck_bootstrap(returns, 252);
     double low = number_at(bootstrap, "sharpe.low"), high = number_at(bootstrap, "sharpe.high");
     assert_near(high - low, 2 * 1.645 / sqrt(10), 0.12); /* the standard error is 1 / sqrt(years) */
@@ -37,10 +37,10 @@ TEST(the_bootstrap_of_independent_returns_has_the_textbook_width)
 
 TEST(returns_that_come_in_runs_widen_the_bootstrap)
 {
-    Dice dice = {7};
+    Random random = {7};
     g_autoptr(Series) returns = series_new();
     for (int i = 0; i < 2520; i++)
-        series_add(returns, i % 4 ? series_at(returns, i - 1) : 0.01 * normal(&dice));
+        series_add(returns, i % 4 ? series_at(returns, i - 1) : 0.01 * normal(&random));
     g_autoptr(json_t) bootstrap = luck_bootstrap(returns, 252);
     /* A quarter as many independent returns, so twice the width. */
     assert_near(number_at(bootstrap, "sharpe.high") - number_at(bootstrap, "sharpe.low"),
@@ -193,23 +193,24 @@ TEST(a_contract_is_as_lucky_as_the_units_that_it_stands_for)
 TEST(senseless_ledgers_get_every_key_and_the_same_answer_twice)
 {
     const double amounts[] = {0, 1, 100, 101, -5, 1e100, 1e-300};
-    Dice dice = {1};
+    Random random = {1};
     for (int round = 0; round < 300; round++) {
-        gsize count = 2 + dice_below(&dice, 20);
+        gsize count = 2 + random_below(&random, 20);
         double closes[22] = {0}, equity[22] = {0};
         Trade trades[4];
         for (gsize i = 0; i < count; i++) {
-            closes[i] = amounts[round % 2 ? dice_below(&dice, 7) : 2 + i % 2];
-            equity[i] = fabs(amounts[dice_below(&dice, 7)]);
+            closes[i] = amounts[round % 2 ? random_below(&random, 7) : 2 + i % 2];
+            equity[i] = fabs(amounts[random_below(&random, 7)]);
         }
         for (gsize i = 0; i < 4; i++) {
-            trades[i] = (Trade){.size = amounts[1 + dice_below(&dice, 6)], .exit_price = closes[1]};
-            trades[i].entry_bar = dice_below(&dice, count);
-            trades[i].exit_bar = dice_below(&dice, count);
+            trades[i] =
+                (Trade){.size = amounts[1 + random_below(&random, 6)], .exit_price = closes[1]};
+            trades[i].entry_bar = random_below(&random, count);
+            trades[i].exit_bar = random_below(&random, count);
             trades[i].entry_price = closes[0];
         }
         g_autoptr(Bars) bars = bars_of(closes, count);
-        const Ledger ledger = {.warmup_bars = dice_below(&dice, count),
+        const Ledger ledger = {.warmup_bars = random_below(&random, count),
                                .trade_count = round % 5,
                                .trades = trades,
                                .equity = equity};

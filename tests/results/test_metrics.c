@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/file.h"
-#include "results/metrics.h"
-#include "results/tables.h"
+#include "results/ledger_csv.h"
+#include "results/metrics/metrics.h"
 
 #define DAY NANOSECONDS_PER_DAY
 

@@ -1,7 +1,7 @@
-#include "tests/support/unit.h"
-
-#include "results/moves.h"
+#include "results/price_moves.h"
+#include "store/price_moves.h"
 #include "tests/results/simulation.h"
+#include "tests/support/unit.h"
 
 #define DAYS 1000
 
@@ -16,10 +16,10 @@ static Bars *relative_of(const Bars *bars, double correlation)
 {
     const double *close = bars->columns[COLUMN_CLOSE];
     double closes[DAYS] = {7}, own = VOLATILITY * sqrt(1 - correlation * correlation);
-    Dice dice = {99};
+    Random random = {99};
     for (gsize i = 1; i < DAYS; i++)
-        closes[i] =
-            closes[i - 1] * (1 + correlation * (close[i] / close[i - 1] - 1) + own * normal(&dice));
+        closes[i] = closes[i - 1] *
+                    (1 + correlation * (close[i] / close[i - 1] - 1) + own * normal(&random));
     return bars_of(closes, DAYS);
 }
 

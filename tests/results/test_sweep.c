@@ -1,9 +1,9 @@
-#include "tests/support/unit.h"
-
-#include "results/stretch.h"
-#include "results/sweep.h"
-#include "results/sweep_grid.h"
+#include "base/grades.h"
+#include "results/sweep/grid.h"
+#include "results/sweep/splice.h"
+#include "results/sweep/sweep.h"
 #include "tests/results/simulation.h"
+#include "tests/support/unit.h"
 
 #define AXES(...) ((const char *[]){__VA_ARGS__, NULL})
 
@@ -60,29 +60,29 @@ TEST(a_stretch_pays_to_enter_and_leave_an_open_trade)
     Trade trade = {1, 4, 10, 100, 140, 24, .multiplier = 1};
     const Ledger ledger = {
         .trade_count = 1, .trades = &trade, .equity = (double[]){1010, 1000, 1100, 1210, 1386}};
-    g_autoptr(Stretch) stretch = stretch_new(2200);
-    stretch_follow(stretch, bars, &ledger, 3, 4);
-    stretch_follow(stretch, bars, NULL, 4, 5);
+    g_autoptr(Splice) splice = splice_new(2200);
+    splice_follow(splice, bars, &ledger, 3, 4);
+    splice_follow(splice, bars, NULL, 4, 5);
 
     /* Twice the account, so twenty units from 110 to 121, less 22 and 24.2. */
-    assert_int_equal(stretch->bars->count, 3);
-    assert_near(stretch->ledger.equity[2], 2200 + 220 - 46.2, 1e-9);
-    assert_int_equal(stretch->ledger.trade_count, 1);
-    assert_near(trade_profit(stretch->ledger.trades), 220 - 46.2, 1e-9);
+    assert_int_equal(splice->bars->count, 3);
+    assert_near(splice->ledger.equity[2], 2200 + 220 - 46.2, 1e-9);
+    assert_int_equal(splice->ledger.trade_count, 1);
+    assert_near(trade_profit(splice->ledger.trades), 220 - 46.2, 1e-9);
 }
 
 TEST(the_trades_of_a_stretch_add_up_to_its_equity)
 {
     g_autoptr(Bars) bars = simulate_market((Market){0}, 500, 1);
-    g_autoptr(Stretch) stretch = stretch_new(CASH);
+    g_autoptr(Splice) splice = splice_new(CASH);
     for (gsize part = 1; part < 5; part++) {
         g_auto(Ledger) ledger = cross_averages(bars, part, 10 * part, (Sides){1, -1}, 0.002);
-        stretch_follow(stretch, bars, &ledger, 100 * part, 100 * part + 100);
+        splice_follow(splice, bars, &ledger, 100 * part, 100 * part + 100);
     }
     double balance = CASH;
-    for (gsize i = 0; i < stretch->ledger.trade_count; i++)
-        balance += trade_profit(&stretch->ledger.trades[i]);
-    assert_near(stretch->ledger.equity[400], balance, 1e-6);
+    for (gsize i = 0; i < splice->ledger.trade_count; i++)
+        balance += trade_profit(&splice->ledger.trades[i]);
+    assert_near(splice->ledger.equity[400], balance, 1e-6);
 }
 
 /* Points 0 and 3 are long, 1 is short, 2 never trades and 4 fails. They come in `order`. */

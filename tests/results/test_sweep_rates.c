@@ -1,12 +1,13 @@
 /* How often a sweep of moving-average crosses is called worth watching, with and without an edge.
  * With the arguments FIRST_SEED COUNT, it prints the table of docs/verdicts.md instead. */
-#include "tests/support/unit.h"
 
 #include <stdio.h>
 
-#include "results/sweep.h"
-#include "results/sweep_grid.h"
+#include "base/grades.h"
+#include "results/sweep/grid.h"
+#include "results/sweep/sweep.h"
 #include "tests/results/simulation.h"
+#include "tests/support/unit.h"
 
 #define SEEDS 200
 

@@ -1,9 +1,12 @@
 /* The caller's own account. */
+#include "jobs/accounts/account.h"
 #include "llm/endpoint.h"
-#include "pipeline/activity.h"
+#include "store/activity.h"
+#include "store/quota.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
 #include "web/http/rate.h"
+#include "web/http/request.h"
 
 static bool has_model(void)
 {

@@ -1,8 +1,10 @@
 /* An account's price data. */
 #include "base/text.h"
-#include "market/names.h"
+#include "market/data/names.h"
+#include "store/quota.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
+#include "web/http/problem.h"
 
 bool list_data(Request *request, GError **error)
 {

@@ -1,9 +1,9 @@
 #include "web/api/inputs.h"
 
 #include "base/address.h"
+#include "base/request_limits.h"
 #include "base/settings.h"
 #include "base/text.h"
-#include "pipeline/settings.h"
 #include "sandbox/limits.h"
 #include "web/http/body.h"
 

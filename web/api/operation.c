@@ -1,7 +1,7 @@
 /* For whoever runs the server. */
-#include "results/store.h"
 #include "web/api/handlers.h"
 #include "web/http/counters.h"
+#include "web/http/problem.h"
 #include "web/logbook.h"
 
 extern const char web_openapi_json[];

@@ -3,6 +3,7 @@
 
 #include "web/api/handlers.h"
 #include "web/http/guard.h"
+#include "web/http/problem.h"
 #include "web/report.h"
 
 extern const char web_assets_report_css[], web_dygraphs_js[];

@@ -1,10 +1,11 @@
 #include "web/api/routes.h"
+#include "web/api/handlers.h"
 
 #include <string.h>
 
 #include "base/text.h"
-#include "web/api/handlers.h"
 #include "web/api/inputs.h"
+#include "web/http/problem.h"
 
 #define API "/api/v1"
 #define RUN API "/runs/{run}"

@@ -1,10 +1,11 @@
 /* Finding, reading, stopping and deleting runs. Reads come from the store alone. */
-#include "pipeline/job.h"
-#include "results/pages.h"
-#include "results/store.h"
+#include "jobs/queue/job.h"
+#include "store/listing.h"
+#include "store/store.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
 #include "web/http/dispatch.h"
+#include "web/http/problem.h"
 #include "web/logbook.h"
 #include "web/wording.h"
 

@@ -1,8 +1,10 @@
 /* An account's schedules. Only adding one needs a child, since that reads the data. */
-#include "market/feed.h"
-#include "pipeline/schedule/schedule.h"
+#include "jobs/schedule/schedule.h"
+#include "market/providers/feed.h"
+#include "store/quota.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
+#include "web/http/problem.h"
 #include "web/wording.h"
 
 /* "Check now" must not be a way around the least interval, at a provider's cost. */

@@ -1,6 +1,7 @@
 /* Signing in and out. */
 #include "web/api/handlers.h"
 #include "web/http/guard.h"
+#include "web/http/problem.h"
 
 /* Lax and not Strict, so that a link to a run works from a mail. No GET changes anything. */
 static void set_cookie(Request *request, const char *value, int seconds)

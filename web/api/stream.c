@@ -1,10 +1,11 @@
 /* A run's events, as server-sent events. The connection's own thread follows the run's file. */
 #include <string.h>
 
-#include "pipeline/events.h"
+#include "pipeline/run/events.h"
 #include "web/api/handlers.h"
 #include "web/http/daemon.h"
 #include "web/http/guard.h"
+#include "web/http/problem.h"
 #include "web/http/server.h"
 #include "web/wording.h"
 

@@ -5,8 +5,8 @@
 #include "base/http.h"
 #include "ingest/download.h"
 #include "ingest/youtube_link.h"
-#include "pipeline/disk.h"
-#include "pipeline/job.h"
+#include "jobs/queue/job.h"
+#include "pipeline/run/disk_use.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
 

@@ -1,6 +1,6 @@
-// How much of the result could be luck. results/luck.h gives the form.
+// How much of the result could be luck. results/luck/luck.h gives the form.
 
-// As in results/judgement_rules.c.
+// As in results/verdict/rules.c.
 const CONFIDENCE = 0.95;
 const COST_MARGIN = 1.5;
 const LOWEST_COST = 0.0001;

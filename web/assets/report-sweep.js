@@ -1,5 +1,5 @@
 // A sweep as two heat maps: the bars that picked the parameters, and those that came later.
-// results/sweep.h gives the form.
+// results/sweep/sweep.h gives the form.
 
 const SWEEP_FIGURES = [
   ["Sharpe ratio", "sharpe", format.decimal],

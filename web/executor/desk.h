@@ -1,7 +1,7 @@
 /* Hands errands from the connections' threads to the slots', in the order in which they came. */
 #pragma once
 
-#include "pipeline/fleet/runner.h"
+#include "jobs/fleet/runner.h"
 
 typedef struct Desk Desk;
 

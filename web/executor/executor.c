@@ -7,6 +7,7 @@
 #include "execute/remote/settings.h"
 #include "web/executor/desk.h"
 #include "web/http/daemon.h"
+#include "web/http/deadlines.h"
 #include "web/logbook.h"
 
 #define TICK_SECONDS 0.2

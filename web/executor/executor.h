@@ -1,7 +1,7 @@
 /* `rbi executor`: runs backtests for callers that know its secret, over HTTP. */
 #pragma once
 
-#include "pipeline/fleet/runner.h"
+#include "jobs/fleet/runner.h"
 #include "web/http/site.h"
 
 #define EXECUTOR_LISTEN "127.0.0.1:8751"

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "store/quota.h"
+#include "web/http/problem.h"
+
 #define FORM_BUFFER (32 * KIB)
 #define STRAY_BYTES KIB /* for a route that takes no body, and may be sent "{}" or the like */
 #define MOST_VALUES 10000

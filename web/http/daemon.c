@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/config.h"
+#include "web/http/deadlines.h"
 
 #define MOST_CONNECTIONS 512
 #define MOST_FROM_ONE_ADDRESS 96

@@ -4,7 +4,6 @@
 #include <microhttpd.h>
 #include <stdatomic.h>
 
-#include "web/http/deadlines.h"
 #include "web/http/site.h"
 
 #define ANSWER_SECONDS 300U /* to take a whole answer, or any part of a stream */

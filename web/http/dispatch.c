@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "jobs/accounts/account.h"
 #include "web/api/handlers.h"
 #include "web/http/guard.h"
+#include "web/http/problem.h"
 #include "web/http/server.h"
 
 #define PAUSE_US 5000

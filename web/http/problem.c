@@ -1,7 +1,7 @@
 #include "web/http/problem.h"
 
-#include "pipeline/quota.h"
-#include "pipeline/schedule/schedule.h"
+#include "jobs/schedule/schedule.h"
+#include "store/quota.h"
 
 static const ProblemForm FORMS[] = {
     [PROBLEM_BAD_REQUEST] = {400, "bad_request"},

@@ -1,5 +1,7 @@
 #include "web/http/rate.h"
 
+#include "store/quota.h"
+
 #define DRAWS_PER_PERIOD 100
 
 typedef struct {

@@ -2,7 +2,7 @@
  * time, before they are used: few requests wait for a write, and a crash gives none back. */
 #pragma once
 
-#include "pipeline/account.h"
+#include "store/accounts.h"
 
 /* Counts one request, or refuses it. */
 bool rate_spend(const Account *account, GError **error);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "pipeline/activity.h"
+#include "store/activity.h"
+#include "web/http/problem.h"
 #include "web/logbook.h"
 #include "web/wording.h"
 

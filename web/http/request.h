@@ -4,8 +4,8 @@
 #include <microhttpd.h>
 #include <netinet/in.h>
 
-#include "pipeline/queue.h"
-#include "web/credentials.h"
+#include "jobs/accounts/credentials.h"
+#include "jobs/queue/queue.h"
 #include "web/http/fields.h"
 #include "web/http/problem.h"
 #include "web/http/site.h"

@@ -11,8 +11,10 @@
 #include "web/http/body.h"
 #include "web/http/counters.h"
 #include "web/http/daemon.h"
+#include "web/http/deadlines.h"
 #include "web/http/dispatch.h"
 #include "web/http/guard.h"
+#include "web/http/problem.h"
 #include "web/http/slots.h"
 #include "web/logbook.h"
 

@@ -5,6 +5,7 @@
 
 #include "base/paths.h"
 #include "base/text.h"
+#include "store/quota.h"
 #include "web/http/problem.h"
 
 #define UPLOADS "uploads"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "pipeline/account.h"
+#include "store/accounts.h"
 
 /* Starts as zeros. Free its parts with upload_clear(). */
 typedef struct {

@@ -3,7 +3,7 @@
 import { checkField, checkbox, field, numberInput } from "./forms.js";
 import { fill, format, h } from "./report.js";
 
-// As in results/sweep_grid.h.
+// As in results/sweep/grid.h.
 const MOST_POINTS = 2000;
 const AXES_AT_FIRST = 2;
 

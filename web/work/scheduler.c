@@ -1,7 +1,7 @@
 #include "web/work/scheduler.h"
 
-#include "pipeline/schedule/tick.h"
-#include "results/store.h"
+#include "jobs/schedule/tick.h"
+#include "store/store.h"
 #include "web/logbook.h"
 #include "web/work/child.h"
 #include "web/work/rota.h"

@@ -1,9 +1,9 @@
 /* The tasks on an account's price data. */
-#include "market/cache.h"
-#include "market/catalog.h"
-#include "market/market.h"
-#include "market/names.h"
-#include "pipeline/disk.h"
+#include "market/data/catalog.h"
+#include "market/data/load.h"
+#include "market/data/names.h"
+#include "market/providers/cache.h"
+#include "pipeline/run/disk_use.h"
 #include "web/wording.h"
 #include "web/work/tasks.h"
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "pipeline/document.h"
-#include "pipeline/export.h"
-#include "pipeline/names.h"
+#include "pipeline/export/export.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
 #include "web/report_series.h"
 #include "web/work/tasks.h"
 

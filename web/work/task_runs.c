@@ -1,7 +1,8 @@
 /* The tasks that make and change runs. */
-#include "pipeline/job.h"
+#include "jobs/queue/job.h"
+#include "pipeline/model/revise.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/revise.h"
+#include "pipeline/run/plan.h"
 #include "web/work/tasks.h"
 
 static GBytes *name_run(const Run *run)

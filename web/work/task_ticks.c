@@ -1,7 +1,7 @@
 /* The tasks that add schedules and run them. */
-#include "pipeline/disk.h"
-#include "pipeline/schedule/schedule.h"
-#include "pipeline/schedule/tick.h"
+#include "jobs/schedule/schedule.h"
+#include "jobs/schedule/tick.h"
+#include "pipeline/run/disk_use.h"
 #include "web/work/tasks.h"
 
 GBytes *task_add_schedule(const TaskCall *call, GError **error)

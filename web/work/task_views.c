@@ -1,9 +1,9 @@
 /* The tasks that show a run. */
-#include "pipeline/document.h"
-#include "pipeline/export.h"
-#include "pipeline/names.h"
+#include "pipeline/backtest/sweeps.h"
+#include "pipeline/export/export.h"
 #include "pipeline/review.h"
-#include "pipeline/sweep.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
 #include "web/report.h"
 #include "web/report_content.h"
 #include "web/wording.h"

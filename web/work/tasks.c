@@ -9,7 +9,7 @@
 #include "base/log.h"
 #include "base/paths.h"
 #include "base/secrets.h"
-#include "pipeline/account.h"
+#include "pipeline/run/owner.h"
 
 #define LARGEST_CALL (64 * MIB)
 

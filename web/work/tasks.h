@@ -1,7 +1,7 @@
 /* The child's side of web/work/child.h. */
 #pragma once
 
-#include "pipeline/pipeline.h"
+#include "pipeline/run/run.h"
 
 /* Reads a task from standard input, and writes its output, or {"message"}, to standard output.
  * Returns the exit status. */

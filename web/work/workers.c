@@ -1,8 +1,8 @@
 #include "web/work/workers.h"
 
 #include "base/elapsed.h"
-#include "pipeline/job.h"
-#include "pipeline/queue.h"
+#include "jobs/queue/job.h"
+#include "jobs/queue/queue.h"
 #include "web/http/counters.h"
 #include "web/logbook.h"
 #include "web/work/child.h"

@@ -1,0 +1,153 @@
+#include "jobs/batch/setup.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "pipeline/model/exchange.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/plan.h"
+
+/* Equal for plans that give the same result. The data's flags are in the bars already. */
+static json_t *essence_of(const json_t *plan)
+{
+    json_t *essence = json_pack("{s:s, s:O*}", "engine", "native", "data_sha256",
+                                json_object_get(plan, "data_sha256"));
+    json_object_update_new(essence, plan_recipe(plan));
+    return essence;
+}
+
+static char *name_model(void)
+{
+    g_autoptr(Endpoint) endpoint = endpoint_from_settings(NULL);
+    if (!endpoint)
+        return NULL;
+    g_autofree char *text = g_strdup_printf("%s %s %.0f %.0f", endpoint->url, endpoint->model,
+                                            endpoint->max_tokens, endpoint->context_tokens);
+    return sha256_hex(text, strlen(text));
+}
+
+Setup *setup_new(json_t *request, bool approve, int repairs, GError **error)
+{
+    request_complete(request);
+    g_autoptr(json_t) plans =
+        submission_check_settings(error) ? plans_from_request(request, error) : NULL;
+    if (!plans)
+        return NULL;
+    Setup *setup = g_new(Setup, 1);
+    *setup = (Setup){json_incref(request), json_array(), json_array(), NULL,
+                     name_model(),         approve,      repairs};
+
+    g_autoptr(json_t) essences = json_object();
+    gsize i;
+    json_t *plan;
+    json_array_foreach (plans, i, plan) {
+        const char *bars = json_get_string(plan, "data_sha256");
+        if (json_object_get(essences, bars))
+            continue;
+        json_object_set_new(essences, bars, essence_of(plan));
+        json_array_append(setup->plans, plan);
+        json_array_append_new(setup->bars, json_string(bars));
+    }
+    g_autofree char *text = json_dumps(essences, JSON_SORT_KEYS | JSON_COMPACT);
+    setup->key = sha256_hex(text, strlen(text));
+    return setup;
+}
+
+void setup_free(Setup *setup)
+{
+    json_decref(setup->request);
+    json_decref(setup->plans);
+    json_decref(setup->bars);
+    g_free(setup->key);
+    g_free(setup->model);
+    g_free(setup);
+}
+
+gsize result_for_plan(const Run *run, const json_t *plan)
+{
+    g_autoptr(json_t) wanted = essence_of(plan);
+    const json_t *backtests = run_get(run, "backtests");
+    for (gsize number = json_array_size(backtests); number > 0; number--) {
+        const json_t *own = json_array_get(backtests, number - 1);
+        g_autoptr(json_t) essence = essence_of(own);
+        if ((gsize)json_get_integer(own, "attempt") == attempt_count(run) &&
+            json_equal(essence, wanted) && run_has(run, result_file(number, FILE_RESULT).path))
+            return number;
+    }
+    return 0;
+}
+
+static bool has_status(const Run *run, const char *status)
+{
+    return g_str_equal(json_get_string(run->manifest, "status"), status);
+}
+
+static bool has_results(const Run *run, const Setup *setup)
+{
+    for (gsize i = 0; i < json_array_size(setup->plans); i++)
+        if (!result_for_plan(run, json_array_get(setup->plans, i)))
+            return false;
+    return true;
+}
+
+static bool is_planned_for(const Run *run, const Setup *setup)
+{
+    return !setup || g_strcmp0(json_get_string(run_get(run, "batch"), "setup"), setup->key) == 0;
+}
+
+static bool has_decision(const Run *run, const char *decision)
+{
+    g_autoptr(json_t) approval = run_read_json(run, latest_file(run, FILE_APPROVAL).path, NULL);
+    return g_strcmp0(json_get_string(approval, "decision"), decision) == 0;
+}
+
+static bool needs_review(const Run *run, const Setup *setup)
+{
+    return has_status(run, "awaiting_approval") && !has_decision(run, "approved") &&
+           is_planned_for(run, setup) && !(setup && setup->approve);
+}
+
+/* Code that failed on some bars or settings may work on others. */
+static bool has_failed_for_good(const Run *run, const Setup *setup)
+{
+    const json_t *notes = run_get(run, "batch"), *error = run_get(run, "error");
+    if (!setup)
+        return error != NULL;
+    if (attempt_count(run) > 0 && setup->repairs > json_get_integer(notes, "repairs"))
+        return false;
+    if (has_status(run, "rejected"))
+        return true;
+    return json_equal(error, json_object_get(notes, "final_error")) &&
+           (g_strcmp0(json_get_string(error, "stage"), "execute") != 0 ||
+            is_planned_for(run, setup));
+}
+
+/* A model that was paid for a useless answer is not paid again for the same question. */
+static bool has_open_question(const Run *run, const Setup *setup)
+{
+    Gap gap = exchanges_find_gap(run);
+    if (gap != GAP_ANSWER)
+        return gap != GAP_NONE;
+    return setup && g_strcmp0(json_get_string(run_get(run, "batch"), "model"), setup->model) != 0;
+}
+
+State state_of(const Run *run, const Setup *setup)
+{
+    if (has_status(run, "running") || has_open_question(run, setup))
+        return STATE_UNFINISHED;
+    if (setup ? has_results(run, setup) : has_status(run, "done"))
+        return STATE_DONE;
+    if (has_decision(run, "declined"))
+        return STATE_DECLINED;
+    if (needs_review(run, setup))
+        return STATE_WAITING;
+    return has_failed_for_good(run, setup) ? STATE_FAILED : STATE_UNFINISHED;
+}
+
+const char *state_name(State state)
+{
+    static const char *const NAMES[STATE_COUNT] = {"unfinished", "done", "awaiting_approval",
+                                                   "declined", "failed"};
+    return NAMES[state];
+}

@@ -1,0 +1,226 @@
+#include "jobs/fleet/runner.h"
+
+#include <string.h>
+
+#include "base/config.h"
+#include "base/elapsed.h"
+#include "base/text.h"
+#include "execute/job.h"
+#include "market/bars_format.h"
+#include "verify/gate.h"
+
+/* One failure may be the errand's doing. Two in a row, and this machine would fail everyone's. */
+#define MOST_SANDBOX_FAILURES 2
+
+static const char *const NEEDLESS_SECRETS[] = {"DEEPSEEK_API_KEY", "RBI_LLM_KEY", "TIINGO_API_KEY",
+                                               "RBI_WEBHOOK_SECRET"};
+
+static void warn_of_secrets(RunnerLog *log)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(NEEDLESS_SECRETS); i++)
+        if (config_get(NEEDLESS_SECRETS[i]))
+            log("warning", json_pack("{s:s+}", "message", NEEDLESS_SECRETS[i],
+                                     " is set; a machine that runs strategies should not hold it"));
+}
+
+Runner *runner_new(const RunnerOptions *options, GError **error)
+{
+    Limits limits;
+    double grace = 10, cache_mib = 1024;
+    if (!limits_from_settings(&limits, 0, error) ||
+        !config_get_number("RBI_WORKER_GRACE", 0, 86400, &grace, error) ||
+        !config_get_number("RBI_WORKER_CACHE", 0, 1 << 20, &cache_mib, error))
+        return NULL;
+    json_t *versions = python_versions(error);
+    if (!versions)
+        return NULL;
+    warn_of_secrets(options->log);
+    g_autofree char *name = text_excerpt(options->name ?: g_get_host_name(), 64);
+    Runner *runner = g_new(Runner, 1);
+    *runner = (Runner){
+        *options,
+        json_pack("{s:s, s:i, s:o}", "worker", name, "slots", options->slots, "runtime", versions),
+        limits,
+        grace,
+        bars_cache_new((gsize)(cache_mib * MIB)),
+        .threads = g_ptr_array_new()};
+    return runner;
+}
+
+void runner_join(Runner *runner)
+{
+    while (runner->threads->len > 0)
+        g_thread_join(g_ptr_array_steal_index(runner->threads, 0));
+}
+
+void runner_free(Runner *runner)
+{
+    runner_join(runner);
+    g_ptr_array_unref(runner->threads);
+    bars_cache_free(runner->cache);
+    json_decref(runner->identity);
+    if (runner->fatal)
+        g_error_free(runner->fatal);
+    g_free(runner);
+}
+
+const char *runner_name(const Runner *runner)
+{
+    return json_get_string(runner->identity, "worker");
+}
+
+static bool check_sandbox(GError **error)
+{
+    g_autoptr(json_t) layers = python_try_layers(error);
+    gsize i;
+    json_t *layer;
+    json_array_foreach (layers, i, layer)
+        if (!json_is_true(json_object_get(layer, "holds")))
+            return error_set(error, ERROR_UNAVAILABLE,
+                             "a layer of the sandbox does not hold: %s\nrun rbi doctor",
+                             json_get_string(layer, "name"));
+    return layers != NULL;
+}
+
+typedef struct {
+    const Runner *runner;
+    int slot;
+    SlotMain *main;
+    void *user;
+    GAsyncQueue *verdict; /* for the first slot, whose lane the check uses: a GError, or itself */
+} Start;
+
+static void *run_slot(void *data)
+{
+    g_autofree Start *start = data;
+    GError *error = NULL;
+    bool may_go = !start->verdict || check_sandbox(&error);
+    if (start->verdict)
+        g_async_queue_push(start->verdict, error ?: (void *)start->verdict);
+    if (may_go) {
+        python_warm_lane(start->slot, NULL, &start->runner->limits, NULL);
+        start->main(start->slot, start->user);
+    }
+    python_stop_lane(start->slot);
+    return NULL;
+}
+
+static void start_slot(Runner *runner, Start start)
+{
+    g_ptr_array_add(runner->threads,
+                    g_thread_new("slot", run_slot, g_memdup2(&start, sizeof start)));
+}
+
+bool runner_start(Runner *runner, SlotMain *slot_main, void *user, GError **error)
+{
+    g_autoptr(GAsyncQueue) verdict = g_async_queue_new();
+    start_slot(runner, (Start){runner, 0, slot_main, user, verdict});
+    void *failure = g_async_queue_pop(verdict);
+    if (failure != verdict)
+        return (g_propagate_error(error, failure), false);
+    for (int slot = 1; slot < runner->options.slots; slot++)
+        start_slot(runner, (Start){runner, slot, slot_main, user, NULL});
+    return true;
+}
+
+/* One at a time, since the gate fills its tables on first use. */
+static bool pass_gate(const char *code, GError **error)
+{
+    static GMutex lock;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(Verdict) verdict = gate_check(code, strlen(code));
+    if (verdict_passes(verdict))
+        return true;
+    g_autoptr(json_t) document = verdict_to_json(verdict);
+    gsize i;
+    json_t *finding = NULL;
+    json_array_foreach (json_object_get(document, "findings"), i, finding)
+        if (g_strcmp0(json_get_string(finding, "severity"), "low") != 0)
+            break;
+    return error_set(
+        error, ERROR_REJECTED,
+        "its gate rejects the code, at line %d: %s\nrun the same version of rbi on both",
+        (int)json_get_integer(finding, "line"), json_get_string(finding, "message"));
+}
+
+static Bars *decode(GBytes *encoded, const Variation *variation, GError **error)
+{
+    g_autoptr(Bars) bars = bars_decode(encoded, "", NULL);
+    if (!bars || bars->count < MAX(2, variation ? variation->real_bars : 0))
+        return error_null(
+            error, ERROR_INPUT,
+            "the bars are damaged, or too few\nsend them with the same version of rbi");
+    return g_steal_pointer(&bars);
+}
+
+static void note_backtest(const Runner *runner, const BacktestJob *job, gint64 started)
+{
+    g_autofree char *hash = sha256_hex(job->code, strlen(job->code));
+    double seconds = seconds_since(started);
+    runner->options.log("backtest", json_pack("{s:s, s:s, s:f}", "code_sha256", hash, "bars_sha256",
+                                              job->bars_sha256, "seconds", seconds));
+}
+
+void runner_give_up(Runner *runner, const GError *cause)
+{
+    GError *none = NULL, *copy = g_error_copy(cause);
+    if (!atomic_compare_exchange_strong(&runner->fatal, &none, copy))
+        g_error_free(copy);
+}
+
+bool runner_conclude(const Runner *runner, GError **error)
+{
+    if (runner->fatal)
+        return (g_propagate_error(error, g_error_copy(runner->fatal)), false);
+    runner->options.log("stopped", NULL);
+    return true;
+}
+
+static SandboxOutcome *confine(Runner *runner, int slot, const BacktestJob *job,
+                               const Variation *variation, const atomic_bool *stop, GError **error)
+{
+    g_auto(Fd) packed = -1;
+    GError *cause = NULL;
+    SandboxOutcome *outcome = job_submit(slot, job, variation, &packed, stop, &cause)
+                                  ? python_collect_lane(slot, &cause)
+                                  : NULL;
+    runner->failures[slot] = outcome || *stop ? 0 : runner->failures[slot] + 1;
+    if (runner->failures[slot] == MOST_SANDBOX_FAILURES)
+        runner_give_up(runner, cause);
+    if (cause)
+        g_propagate_error(error, cause);
+    return outcome;
+}
+
+GBytes *runner_do(Runner *runner, int slot, const Errand *errand, GBytes *bars,
+                  const atomic_bool *stop, GError **error)
+{
+    gint64 started = g_get_monotonic_time();
+    BacktestJob job = errand->job;
+    g_autoptr(Bars) decoded =
+        pass_gate(job.code, error) ? decode(bars, errand->variation, error) : NULL;
+    if (!decoded)
+        return NULL;
+    job.bars = decoded;
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        job.limits.of[limit] = MIN(job.limits.of[limit], runner->limits.of[limit]);
+
+    g_autoptr(SandboxOutcome) outcome = confine(runner, slot, &job, errand->variation, stop, error);
+    if (!outcome)
+        return NULL;
+    if (*stop)
+        return error_null(error, ERROR_UNAVAILABLE, "the backtest was stopped\nsend it again");
+    note_backtest(runner, &job, started);
+    return answer_write(runner->identity, &job.limits, outcome);
+}
+
+GBytes *runner_refuse(const Runner *runner, const GError *cause)
+{
+    runner->options.log("refused",
+                        json_pack("{s:o}", "message", json_clean_string(cause->message)));
+    const char *code = cause->code == ERROR_REJECTED   ? "rejected"
+                       : cause->code == ERROR_INPUT    ? "bad_request"
+                       : cause->code == ERROR_STRATEGY ? "gave_up"
+                                                       : REFUSAL_BROKEN;
+    return answer_write_refusal(code, cause->message);
+}

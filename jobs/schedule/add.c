@@ -1,0 +1,251 @@
+#include "base/config.h"
+#include "base/grades.h"
+#include "jobs/schedule/binding.h"
+#include "jobs/schedule/draft.h"
+#include "jobs/schedule/feed.h"
+#include "jobs/schedule/period.h"
+#include "jobs/schedule/schedule.h"
+#include "jobs/schedule/webhook.h"
+#include "market/data/load.h"
+#include "market/data/samples.h"
+#include "pipeline/run/attempt.h"
+#include "pipeline/run/disk_use.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/owner.h"
+#include "pipeline/run/plan.h"
+#include "pipeline/run/schedules.h"
+#include "results/verdict/judgement.h"
+#include "store/accounts.h"
+#include "store/quota.h"
+#include "store/store.h"
+
+#define DEFAULT_EVERY "1h"
+#define SHORTEST_FOR_REQUESTS 60
+
+static void copy_keys(json_t *to, const json_t *from, const char *const *keys)
+{
+    for (; *keys; keys++)
+        json_object_set_new(to, *keys, json_deep_copy(json_object_get(from, *keys)));
+}
+
+/* Returns the part of an entry that may differ when a schedule is added again. */
+static json_t *read_terms(const json_t *wish, bool is_for_request, GError **error)
+{
+    const char *stale = json_get_string(wish, "stale_after"),
+               *url = json_get_string(wish, "webhook");
+    gint64 every, patience = 0, fewest = is_for_request ? SHORTEST_FOR_REQUESTS : 1;
+    if (!period_parse(json_get_string(wish, "every") ?: DEFAULT_EVERY, "--every", fewest, &every,
+                      error) ||
+        (stale && !period_parse(stale, "--stale-after", fewest, &patience, error)))
+        return NULL;
+    if (json_object_get(json_object_get(wish, "data_options"), "to"))
+        return error_null(error, ERROR_INPUT,
+                          "with --to, a schedule would never get a new bar\nleave it out");
+    g_autofree char *origin = url ? webhook_origin(url, error) : NULL;
+    if (url && !origin)
+        return NULL;
+    g_autofree char *words = period_format(every);
+    return json_pack("{s:b, s:s, s:I, s:o, s:s?, s:n, s:n}", "active", true, "every", words,
+                     "every_seconds", (json_int_t)every, "stale_after_seconds",
+                     stale ? json_integer(patience) : json_null(), "webhook", origin, "failure",
+                     "stale");
+}
+
+/* The backtest's options go with its own data alone, as in a rerun. */
+static json_t *choose_data_options(const json_t *plan, const char *spec, const json_t *wish)
+{
+    bool is_own = g_strcmp0(json_get_string(plan, "data"), spec) == 0;
+    json_t *options = is_own ? json_deep_copy(json_object_get(plan, "data_options")) : NULL;
+    options = options ?: json_object();
+    json_object_del(options, "to");
+    json_object_update(options, json_object_get(wish, "data_options"));
+    return options;
+}
+
+static json_t *new_entry(const Run *run, const json_t *result, const char *spec, const json_t *wish)
+{
+    const json_t *plan = result_plan(run, result);
+    g_autofree char *id = g_strdup_printf("%08x", g_random_int());
+    json_t *entry = json_pack(
+        "{s:s, s:s, s:o, s:s, s:o, s:O, s:i, s:n, s:[]}", "id", id, "run", run->id, "created",
+        run_time_now(), "data", spec, "data_options", choose_data_options(plan, spec, wish),
+        "based_on", json_object_get(result, "number"), "results", 0, "last_result", "warnings");
+    copy_keys(entry, result,
+              (const char *[]){"code_sha256", "attempt", "strategy", "params", "settings", NULL});
+    json_object_set_new(entry, "state",
+                        json_pack("{s:o, s:I, s:i, s:{}, s:[]}", "plan", plan_recipe(plan),
+                                  "trials", json_get_integer(result, "trials"), "revision", 0,
+                                  "files", "kept"));
+    copy_keys(record_state(entry), plan, (const char *[]){"counts_payouts", NULL});
+    return entry;
+}
+
+static void warn_of_run(Warnings *warnings, const Run *run, const json_t *result)
+{
+    if (judgement_is(json_object_get(result, "verdict"), GRADE_INVALID))
+        warnings_add(warnings, "invalid_backtest",
+                     "the backtest failed a check, so its signals and its range cannot be trusted");
+    if (attempt_working_copy_differs(run, json_get_string(result, "code_sha256")))
+        warnings_add(warnings, "other_code",
+                     "the run's " FILE_WORKING_COPY " differs from the approved code that is "
+                     "scheduled, which is in attempts/%" JSON_INTEGER_FORMAT,
+                     json_get_integer(result, "attempt"));
+}
+
+static void warn_of_data(Warnings *warnings, const char *spec)
+{
+    if (g_str_has_prefix(spec, SAMPLE_PREFIX))
+        warnings_add(warnings, "fixed_data",
+                     "%s never gets a new bar\nschedule a provider or a growing file with --data",
+                     spec);
+}
+
+/* A schedule on the backtest's own data starts from the backtest's own bars, so that its first tick
+ * sees whatever was rewritten since. */
+static Bars *load_tested_bars(const Run *run, const json_t *result, const json_t *entry,
+                              gint64 since)
+{
+    const json_t *plan = result_plan(run, result);
+    if (!json_equal(json_object_get(plan, "data"), json_object_get(entry, "data")) ||
+        !json_equal(json_object_get(plan, "data_options"), json_object_get(entry, "data_options")))
+        return NULL;
+    g_autoptr(Bars) bars = run_load_bars(run, json_get_string(plan, "data_sha256") ?: "", NULL);
+    return bars && bars->time[bars->count - 1] >= since ? g_steal_pointer(&bars) : NULL;
+}
+
+static bool take_first_look(const Run *run, const json_t *document, const json_t *result,
+                            Draft *draft, GError **error)
+{
+    json_t *entry = draft->entry;
+    const char *spec = json_get_string(entry, "data");
+    bool ends_lines = false;
+    g_autoptr(Warnings) of_data = warnings_new(); /* each result repeats them */
+    g_autoptr(Bars) bars = feed_fetch(entry, &ends_lines, of_data, error);
+    if (!bars)
+        return false;
+    Start start = binding_find_start(run, document, result, spec, bars);
+    g_autoptr(Bars) tested = load_tested_bars(run, result, entry, start.since);
+    g_autofree char *hash = draft_put_bars(draft, tested ?: bars);
+    json_object_update_new(record_state(entry),
+                           json_pack("{s:I, s:I, s:I, s:s, s:b}", "since", (json_int_t)start.since,
+                                     "approved", (json_int_t)start.approved, "added",
+                                     (json_int_t)bars->time[bars->count - 1], "bars", hash,
+                                     "ends_lines", ends_lines));
+    warn_of_run(json_object_get(entry, "warnings"), run, result);
+    warn_of_data(json_object_get(entry, "warnings"), spec);
+    return true;
+}
+
+static json_t *find_twin(const Run *run, const json_t *entry)
+{
+    gsize i;
+    json_t *other;
+    json_array_foreach (run_get(run, "schedules"), i, other)
+        if (binding_is_same(entry, other) &&
+            json_equal(json_object_get(entry, "data"), json_object_get(other, "data")) &&
+            json_equal(json_object_get(entry, "data_options"),
+                       json_object_get(other, "data_options")))
+            return other;
+    return NULL;
+}
+
+/* A row whose entry is not active is what a crash left. An entry without a row is from another
+ * machine, or from before the store was lost. */
+static bool check_not_running(const json_t *twin, GError **error)
+{
+    const char *id = json_get_string(twin, "id");
+    g_autoptr(json_t) row =
+        store_row(QUERY(schedules, "find"), json_pack("{s:s}", "id", id), error);
+    if (json_is_object(row) && json_is_true(json_object_get(twin, "active")))
+        return error_set(error, ERROR_INPUT,
+                         "schedule %s already runs this code on this data\n"
+                         "to change it, remove it and add it again, which keeps its record",
+                         id);
+    return row && store_change(QUERY(schedules, "delete"), json_pack("{s:s}", "id", id), error);
+}
+
+static bool check_quotas(const Run *run, GError **error)
+{
+    Account account;
+    return account_find(account_of_run(run), &account, error) &&
+           quota_check(&account, QUOTA_SCHEDULES, 1, error) &&
+           quota_check(&account, QUOTA_DISK, 1, error);
+}
+
+/* The row goes first: a tick removes one that has no entry. Takes `row`. */
+static bool store_schedule(Run *run, Draft *draft, json_t *terms, json_t *row, GError **error)
+{
+    json_t *state = record_state(draft->entry);
+    json_object_update(draft->entry, terms);
+    json_object_set_new(state, "arrived", json_integer(g_get_real_time() / G_USEC_PER_SEC));
+    json_object_update_new(row, json_pack("{s:O, s:s, s:s, s:O, s:O}", "id",
+                                          json_object_get(draft->entry, "id"), "run", run->id,
+                                          "account", account_of_run(run), "every",
+                                          json_object_get(terms, "every_seconds"), "revision",
+                                          json_object_get(state, "revision")));
+    g_autoptr(json_t) document = run_document(run);
+    return store_save_run_and(document, QUERY(schedules, "add"), row, error) &&
+           record_commit(run, draft, error) && disk_note_run(run, error);
+}
+
+/* One secret for all would let any account forge the others' webhooks. */
+static char *make_secret_if_needed(const json_t *wish, bool is_for_request)
+{
+    bool has_one = !is_for_request && config_get("RBI_WEBHOOK_SECRET");
+    return json_get_string(wish, "webhook") && !has_one ? webhook_new_secret() : NULL;
+}
+
+/* The record goes on, but under the engine and time limit of the backtest that is chosen now. */
+static Draft *resume(const json_t *twin, const json_t *fresh)
+{
+    Draft *draft = draft_new(twin);
+    copy_keys(draft->entry, fresh, (const char *[]){"based_on", "attempt", "warnings", NULL});
+    copy_keys(record_state(draft->entry), record_state(fresh), (const char *[]){"plan", NULL});
+    json_object_set(record_state(draft->entry), "resumed",
+                    json_object_get(record_state(fresh), "added"));
+    return draft;
+}
+
+static json_t *commit(const char *run_id, Draft *fresh, json_t *terms, const json_t *wish,
+                      bool is_for_request, GError **error)
+{
+    g_autoptr(Run) run = record_lock_run(run_id, error);
+    const json_t *twin = run ? find_twin(run, fresh->entry) : NULL;
+    if (!run || (twin && !check_not_running(twin, error)) ||
+        (is_for_request && !check_quotas(run, error)))
+        return NULL;
+    g_autoptr(Draft) resumed = twin ? resume(twin, fresh->entry) : NULL;
+    Draft *draft = resumed ?: fresh;
+    g_autofree char *secret = make_secret_if_needed(wish, is_for_request);
+    json_t *row = json_pack("{s:i, s:s?, s:s?}", "is_from_request", is_for_request, "webhook",
+                            json_get_string(wish, "webhook"), "secret", secret);
+    if (!store_schedule(run, draft, terms, row, error))
+        return NULL;
+    json_t *schedule = schedule_read(NULL, json_get_string(draft->entry, "id"), error);
+    if (secret)
+        json_object_set_new(schedule, "webhook_secret", json_string(secret));
+    return schedule;
+}
+
+json_t *schedule_add(const Run *run, const json_t *wish, bool is_for_request, GError **error)
+{
+    g_autoptr(json_t) terms = read_terms(wish, is_for_request, error);
+    if (!terms)
+        return NULL;
+    const char *given = json_get_string(wish, "data");
+    g_autofree char *spec = given ? market_absolute_spec(given) : NULL;
+    if (spec && !g_utf8_validate(spec, -1, NULL))
+        return error_null(error, ERROR_INPUT, "the data's path is not UTF-8\nmove or rename it");
+    g_autoptr(json_t) document = run_document(run);
+    const json_t *result =
+        binding_choose(run, document, json_get_integer(wish, "result"), spec, error);
+    if (!result)
+        return NULL;
+    g_autoptr(json_t) entry = new_entry(run, result, spec ?: json_get_string(result, "data"), wish);
+    g_autoptr(Draft) draft = draft_new(entry);
+    g_autoptr(GBytes) code = binding_read_code(run, entry, error);
+    return code && take_first_look(run, document, result, draft, error)
+               ? commit(run->id, draft, terms, wish, is_for_request, error)
+               : NULL;
+}

@@ -1,0 +1,58 @@
+#include "jobs/schedule/announce.h"
+
+#include <string.h>
+
+#include "jobs/schedule/event.h"
+#include "pipeline/run/schedules.h"
+
+/* Without sizes and prices, which move whenever a rewritten bar moves the equity. */
+static char *signal_key(const json_t *signal)
+{
+    GString *key = g_string_new(json_get_string(signal, "time"));
+    gsize i;
+    json_t *order;
+    json_array_foreach (json_object_get(signal, "orders"), i, order)
+        g_string_append_printf(key, " %s %s", json_get_string(order, "action"),
+                               json_get_string(order, "side"));
+    return g_string_free(key, FALSE);
+}
+
+void announce_signal(Draft *draft, json_t *signal, const json_t *record, const json_t *earlier)
+{
+    const json_t *known = json_object_get(earlier, "signals");
+    g_autofree char *key = signal_key(signal),
+                    *last = signal_key(json_array_get(known, json_array_size(known) - 1));
+    if (g_str_equal(key, last))
+        return;
+    bool is_latest = json_equal(json_object_get(signal, "time"), json_object_get(record, "end"));
+    const json_t *position = json_object_get(record, "position");
+    json_t *data = json_copy(signal);
+    json_object_del(data, "summary");
+    json_object_update_new(data, json_pack("{s:b, s:{s:O, s:O}, s:O}", "is_latest", is_latest,
+                                           "position", "side", json_object_get(position, "side"),
+                                           "size", json_object_get(position, "size"), "checks",
+                                           json_object_get(record, "checks")));
+    const char *time = json_get_string(signal, "time");
+    gsize length = g_str_has_suffix(time, "T00:00:00Z") ? strcspn(time, "T") : strlen(time);
+    g_autofree char *summary =
+        g_strdup_printf("%.*s: %s", (int)length, time, json_get_string(signal, "summary"));
+    json_array_append_new(draft->events, event_new(draft->entry, "signal", key, summary, data));
+}
+
+void announce_drawdowns(Draft *draft, const Forward *forward)
+{
+    json_t *state = record_state(draft->entry);
+    g_autoptr(json_t) falls = forward_deep_drawdowns(forward);
+    gsize i;
+    json_t *fall;
+    json_array_foreach (falls, i, fall) {
+        const char *peak = json_get_string(fall, "peak");
+        if (g_strcmp0(peak, json_get_string(state, "fallen_from")) <= 0)
+            continue;
+        json_object_set_new(state, "fallen_from", json_string(peak));
+        json_t *data = json_copy(fall);
+        json_object_del(data, "summary");
+        json_array_append_new(draft->events, event_new(draft->entry, "drawdown", peak,
+                                                       json_get_string(fall, "summary"), data));
+    }
+}

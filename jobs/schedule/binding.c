@@ -1,0 +1,144 @@
+#include "jobs/schedule/binding.h"
+
+#include "market/bars.h"
+#include "pipeline/run/approval.h"
+#include "pipeline/run/code.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/schedules.h"
+
+static bool is_on(const json_t *result, const char *spec)
+{
+    return g_strcmp0(json_get_string(result, "data"), spec) == 0;
+}
+
+/* Code that is declined through the service leaves its run "rejected" too. */
+static bool check_approved(const Run *run, GError **error)
+{
+    if (g_strcmp0(json_get_string(run->manifest, "status"), "rejected") == 0 &&
+        g_strcmp0(json_get_string(run_get(run, "error"), "stage"), "approve") != 0)
+        return error_set(error, ERROR_REJECTED,
+                         "the gate rejected the code of run %s\ncorrect it, and run: rbi resume %s",
+                         run->id, run->id);
+    if (attempt_count(run) == 0)
+        return error_set(error, ERROR_INPUT, "run %s has no code yet\ngo on with: rbi resume %s",
+                         run->id, run->id);
+    return attempt_is_approved(run, attempt_count(run)) ||
+           error_set(error, ERROR_APPROVAL,
+                     "the code of run %s is not approved, and only approved code can be scheduled\n"
+                     "review it with: rbi approve %s",
+                     run->id, run->id);
+}
+
+const json_t *binding_choose(const Run *run, const json_t *document, json_int_t number,
+                             const char *spec, GError **error)
+{
+    if (!check_approved(run, error))
+        return NULL;
+    g_autoptr(json_t) backtests = document_backtests(document);
+    gsize i;
+    json_t *result, *chosen = NULL;
+    json_array_foreach (backtests, i, result) {
+        bool fits = number ? json_get_integer(result, "number") == number
+                           : (gsize)json_get_integer(result, "attempt") == attempt_count(run);
+        if (fits && (!chosen || is_on(result, spec) || !is_on(chosen, spec)))
+            chosen = result;
+    }
+    if (!chosen && number)
+        return error_null(error, ERROR_INPUT,
+                          "run %s has no backtest numbered %" JSON_INTEGER_FORMAT
+                          "\nlist its results with: rbi export %s",
+                          run->id, number, run->id);
+    return chosen
+               ?: error_null(error, ERROR_INPUT,
+                             "the code of run %s has no backtest yet to compare new bars with\n"
+                             "go on with: rbi resume %s",
+                             run->id, run->id);
+}
+
+bool binding_is_same(const json_t *one, const json_t *other)
+{
+    static const char *const KEYS[] = {"code_sha256", "strategy", "params", "settings"};
+    for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
+        if (!json_equal(json_object_get(one, KEYS[i]), json_object_get(other, KEYS[i])))
+            return false;
+    return true;
+}
+
+GBytes *binding_read_code(const Run *run, const json_t *entry, GError **error)
+{
+    gsize attempt = json_get_integer(entry, "attempt");
+    Name name = attempt_file(attempt, FILE_CODE);
+    if (g_strcmp0(run_hash(run, name.path), json_get_string(entry, "code_sha256")) != 0 ||
+        !attempt_is_approved(run, attempt))
+        return error_null(error, ERROR_APPROVAL,
+                          "the scheduled code no longer has its approval, and did not run\n"
+                          "see what changed with: rbi show %s --provenance",
+                          run->id);
+    g_autoptr(GBytes) code = run_read(run, name.path, error);
+    g_autoptr(Checked) checked = code ? code_check_again(code) : NULL;
+    if (checked && !checked->passes)
+        return error_null(error, ERROR_REJECTED,
+                          "the gate now rejects the scheduled code, and it did not run\n"
+                          "see why with: rbi verify %s/%s",
+                          run->dir, name.path);
+    return g_steal_pointer(&code);
+}
+
+static gint64 time_at(const json_t *object, const char *key)
+{
+    g_autoptr(GDateTime) time =
+        g_date_time_new_from_iso8601(json_get_string(object, key) ?: "", NULL);
+    return time ? g_date_time_to_unix(time) * NANOSECONDS_PER_SECOND +
+                      g_date_time_get_microsecond(time) * G_GINT64_CONSTANT(1000)
+                : G_MININT64;
+}
+
+/* A backtest's last bar is the last that was known, unless it was on other data or stopped at a
+ * --to date. Then every bar that is dated before it may have been. */
+static gint64 last_known(const Run *run, const json_t *result, const char *spec, const Bars *bars)
+{
+    const json_t *options = json_object_get(result_plan(run, result), "data_options");
+    g_autoptr(Bars) tested =
+        is_on(result, spec) ? run_load_bars(run, json_get_string(result, "data_sha256") ?: "", NULL)
+                            : NULL;
+    gint64 end = tested ? tested->time[tested->count - 1] : G_MININT64;
+    if (tested && !json_object_get(options, "to"))
+        return end;
+    gint64 made = time_at(result, "created");
+    gsize count = bars_find(bars, made + 1);
+    return MAX(end, count > 0 ? bars->time[count - 1] : made);
+}
+
+static void start_after(Start *start, const Run *run, const json_t *result, const char *spec,
+                        const Bars *bars)
+{
+    gint64 made = time_at(result, "created"), known = last_known(run, result, spec, bars);
+    *start = (Start){MAX(start->approved, made), MAX(start->since, known)};
+}
+
+static bool were_planned_together(const Run *run, const json_t *one, const json_t *other)
+{
+    return json_equal(json_object_get(result_plan(run, one), "batch"),
+                      json_object_get(result_plan(run, other), "batch"));
+}
+
+/* A rerun of the same setup changes nothing, and so shows nothing that could be fitted. One with
+ * another setup does: the setup may have been chosen by comparing them. */
+Start binding_find_start(const Run *run, const json_t *document, const json_t *result,
+                         const char *spec, const Bars *bars)
+{
+    const json_t *first = NULL;
+    Start start = {G_MININT64, G_MININT64};
+    g_autoptr(json_t) backtests = document_backtests(document);
+    gsize i;
+    json_t *other;
+    json_array_foreach (backtests, i, other) {
+        if (!binding_is_same(result, other))
+            start_after(&start, run, other, spec, bars);
+        else if (!first || (is_on(other, spec) && were_planned_together(run, first, other)))
+            first = other;
+    }
+    start_after(&start, run, first, spec, bars);
+    return start;
+}

@@ -1,0 +1,133 @@
+#include "jobs/schedule/draft.h"
+
+#include <string.h>
+
+#include "jobs/schedule/keep.h"
+#include "market/bars_format.h"
+#include "pipeline/run/document.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/schedules.h"
+#include "store/store.h"
+
+#define PATIENCE_US (3 * G_TIME_SPAN_SECOND)
+
+Run *record_lock_run(const char *id, GError **error)
+{
+    run_wait_until_idle(id, PATIENCE_US);
+    return run_open(id, RUN_WRITE, error);
+}
+
+static GHashTable *new_files(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+}
+
+Draft *draft_new(const json_t *entry)
+{
+    Draft *draft = g_new0(Draft, 1);
+    *draft = (Draft){json_deep_copy(entry), json_array(), new_files(), NULL, new_files(), false};
+    json_object_del(json_object_get(record_state(draft->entry), "files"), "events");
+    return draft;
+}
+
+void draft_free(Draft *draft)
+{
+    json_decref(draft->entry);
+    json_decref(draft->events);
+    json_decref(draft->result);
+    g_hash_table_unref(draft->files);
+    g_hash_table_unref(draft->result_files);
+    g_free(draft);
+}
+
+/* The name comes from the content, so the file that the manifest lists is never overwritten. */
+void draft_put(Draft *draft, const char *role, GBytes *bytes)
+{
+    g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    bool is_json = g_str_equal(role, "forward") || g_str_equal(role, "events");
+    char *name = g_strdup_printf("schedules/%s/%s-%.16s.%s", json_get_string(draft->entry, "id"),
+                                 role, hash, is_json ? "json" : "bin");
+    json_object_set_new(json_object_get(record_state(draft->entry), "files"), role,
+                        json_string(name));
+    g_hash_table_insert(draft->files, name, bytes);
+}
+
+char *draft_put_bars(Draft *draft, const Bars *bars)
+{
+    GBytes *bytes = bars_encode(bars);
+    char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    g_hash_table_insert(draft->files, g_strdup(bars_file(hash).path), bytes);
+    return hash;
+}
+
+static void count_up(json_t *object, const char *key)
+{
+    json_object_set_new(object, key, json_integer(json_get_integer(object, key) + 1));
+}
+
+static void number_result(Run *run, Draft *draft)
+{
+    json_int_t number = FIRST_SCHEDULED_RESULT + json_get_integer(run->manifest, "scheduled");
+    count_up(run->manifest, "scheduled");
+    count_up(draft->entry, "results");
+    json_object_set_new(draft->entry, "last_result", json_integer(number));
+    json_object_set_new(draft->result, "number", json_integer(number));
+    g_hash_table_insert(draft->result_files, g_strdup(FILE_RESULT), json_to_bytes(draft->result));
+
+    GHashTableIter each;
+    void *name, *bytes;
+    for (g_hash_table_iter_init(&each, draft->result_files);
+         g_hash_table_iter_next(&each, &name, &bytes);)
+        g_hash_table_insert(draft->files, g_strdup(result_file(number, name).path),
+                            g_bytes_ref(bytes));
+}
+
+static bool write_files(Run *run, const Draft *draft, gsize *total, GError **error)
+{
+    GHashTableIter each;
+    void *name, *bytes;
+    for (g_hash_table_iter_init(&each, draft->files); g_hash_table_iter_next(&each, &name, &bytes);
+         *total += g_bytes_get_size(bytes))
+        if (!run_place(run, name, bytes, error))
+            return false;
+    return true;
+}
+
+static void replace_entry(Run *run, json_t *entry)
+{
+    json_t *old = record_find(run, json_get_string(entry, "id"));
+    if (!run_get(run, "schedules"))
+        run_set(run, "schedules", json_array());
+    if (old)
+        json_object_update(old, entry);
+    else
+        json_array_append(run_get(run, "schedules"), entry);
+}
+
+bool record_commit(Run *run, Draft *draft, GError **error)
+{
+    gsize bytes = 0;
+    keep_remove_unlisted(run);
+    if (draft->result)
+        number_result(run, draft);
+    if (json_array_size(draft->events) > 0)
+        draft_put(draft, "events", json_to_bytes(draft->events));
+    if (!write_files(run, draft, &bytes, error) ||
+        (draft->result && !keep_result(draft->entry, draft->result, bytes, error)))
+        return false;
+    count_up(record_state(draft->entry), "revision");
+    replace_entry(run, draft->entry);
+    keep_unlist_unneeded(run);
+    return run_save(run, error) && record_sync(run, draft->entry, error);
+}
+
+bool record_sync(const Run *run, const json_t *entry, GError **error)
+{
+    g_autoptr(json_t) document = run_document(run);
+    json_t *events = record_read_json(run, entry, "events", NULL) ?: json_array();
+    return store_save_run_and(
+        document, QUERY(schedules, "add-events"),
+        json_pack("{s:s, s:I, s:o}", "id", json_get_string(entry, "id"), "revision",
+                  json_get_integer(record_state(entry), "revision"), "events", events),
+        error);
+}

@@ -1,0 +1,116 @@
+#include "jobs/schedule/feed.h"
+
+#include "jobs/schedule/event.h"
+#include "jobs/schedule/period.h"
+#include "market/bar_timing.h"
+#include "market/data/growing.h"
+#include "market/data/lay_rates.h"
+#include "market/data/load.h"
+#include "market/snapshot.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/schedules.h"
+
+/* A bar that is dated in the future was a mistake, which its source must be able to take back. */
+static gint64 last_credible_time(const Bars *bars)
+{
+    gsize count = bars_find(bars, g_get_real_time() * 1000 + NANOSECONDS_PER_DAY);
+    return count > 0 ? bars->time[count - 1] : last_time(bars);
+}
+
+static bool check_not_shorter(const Feed *feed, const json_t *entry, GError **error)
+{
+    g_autofree char *now = bar_time_describe(last_time(feed->bars)),
+                    *before = bar_time_describe(last_time(feed->held));
+    return last_time(feed->bars) >= last_credible_time(feed->held) ||
+           error_set(error, ERROR_INPUT,
+                     "%s now ends at %s, but reached %s before\n"
+                     "if it is being rewritten, the next tick will have it; otherwise restore it",
+                     json_get_string(entry, "data"), now, before);
+}
+
+Bars *feed_fetch(const json_t *entry, bool *ends_lines, Warnings *warnings, GError **error)
+{
+    const char *spec = json_get_string(entry, "data");
+    const json_t *options = json_object_get(entry, "data_options"), *state = record_state(entry);
+    const json_t *settings = json_object_get(json_object_get(state, "plan"), "settings");
+    bool counts_payouts = json_is_true(json_object_get(state, "counts_payouts"));
+    g_autoptr(Bars) bars =
+        market_follow(spec, options, counts_payouts, ends_lines, warnings, error);
+    return bars && carry_add(bars, spec, settings, options, warnings, error)
+               ? g_steal_pointer(&bars)
+               : NULL;
+}
+
+/* A last line without a line break waits, but not if it is a bar that was taken before. */
+static Bars *follow(Feed *feed, const json_t *entry, GError **error)
+{
+    json_t *state = record_state(entry);
+    bool ends_lines = json_is_true(json_object_get(state, "ends_lines"));
+    g_autoptr(Bars) bars = feed_fetch(entry, &ends_lines, feed->warnings, error);
+    json_object_set_new(state, "ends_lines", json_boolean(ends_lines));
+    if (!bars || last_time(bars) >= last_time(feed->held))
+        return g_steal_pointer(&bars);
+    g_autoptr(Warnings) repeated = warnings_new();
+    return feed_fetch(entry, NULL, repeated, NULL) ?: g_steal_pointer(&bars);
+}
+
+static bool read_bars(Feed *feed, const Run *run, const json_t *entry, GError **error)
+{
+    feed->held = run_load_bars(run, json_get_string(record_state(entry), "bars") ?: "", error);
+    Bars *fresh = feed->held ? follow(feed, entry, error) : NULL;
+    if (!fresh)
+        return false;
+    /* The provider's cache is shared, and so what it noticed may not be news to this schedule. */
+    warnings_remove(feed->warnings, "rewritten_bars");
+    if (fresh->time[0] > last_time(feed->held))
+        warnings_add(feed->warnings, "missed_bars",
+                     "the data no longer reaches back to the last tick, so bars may be missing\n"
+                     "tick more often, or keep more rows in the file");
+    if (!(feed->bars = growing_join(feed->held, fresh, error)))
+        return false;
+    feed->sha256 = snapshot_hash(feed->bars);
+    return check_not_shorter(feed, entry, error);
+}
+
+/* By when bars came, and not by their dates: only a feed that has stopped is stale. */
+static void check_freshness(const Feed *feed, Draft *draft)
+{
+    json_t *entry = draft->entry, *state = record_state(entry);
+    gint64 now = g_get_real_time() / G_USEC_PER_SEC;
+    gint64 arrived = json_get_integer(state, "arrived");
+    gint64 patience = json_get_integer(entry, "stale_after_seconds")
+                          ?: bar_timing_longest_wait(feed->bars) / NANOSECONDS_PER_SECOND;
+    if (last_time(feed->bars) > last_time(feed->held)) {
+        json_object_set_new(state, "arrived", json_integer(now));
+        json_object_set_new(entry, "stale", json_null());
+    } else if (now - arrived > patience && !json_is_object(json_object_get(entry, "stale"))) {
+        g_autofree char *period = period_format(patience),
+                        *last = bar_time_describe(last_time(feed->bars)),
+                        *key = g_strdup_printf("%" G_GINT64_FORMAT, arrived);
+        g_autofree char *message =
+            g_strdup_printf("no new bar has come for more than %s; the last is %s", period, last);
+        json_object_set_new(entry, "stale",
+                            json_pack("{s:o, s:s}", "since", run_time_now(), "message", message));
+        json_array_append_new(
+            draft->events,
+            event_new(entry, "stale", key, message,
+                      json_pack("{s:o}", "last_bar", bar_time_to_json(last_time(feed->bars)))));
+    }
+}
+
+bool feed_read(Feed *feed, const Run *run, Draft *draft, GError **error)
+{
+    feed->warnings = warnings_new();
+    if (!read_bars(feed, run, draft->entry, error))
+        return false;
+    check_freshness(feed, draft);
+    return true;
+}
+
+void feed_clear(Feed *feed)
+{
+    g_clear_pointer(&feed->held, bars_free);
+    g_clear_pointer(&feed->bars, bars_free);
+    json_decref(feed->warnings);
+    g_free(feed->sha256);
+}

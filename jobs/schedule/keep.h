@@ -1,0 +1,14 @@
+/* What a schedule keeps on the disk, so that years of ticks cost no more than the first few. */
+#pragma once
+
+#include "pipeline/run/run.h"
+
+/* Adds a result of `bytes` to those that the entry keeps, and lets the oldest go. */
+bool keep_result(json_t *entry, const json_t *result, gsize bytes, GError **error);
+
+/* Takes what no schedule needs out of the manifest. The files stay until the next change, for
+ * whoever has just read the old manifest. */
+void keep_unlist_unneeded(Run *run);
+
+/* Removes the schedules' files that the manifest of the locked run does not list. */
+void keep_remove_unlisted(const Run *run);

@@ -1,0 +1,107 @@
+#include "jobs/schedule/replay.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/log.h"
+#include "jobs/schedule/binding.h"
+#include "jobs/schedule/book.h"
+#include "pipeline/backtest/result.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/plan.h"
+#include "pipeline/run/schedules.h"
+#include "results/audit.h"
+
+void replay_free(Replay *replay)
+{
+    g_clear_pointer(&replay->code, g_bytes_unref);
+    g_clear_pointer(&replay->backtest, backtest_free);
+    ledger_clear(&replay->ledger);
+    json_decref(replay->settings);
+    g_free(replay->output);
+    g_free(replay);
+}
+
+/* A schedule keeps the costs of its backtest, whatever the defaults become. */
+static json_t *fixed_settings(const json_t *entry, json_t *stated)
+{
+    json_t *settings = json_object(), *value;
+    const char *name;
+    json_object_foreach (json_object_get(entry, "settings"), name, value)
+        if (json_is_number(value))
+            json_object_set(settings, name, value);
+    json_object_update(settings, stated);
+    return settings;
+}
+
+Replay *replay_run(const Run *run, const json_t *entry, const Bars *bars, GError **error)
+{
+    g_autoptr(Replay) replay = g_new0(Replay, 1);
+    if (!(replay->code = binding_read_code(run, entry, error)) ||
+        !plan_to_job(json_object_get(record_state(entry), "plan"), bytes_text(replay->code), bars,
+                     &replay->job, error))
+        return NULL;
+    /* Code that the first release scheduled was written for the library's units of 1e-8. */
+    if (json_is_true(json_object_get(replay->job.settings, "fractional")) &&
+        !json_object_get(record_state(entry), "counts_payouts"))
+        replay->job.engine = ENGINE_REFERENCE;
+    replay->job.detail = DETAIL_ALL;
+    replay->job.settings = replay->settings = fixed_settings(entry, replay->job.settings);
+    log_step("execute", "%zu bars of %s, in the sandbox", bars->count,
+             json_get_string(entry, "data"));
+    if (!(replay->backtest = backtest_run(&replay->job, &replay->output, error)))
+        return NULL;
+    replay->bars = replay->backtest->own_bars ?: bars;
+    book_settle(replay->backtest, replay->bars->count, &replay->ledger);
+    return g_steal_pointer(&replay);
+}
+
+/* On the reference engine the position is the strategy's word, as the trades are. With the closed
+ * trades, it must add up to the same equity, bar for bar. */
+static bool check_position(const Replay *replay, const json_t *result, GError **error)
+{
+    const char *audit = json_get_string(json_object_get(result, "checks"), "audit");
+    if (!replay->ledger.is_librarys ||
+        g_strcmp0(audit, "pass") != 0) /* the result says so already */
+        return true;
+    g_autofree char *fault =
+        audit_ledger(replay->bars, &replay->ledger, replay->backtest->settings);
+    return !fault || error_set(error, ERROR_STRATEGY,
+                               "the strategy's position does not agree with its trades: %s\n"
+                               "check that the code leaves the library's state alone",
+                               fault);
+}
+
+json_t *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
+                         Warnings *warnings, GByteArray *memo, GError **error)
+{
+    g_autoptr(json_t) plan =
+        json_pack("{s:O, s:O, s:s, s:O}", "attempt", json_object_get(entry, "attempt"), "data",
+                  json_object_get(entry, "data"), "data_sha256", data_sha256, "warnings", warnings);
+    g_autoptr(json_t) result = result_build(plan, &replay->job, replay->backtest, error);
+    if (!result || !check_position(replay, result, error))
+        return NULL;
+    json_object_set(result, "schedule", json_object_get(entry, "id"));
+    json_int_t trials = json_get_integer(record_state(entry), "trials");
+    return result_finish(result, &replay->job, replay->backtest, trials, memo, error)
+               ? g_steal_pointer(&result)
+               : NULL;
+}
+
+static void add_file(Draft *draft, const char *name, GBytes *bytes)
+{
+    g_hash_table_insert(draft->result_files, g_strdup(name), bytes);
+}
+
+void replay_add_result(const Replay *replay, json_t *result, Draft *draft)
+{
+    const Backtest *backtest = replay->backtest;
+    g_autofree char *own = backtest->own_bars ? draft_put_bars(draft, backtest->own_bars) : NULL;
+    if (own)
+        json_object_set_new(result, "tested_sha256", json_string(own));
+    draft->result = json_incref(result);
+    for (const ResultFile *file = RESULT_FILES; file->name; file++)
+        add_file(draft, file->name, file->make(replay->bars, backtest));
+    if (replay->output)
+        add_file(draft, FILE_OUTPUT, g_bytes_new(replay->output, strlen(replay->output)));
+}

@@ -1,0 +1,68 @@
+#include "jobs/schedule/schedule.h"
+
+#include "base/text.h"
+#include "jobs/schedule/draft.h"
+#include "pipeline/run/schedules.h"
+#include "store/store.h"
+
+G_DEFINE_QUARK(schedule_not_found, schedule_not_found)
+
+static json_t *naming(const char *account, const char *id)
+{
+    g_autofree char *valid = id ? g_utf8_make_valid(id, -1) : NULL;
+    return json_pack("{s:s?, s:s?}", "account", account, "id", valid);
+}
+
+static json_t *find(const char *query, const char *account, const char *id, GError **error)
+{
+    json_t *row = store_row(QUERY(schedules, query), naming(account, id), error);
+    if (!json_is_null(row))
+        return row;
+    g_autofree char *shown = text_excerpt(id, 40);
+    g_set_error(error, SCHEDULE_NOT_FOUND, ERROR_INPUT,
+                "there is no schedule \"%s\"\nrbi schedule list shows them", shown);
+    return NULL;
+}
+
+json_t *schedules_list(const char *account, GError **error)
+{
+    return store_rows(QUERY(schedules, "list"), naming(account, NULL), error);
+}
+
+json_t *schedule_read(const char *account, const char *id, GError **error)
+{
+    g_autoptr(json_t) schedule = find("list", account, id, error);
+    json_t *events =
+        schedule ? store_rows(QUERY(schedules, "events"), naming(account, id), error) : NULL;
+    json_object_set_new(schedule, "events", events);
+    return events ? g_steal_pointer(&schedule) : NULL;
+}
+
+static bool mark_removed(Run *run, const char *id, GError **error)
+{
+    const json_t *entry = record_find(run, id);
+    if (!entry)
+        return true;
+    g_autoptr(Draft) draft = draft_new(entry);
+    json_object_update_new(draft->entry,
+                           json_pack("{s:b, s:n, s:n}", "active", false, "failure", "stale"));
+    return record_commit(run, draft, error);
+}
+
+/* A schedule whose run is damaged must still be removable. */
+bool schedule_remove(const char *account, const char *id, GError **error)
+{
+    g_autoptr(json_t) row = find("find", account, id, error);
+    if (!row)
+        return false;
+    g_autoptr(Run) readable = run_open(json_get_string(row, "run"), RUN_READ, NULL);
+    g_autoptr(Run) run = readable ? record_lock_run(readable->id, error) : NULL;
+    return (!readable || (run && mark_removed(run, id, error))) &&
+           store_change(QUERY(schedules, "delete"), naming(account, id), error);
+}
+
+bool schedule_make_due(const char *account, const char *id, GError **error)
+{
+    g_autoptr(json_t) row = find("find", account, id, error);
+    return row && store_change(QUERY(schedules, "make-due"), naming(account, id), error);
+}

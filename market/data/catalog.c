@@ -1,0 +1,70 @@
+#include "market/data/catalog.h"
+
+#include "market/data/names.h"
+#include "market/data/samples.h"
+#include "market/providers/cache.h"
+
+json_t *catalog_describe(const Bars *bars)
+{
+    g_autofree char *from = bar_time_format(bars->time[0]);
+    g_autofree char *to = bar_time_format(bars->time[bars->count - 1]);
+    return json_pack("{s:I, s:s, s:s}", "bars", (json_int_t)bars->count, "from", from, "to", to);
+}
+
+static json_t *describe_name(const char *name, GError **error)
+{
+    json_t *record = names_read(name, error);
+    json_object_del(record, "format");
+    json_object_del(record, "warnings");
+    return record;
+}
+
+/* NULL without an error if all that is cached came from another host. */
+static json_t *describe_feed(const char *spec, GError **error)
+{
+    g_autoptr(Feed) feed = feed_parse(spec, error);
+    g_autoptr(Cache) cache = feed ? cache_load(feed) : NULL;
+    return cache && cache->bars->count ? catalog_describe(cache->bars) : NULL;
+}
+
+static json_t *describe_sample(const char *spec, GError **error)
+{
+    g_autoptr(Bars) bars = sample_load(spec, error);
+    return bars ? catalog_describe(bars) : NULL;
+}
+
+static GStrv list_samples(void)
+{
+    return g_strdupv((char **)SAMPLES);
+}
+
+static const struct {
+    const char *name;
+    GStrv (*list)(void);
+    json_t *(*describe)(const char *spec, GError **error);
+} KINDS[] = {
+    {"added", names_list, describe_name},
+    {"fetched", cache_list, describe_feed},
+    {"sample", list_samples, describe_sample},
+};
+
+json_t *catalog_list(Warnings *warnings)
+{
+    json_t *list = json_array();
+    for (gsize kind = 0; kind < G_N_ELEMENTS(KINDS); kind++) {
+        g_auto(GStrv) specs = KINDS[kind].list();
+        for (char **spec = specs; *spec; spec++) {
+            g_autoptr(GError) cause = NULL;
+            g_autoptr(json_t) facts = KINDS[kind].describe(*spec, &cause);
+            if (cause)
+                warnings_add(warnings, "unreadable_data", "%s", cause->message);
+            if (!facts)
+                continue;
+            json_t *entry =
+                json_pack("{s:o, s:s}", "spec", json_clean_string(*spec), "kind", KINDS[kind].name);
+            json_object_update(entry, facts);
+            json_array_append_new(list, entry);
+        }
+    }
+    return list;
+}

@@ -1,0 +1,229 @@
+#include "market/data/lay_rates.h"
+
+#include <math.h>
+
+#include "base/settings.h"
+#include "market/bar_timing.h"
+#include "market/data/rates.h"
+#include "market/flow_columns.h"
+
+#define DAY NANOSECONDS_PER_DAY
+
+/* Exchanges publish their history by the month, and statistics come up to a quarter late. */
+#define LONGEST_WITHOUT_RATES 31 /* days */
+#define LONGEST_STALE_RATE 93    /* days */
+
+#define HIGHEST_FUNDING 0.05
+#define USUAL_FUNDING_STEP (8 * NANOSECONDS_PER_HOUR)
+
+/* As a fraction, this is over 300% a year, which no market keeps up for so many payments. */
+#define HIGHEST_STEADY_FUNDING 0.003
+#define FEWEST_STEADY 30
+
+/* Without a unit, cash rates up to here are fractions, and those that pass 1 are in percent. */
+#define HIGHEST_PLAIN_FRACTION 0.12
+
+static double days_between(gint64 start, gint64 end)
+{
+    return ((double)end - (double)start) / DAY;
+}
+
+static bool refuse_unit(const Rates *rates, double example, GError **error)
+{
+    return error_set(error, ERROR_INPUT,
+                     "%s: a rate of %g could be %g%% or %g%%\n"
+                     "name its column \"Rate (%%)\" or \"Rate (fraction)\"",
+                     rates->name, example, example, 100 * example);
+}
+
+static bool check_range(const Rates *rates, double least, double most, GError **error)
+{
+    for (gsize i = 0; i < rates->count; i++) {
+        if (rates->value[i] >= least && rates->value[i] <= most)
+            continue;
+        g_autofree char *when = bar_time_describe(rates->time[i]);
+        return error_set(error, ERROR_INPUT,
+                         "%s: the rate at %s is %g%%\n"
+                         "give rates from %g%% to %g%%; if they are in percent, name their column "
+                         "\"Rate (%%)\"",
+                         rates->name, when, 100 * rates->value[i], 100 * least, 100 * most);
+    }
+    return true;
+}
+
+/* Nothing is paid or earned from `start` to `end`. */
+static bool allow_hole(const Rates *rates, gint64 start, gint64 end, Warnings *warnings,
+                       GError **error)
+{
+    g_autofree char *from = bar_time_describe(start), *to = bar_time_describe(end);
+    if (days_between(start, end) > LONGEST_WITHOUT_RATES)
+        return error_set(error, ERROR_INPUT,
+                         "%s has no rate for the bars from %s to %s\n"
+                         "add those rates, or leave the bars out with --from or --to",
+                         rates->name, from, to);
+    warnings_add(warnings, "missing_rates", "%s has no rate from %s to %s, which counts as 0",
+                 rates->name, from, to);
+    return true;
+}
+
+static bool check_funding_unit(const Rates *rates, GError **error)
+{
+    gsize high = 0;
+    double example = 0;
+    for (gsize i = 0; i < rates->count; i++)
+        if (fabs(rates->value[i]) >= HIGHEST_STEADY_FUNDING && high++ == 0)
+            example = rates->value[i];
+    return rates->has_unit || high < MAX(FEWEST_STEADY, rates->count / 2) ||
+           refuse_unit(rates, example, error);
+}
+
+/* Merged into shorter bars, each payment's rate is repeated on every bar until the next. */
+static void drop_repeats(Rates *rates, Warnings *warnings)
+{
+    gsize changes = 0, kept = 0;
+    for (gsize i = 1; i < rates->count; i++) {
+        if (rates->value[i] == rates->value[i - 1])
+            continue;
+        if (rates->time[i] % USUAL_FUNDING_STEP != 0)
+            return;
+        changes += rates->time[i - 1] % USUAL_FUNDING_STEP != 0;
+    }
+    if (changes < 2)
+        return;
+    for (gsize i = 0; i < rates->count; i++)
+        if (rates->time[i] % USUAL_FUNDING_STEP == 0) {
+            rates->time[kept] = rates->time[i];
+            rates->value[kept++] = rates->value[i];
+        }
+    rates->count = kept;
+    warnings_add(warnings, "assumed_rates",
+                 "%s changes only at 00:00, 08:00 and 16:00 UTC, so it is paid only then",
+                 rates->name);
+}
+
+static bool check_funding_covers(const Rates *rates, const Bars *bars, Warnings *warnings,
+                                 GError **error)
+{
+    gint64 first = bars->time[0], last = bars->time[bars->count - 1];
+    if (rates->time[0] > last || rates->time[rates->count - 1] < first) {
+        g_autofree char *from = bar_time_describe(first), *to = bar_time_describe(last);
+        return error_set(error, ERROR_INPUT,
+                         "%s has no rate for any of the bars, from %s to %s\n"
+                         "give the rates of that period",
+                         rates->name, from, to);
+    }
+    gint64 hole_start = 0, hole_end = 0;
+    for (gsize i = 0; i <= rates->count; i++) {
+        gint64 start = i > 0 ? MAX(rates->time[i - 1], first) : first;
+        gint64 end = i < rates->count ? MIN(rates->time[i], last) : last;
+        if (days_between(start, end) > days_between(hole_start, hole_end)) {
+            hole_start = start;
+            hole_end = end;
+        }
+    }
+    double usual = CLAMP(days_between(0, bar_timing_recent_step(bars)), 1, LONGEST_WITHOUT_RATES);
+    return days_between(hole_start, hole_end) <= usual ||
+           allow_hole(rates, hole_start, hole_end, warnings, error);
+}
+
+static bool lay_funding(Rates *rates, const Bars *bars, double *flow, Warnings *warnings,
+                        GError **error)
+{
+    drop_repeats(rates, warnings);
+    if (!check_funding_unit(rates, error) ||
+        !check_range(rates, -HIGHEST_FUNDING, HIGHEST_FUNDING, error) ||
+        !check_funding_covers(rates, bars, warnings, error))
+        return false;
+    double last_days = days_between(0, bar_timing_recent_step(bars));
+    for (gsize i = 0; i < rates->count; i++) {
+        gsize next = bars_find(bars, rates->time[i]);
+        if (next > 0 &&
+            (next < bars->count || days_between(bars->time[next - 1], rates->time[i]) <= last_days))
+            flow[next - 1] += rates->value[i];
+    }
+    return true;
+}
+
+static bool settle_cash_unit(Rates *rates, Warnings *warnings, GError **error)
+{
+    double largest = 0;
+    for (gsize i = 0; i < rates->count; i++)
+        largest = fabs(rates->value[i]) > fabs(largest) ? rates->value[i] : largest;
+    if (rates->has_unit || largest == 0)
+        return true;
+    if (fabs(largest) > HIGHEST_PLAIN_FRACTION && fabs(largest) <= 1)
+        return refuse_unit(rates, largest, error);
+    bool is_percent = fabs(largest) > 1;
+    rates_set_unit(rates, is_percent ? 100 : 1);
+    warnings_add(warnings, "assumed_rates",
+                 "%s: its rate of %g was read as %g%% a year\n"
+                 "to say which is meant, name its column \"Rate (%%)\" or \"Rate (fraction)\"",
+                 rates->name, largest, is_percent ? largest : 100 * largest);
+    return true;
+}
+
+/* A list of a central bank's decisions is silent for as long as its rate stands. */
+static bool check_cash_covers(const Rates *rates, const Bars *bars, Warnings *warnings,
+                              GError **error)
+{
+    gint64 first = bars->time[0], last = bars->time[bars->count - 1];
+    gint64 newest = rates->time[rates->count - 1];
+    double longest = rates->count > 1 ? 0 : INFINITY;
+    for (gsize i = 1; i < rates->count; i++)
+        longest = fmax(longest, days_between(rates->time[i - 1], rates->time[i]));
+    if (days_between(newest, last) > longest + LONGEST_STALE_RATE) {
+        g_autofree char *end = bar_time_describe(newest), *needed = bar_time_describe(last);
+        return error_set(error, ERROR_INPUT,
+                         "%s ends at %s, but the bars go on to %s\n"
+                         "add the later rates, or leave the bars out with --to",
+                         rates->name, end, needed);
+    }
+    return rates->time[0] <= first || allow_hole(rates, first, rates->time[0], warnings, error);
+}
+
+/* Each rate holds until the next. A bar in which it changes gets the average over its time. */
+static bool lay_cash_rate(Rates *rates, const Bars *bars, double *flow, Warnings *warnings,
+                          GError **error)
+{
+    const Setting *setting = setting_find("cash_rate");
+    if (!settle_cash_unit(rates, warnings, error) ||
+        !check_range(rates, setting->least, setting->most, error) ||
+        !check_cash_covers(rates, bars, warnings, error))
+        return false;
+    double rate = 0;
+    for (gsize bar = 0, i = 0; bar < bars->count; bar++) {
+        gint64 start = bars->time[bar], end = bars->time[MIN(bar + 1, bars->count - 1)];
+        for (; i < rates->count && rates->time[i] <= start; i++)
+            rate = rates->value[i];
+        flow[bar] = rate;
+        for (; i < rates->count && rates->time[i] < end; i++) {
+            double share = days_between(rates->time[i], end) / days_between(start, end);
+            flow[bar] += (rates->value[i] - rate) * share;
+            rate = rates->value[i];
+        }
+    }
+    return true;
+}
+
+static const struct {
+    const char *setting, *column;
+    bool (*lay)(Rates *rates, const Bars *bars, double *flow, Warnings *warnings, GError **error);
+} KINDS[] = {
+    {"funding", FLOW_FUNDING, lay_funding},
+    {"cash_rate", FLOW_CASH_RATE, lay_cash_rate},
+};
+
+bool carry_add(Bars *bars, const char *name, const json_t *settings, const json_t *options,
+               Warnings *warnings, GError **error)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        const char *spec = json_get_string(settings, KINDS[i].setting);
+        if (!spec)
+            continue;
+        g_autoptr(Rates) rates = rates_load(spec, bars, options, warnings, error);
+        double *flow = rates ? flow_add(bars, KINDS[i].column, name, error) : NULL;
+        if (!flow || !KINDS[i].lay(rates, bars, flow, warnings, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,216 @@
+#include "market/data/load.h"
+
+#include <string.h>
+
+#include "base/settings.h"
+#include "base/text.h"
+#include "market/adjust.h"
+#include "market/data/catalog.h"
+#include "market/data/growing.h"
+#include "market/data/lay_rates.h"
+#include "market/data/names.h"
+#include "market/data/samples.h"
+#include "market/files/csv.h"
+#include "market/home.h"
+#include "market/providers/fetch.h"
+#include "market/quality.h"
+#include "market/snapshot.h"
+#include "market/terms.h"
+
+/* Each returns the bars of `spec`, at least those in the period, and may settle the options. */
+typedef Bars *Loader(const char *spec, MarketOptions *options, Warnings *warnings, GError **error);
+
+static Bars *load_sample(const char *spec, MarketOptions *options G_GNUC_UNUSED,
+                         Warnings *warnings G_GNUC_UNUSED, GError **error)
+{
+    return sample_load(spec, error);
+}
+
+static Bars *fetch(const char *spec, MarketOptions *options, FetchMode mode, Warnings *warnings,
+                   GError **error)
+{
+    g_autoptr(Feed) feed = feed_parse(spec, error);
+    if (feed && feed->provider->rewrites_history && options->prices == PRICES_DEFAULT)
+        options->prices = PRICES_ADJUSTED;
+    return feed ? fetch_bars(feed, options, mode, warnings, error) : NULL;
+}
+
+static Bars *load_feed(const char *spec, MarketOptions *options, Warnings *warnings, GError **error)
+{
+    return fetch(spec, options, FETCH_OR_USE_CACHE, warnings, error);
+}
+
+static Bars *load_name(const char *name, MarketOptions *options, Warnings *warnings, GError **error)
+{
+    g_autoptr(json_t) record = names_read(name, error);
+    if (!record)
+        return NULL;
+    if (json_is_true(json_object_get(record, "rates")))
+        return error_null(error, ERROR_INPUT,
+                          "%s holds rates, not prices\ngive it to --funding or --cash-rate", name);
+    json_array_extend(warnings, json_object_get(record, "warnings"));
+    if (options->prices == PRICES_DEFAULT && json_is_true(json_object_get(record, "adjusted")))
+        options->prices = PRICES_ADJUSTED;
+    if (options->prices == PRICES_DEFAULT && json_is_true(json_object_get(record, "raw")))
+        options->prices = PRICES_RAW;
+    return snapshot_load(json_get_string(record, "sha256"), error);
+}
+
+static Bars *load_file(const char *path, MarketOptions *options, Warnings *warnings, GError **error)
+{
+    bool has_slash = strchr(path, '/'), has_colon = strchr(path, ':');
+    if ((has_slash && !has_colon) || g_file_test(path, G_FILE_TEST_EXISTS))
+        return csv_read(path, options, warnings, error);
+    g_autofree char *shown = text_excerpt(path, 200), *examples = feed_list_examples();
+    if (has_colon)
+        return error_null(
+            error, ERROR_INPUT,
+            "\"%s\" names no file and no provider\ngive a CSV file, or a spec like %s", shown,
+            examples);
+    return error_null(error, ERROR_INPUT,
+                      "there is no file or added name \"%s\"\n"
+                      "check the path, or see the names with rbi data list",
+                      shown);
+}
+
+static Bars *refuse_file(const char *spec, MarketOptions *options G_GNUC_UNUSED,
+                         Warnings *warnings G_GNUC_UNUSED, GError **error)
+{
+    g_autofree char *shown = text_excerpt(spec, 200), *examples = feed_list_examples();
+    return error_null(error, ERROR_INPUT,
+                      "the account has no data named \"%s\"\n"
+                      "upload it under a name, or give " DEFAULT_DATA " or a spec like %s",
+                      shown, examples);
+}
+
+static Loader *find_loader(const char *spec)
+{
+    if (g_str_has_prefix(spec, SAMPLE_PREFIX))
+        return load_sample;
+    if (feed_find_provider(spec))
+        return load_feed;
+    return names_has(spec) ? load_name : market_may_read_files() ? load_file : refuse_file;
+}
+
+/* The steps that bars from every source go through. */
+static bool finish(Bars *bars, const char *spec, const MarketOptions *options, Warnings *warnings,
+                   GError **error)
+{
+    gint64 first = bars->count ? bars->time[0] : G_MAXINT64;
+    gint64 last = bars->count ? bars->time[bars->count - 1] : G_MININT64;
+    bars_keep(bars, bars_find(bars, options->from), bars_find(bars, options->until));
+    if (!quality_check_bars(bars, spec, options->drops_bad_bars, warnings, error) ||
+        !market_options_check_count(options, spec, bars->count, first, last, error) ||
+        !adjust_prices(bars, options, spec, warnings, error))
+        return false;
+    quality_warn(bars, spec, warnings);
+    return true;
+}
+
+Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, GError **error)
+{
+    g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
+    g_autoptr(Bars) bars = parsed ? find_loader(spec)(spec, parsed, warnings, error) : NULL;
+    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+}
+
+Bars *market_follow(const char *spec, const json_t *options, bool counts_payouts, bool *ends_lines,
+                    Warnings *warnings, GError **error)
+{
+    g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
+    if (!parsed)
+        return NULL;
+    parsed->skips_payouts = !counts_payouts;
+    Loader *load = find_loader(spec);
+    if (load == load_file && ends_lines)
+        parsed->file_size = growing_whole_size(spec, ends_lines);
+    g_autoptr(Bars) bars = load == load_feed
+                               ? fetch(spec, parsed, FETCH_AND_RECHECK, warnings, error)
+                               : load(spec, parsed, warnings, error);
+    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+}
+
+json_t *market_settings(const char *spec)
+{
+    Loader *load = find_loader(spec);
+    if (load == load_feed)
+        return json_pack("{s:s}", "market", feed_find_provider(spec)->market);
+    g_autoptr(json_t) record = load == load_name ? names_read(spec, NULL) : NULL;
+    return json_incref(json_object_get(record, "settings")) ?: json_object();
+}
+
+char *market_absolute_spec(const char *spec)
+{
+    if (find_loader(spec) != load_file || g_path_is_absolute(spec) ||
+        !g_file_test(spec, G_FILE_TEST_EXISTS))
+        return g_strdup(spec);
+    /* Links stay, since one such as latest.csv may point elsewhere by the next rerun. For the same
+     * reason, ".." cannot be resolved from the text alone. */
+    g_autofree char *folder = g_get_current_dir();
+    return strstr(spec, "..") ? g_build_filename(folder, spec, NULL)
+                              : g_canonicalize_filename(spec, folder);
+}
+
+void market_make_absolute(json_t *settings)
+{
+    for (const Setting *setting = SETTINGS; setting->name; setting++) {
+        const char *spec = json_get_string(settings, setting->name);
+        bool is_spec = setting->kind == SETTING_RATES || setting->kind == SETTING_NUMBER_OR_RATES;
+        g_autofree char *absolute = spec && is_spec ? market_absolute_spec(spec) : NULL;
+        if (absolute && g_utf8_validate(absolute, -1, NULL))
+            json_object_set_new(settings, setting->name, json_string(absolute));
+    }
+}
+
+Bars *market_fetch(const char *spec, const json_t *options, bool refresh, Warnings *warnings,
+                   GError **error)
+{
+    FetchMode mode = refresh ? FETCH_AFRESH : FETCH_OR_FAIL;
+    g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
+    g_autoptr(Bars) bars = parsed ? fetch(spec, parsed, mode, warnings, error) : NULL;
+    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+}
+
+/* Settings that no backtest could use are refused now, and not on each use of the name. */
+static bool check_settings(Bars *bars, const char *name, const json_t *settings, Warnings *warnings,
+                           GError **error)
+{
+    g_autoptr(json_t) terms = terms_settle(settings, NULL, bars, false, error);
+    return terms && carry_add(bars, name, terms, NULL, warnings, error);
+}
+
+/* The snapshot holds the bars as read, so that each use can still choose its period and prices. */
+Bars *market_add(const char *name, const char *path, const json_t *options, json_t *settings,
+                 Warnings *warnings, GError **error)
+{
+    g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
+    if (!parsed || !names_check(name, error))
+        return NULL;
+    parsed->is_of_rates = csv_is_of_rates(path, parsed);
+    g_autoptr(Bars) bars = csv_read(path, parsed, warnings, error);
+    if (!bars || !market_options_check_count(parsed, path, bars->count, 1, 0, error))
+        return NULL;
+    g_autofree char *sha256 = snapshot_save(bars, error);
+    if (!sha256)
+        return NULL;
+
+    g_autofree char *source = g_canonicalize_filename(path, NULL);
+    g_autoptr(json_t) record = catalog_describe(bars);
+    json_object_update_new(record, json_pack("{s:s, s:o, s:b, s:o}", "sha256", sha256, "source",
+                                             json_clean_string(source), "adjusted",
+                                             parsed->prices == PRICES_ADJUSTED, "warnings",
+                                             json_deep_copy(warnings) ?: json_array()));
+    market_make_absolute(settings);
+    json_object_update_new(record,
+                           json_pack("{s:o*, s:o*, s:O*}", "raw",
+                                     parsed->prices == PRICES_RAW ? json_true() : NULL, "rates",
+                                     parsed->is_of_rates ? json_true() : NULL, "settings",
+                                     json_object_size(settings) ? settings : NULL));
+    if (parsed->is_of_rates)
+        warnings_add(warnings, "added_rates",
+                     "%s holds rates, not prices\ngive it to --funding or --cash-rate", name);
+    else if (!finish(bars, name, parsed, warnings, error) ||
+             !check_settings(bars, name, settings, warnings, error))
+        return NULL;
+    return names_write(name, record, error) ? g_steal_pointer(&bars) : NULL;
+}

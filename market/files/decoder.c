@@ -1,0 +1,143 @@
+#include "market/files/decoder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+#define FILE_LIMIT_GIB 4
+#define EXPORT "export the prices as CSV"
+
+static const struct {
+    const char *start, *what, *advice;
+} OTHER_FORMATS[] = {
+    {"PK\3\4", "a workbook or a zip archive", "save the sheet as CSV, or unzip the archive"},
+    {"\xd0\xcf\x11\xe0", "a workbook", "save the sheet as CSV"},
+    {"\x1f\x8b", "compressed", "unpack it with gunzip"},
+    {"PAR1", "a Parquet file", EXPORT},
+    {"%PDF", "a PDF", EXPORT},
+    {"<!doctype", "a web page", "download it again, in a browser"},
+    {"<html", "a web page", "download it again, in a browser"},
+    {"<?xml", "XML", EXPORT},
+    {"{", "JSON", EXPORT},
+    {"[{", "JSON", EXPORT},
+    {"[[", "JSON", EXPORT},
+};
+
+struct Decoder {
+    char *path;
+    Fd fd;
+    off_t size; /* when opened: every pass sees the same bytes, even of a growing file */
+    off_t offset;
+    char *encoding; /* NULL if nothing is converted */
+    GIConv converter;
+};
+
+static bool open_file(Decoder *decoder, GError **error)
+{
+    struct stat status;
+    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
+    decoder->fd = open(decoder->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (decoder->fd < 0 || fstat(decoder->fd, &status) != 0)
+        return file_cannot_read(decoder->path, error);
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, ERROR_INPUT, "%s is a %s\nname a CSV file", decoder->path,
+                         S_ISDIR(status.st_mode) ? "folder" : "pipe or a device");
+    if (status.st_size > (off_t)FILE_LIMIT_GIB << 30)
+        return error_set(error, ERROR_INPUT,
+                         "%s is larger than the limit of %d GiB\npass a smaller part of it",
+                         decoder->path, FILE_LIMIT_GIB);
+    decoder->size = status.st_size;
+    return true;
+}
+
+static bool check_format(const Decoder *decoder, const char *head, GError **error)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(OTHER_FORMATS); i++)
+        if (g_ascii_strncasecmp(head, OTHER_FORMATS[i].start, strlen(OTHER_FORMATS[i].start)) == 0)
+            return error_set(error, ERROR_INPUT, "%s is %s, not CSV text\n%s", decoder->path,
+                             OTHER_FORMATS[i].what, OTHER_FORMATS[i].advice);
+    return true;
+}
+
+static bool start_converter(Decoder *decoder, const char *encoding, GError **error)
+{
+    decoder->converter = g_iconv_open("UTF-8", encoding);
+    if ((gintptr)decoder->converter == -1)
+        return error_set(error, ERROR_INPUT,
+                         "there is no encoding \"%s\"\ngive one that iconv --list names", encoding);
+    decoder->encoding = g_strdup(encoding);
+    return true;
+}
+
+Decoder *decoder_open(const char *path, const char *encoding, GError **error)
+{
+    g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
+    decoder->path = g_strdup(path);
+    char head[16] = {0};
+    if (!open_file(decoder, error) || decoder_read(decoder, head, sizeof head - 1, error) < 0 ||
+        !check_format(decoder, head, error))
+        return NULL;
+    encoding = text_wide_encoding(head, sizeof head) ?: encoding;
+    if (encoding && !start_converter(decoder, encoding, error))
+        return NULL;
+    decoder_rewind(decoder);
+    return g_steal_pointer(&decoder);
+}
+
+void decoder_free(Decoder *decoder)
+{
+    if (decoder->encoding)
+        g_iconv_close(decoder->converter);
+    fd_clear(&decoder->fd);
+    g_free(decoder->encoding);
+    g_free(decoder->path);
+    g_free(decoder);
+}
+
+void decoder_stop_at(Decoder *decoder, gint64 size)
+{
+    decoder->size = MIN(decoder->size, size);
+}
+
+void decoder_rewind(Decoder *decoder)
+{
+    decoder->offset = 0;
+    if (decoder->encoding)
+        g_iconv(decoder->converter, NULL, NULL, NULL, NULL);
+}
+
+static gssize read_bytes(Decoder *decoder, char *buffer, gsize size, GError **error)
+{
+    size = MIN(size, (gsize)(decoder->size - decoder->offset));
+    gssize got = TEMP_FAILURE_RETRY(pread(decoder->fd, buffer, size, decoder->offset));
+    if (got < 0)
+        file_cannot_read(decoder->path, error);
+    else
+        decoder->offset += got;
+    return got;
+}
+
+gssize decoder_read(Decoder *decoder, char *buffer, gsize size, GError **error)
+{
+    if (!decoder->encoding)
+        return read_bytes(decoder, buffer, size, error);
+
+    char block[32 * KIB], *from = block;
+    gssize got = read_bytes(decoder, block, sizeof block, error);
+    if (got <= 0)
+        return got;
+    gsize unread = got, room = size;
+    g_iconv(decoder->converter, &from, &unread, &buffer, &room);
+    decoder->offset -= (off_t)unread;
+    if (unread < (gsize)got)
+        return (gssize)(size - room);
+    error_set(error, ERROR_INPUT,
+              "%s is not valid %s at byte %zu\nsave it as UTF-8, or pass the right --encoding",
+              decoder->path, decoder->encoding, (gsize)decoder->offset);
+    return -1;
+}

@@ -1,0 +1,20 @@
+/* Finds a file's separator and its header, under any titles, or makes one up where it has none. */
+#pragma once
+
+#include "market/files/column_roles.h"
+
+typedef struct {
+    char separator;
+    Row *row;        /* the columns' names */
+    guint last_line; /* bars follow it */
+    bool is_assumed; /* the file has no header, nor a shape that is known */
+} Header;
+
+/* Free with header_free(). */
+Header *header_find(Rows *rows, const Choices *choices, GError **error);
+
+void header_free(Header *header);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Header, header_free)
+
+/* Rewinds `rows`, and returns the first row under the header, or NULL. */
+const Row *header_next_row(const Header *header, Rows *rows);

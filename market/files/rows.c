@@ -1,0 +1,233 @@
+/* Not libcsv, which copies every cell and calls back for it. Here cells stay where they were
+ * read, and splitting costs one table lookup a byte. */
+#include "market/files/rows.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "market/files/decoder.h"
+
+#define ROW_LIMIT (64 * KIB)
+#define CELL_LIMIT 1024
+#define BUFFER_SIZE (4 * ROW_LIMIT)
+
+struct Rows {
+    char *path;
+    Decoder *decoder;
+    GError *failure;
+    char separator;
+    bool ends_cell[256];
+    bool is_drained;
+    guint line;
+    Row row;
+    char *cells[CELL_LIMIT];
+    char *at, *end; /* what is unread; a NUL lies at `end` */
+    char buffer[BUFFER_SIZE + 1];
+};
+
+Rows *rows_open(const char *path, const char *encoding, GError **error)
+{
+    Decoder *decoder = decoder_open(path, encoding, error);
+    if (!decoder)
+        return NULL;
+    Rows *rows = g_new0(Rows, 1);
+    rows->path = g_strdup(path);
+    rows->decoder = decoder;
+    rows->row.cells = rows->cells;
+    return rows;
+}
+
+void rows_free(Rows *rows)
+{
+    decoder_free(rows->decoder);
+    g_clear_error(&rows->failure);
+    g_free(rows->path);
+    g_free(rows);
+}
+
+void rows_stop_at(Rows *rows, gint64 size)
+{
+    decoder_stop_at(rows->decoder, size);
+}
+
+/* Afterwards the buffer holds a whole row, unless the row is over the limit. */
+static void refill(Rows *rows)
+{
+    gsize size = rows->end - rows->at;
+    if (size >= 2 * ROW_LIMIT || rows->is_drained)
+        return;
+    rows->at = memmove(rows->buffer, rows->at, size);
+    while (size < 3 * ROW_LIMIT && !rows->is_drained) {
+        gssize got =
+            decoder_read(rows->decoder, rows->buffer + size, BUFFER_SIZE - size, &rows->failure);
+        rows->is_drained = got <= 0;
+        size += MAX(got, 0);
+    }
+    rows->end = rows->buffer + size;
+    *rows->end = '\0';
+}
+
+void rows_rewind(Rows *rows, char separator)
+{
+    g_clear_error(&rows->failure);
+    decoder_rewind(rows->decoder);
+    rows->separator = separator;
+    for (guint c = 0; c < G_N_ELEMENTS(rows->ends_cell); c++)
+        rows->ends_cell[c] = c == (guchar)separator || c == '\n' || c == '\r' || c == '\0';
+    rows->ends_cell['\t'] |= separator == ' ';
+    rows->at = rows->end = rows->buffer;
+    rows->is_drained = false;
+    rows->line = 1;
+    refill(rows);
+    if (strncmp(rows->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        rows->at += strlen(BYTE_ORDER_MARK);
+}
+
+static bool is_padding(const Rows *rows, char c)
+{
+    return c == ' ' || (c == '\t' && rows->separator != '\t');
+}
+
+static char *skip_padding(const Rows *rows, char *at)
+{
+    while (is_padding(rows, *at))
+        at++;
+    return at;
+}
+
+/* NULL unless a quote closes the cell. The opening one is then plain text, so that a stray quote
+ * cannot swallow the rows after it. */
+static char *find_closing_quote(const Rows *rows, char *opening)
+{
+    char *at = opening + 1;
+    while (*(at = strchrnul(at, '"')) && at[1] == '"')
+        at += 2;
+    bool closes = *at && (rows->ends_cell[(guchar)at[1]] ||
+                          rows->ends_cell[(guchar)*skip_padding(rows, at + 1)]);
+    return closes ? at : NULL;
+}
+
+/* Moves the quoted text to where its opening quote was, and returns its new end. */
+static char *unquote(Rows *rows, char *opening, const char *closing)
+{
+    char *to = opening;
+    for (const char *from = skip_padding(rows, opening + 1); from < closing; from++) {
+        rows->line += *from == '\n' || (*from == '\r' && from[1] != '\n');
+        from += *from == '"';
+        *to++ = *from;
+    }
+    return to;
+}
+
+/* Adds the next cell to the row, and returns the character that ended it. */
+static char take_cell(Rows *rows)
+{
+    char *start = skip_padding(rows, rows->at);
+    char *closing = *start == '"' ? find_closing_quote(rows, start) : NULL;
+    char *at = closing ?: start;
+    while (!rows->ends_cell[(guchar)*at])
+        at++;
+    char ending = *at;
+    rows->at = at + (ending != '\0');
+
+    char *end = closing ? unquote(rows, start, closing) : at;
+    while (end > start && is_padding(rows, end[-1]))
+        end--;
+    *end = '\0';
+    rows->cells[rows->row.count++] = start;
+    return ending;
+}
+
+static bool fail(Rows *rows, const char *cause)
+{
+    return error_set(&rows->failure, ERROR_INPUT,
+                     "%s:%u: %s\nsave the prices as CSV text, with one bar on each line",
+                     rows->path, rows->row.line, cause);
+}
+
+/* Gives the character that ended the row. */
+static bool take_cells(Rows *rows, char *ending)
+{
+    rows->row.count = 0;
+    do {
+        if (rows->row.count == CELL_LIMIT)
+            return fail(rows,
+                        "the row has more than the limit of " G_STRINGIFY(CELL_LIMIT) " cells");
+        *ending = take_cell(rows);
+    } while (*ending != '\n' && *ending != '\r' && *ending != '\0');
+    return true;
+}
+
+/* A spreadsheet that expected another separator saves each whole row as one quoted cell. */
+static bool split_wrapped_row(Rows *rows)
+{
+    char *only = rows->cells[0], *resume = rows->at, ending;
+    if (rows->row.count > 1 || !strchr(only, rows->separator) || strpbrk(only, "\r\n"))
+        return true;
+    rows->at = only;
+    bool ok = take_cells(rows, &ending);
+    rows->at = resume;
+    return ok;
+}
+
+static bool take_row(Rows *rows)
+{
+    const char *start = rows->at;
+    char ending;
+    rows->row.line = rows->line;
+    if (!take_cells(rows, &ending))
+        return false;
+    if ((gsize)(rows->at - start) > ROW_LIMIT)
+        return fail(rows, "the row is longer than the limit of 64 KiB");
+    if (ending == '\0' && rows->at < rows->end)
+        return fail(rows, "this is binary data, not text");
+    rows->at += ending == '\r' && *rows->at == '\n';
+    rows->line++;
+    return split_wrapped_row(rows);
+}
+
+static bool is_blank(const Row *row)
+{
+    for (guint i = 0; i < row->count; i++)
+        if (row->cells[i][0])
+            return false;
+    return true;
+}
+
+const Row *rows_next(Rows *rows)
+{
+    do {
+        refill(rows);
+        if (rows->failure || rows->at == rows->end || !take_row(rows))
+            return NULL;
+    } while (is_blank(&rows->row));
+    return &rows->row;
+}
+
+bool rows_check(const Rows *rows, GError **error)
+{
+    if (rows->failure)
+        g_propagate_error(error, g_error_copy(rows->failure));
+    return !rows->failure;
+}
+
+const char *rows_path(const Rows *rows)
+{
+    return rows->path;
+}
+
+Row *row_copy(const Row *row)
+{
+    Row *copy = g_memdup2(row, sizeof *row);
+    copy->cells = g_new0(char *, row->count + 1);
+    for (guint i = 0; i < row->count; i++)
+        copy->cells[i] = g_strdup(row->cells[i]);
+    return copy;
+}
+
+void row_free(Row *row)
+{
+    g_strfreev(row->cells);
+    g_free(row);
+}

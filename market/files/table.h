@@ -1,0 +1,33 @@
+/* Which column of a price file holds what, from its header and its first rows. */
+#pragma once
+
+#include "base/warnings.h"
+#include "market/files/header.h"
+#include "market/files/time_cells.h"
+
+typedef struct {
+    Header *header;
+    int columns[ROLE_COUNT]; /* NO_COLUMN for a volume, clock or symbol that it lacks */
+    GArray *extras;          /* of int: other named columns that may hold numbers */
+    guint fewest_cells, most_cells;
+    TimeFormat format;   /* notation_settle() adds the date order and the decimal marks */
+    char volume_decimal; /* a spreadsheet formats each column by itself */
+} Table;
+
+/* Whether the header names a rate, and no price. */
+bool table_is_of_rates(Rows *rows);
+
+/* Free with table_free(). */
+Table *table_find(Rows *rows, const MarketOptions *options, Warnings *warnings, GError **error);
+
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+/* Whether any of the row's four prices is a number. */
+bool table_has_price(const Table *table, const Row *row);
+
+/* Whether the row is a second header, with the prices or the volume in other columns. */
+bool table_is_other_header(const Table *table, const Row *row);
+
+/* Returns the column's name as the file spells it, made clean. Free with g_free(). */
+char *table_name(const Table *table, int column);

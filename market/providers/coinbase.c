@@ -1,0 +1,35 @@
+/* Coinbase Exchange. A period without trades has no bar. */
+#include "market/providers/provider.h"
+
+#define WINDOW 300
+#define START_OF_2015 (1420070400 * NANOSECONDS_PER_SECOND)
+
+static char *page_path(const char *symbol, const char *interval G_GNUC_UNUSED, gint64 step,
+                       gint64 from)
+{
+    /* Both ends count, and a range of more than 300 bars is refused. */
+    g_autofree char *start = bar_time_format(from);
+    g_autofree char *end = bar_time_format(from + (WINDOW - 1) * step);
+    return g_strdup_printf("/products/%s/candles?granularity=%d&start=%s&end=%s", symbol,
+                           (int)(step / NANOSECONDS_PER_SECOND), start, end);
+}
+
+static bool read_bar(const json_t *row, gint64 *time, double *values)
+{
+    const Column order[] = {COLUMN_LOW, COLUMN_HIGH, COLUMN_OPEN, COLUMN_CLOSE, COLUMN_VOLUME};
+    return provider_read_array(row, NANOSECONDS_PER_SECOND, order, time, values);
+}
+
+const Provider PROVIDER_COINBASE = {
+    .name = "coinbase",
+    .market = "crypto",
+    .url_setting = "RBI_COINBASE_URL",
+    .default_url = "https://api.exchange.coinbase.com",
+    .example = "BTC-USD",
+    .intervals = (const char *const[]){"1m", "5m", "15m", "1h", "6h", "1d", NULL},
+    .origin = START_OF_2015,
+    .window = WINDOW,
+    .page_path = page_path,
+    .read_bar = read_bar,
+    .is_unknown_symbol = provider_is_not_found,
+};

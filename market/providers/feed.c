@@ -1,0 +1,104 @@
+#include "market/providers/feed.h"
+
+#include <string.h>
+
+#include "base/config.h"
+#include "base/text.h"
+
+#define SYMBOL_LIMIT 32
+
+static const Provider *const PROVIDERS[] = {&PROVIDER_BINANCE, &PROVIDER_COINBASE,
+                                            &PROVIDER_TIINGO};
+
+static const gint64 UNITS[] = {
+    ['s'] = NANOSECONDS_PER_SECOND, ['m'] = NANOSECONDS_PER_MINUTE,  ['h'] = NANOSECONDS_PER_HOUR,
+    ['d'] = NANOSECONDS_PER_DAY,    ['w'] = 7 * NANOSECONDS_PER_DAY,
+};
+
+const Provider *feed_find_provider(const char *spec)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(PROVIDERS); i++) {
+        gsize length = strlen(PROVIDERS[i]->name);
+        if (g_ascii_strncasecmp(spec, PROVIDERS[i]->name, length) == 0 && spec[length] == ':')
+            return PROVIDERS[i];
+    }
+    return NULL;
+}
+
+char *feed_list_examples(void)
+{
+    GString *list = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(PROVIDERS); i++)
+        g_string_append_printf(list, "%s%s:%s:1d", i ? ", " : "", PROVIDERS[i]->name,
+                               PROVIDERS[i]->example);
+    return g_string_free(list, FALSE);
+}
+
+/* It becomes part of a URL and of a file's name. */
+static bool is_symbol(const char *text)
+{
+    gsize length = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".-_");
+    return g_ascii_isalnum(*text) && text[length] == '\0' && length <= SYMBOL_LIMIT;
+}
+
+static bool set_interval(Feed *feed, const char *text, GError **error)
+{
+    /* 1D and 4H are common spellings, but 1M is a month. */
+    feed->interval = strchr(text, 'M') ? g_strdup(text) : g_ascii_strdown(text, -1);
+    if (!g_strv_contains(feed->provider->intervals, feed->interval)) {
+        g_autofree char *shown = text_excerpt(text, 20);
+        g_autofree char *known = g_strjoinv(", ", (char **)feed->provider->intervals);
+        return error_set(error, ERROR_INPUT, "%s has no interval \"%s\"\nuse one of %s",
+                         feed->provider->name, shown, known);
+    }
+    char *unit = NULL;
+    gint64 count = g_ascii_strtoll(feed->interval, &unit, 10);
+    feed->step = count * UNITS[(guchar)*unit];
+    return true;
+}
+
+static bool set_url(Feed *feed, GError **error)
+{
+    const Provider *provider = feed->provider;
+    feed->url = config_get_base_url(provider->url_setting, provider->default_url);
+    return g_uri_split_network(feed->url, G_URI_FLAGS_NONE, NULL, &feed->host, NULL, NULL) ||
+           error_set(error, ERROR_INPUT, "%s is not a URL\ngive one such as %s, or unset it",
+                     provider->url_setting, provider->default_url);
+}
+
+Feed *feed_parse(const char *spec, GError **error)
+{
+    g_autoptr(Feed) feed = g_new0(Feed, 1);
+    g_auto(GStrv) parts = g_strsplit(spec, ":", 4);
+    feed->provider = feed_find_provider(spec);
+    if (!feed->provider || g_strv_length(parts) != 3 || !is_symbol(parts[1])) {
+        g_autofree char *shown = text_excerpt(spec, 80), *examples = feed_list_examples();
+        return error_null(error, ERROR_INPUT,
+                          "\"%s\" is not PROVIDER:SYMBOL:INTERVAL\n"
+                          "write it like one of %s, with a symbol of up to %d characters",
+                          shown, examples, SYMBOL_LIMIT);
+    }
+    if (!set_interval(feed, parts[2], error) || !set_url(feed, error))
+        return NULL;
+    feed->symbol = g_ascii_strup(parts[1], -1);
+    feed->spec = g_strjoin(":", feed->provider->name, feed->symbol, feed->interval, NULL);
+    return g_steal_pointer(&feed);
+}
+
+void feed_free(Feed *feed)
+{
+    g_free(feed->spec);
+    g_free(feed->symbol);
+    g_free(feed->interval);
+    g_free(feed->url);
+    g_free(feed->host);
+    g_free(feed);
+}
+
+Bars *feed_new_bars(const Feed *feed)
+{
+    Bars *bars = bars_new();
+    for (const char *const *name = feed->provider->extra_columns; name && *name; name++)
+        bars_add_column(bars, *name);
+    return bars;
+}

@@ -1,0 +1,237 @@
+#include "market/providers/fetch.h"
+
+#include <math.h>
+
+#include "base/log.h"
+#include "market/cases.h"
+#include "market/providers/cache.h"
+#include "market/providers/page.h"
+
+/* Late trades revise recent bars, so this many are fetched again. */
+#define OVERLAP 10
+#define WIDE_OVERLAP 900 /* with the new bars, usually one page of Binance's */
+#define CHECKPOINT_INTERVAL (30 * G_TIME_SPAN_SECOND)
+
+/* A pass over the pages of a feed. */
+typedef struct {
+    const Feed *feed;
+    gint64 from, until; /* the times wanted; `from` advances */
+    Bars *bars;         /* to which it appends */
+} Walk;
+
+static gint64 last_time(const Bars *bars)
+{
+    return bars->count ? bars->time[bars->count - 1] : G_MININT64;
+}
+
+/* The first opening time whose bar has not closed yet. */
+static gint64 forming_time(const Feed *feed)
+{
+    return g_get_real_time() * 1000 - feed->step + 1;
+}
+
+static bool append_rows(Bars *bars, const Bars *source, gsize first, gsize end, GError **error)
+{
+    return bars_append_rows(bars, source, first, end) ||
+           error_set(error, ERROR_INPUT,
+                     "the bars pass the limit of 4 GiB\n"
+                     "use a longer interval, or rbi data fetch --refresh with a later --from");
+}
+
+/* Where the page after one that ran from `start` to `last` begins; G_MAXINT64 at the end. */
+static gint64 find_next_page(const Walk *walk, gint64 start, gint64 last)
+{
+    const Provider *provider = walk->feed->provider;
+    if (provider->window)
+        return start + provider->window * walk->feed->step;
+    if (provider->rewrites_history || last < walk->from || last >= walk->until - walk->feed->step)
+        return G_MAXINT64;
+    return last + NANOSECONDS_PER_SECOND;
+}
+
+static bool take_page(Walk *walk, GError **error)
+{
+    const Feed *feed = walk->feed;
+    /* Windows start on a bar's time, so that no bar falls between two of them. */
+    gint64 start = feed->provider->window ? walk->from - walk->from % feed->step : walk->from;
+    g_autoptr(Bars) page = page_fetch(feed, start, error);
+    if (!page)
+        return false;
+
+    gint64 next = MIN(walk->until, find_next_page(walk, start, last_time(page)));
+    bool ok =
+        append_rows(walk->bars, page, bars_find(page, walk->from), bars_find(page, next), error);
+    walk->from = next;
+
+    g_autofree char *reached = bar_time_describe(MAX(last_time(walk->bars), start));
+    log_progress("data", "%s: %zu bars, up to %s", feed->spec, walk->bars->count, reached);
+    return ok;
+}
+
+/* Before a product's listing, windows of minutes are empty by the thousand. Daily ones are few. */
+static bool skip_to_listing(Walk *walk, GError **error)
+{
+    const Feed *feed = walk->feed;
+    gint64 window = feed->provider->window * feed->step;
+    if (!window || feed->step >= NANOSECONDS_PER_DAY || (walk->until - walk->from) / window < 20)
+        return true;
+    g_autofree char *spec = g_strjoin(":", feed->provider->name, feed->symbol, "1d", NULL);
+    g_autoptr(Feed) daily = feed_parse(spec, error);
+    if (!daily)
+        return false;
+    g_autoptr(Bars) days = feed_new_bars(daily);
+    Walk search = {daily, walk->from - walk->from % daily->step, walk->until, days};
+    while (days->count == 0 && search.from < search.until)
+        if (!take_page(&search, error))
+            return false;
+    walk->from = days->count ? MAX(walk->from, days->time[0]) : walk->until;
+    return true;
+}
+
+/* Fetches what lies before the cache's start. */
+static bool extend_back(const Feed *feed, Cache *cache, gint64 from, GError **error)
+{
+    g_autoptr(Bars) bars = feed_new_bars(feed);
+    Walk walk = {feed, from, cache->from, bars};
+    bool ok = skip_to_listing(&walk, error);
+    while (ok && walk.from < walk.until)
+        ok = take_page(&walk, error);
+    if (!ok || !append_rows(bars, cache->bars, 0, cache->bars->count, error))
+        return false;
+    bars_free(cache->bars);
+    cache->bars = g_steal_pointer(&bars);
+    cache->from = from;
+    return cache_save(feed, cache, error);
+}
+
+/* Stores a fetch that is under way or has failed, unless that would lose bars up to `held`. */
+static void keep_progress(const Feed *feed, Cache *cache, gint64 held)
+{
+    if (last_time(cache->bars) > held)
+        cache_save(feed, cache, NULL);
+}
+
+static bool walk_with_checkpoints(Walk *walk, Cache *cache, gint64 held, GError **error)
+{
+    gint64 checkpoint = g_get_monotonic_time() + CHECKPOINT_INTERVAL;
+    while (walk->from < walk->until) {
+        bool ok = take_page(walk, error);
+        if (!ok || g_get_monotonic_time() > checkpoint) {
+            keep_progress(walk->feed, cache, held);
+            checkpoint = g_get_monotonic_time() + CHECKPOINT_INTERVAL;
+        }
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+static bool has_same_bar(const Bars *bars, const Bars *old, gsize old_row)
+{
+    gsize row = bars_find(bars, old->time[old_row]);
+    bool is_same = row < bars->count && bars->time[row] == old->time[old_row];
+    for (guint i = 0; is_same && i < old->column_count; i++) {
+        double before = old->columns[i][old_row], now = bars->columns[i][row];
+        is_same = before == now || (isnan(before) && isnan(now));
+    }
+    return is_same;
+}
+
+static bool check_reaches(const Feed *feed, const Bars *bars, gint64 held, GError **error)
+{
+    if (last_time(bars) >= held)
+        return true;
+    g_autofree char *when = bar_time_describe(held);
+    return error_set(error, ERROR_UNAVAILABLE,
+                     "%s no longer has the bar at %s, which it gave before\n"
+                     "try again later, or start over with rbi data fetch %s --refresh",
+                     feed->provider->name, when, feed->spec);
+}
+
+/* Returns whether there were any. */
+static bool warn_of_revisions(const Feed *feed, const Bars *bars, const Bars *old,
+                              Warnings *warnings)
+{
+    Cases changed = {0};
+    for (gsize row = 0; row < old->count; row++)
+        if (!has_same_bar(bars, old, row))
+            cases_add(&changed, row);
+    if (changed.count == 0)
+        return false;
+    g_autofree char *first = bar_time_describe(old->time[changed.first]);
+    warnings_add(warnings, "rewritten_bars",
+                 "%s: the provider changed %zu bar%s since the last fetch, from %s", feed->spec,
+                 changed.count, cases_plural(changed), first);
+    return true;
+}
+
+/* Fetches the cache's last bars again, and all that follow up to `until`. */
+static bool extend(const Feed *feed, Cache *cache, gint64 until, FetchMode mode, Warnings *warnings,
+                   GError **error)
+{
+    Bars *bars = cache->bars;
+    gint64 held = last_time(bars);
+    gsize overlap = mode == FETCH_AND_RECHECK ? WIDE_OVERLAP : OVERLAP;
+    gsize kept = feed->provider->rewrites_history ? 0 : bars->count - MIN(bars->count, overlap);
+    Walk walk = {feed, kept ? bars->time[kept] : cache->from, MAX(until, held + 1), bars};
+    g_autoptr(Bars) old = feed_new_bars(feed);
+    if (!append_rows(old, bars, kept, bars->count, error))
+        return false;
+    bars_keep(bars, 0, kept);
+
+    if ((kept == 0 && !skip_to_listing(&walk, error)) ||
+        !walk_with_checkpoints(&walk, cache, mode == FETCH_AFRESH ? G_MAXINT64 : held, error) ||
+        !check_reaches(feed, bars, held, error))
+        return false;
+    bool has_changed = warn_of_revisions(feed, bars, old, warnings) ||
+                       bars->count != kept + old->count || !cache->is_complete;
+    cache->is_complete = true;
+    log_step("data", "%s: %zu bars, %zu of them new", feed->spec, bars->count,
+             bars->count - bars_find(bars, held + 1));
+    return !has_changed || bars->count == 0 || cache_save(feed, cache, error);
+}
+
+static bool update(const Feed *feed, Cache *cache, const MarketOptions *options, FetchMode mode,
+                   Warnings *warnings, GError **error)
+{
+    const Provider *provider = feed->provider;
+    bool is_whole = provider->rewrites_history;
+    gint64 from = is_whole ? provider->origin : MAX(options->from, provider->origin);
+    gint64 until = MIN(is_whole ? G_MAXINT64 : options->until, forming_time(feed));
+    if (cache->bars->count == 0)
+        cache->from = from;
+    else if (from < cache->from && !extend_back(feed, cache, from, error))
+        return false;
+
+    /* Only a period that --to closes can be whole already. */
+    bool is_covered = !is_whole && cache->bars->count > 0 &&
+                      last_time(cache->bars) >= options->until - feed->step;
+    return is_covered || extend(feed, cache, until, mode, warnings, error);
+}
+
+static Bars *fall_back(const Feed *feed, const MarketOptions *options, const GError *cause,
+                       Warnings *warnings)
+{
+    g_autoptr(Cache) cache = cache_load(feed);
+    if (!cache->is_complete || cache->from > MAX(options->from, feed->provider->origin) ||
+        last_time(cache->bars) <= options->from)
+        return NULL;
+    g_autofree char *last = bar_time_describe(last_time(cache->bars));
+    warnings_add(warnings, "stale_data", "%s: using cached bars, which end at %s, because %s",
+                 feed->spec, last, cause->message);
+    return g_steal_pointer(&cache->bars);
+}
+
+Bars *fetch_bars(const Feed *feed, const MarketOptions *options, FetchMode mode, Warnings *warnings,
+                 GError **error)
+{
+    g_autoptr(Cache) cache = mode == FETCH_AFRESH ? cache_new(feed) : cache_load(feed);
+    g_autoptr(GError) cause = NULL;
+    if (update(feed, cache, options, mode, warnings, &cause))
+        return g_steal_pointer(&cache->bars);
+    bool may_fall_back = mode == FETCH_OR_USE_CACHE && cause->code == ERROR_UNAVAILABLE;
+    Bars *stale = may_fall_back ? fall_back(feed, options, cause, warnings) : NULL;
+    if (!stale)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return stale;
+}

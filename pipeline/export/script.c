@@ -1,0 +1,222 @@
+/* A class is written out as it is. A script that rbi adapted needs the module `rbi`, and may have
+ * to run several times before its bars have the right shape, so it goes in as a string. */
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "market/flow_columns.h"
+#include "pipeline/export/export.h"
+#include "pipeline/export/template.h"
+#include "pipeline/run/files.h"
+#include "pipeline/run/schedules.h"
+
+extern const char pipeline_export_templates_head_py_in[], pipeline_export_templates_seeds_py_in[],
+    pipeline_export_templates_pandas_ta_py_in[], pipeline_export_templates_class_py_in[],
+    pipeline_export_templates_script_py_in[], pipeline_export_templates_tail_py_in[];
+
+/* What Backtest() and FractionalBacktest() take. */
+static const char *const LIBRARYS_SETTINGS[] = {
+    "cash",    "commission",       "spread",          "margin",          "trade_on_close",
+    "hedging", "exclusive_orders", "finalize_trades", "fractional_unit", NULL};
+
+/* JSON's strings and numbers are Python's too. */
+static void append_literal(GString *out, json_t *value)
+{
+    const char *key, *comma = "";
+    gsize i;
+    json_t *member;
+    if (json_is_object(value)) {
+        g_string_append_c(out, '{');
+        json_object_foreach (value, key, member) {
+            g_autoptr(json_t) name = json_string(key);
+            append_literal(g_string_append(out, comma), name);
+            append_literal(g_string_append(out, ": "), member);
+            comma = ", ";
+        }
+        g_string_append_c(out, '}');
+    } else if (json_is_array(value)) {
+        g_string_append_c(out, '[');
+        json_array_foreach (value, i, member)
+            append_literal(g_string_append(out, i ? ", " : ""), member);
+        g_string_append_c(out, ']');
+    } else if (json_is_real(value)) {
+        gsize start = out->len;
+        export_append_number(out, json_real_value(value));
+        g_string_append(out, strpbrk(out->str + start, ".e") ? "" : ".0");
+    } else if (json_is_string(value) || json_is_integer(value)) {
+        g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY);
+        g_string_append(out, text);
+    } else {
+        g_string_append(out, json_is_true(value)    ? "True"
+                             : json_is_false(value) ? "False"
+                                                    : "None");
+    }
+}
+
+static char *literal_of(json_t *value)
+{
+    GString *text = g_string_new(NULL);
+    append_literal(text, value);
+    return g_string_free(text, FALSE);
+}
+
+/* The result has each value in the type that the class got, but text and lists only in part. */
+static json_t *given_params(const json_t *plan, const json_t *result)
+{
+    json_t *params = json_object(), *given;
+    const char *name;
+    json_object_foreach (json_object_get(plan, "params"), name, given) {
+        json_t *used = json_object_get(json_object_get(result, "params"), name);
+        bool is_whole = used && !json_is_string(given) && !json_is_array(given);
+        json_object_set(params, name, is_whole ? used : given);
+    }
+    return params;
+}
+
+/* A function or a tuple is recorded as text, and comes from the script itself instead. */
+static json_t *plain_settings(const json_t *result)
+{
+    json_t *settings = json_object(), *used = json_object_get(result, "settings");
+    for (const char *const *name = LIBRARYS_SETTINGS; *name; name++)
+        if (json_object_get(used, *name) && !json_get_string(used, *name))
+            json_object_set(settings, *name, json_object_get(used, *name));
+    json_t *fee = json_object_get(used, "fee_per_order"),
+           *rate = json_object_get(settings, "commission");
+    if (fee && rate)
+        json_object_set_new(settings, "commission", json_pack("[O, O]", fee, rate));
+    return settings;
+}
+
+/* What rbi's broker did, and the library will not. */
+static json_t *list_differences(const json_t *result)
+{
+    static const char *const SETTINGS[] = {"fee_per_unit", "spread_points", "multiplier"},
+                             *const COSTS[] = {"slippage", "borrow", "funding", "interest",
+                                               "dividends"};
+    json_t *list = json_array(), *correction;
+    gsize i;
+    json_array_foreach (json_object_get(result, "corrections"), i, correction)
+        json_array_append(list, json_object_get(correction, "message"));
+    for (i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
+        if (json_get_number(json_object_get(result, "settings"), SETTINGS[i]) > 0)
+            json_array_append_new(list, json_sprintf("it had the setting %s", SETTINGS[i]));
+    for (i = 0; i < G_N_ELEMENTS(COSTS); i++)
+        if (fabs(json_get_number(json_object_get(result, "costs"), COSTS[i])) > 0)
+            json_array_append_new(list, json_sprintf("it counted %s", COSTS[i]));
+    return list;
+}
+
+static guint count_shown_columns(const Bars *bars)
+{
+    guint count = 0;
+    while (count < bars->column_count && !g_str_has_prefix(bars->names[count], FLOW_PREFIX))
+        count++;
+    return count;
+}
+
+static char *bars_as_csv(const Bars *bars)
+{
+    GString *csv = g_string_new(NULL);
+    guint columns = count_shown_columns(bars);
+    for (gsize i = 0; i < bars->count; i++) {
+        g_autofree char *time = bar_time_format(bars->time[i]);
+        g_string_append(csv, time);
+        for (guint column = 0; column < columns; column++)
+            export_append_number(g_string_append_c(csv, ','), bars->columns[column][i]);
+        g_string_append_c(csv, '\n');
+    }
+    return g_string_free(csv, FALSE);
+}
+
+static char *comment_text(const json_t *object, const char *key, const char *otherwise)
+{
+    return text_excerpt(json_get_string(object, key) ?: otherwise, 300);
+}
+
+static void append_head(GString *out, const Run *run, const json_t *result)
+{
+    const json_t *checks = json_object_get(result, "checks");
+    const json_t *verdict = json_object_get(result, "verdict");
+    g_autofree char *title = comment_text(run->manifest, "title", ""),
+                    *data = comment_text(result, "data", ""),
+                    *grade = comment_text(verdict, "grade", "none"),
+                    *sentence = comment_text(verdict, "sentence", "This result was not judged."),
+                    *lookahead = comment_text(checks, "lookahead", "skipped"),
+                    *audit = comment_text(checks, "audit", "skipped"),
+                    *number = literal_of(json_object_get(result, "number"));
+    template_append(out, pipeline_export_templates_head_py_in,
+                    (const char *[]){"run", run->id, "number", number, "title", title, "data", data,
+                                     "grade", grade, "sentence", sentence, "lookahead", lookahead,
+                                     "audit", audit, NULL});
+}
+
+static bool append_code(GString *out, const char *code, GError **error)
+{
+    if (g_regex_match_simple("^[^#\\n]*(\\.(buy|sell|close)\\(.*\\b(at|units) *=|self\\.target\\()",
+                             code, G_REGEX_MULTILINE, 0) &&
+        !strstr(code, "def target("))
+        return error_set(error, ERROR_INPUT,
+                         "plain backtesting.py has no at=, units= or self.target(), so it cannot "
+                         "repeat this result\n"
+                         "export its trades or its report instead");
+    if (g_regex_match_simple("random|sample|rvs", code, 0, 0))
+        g_string_append(out, pipeline_export_templates_seeds_py_in);
+    if (strstr(code, "pandas_ta"))
+        g_string_append(out, pipeline_export_templates_pandas_ta_py_in);
+    /* An import from __future__ must be the first statement of its file. */
+    if (!g_regex_match_simple("\\brbi\\b|__future__", code, 0, 0)) {
+        template_append(out, pipeline_export_templates_class_py_in,
+                        (const char *[]){"code", code, NULL});
+        return true;
+    }
+    g_autofree char *path = path_in_lib("harness/shapes.py");
+    g_autoptr(GBytes) shapes = file_read(path, MIB, error);
+    if (!shapes)
+        return false;
+    g_autoptr(GString) quoted = g_string_new(code);
+    g_string_replace(quoted, "\\", "\\\\", 0);
+    g_string_replace(quoted, "'''", "\\'\\'\\'", 0);
+    template_append(out, pipeline_export_templates_script_py_in,
+                    (const char *[]){"code", quoted->str, "shapes", bytes_text(shapes), NULL});
+    return true;
+}
+
+static void append_tail(GString *out, const json_t *plan, const json_t *result, const Bars *bars)
+{
+    g_autoptr(json_t) given = given_params(plan, result), plain = plain_settings(result),
+                      names = json_array();
+    for (guint column = 0; column < count_shown_columns(bars); column++)
+        json_array_append_new(names, json_string(bars->names[column]));
+    g_autoptr(json_t) list = list_differences(result);
+    g_autofree char *differences = literal_of(list),
+                    *gain = literal_of(
+                        json_object_get(json_object_get(result, "metrics"), "return_pct"));
+    g_autofree char *strategy = literal_of(json_object_get(result, "strategy")),
+                    *params = literal_of(given), *settings = literal_of(plain),
+                    *columns = literal_of(names), *rows = bars_as_csv(bars);
+    bool is_fractional =
+        json_is_true(json_object_get(json_object_get(result, "settings"), "fractional"));
+    const char *engine = is_fractional ? "lib.FractionalBacktest" : "Backtest";
+    template_append(out, pipeline_export_templates_tail_py_in,
+                    (const char *[]){"strategy", strategy, "params", params, "settings", settings,
+                                     "engine", engine, "columns", columns, "bars", rows,
+                                     "differences", differences, "return", gain, NULL});
+}
+
+GBytes *export_script(const Run *run, const json_t *result, GError **error)
+{
+    Name name = attempt_file(json_get_integer(result, "attempt"), FILE_CODE);
+    g_autoptr(GBytes) code = run_read(run, name.path, error);
+    g_autoptr(Bars) bars =
+        code ? run_load_bars(run, json_get_string(result, "data_sha256") ?: "", error) : NULL;
+    if (!bars)
+        return NULL;
+    g_autoptr(GString) script = g_string_new(NULL);
+    append_head(script, run, result);
+    if (!append_code(script, bytes_text(code), error))
+        return NULL;
+    append_tail(script, result_plan(run, result), result, bars);
+    return g_string_free_to_bytes(g_steal_pointer(&script));
+}

@@ -1,0 +1,117 @@
+#include "pipeline/model/repair.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "pipeline/model/exchange.h"
+#include "pipeline/run/attempt.h"
+#include "pipeline/run/files.h"
+#include "verify/gate.h"
+
+#define MOST_FINDINGS 20
+
+/* The warnings that are the code's fault. A price above the cash is the user's to mend. */
+static const char *const FAULTS[] = {"lookahead", "not_repeatable", "audit", "no_trades", NULL};
+
+static void append_findings(GString *fault, const Run *run, GBytes *code)
+{
+    g_autoptr(json_t) verdict = run_read_json(run, latest_file(run, FILE_VERDICT).path, NULL);
+    const json_t *findings = json_object_get(verdict, "findings");
+    g_auto(GStrv) lines = g_strsplit(bytes_text(code), "\n", -1);
+    for (gsize i = 0; i < MIN(json_array_size(findings), MOST_FINDINGS); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        json_int_t number = json_get_integer(finding, "line");
+        g_autofree char *line = text_excerpt(
+            number >= 1 && number <= g_strv_length(lines) ? lines[number - 1] : "", 160);
+        g_string_append_printf(fault, "\nline %d: %s\n  %d | %s", (int)number,
+                               json_get_string(finding, "message"), (int)number, line);
+    }
+}
+
+static const char *find_fault_in(const json_t *result)
+{
+    gsize i;
+    json_t *warning;
+    json_array_foreach (json_object_get(result, "warnings"), i, warning)
+        if (g_strv_contains(FAULTS, json_get_string(warning, "kind") ?: "") &&
+            g_strcmp0(json_get_string(warning, "cause"), "price_exceeds_cash") != 0)
+            return json_get_string(warning, "message");
+    return NULL;
+}
+
+/* Code that trades on one of several data sets works. */
+static char *find_fault_in_results(const Run *run)
+{
+    g_autofree char *idle = NULL;
+    bool has_traded = false;
+    for (gsize number = 1; number <= json_array_size(run_get(run, "backtests")); number++) {
+        g_autoptr(json_t) result = run_read_json(run, result_file(number, FILE_RESULT).path, NULL);
+        if ((gsize)json_get_integer(result, "attempt") != attempt_count(run))
+            continue;
+        const json_t *metrics = json_object_get(result, "metrics");
+        const char *fault = find_fault_in(result);
+        if (fault && json_get_integer(metrics, "trades") > 0)
+            return g_strdup(fault);
+        has_traded |= json_get_integer(metrics, "trades") > 0;
+        idle = idle ?: g_strdup(fault);
+    }
+    return has_traded ? NULL : g_steal_pointer(&idle);
+}
+
+static char *find_fault(const Run *run, const GError *cause)
+{
+    if (!cause)
+        return find_fault_in_results(run);
+    if (g_error_matches(cause, RBI_ERROR, ERROR_REJECTED))
+        return g_strdup("the gate rejected the code");
+    return g_error_matches(cause, RBI_ERROR, ERROR_STRATEGY) ? text_clean(cause->message, -1)
+                                                             : NULL;
+}
+
+/* The number makes each request a new one, even after an answer that changed nothing. */
+static bool ask_for_repair(Run *run, const char *summary, GError **error)
+{
+    g_autoptr(GBytes) code = run_read(run, latest_file(run, FILE_ORIGINAL).path, error);
+    g_autofree char *spec = code ? spec_for_model(run, error) : NULL;
+    g_autoptr(Exchanges) exchanges = spec ? exchanges_new(run, error) : NULL;
+    if (!exchanges)
+        return false;
+    g_autoptr(GString) fault = g_string_new(NULL);
+    g_string_printf(fault, "Attempt %zu: %s", attempt_count(run), summary);
+    append_findings(fault, run, code);
+
+    g_autofree char *allowlist = gate_describe_allowlist();
+    g_autofree char *text =
+        generate_repair(&exchanges->model, spec, bytes_text(code), fault->str, allowlist, error);
+    if (!text)
+        return false;
+    g_autoptr(GBytes) repaired = g_string_free_to_bytes(g_string_new(text));
+    return attempt_add_change(run, "repair", code, repaired, error);
+}
+
+bool repair_if_needed(Run *run, const GError *cause)
+{
+    json_int_t done = repair_count(run), allowed = json_get_integer(run->manifest, "repairs");
+    if (done >= allowed || attempt_count(run) == 0 || g_str_equal(attempt_origin(run), "edit"))
+        return false;
+    g_autofree char *fault = find_fault(run, cause);
+    if (!fault)
+        return false;
+
+    json_object_set_new(json_array_get(run_get(run, "attempts"), attempt_count(run) - 1), "fault",
+                        json_string(fault));
+    run_set(run, "stage", json_string("repair"));
+    log_detail("stage", "repair", NULL);
+    g_autofree char *first_line = g_strndup(fault, strcspn(fault, "\n"));
+    log_step("repair", "%d of %d: %s", (int)done + 1, (int)allowed, first_line);
+    g_autoptr(GError) error = NULL;
+    if (ask_for_repair(run, fault, &error))
+        return true;
+
+    g_autoptr(Warnings) warnings = warnings_new();
+    warnings_add(warnings, "repair_failed", "a repair could not be made: %s", error->message);
+    run_add_warnings(run, warnings);
+    return false;
+}

@@ -1,0 +1,55 @@
+#include "pipeline/run/approval.h"
+
+#include "base/file.h"
+#include "pipeline/run/attempt.h"
+#include "pipeline/run/files.h"
+
+bool attempt_is_approved(const Run *run, gsize number)
+{
+    const char *hash = run_hash(run, attempt_file(number, FILE_CODE).path);
+    g_autoptr(json_t) approval = run_read_json(run, attempt_file(number, FILE_APPROVAL).path, NULL);
+    return hash && g_strcmp0(json_get_string(approval, "code_sha256"), hash) == 0 &&
+           g_strcmp0(json_get_string(approval, "decision"), "approved") == 0;
+}
+
+static bool add_text(json_t *dossier, const char *key, const Run *run, const char *name,
+                     GError **error)
+{
+    if (!run_hash(run, name))
+        return true;
+    g_autoptr(GBytes) bytes = run_read(run, name, error);
+    if (bytes)
+        json_object_set_new(dossier, key, json_clean_string(bytes_text(bytes)));
+    return bytes != NULL;
+}
+
+json_t *approval_dossier(const Run *run, GError **error)
+{
+    g_autoptr(json_t) dossier = run_read_json(run, latest_file(run, FILE_VERDICT).path, error);
+    if (!dossier || !add_text(dossier, "spec", run, FILE_SPEC, error) ||
+        !add_text(dossier, "code", run, latest_file(run, FILE_CODE).path, error) ||
+        !add_text(dossier, "edit_diff", run, latest_file(run, FILE_EDIT_DIFF).path, error) ||
+        !add_text(dossier, "adapt_diff", run, latest_file(run, FILE_ADAPT_DIFF).path, error))
+        return NULL;
+    json_object_update_new(dossier,
+                           json_pack("{s:s, s:I, s:s, s:s, s:O}", "run", run->id, "attempt",
+                                     (json_int_t)attempt_count(run), "origin", attempt_origin(run),
+                                     "code_sha256", run_hash(run, latest_file(run, FILE_CODE).path),
+                                     "warnings", run_get(run, "warnings")));
+    json_object_set(dossier, "title", run_get(run, "title"));
+    const json_t *before = json_array_get(run_get(run, "attempts"), attempt_count(run) - 2);
+    if (json_get_string(before, "fault"))
+        json_object_set(dossier, "fault", json_object_get(before, "fault"));
+    return g_steal_pointer(&dossier);
+}
+
+bool approval_record(Run *run, Decision decision, const char *method, const char *user,
+                     GError **error)
+{
+    g_autoptr(json_t) approval =
+        json_pack("{s:s, s:s, s:s, s:o, s:o}", "decision",
+                  decision == DECISION_APPROVED ? "approved" : "declined", "method", method,
+                  "code_sha256", run_hash(run, latest_file(run, FILE_CODE).path), "user",
+                  json_clean_string(user), "time", run_time_now());
+    return run_write_json(run, latest_file(run, FILE_APPROVAL).path, approval, error);
+}

@@ -1,0 +1,92 @@
+#include "pipeline/run/code.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/secrets.h"
+#include "base/text.h"
+#include "generate/extract.h"
+#include "verify/adapt/adapt.h"
+
+/* Above the gate's limit, since a saved chat answer holds reasoning too. */
+#define MAX_FILE_BYTES (64 * MIB)
+
+GBytes *code_file_read(const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = file_read(path, MAX_FILE_BYTES, error);
+    return bytes ? secrets_masked(bytes) : NULL;
+}
+
+/* Undoes only what editors do: a byte order mark, UTF-16 and CRLF. Any other oddity is left for
+ * the gate to see. */
+static GBytes *normalize(GBytes *bytes)
+{
+    const char *data = bytes_text(bytes);
+    bool is_utf16 = g_str_has_prefix(data, "\xff\xfe") || g_str_has_prefix(data, "\xfe\xff");
+    g_autofree char *decoded = is_utf16 ? text_decode(bytes, "", NULL) : NULL;
+    if (decoded)
+        return g_string_free_to_bytes(g_string_new(decoded));
+
+    GString *text = g_string_new(NULL);
+    for (gsize i = g_str_has_prefix(data, BYTE_ORDER_MARK) ? 3 : 0; i < g_bytes_get_size(bytes);
+         i++)
+        if (data[i] != '\r' || data[i + 1] != '\n')
+            g_string_append_c(text, data[i]);
+    return g_string_free_to_bytes(text);
+}
+
+static bool is_chat_answer(GBytes *bytes)
+{
+    const char *text = bytes_text(bytes);
+    gsize size = g_bytes_get_size(bytes);
+    return g_utf8_validate_len(text, size, NULL) &&
+           g_regex_match_simple("^[ \\t]*+(```|~~~)|```python|</?think>", text, G_REGEX_MULTILINE,
+                                0) &&
+           !adapt_can_parse(text, size);
+}
+
+GBytes *code_from_file(GBytes *bytes, const char *name, GError **error)
+{
+    g_autoptr(GBytes) text = normalize(bytes);
+    if (strspn(bytes_text(text), " \t\n") == g_bytes_get_size(text))
+        return error_null(error, ERROR_INPUT, "%s is empty\npass a file with a Strategy class",
+                          name);
+    if (!is_chat_answer(text))
+        return g_steal_pointer(&text);
+    g_autofree char *code = extract_saved_code(bytes_text(text), name, true, error);
+    return code ? g_string_free_to_bytes(g_string_new(code)) : NULL;
+}
+
+static Checked *checked_new(GBytes *code, const Verdict *verdict)
+{
+    Checked *checked = g_new(Checked, 1);
+    *checked = (Checked){g_bytes_ref(code), verdict_to_json(verdict), verdict_passes(verdict),
+                         warnings_new()};
+    return checked;
+}
+
+Checked *code_check(GBytes *original)
+{
+    g_autofree char *text = NULL;
+    g_autoptr(Warnings) warnings = warnings_new();
+    g_autoptr(Verdict) verdict =
+        adapt_and_check(bytes_text(original), g_bytes_get_size(original), &text, warnings);
+    g_autoptr(GBytes) adapted = text ? g_string_free_to_bytes(g_string_new(text)) : NULL;
+    Checked *checked = checked_new(adapted ?: original, verdict);
+    json_array_extend(checked->warnings, warnings);
+    return checked;
+}
+
+Checked *code_check_again(GBytes *code)
+{
+    g_autoptr(Verdict) verdict = gate_check(bytes_text(code), g_bytes_get_size(code));
+    return checked_new(code, verdict);
+}
+
+void checked_free(Checked *checked)
+{
+    g_bytes_unref(checked->code);
+    json_decref(checked->verdict);
+    json_decref(checked->warnings);
+    g_free(checked);
+}

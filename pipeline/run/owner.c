@@ -1,0 +1,20 @@
+#include "pipeline/run/owner.h"
+
+#include "market/home.h"
+#include "store/accounts.h"
+
+const char *account_of_run(const Run *run)
+{
+    return json_get_string(run->manifest, "account") ?: LOCAL_ACCOUNT;
+}
+
+char *account_data_folder(const char *name)
+{
+    return account_is_local(name) ? g_strdup("data") : g_build_filename("accounts", name, NULL);
+}
+
+void account_enter(const char *name, bool is_for_request)
+{
+    g_autofree char *folder = account_data_folder(name);
+    market_use_home(folder, account_is_local(name) && !is_for_request);
+}

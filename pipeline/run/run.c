@@ -1,0 +1,345 @@
+#include "pipeline/run/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/paths.h"
+#include "base/secrets.h"
+#include "base/text.h"
+
+#define FORMAT 1
+#define ID_LENGTH 8
+#define LARGEST_FILE (4096 * MIB)
+
+/* A reader holds the lock for an instant, to see whether a writer does. */
+#define LOCK_TRIES 20
+#define LOCK_PAUSE_US 10000
+
+char *run_path(const char *id)
+{
+    g_autofree char *runs = path_in_home("runs");
+    return g_build_filename(runs, id, NULL);
+}
+
+GStrv run_list_directories(GError **error)
+{
+    g_autofree char *path = path_in_home("runs");
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    if (!folder && g_file_test(path, G_FILE_TEST_EXISTS))
+        return error_null(error, ERROR_UNAVAILABLE, "cannot read %s\ncheck its permissions", path);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        g_strv_builder_add(names, name);
+    return g_strv_builder_end(names);
+}
+
+static char *hash_of(GBytes *bytes)
+{
+    return bytes ? sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes)) : NULL;
+}
+
+static Run *run_new(const char *id)
+{
+    Run *run = g_new0(Run, 1);
+    run->id = g_strdup(id);
+    run->dir = run_path(id);
+    run->lock = -1;
+    return run;
+}
+
+void run_free(Run *run)
+{
+    fd_clear(&run->lock);
+    json_decref(run->manifest);
+    g_free(run->id);
+    g_free(run->dir);
+    g_free(run);
+}
+
+/* The kernel drops the lock when its holder dies, however it dies. */
+static bool take_lock(Run *run, GError **error)
+{
+    run->lock = open(run->dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (run->lock < 0)
+        return error_set(error, ERROR_UNAVAILABLE, "cannot open %s: %s\ncheck its permissions",
+                         run->dir, g_strerror(errno));
+    for (int i = 0; i < LOCK_TRIES; i++, g_usleep(LOCK_PAUSE_US))
+        if (flock(run->lock, LOCK_EX | LOCK_NB) == 0)
+            return true;
+    return error_set(error, ERROR_INPUT,
+                     "another rbi is working on run %s\nwait for it to finish, or stop it",
+                     run->id);
+}
+
+bool run_is_active(const Run *run)
+{
+    if (run->lock >= 0)
+        return true;
+    g_auto(Fd) fd = open(run->dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0;
+}
+
+void run_wait_until_idle(const char *id, GTimeSpan patience)
+{
+    g_autoptr(Run) run = run_open(id, RUN_READ, NULL);
+    gint64 deadline = g_get_monotonic_time() + patience;
+    while (run && run_is_active(run) && g_get_monotonic_time() < deadline)
+        g_usleep(LOCK_PAUSE_US);
+}
+
+json_t *run_time_now(void)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *text = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
+    return json_string(text);
+}
+
+char *run_unused_id(void)
+{
+    for (;;) {
+        g_autofree char *id = g_strdup_printf("%0*x", ID_LENGTH, g_random_int());
+        g_autofree char *path = run_path(id);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&id);
+    }
+}
+
+static Run *claim_directory(const char *wanted, GError **error)
+{
+    g_autofree char *runs = path_in_home("runs");
+    if (!file_make_folder(runs, error))
+        return NULL;
+    for (;;) {
+        g_autofree char *id = wanted ? g_strdup(wanted) : run_unused_id();
+        g_autoptr(Run) run = run_new(id);
+        if (mkdir(run->dir, 0700) == 0)
+            return g_steal_pointer(&run);
+        if (errno != EEXIST || wanted)
+            return (file_cannot_write(runs, error), NULL);
+    }
+}
+
+Run *run_create(const char *id, GError **error)
+{
+    g_autoptr(Run) run = claim_directory(id, error);
+    if (!run || !take_lock(run, error))
+        return NULL;
+    run->manifest = json_pack("{s:i, s:s, s:o, s:{}}", "format", FORMAT, "rbi", RBI_VERSION,
+                              "created", run_time_now(), "files");
+    return g_steal_pointer(&run);
+}
+
+/* An ID becomes a path, so nothing else may pass for one. */
+static Run *find_directory(const char *id)
+{
+    if (strlen(id) != ID_LENGTH || strspn(id, "0123456789abcdef") != ID_LENGTH)
+        return NULL;
+    g_autoptr(Run) run = run_new(id);
+    return g_file_test(run->dir, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&run) : NULL;
+}
+
+bool run_not_found(const char *id, GError **error)
+{
+    g_autofree char *shown = text_excerpt(id, 40);
+    return error_set(error, ERROR_INPUT, "there is no run \"%s\"\nrbi list shows them", shown);
+}
+
+/* A run may come from another machine, so its manifest may not name a file outside it. */
+static bool is_inner_name(const char *name)
+{
+    return name[0] != '/' && !strstr(name, "..");
+}
+
+static bool is_well_formed(json_t *manifest)
+{
+    json_t *files = json_object_get(manifest, "files"), *hash;
+    const char *name;
+    json_object_foreach (files, name, hash)
+        if (!is_inner_name(name) || !json_is_string(hash))
+            return false;
+    const char *account = json_get_string(manifest, "account") ?: "";
+    if (account[0] == '.' || strchr(account, '/'))
+        return false;
+    return json_unpack(manifest, "{s:i, s:s, s:s, s:{}, s:{}, s:[], s:[], s:[], s:[]}", "format",
+                       &(int){0}, "created", &name, "status", &name, "files", "request", "warnings",
+                       "exchanges", "attempts", "backtests") == 0;
+}
+
+static bool read_manifest(Run *run, GError **error)
+{
+    g_autofree char *path = g_build_filename(run->dir, FILE_MANIFEST, NULL);
+    g_autoptr(GBytes) bytes =
+        file_read_advising(path, 64 * MIB, "restore it from a backup, or delete the run", error);
+    if (!bytes)
+        return false;
+    run->manifest = json_from_bytes(bytes, path, NULL);
+    if (json_get_integer(run->manifest, "format") > FORMAT)
+        return error_set(error, ERROR_INPUT, "run %s is from a newer rbi\nupgrade rbi to open it",
+                         run->id);
+    return is_well_formed(run->manifest) ||
+           error_set(error, ERROR_INPUT, "%s is damaged\nrestore it, or rbi delete %s", path,
+                     run->id);
+}
+
+/* A crash can come between the manifest and the newest file that it lists: see run_write(). */
+static void forget_unwritten_file(Run *run)
+{
+    const char *name, *newest = NULL;
+    json_t *hash;
+    json_object_foreach (run_get(run, "files"), name, hash)
+        newest = name;
+    if (newest && !run_has(run, newest) &&
+        g_str_equal(json_get_string(run->manifest, "status"), "running"))
+        json_object_del(run_get(run, "files"), newest);
+}
+
+/* Or between the manifest and a file's new version, and then the old one stands. */
+static void forget_unwritten_version(Run *run)
+{
+    const char *name = json_get_string(run_get(run, "replacing"), "file");
+    g_autofree char *path =
+        name && run_hash(run, name) ? g_build_filename(run->dir, name, NULL) : NULL;
+    g_autoptr(GBytes) bytes = path ? file_read(path, LARGEST_FILE, NULL) : NULL;
+    g_autofree char *hash = hash_of(bytes);
+    if (hash && g_strcmp0(hash, json_get_string(run_get(run, "replacing"), "sha256")) == 0)
+        json_object_set_new(run_get(run, "files"), name, json_string(hash));
+    run_set(run, "replacing", NULL);
+}
+
+Run *run_open(const char *id, RunAccess access, GError **error)
+{
+    g_autoptr(Run) run = find_directory(id);
+    if (!run)
+        return (run_not_found(id, error), NULL);
+    if ((access == RUN_WRITE && !take_lock(run, error)) || !read_manifest(run, error))
+        return NULL;
+    if (access == RUN_WRITE) {
+        forget_unwritten_version(run);
+        forget_unwritten_file(run);
+    }
+    return g_steal_pointer(&run);
+}
+
+bool run_remove(const char *id, bool *found, GError **error)
+{
+    g_autoptr(Run) run = find_directory(id);
+    *found = run != NULL;
+    return !run || (take_lock(run, error) && file_remove_tree(run->dir, error));
+}
+
+static bool write_bytes(const Run *run, const char *name, GBytes *bytes, GError **error)
+{
+    g_autofree char *path = g_build_filename(run->dir, name, NULL);
+    return file_write(path, bytes_text(bytes), g_bytes_get_size(bytes), error);
+}
+
+bool run_save(Run *run, GError **error)
+{
+    g_autoptr(GBytes) bytes = json_to_bytes(run->manifest);
+    g_autoptr(GBytes) masked = secrets_masked(bytes);
+    return write_bytes(run, FILE_MANIFEST, masked, error);
+}
+
+json_t *run_get(const Run *run, const char *key)
+{
+    return json_object_get(run->manifest, key);
+}
+
+void run_set(Run *run, const char *key, json_t *value)
+{
+    if (value)
+        json_object_set_new(run->manifest, key, value);
+    else
+        json_object_del(run->manifest, key);
+}
+
+void run_add_warnings(Run *run, const json_t *warnings)
+{
+    json_t *known = run_get(run, "warnings");
+    for (gsize i = 0; i < json_array_size(warnings); i++)
+        if (!json_array_has(known, json_array_get(warnings, i)))
+            json_array_append(known, json_array_get(warnings, i));
+}
+
+/* The manifest goes first. After a crash between the two the file is absent or as it was, so its
+ * stage runs again, and no file is ever there without its hash. */
+bool run_write(Run *run, const char *name, GBytes *bytes, GError **error)
+{
+    g_autoptr(GBytes) masked = secrets_masked(bytes);
+    g_autofree char *hash = hash_of(masked);
+    if (g_strcmp0(hash, run_hash(run, name)) != 0) {
+        if (run_hash(run, name))
+            run_set(run, "replacing",
+                    json_pack("{s:s, s:s}", "file", name, "sha256", run_hash(run, name)));
+        json_object_set_new(run_get(run, "files"), name, json_string(hash));
+        bool is_listed = run_save(run, error);
+        run_set(run, "replacing", NULL);
+        if (!is_listed)
+            return false;
+    } else {
+        g_autoptr(GBytes) unchanged = run_read(run, name, NULL);
+        if (unchanged)
+            return true;
+    }
+    return write_bytes(run, name, masked, error);
+}
+
+bool run_place(Run *run, const char *name, GBytes *bytes, GError **error)
+{
+    g_autoptr(GBytes) masked = secrets_masked(bytes);
+    g_autofree char *hash = hash_of(masked);
+    json_object_set_new(run_get(run, "files"), name, json_string(hash));
+    return write_bytes(run, name, masked, error);
+}
+
+bool run_write_text(Run *run, const char *name, const char *text, GError **error)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    return run_write(run, name, bytes, error);
+}
+
+bool run_write_json(Run *run, const char *name, const json_t *document, GError **error)
+{
+    g_autoptr(GBytes) bytes = json_to_bytes(document);
+    return run_write(run, name, bytes, error);
+}
+
+const char *run_hash(const Run *run, const char *name)
+{
+    return json_get_string(run_get(run, "files"), name);
+}
+
+bool run_has(const Run *run, const char *name)
+{
+    g_autofree char *path = g_build_filename(run->dir, name, NULL);
+    return run_hash(run, name) && g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* A reader may come between the manifest and the file's new version, or after a crash there. */
+static bool is_being_replaced(const Run *run, const char *name, const char *hash)
+{
+    const json_t *old = run_get(run, "replacing");
+    return g_strcmp0(json_get_string(old, "file"), name) == 0 &&
+           g_strcmp0(json_get_string(old, "sha256"), hash) == 0;
+}
+
+GBytes *run_read(const Run *run, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(run->dir, name, NULL);
+    g_autoptr(GBytes) bytes = run_has(run, name) ? file_read(path, LARGEST_FILE, NULL) : NULL;
+    g_autofree char *hash = hash_of(bytes);
+    if (hash && (g_str_equal(hash, run_hash(run, name)) || is_being_replaced(run, name, hash)))
+        return g_steal_pointer(&bytes);
+    return error_null(error, ERROR_INPUT, "%s %s\nrestore it, or start a new run", path,
+                      bytes ? "has changed since rbi wrote it" : "is missing or unreadable");
+}
+
+json_t *run_read_json(const Run *run, const char *name, GError **error)
+{
+    g_autoptr(GBytes) bytes = run_read(run, name, error);
+    return bytes ? json_from_bytes(bytes, name, error) : NULL;
+}

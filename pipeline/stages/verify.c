@@ -1,0 +1,57 @@
+#include "base/log.h"
+#include "market/data/load.h"
+#include "pipeline/run/attempt.h"
+#include "pipeline/run/code.h"
+#include "pipeline/run/files.h"
+#include "pipeline/stages/stages.h"
+
+/* Whoever chose the data knows that the script's own is replaced. */
+static void keep_warnings(Run *run, Warnings *warnings)
+{
+    const json_t *data = json_object_get(run_get(run, "request"), "data");
+    bool has_chosen = g_strcmp0(json_string_value(json_array_get(data, 0)), DEFAULT_DATA) != 0;
+    if (has_chosen)
+        warnings_remove(warnings, "data_replaced");
+    run_add_warnings(run, warnings);
+}
+
+/* Code that has passed keeps its bytes, and so its approval, even if a later release would adapt
+ * the original in another way. */
+static Checked *check(Run *run, GError **error)
+{
+    g_autoptr(json_t) earlier = run_read_json(run, latest_file(run, FILE_VERDICT).path, NULL);
+    bool has_passed = g_strcmp0(json_get_string(earlier, "verdict"), "pass") == 0;
+    g_autoptr(GBytes) code =
+        run_read(run, latest_file(run, has_passed ? FILE_CODE : FILE_ORIGINAL).path, error);
+    if (!code)
+        return NULL;
+    if (has_passed)
+        return code_check_again(code);
+
+    g_autoptr(Checked) checked = code_check(code);
+    keep_warnings(run, checked->warnings);
+    if (!g_bytes_equal(checked->code, code) &&
+        !attempt_write_diff(run, latest_file(run, FILE_ADAPT_DIFF).path, code, checked->code,
+                            error))
+        return NULL;
+    return g_steal_pointer(&checked);
+}
+
+bool stage_verify(Run *run, const Approver *approver G_GNUC_UNUSED, GError **error)
+{
+    if (!attempt_adopt_edit(run, error))
+        return false;
+    g_autoptr(Checked) checked = check(run, error);
+    if (!checked || !run_write(run, latest_file(run, FILE_CODE).path, checked->code, error) ||
+        !attempt_write_working_copy(run, checked->code, error) ||
+        !run_write_json(run, latest_file(run, FILE_VERDICT).path, checked->verdict, error))
+        return false;
+
+    if (!checked->passes)
+        return error_set(error, ERROR_REJECTED,
+                         "the gate rejected the code, and nothing ran\n"
+                         "to go on, correct %s/" FILE_WORKING_COPY " and run: rbi resume %s",
+                         run->dir, run->id);
+    log_step("verify", "the gate passed the code");
+    return true;
+}

@@ -1,0 +1,47 @@
+#include "results/ledger_csv.h"
+
+static void append_time(GString *csv, gint64 time)
+{
+    g_autofree char *text = bar_time_format(time);
+    g_string_append(csv, text);
+}
+
+/* 15 digits where they read back exactly, so that 0.1 stays 0.1. */
+static void append_number(GString *csv, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) != value)
+        g_ascii_dtostr(text, sizeof text, value);
+    g_string_append(g_string_append_c(csv, ','), text);
+}
+
+GBytes *trades_to_csv(const Bars *bars, const Ledger *ledger)
+{
+    GString *csv = g_string_new("entry_time,exit_time,entry_bar,exit_bar,size,entry_price,"
+                                "exit_price,commission,profit,return_pct\n");
+    for (gsize i = 0; i < ledger->trade_count; i++) {
+        const Trade *trade = &ledger->trades[i];
+        append_time(csv, bars->time[trade->entry_bar]);
+        append_time(g_string_append_c(csv, ','), bars->time[trade->exit_bar]);
+        const double numbers[] = {
+            (double)trade->entry_bar, (double)trade->exit_bar,   trade->size,
+            trade->entry_price,       trade->exit_price,         trade->commission,
+            trade_profit(trade),      trade_return(trade) * 100,
+        };
+        for (gsize n = 0; n < G_N_ELEMENTS(numbers); n++)
+            append_number(csv, numbers[n]);
+        g_string_append_c(csv, '\n');
+    }
+    return g_string_free_to_bytes(csv);
+}
+
+GBytes *equity_to_csv(const Bars *bars, const Ledger *ledger)
+{
+    GString *csv = g_string_new("time,equity\n");
+    for (gsize i = 0; i < bars->count; i++) {
+        append_time(csv, bars->time[i]);
+        append_number(csv, ledger->equity[i]);
+        g_string_append_c(csv, '\n');
+    }
+    return g_string_free_to_bytes(csv);
+}

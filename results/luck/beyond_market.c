@@ -1,0 +1,119 @@
+/* What the trades earned beyond holding the instrument. Both sides get the dividends. Interest and
+ * funding that come in need no skill, and are left out. */
+#include <math.h>
+
+#include "results/luck/parts.h"
+#include "results/metrics/buy_hold.h"
+#include "results/metrics/sharpe.h"
+#include "results/metrics/spacing.h"
+
+/* Returns that holding explains but for this share of their variance are those of holding. */
+#define SMALLEST_OWN_SHARE 0.01
+
+/* Two ways to hold that differ by this share of their variance differ by rounding. */
+#define ROUNDING 1e-12
+
+/* Returns the dividends that one unit has had by each bar. Free with g_free(). */
+static double *sum_dividends(const Bars *bars, const Ledger *ledger)
+{
+    const double *dividends = holding_dividends(bars, ledger);
+    double *paid = g_new0(double, bars->count);
+    for (gsize i = 1; dividends && i < bars->count; i++)
+        paid[i] = paid[i - 1] + dividends[i];
+    return paid;
+}
+
+/* Returns what the trades made in each bar, after their costs. Free with g_free(). */
+static double *profits_by_bar(const Bars *bars, const Ledger *ledger, const double *paid)
+{
+    const double *close = bars->columns[COLUMN_CLOSE];
+    double *profits = g_new0(double, bars->count);
+    g_autofree double *bought = g_new0(double, bars->count);
+    for (gsize i = 0; i < ledger->trade_count + ledger->open_count; i++) {
+        const Trade *trade = &ledger->trades[i];
+        gsize entry = trade->entry_bar, exit = trade->exit_bar;
+        double value = trade_point_value(trade);
+        bought[entry] += value;
+        profits[entry] += value * (close[entry] - trade->entry_price) - trade->commission / 2;
+        if (i >= ledger->trade_count)
+            continue;
+        double other_carry = trade->carry - value * (paid[exit] - paid[entry]);
+        bought[exit] -= value;
+        profits[exit] += value * (trade->exit_price - close[exit]) - trade->commission / 2 +
+                         fmin(other_carry, 0);
+    }
+    double held = 0;
+    for (gsize i = 1; i < bars->count; i++) {
+        held += bought[i - 1];
+        profits[i] += held * (close[i] - close[i - 1] + paid[i] - paid[i - 1]);
+    }
+    return profits;
+}
+
+/* The bars before it are left out, or sitting out a fall there would pass for skill. */
+static gsize first_entry(const Bars *bars, const Ledger *ledger)
+{
+    gsize first = bars->count - 1;
+    for (gsize i = 0; i < ledger->trade_count + ledger->open_count; i++)
+        first = MIN(first, ledger->trades[i].entry_bar);
+    return first;
+}
+
+/* Takes from `series` the multiple of `part` that fits it best, and returns that multiple. */
+static double take_out(Series *series, const Series *part)
+{
+    double multiple = series_covariance(series, part) / series_variance(part);
+    for (gsize i = 0; i < series->len; i++)
+        g_array_index(series, double, i) -= multiple * series_at(part, i);
+    return multiple;
+}
+
+/* One can hold a fixed share of the account, which earns `market`, or a fixed number of units,
+ * which earns `unit`. Leaves in `own` what neither explains, and returns its beta. */
+static double take_out_holding(Series *own, const Series *market, Series *unit)
+{
+    double own_variance = series_variance(own), unit_variance = series_variance(unit);
+    double beta = take_out(own, market);
+    take_out(unit, market);
+    if (series_variance(unit) > ROUNDING * unit_variance)
+        take_out(own, unit);
+    if (!(series_variance(own) > SMALLEST_OWN_SHARE * own_variance))
+        g_array_set_size(own, 0);
+    return beta;
+}
+
+/* The fit has seen all the bars, which flatters a position that follows past prices by up to one
+ * standard error over the root of its trades. And a few lucky days are skewed, but no surer. */
+static Sharpe without_flattery(Sharpe sharpe, const Ledger *ledger)
+{
+    double trades = (double)(ledger->trade_count + ledger->open_count);
+    sharpe.annual -= sqrt(sharpe_chance_variance(&sharpe) / trades);
+    sharpe.skewness = sharpe.skewness > 0 ? 0 : sharpe.skewness;
+    return sharpe;
+}
+
+json_t *luck_beyond_market(const Bars *bars, const Ledger *ledger)
+{
+    const double *close = bars->columns[COLUMN_CLOSE];
+    g_autofree double *paid = sum_dividends(bars, ledger);
+    g_autofree double *profits = profits_by_bar(bars, ledger, paid);
+    g_auto(Spacing) spacing = spacing_of(bars, first_entry(bars, ledger));
+    g_autoptr(Series) own = series_new();
+    g_autoptr(Series) market = series_new();
+    g_autoptr(Series) unit = series_new();
+    for (const gsize *end = spacing.ends; end < spacing.ends + spacing.count; end++) {
+        double equity = ledger->equity[*end], profit = 0;
+        for (gsize i = end[0] + 1; i <= end[1]; i++)
+            profit += profits[i];
+        /* Ruin, or a price at or below zero, leaves no return. */
+        series_add(own, equity > 0 && close[*end] > 0 ? profit / equity : NAN);
+        double gain = close[end[1]] - close[end[0]] + paid[end[1]] - paid[end[0]];
+        series_add(market, gain / close[*end]);
+        series_add(unit, gain / equity);
+    }
+    double beta = take_out_holding(own, market, unit);
+    Sharpe sharpe = without_flattery(sharpe_of(own, spacing.per_year), ledger);
+    json_t *figures = sharpe_to_json(&sharpe);
+    json_object_set_new(figures, "beta", json_number_or_null(beta));
+    return figures;
+}

@@ -1,0 +1,108 @@
+/* The result in each calendar period. */
+#include <math.h>
+
+#include "results/luck/parts.h"
+#include "results/metrics/buy_hold.h"
+#include "results/metrics/calendar.h"
+
+typedef struct {
+    const char *name;
+    double fewest_days; /* of data, so that there are at least four periods */
+    Span span;
+    int spans;
+    const char *label; /* for g_date_time_format(); a quarter's number follows it */
+} PeriodUnit;
+
+static const PeriodUnit UNITS[] = {
+    {"year", 4 * 365, SPAN_YEAR, 1, "%Y"},  {"quarter", 365, SPAN_MONTH, 3, "%Y-Q"},
+    {"month", 120, SPAN_MONTH, 1, "%Y-%m"}, {"week", 28, SPAN_WEEK, 1, "%G-W%V"},
+    {"day", 0, SPAN_DAY, 1, "%F"},
+};
+
+static const PeriodUnit *choose_unit(const Bars *bars)
+{
+    gint64 days =
+        span_number(SPAN_DAY, bars->time[bars->count - 1]) - span_number(SPAN_DAY, bars->time[0]);
+    const PeriodUnit *unit = UNITS;
+    while ((double)days < unit->fewest_days)
+        unit++;
+    return unit;
+}
+
+/* Months are numbered so that January leaves 1 when divided by 12. */
+static gint64 period_number(const PeriodUnit *unit, gint64 time)
+{
+    return (span_number(unit->span, time) - 1) / unit->spans;
+}
+
+static gsize period_end(const PeriodUnit *unit, const Bars *bars, gsize first)
+{
+    gint64 number = period_number(unit, bars->time[first]);
+    gsize inside = first, outside = bars->count;
+    while (outside - inside > 1) {
+        gsize middle = inside + (outside - inside) / 2;
+        *(period_number(unit, bars->time[middle]) == number ? &inside : &outside) = middle;
+    }
+    return outside;
+}
+
+static char *label_of(const PeriodUnit *unit, gint64 time)
+{
+    g_autoptr(GDateTime) day = g_date_time_new_from_unix_utc(span_number(SPAN_DAY, time) * 86400);
+    g_autofree char *label = g_date_time_format(day, unit->label);
+    if (unit->spans == 1)
+        return g_steal_pointer(&label);
+    return g_strdup_printf("%s%d", label, (g_date_time_get_month(day) + 2) / 3);
+}
+
+/* A period's return runs from the last close before it. */
+static json_t *describe_period(const PeriodUnit *unit, const Bars *bars, const Ledger *ledger,
+                               const double *values, gsize first, gsize end, json_int_t trades)
+{
+    const double *equity = ledger->equity;
+    gsize before = first > 0 ? first - 1 : 0, last = end - 1, warmup = ledger->warmup_bars;
+    double held = values[MAX(last, warmup)] / values[MAX(before, warmup)];
+    g_autofree char *label = label_of(unit, bars->time[first]);
+    g_autofree char *from = bar_time_format(bars->time[first]);
+    g_autofree char *to = bar_time_format(bars->time[last]);
+    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:I}", "label", label, "start", from, "end", to,
+                     "return_pct", json_number_or_null((equity[last] / equity[before] - 1) * 100),
+                     "buy_hold_return_pct", json_number_or_null((held - 1) * 100), "trades",
+                     trades);
+}
+
+static json_t *list_periods(const PeriodUnit *unit, const Bars *bars, const Ledger *ledger)
+{
+    g_autofree guint *exits = g_new0(guint, bars->count);
+    for (gsize i = 0; i < ledger->trade_count; i++)
+        exits[ledger->trades[i].exit_bar]++;
+
+    g_autofree double *values = holding_values(bars, ledger);
+    json_t *rows = json_array();
+    for (gsize first = 0, end; first < bars->count; first = end) {
+        end = period_end(unit, bars, first);
+        json_int_t trades = 0;
+        for (gsize i = first; i < end; i++)
+            trades += exits[i];
+        json_array_append_new(rows,
+                              describe_period(unit, bars, ledger, values, first, end, trades));
+    }
+    return rows;
+}
+
+json_t *luck_by_period(const Bars *bars, const Ledger *ledger)
+{
+    const PeriodUnit *unit = choose_unit(bars);
+    json_t *rows = list_periods(unit, bars, ledger);
+    int profitable = 0;
+    double best = NAN;
+    for (gsize i = 0; i < json_array_size(rows); i++) {
+        double change = json_get_number(json_array_get(rows, i), "return_pct");
+        profitable += change > 0;
+        best = fmax(best, change);
+    }
+    double rest = ledger->equity[bars->count - 1] / ledger->equity[0] / (1 + best / 100);
+    return json_pack("{s:s, s:i, s:o, s:o}", "unit", unit->name, "profitable", profitable,
+                     "return_without_best_pct", json_number_or_null((rest - 1) * 100), "rows",
+                     rows);
+}

@@ -1,0 +1,84 @@
+#include "results/metrics/sharpe.h"
+
+#include <math.h>
+
+#define EULER_MASCHERONI 0.5772156649015329
+
+/* Returns that differ by less than this differ by rounding alone. */
+#define SMALLEST_DEVIATION 1e-12
+
+static double normal_below(double z)
+{
+    return erfc(-z / M_SQRT2) / 2;
+}
+
+/* The z that a standard normal exceeds with probability `tail`. */
+static double normal_exceeded(double tail)
+{
+    double low = -40, high = 40;
+    for (int step = 0; step < 64; step++) {
+        double middle = (low + high) / 2;
+        *(normal_below(-middle) > tail ? &low : &high) = middle;
+    }
+    return low;
+}
+
+Sharpe sharpe_of_values(const double *returns, gsize length, double per_year)
+{
+    double count = (double)length, sum = 0, second = 0, third = 0, fourth = 0;
+    for (gsize i = 0; i < length; i++)
+        sum += returns[i];
+    double mean = sum / count;
+    for (gsize i = 0; i < length; i++) {
+        double gap = returns[i] - mean, square = gap * gap;
+        second += square;
+        third += square * gap;
+        fourth += square * square;
+    }
+    double deviation = sqrt(second / (count - 1));
+    if (!(deviation > SMALLEST_DEVIATION))
+        return (Sharpe){NAN, count, per_year, NAN, NAN};
+    return (Sharpe){mean / deviation * sqrt(per_year), count, per_year,
+                    third * sqrt(count) / pow(second, 1.5), fourth * count / (second * second)};
+}
+
+Sharpe sharpe_of(const Series *returns, double per_year)
+{
+    return sharpe_of_values((const double *)returns->data, returns->len, per_year);
+}
+
+double sharpe_probability(const Sharpe *sharpe, double benchmark)
+{
+    double scale = sqrt(sharpe->per_year), ratio = sharpe->annual / scale;
+    double spread = 1 - sharpe->skewness * ratio + (sharpe->kurtosis - 1) / 4 * ratio * ratio;
+    return normal_below((ratio - benchmark / scale) * sqrt((sharpe->observations - 1) / spread));
+}
+
+double sharpe_chance_variance(const Sharpe *sharpe)
+{
+    return sharpe->per_year / (sharpe->observations - 1);
+}
+
+double sharpe_best_by_chance(double trials, double variance)
+{
+    if (!(trials > 1))
+        return 0;
+    return sqrt(variance) * ((1 - EULER_MASCHERONI) * normal_exceeded(1 / trials) +
+                             EULER_MASCHERONI * normal_exceeded(1 / (trials * M_E)));
+}
+
+json_t *sharpe_to_json(const Sharpe *sharpe)
+{
+    return json_pack(
+        "{s:o, s:I, s:f, s:o, s:o, s:o}", "annual", json_number_or_null(sharpe->annual),
+        "observations", (json_int_t)sharpe->observations, "per_year", sharpe->per_year, "skewness",
+        json_number_or_null(sharpe->skewness), "kurtosis", json_number_or_null(sharpe->kurtosis),
+        "probability", json_number_or_null(sharpe_probability(sharpe, 0)));
+}
+
+Sharpe sharpe_from_json(const json_t *object)
+{
+    return (Sharpe){json_get_number(object, "annual"), json_get_number(object, "observations"),
+                    json_get_number(object, "per_year"), json_get_number(object, "skewness"),
+                    json_get_number(object, "kurtosis")};
+}

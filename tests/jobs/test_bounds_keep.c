@@ -1,0 +1,49 @@
+#include "tests/support/unit.h"
+
+#include "base/file.h"
+#include "jobs/schedule/keep.h"
+
+typedef struct {
+    gsize count;
+    json_int_t oldest;
+} Kept;
+
+/* What a schedule keeps of results numbered from 1, whose last has `extra` more bytes. */
+static Kept keep(int count, gsize bytes, gsize extra)
+{
+    g_autoptr(json_t) kept = json_array();
+    g_autoptr(json_t) entry = json_pack("{s:{s:O}}", "state", "kept", kept);
+    for (int number = 1; number <= count; number++) {
+        g_autoptr(json_t) result = json_pack("{s:i, s:s}", "number", number, "data_sha256", "");
+        assert_true(keep_result(entry, result, bytes + (number == count ? extra : 0), NULL));
+    }
+    return (Kept){json_array_size(kept), json_get_integer(json_array_get(kept, 0), "number")};
+}
+
+static void assert_kept(Kept kept, gsize count, json_int_t oldest)
+{
+    assert_int_equal(kept.count, count);
+    assert_int_equal(kept.oldest, oldest);
+}
+
+TEST(the_oldest_of_51_results_goes)
+{
+    assert_kept(keep(50, 1, 0), 50, 1);
+    assert_kept(keep(51, 1, 0), 50, 2);
+}
+
+TEST(fewer_are_kept_of_results_over_5_mib_each)
+{
+    assert_kept(keep(50, 5 * MIB, 0), 50, 1);
+    assert_kept(keep(50, 5 * MIB, 1), 49, 2);
+}
+
+int main(void)
+{
+    g_unsetenv("RBI_SCHEDULE_KEEP");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_oldest_of_51_results_goes),
+        cmocka_unit_test(fewer_are_kept_of_results_over_5_mib_each),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
