@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/amount.h"
+#include "base/message.h"
 
 #define MONEY(least, most) SETTING_NUMBER, least, most, UNITS_MONEY, "N"
 #define FRACTION(least, most) SETTING_NUMBER, least, most, UNITS_FRACTION, "F"
@@ -73,12 +74,13 @@ static json_t *read_amount(const Setting *setting, Amount amount, GError **error
     };
     Units needed = NEEDED[amount.unit];
     if (needed && !(setting->units & needed))
-        return refuse_number(setting,
-                             needed == UNITS_FRACTION ? "a share of the value is a --commission"
-                             : needed == UNITS_PRICE
-                                 ? "pips and points are for --spread and --slippage"
-                                 : "a fee in money is a --fee-per-order or a --fee-per-unit",
-                             error);
+        return refuse_number(
+            setting,
+            needed == UNITS_FRACTION ? "a share of the value is a " SETTING("commission")
+            : needed == UNITS_PRICE
+                ? "pips and points are for " SETTING("spread") " and " SETTING("slippage")
+                : "a fee in money is a " SETTING("fee-per-order") " or a " SETTING("fee-per-unit"),
+            error);
     /* How much is too much depends on the prices, which come later. */
     if (needed == UNITS_PRICE && amount.value >= 0)
         return json_sprintf("%.15g%s", amount.value,
@@ -123,4 +125,13 @@ json_t *setting_read(const Setting *setting, const json_t *given, GError **error
     if (setting->kind == SETTING_NUMBER_OR_RATES && *text)
         return read_spec(text, error);
     return refuse_number(setting, strchr(text, ',') ? "write it without commas" : NULL, error);
+}
+
+const char *setting_name_of_flag(const char *flag)
+{
+    g_autofree char *name = g_strdelimit(g_strdup(flag), "-", '_');
+    const Setting *setting = setting_find(name);
+    if (g_str_equal(flag, "param") || g_str_equal(flag, "stale-after"))
+        return *flag == 'p' ? "params" : "stale_after";
+    return setting ? setting->name : flag;
 }

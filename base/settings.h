@@ -47,6 +47,9 @@ const Setting *setting_find(const char *name);
 /* Returns the flag, without its leading dashes. Free with g_free(). */
 char *setting_flag(const Setting *setting);
 
+/* The key that stands for a flag in JSON. Borrowed. */
+const char *setting_name_of_flag(const char *flag);
+
 /* Returns `given`, which may be text as a person typed it, in the form that a request holds: a
  * real, a boolean, a word, a spec, or a distance such as "0.8pips". The error is only the advice,
  * for the caller to put the setting's name before. Free with json_decref(). */

@@ -1,5 +1,7 @@
 #include "base/warnings.h"
 
+#include "base/message.h"
+
 Warnings *warnings_new(void)
 {
     return json_array();
@@ -11,8 +13,7 @@ void warnings_add(Warnings *warnings, const char *kind, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    json_array_append_new(
-        warnings, json_pack("{s:s, s:o}", "kind", kind, "message", json_clean_string(message)));
+    json_array_append_new(warnings, message_put(json_pack("{s:s}", "kind", kind), message));
 }
 
 static bool is_kind(const Warnings *warnings, gsize index, const char *kind)

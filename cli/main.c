@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/config.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/complete.h"
@@ -12,8 +13,8 @@
 static int report(const char *stage, const GError *error)
 {
     if (output_is_json()) {
-        g_autoptr(json_t) document = json_pack("{s:{s:s, s:o}}", "error", "stage", stage, "message",
-                                               json_clean_string(error->message));
+        g_autoptr(json_t) document = json_pack(
+            "{s:o}", "error", message_put(json_pack("{s:s}", "stage", stage), error->message));
         output_json(document);
     }
     return output_error(error);

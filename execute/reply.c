@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "broker/terms.h"
 #include "execute/bookkeeping.h"
@@ -65,7 +66,7 @@ static bool take_own_bars(Cursor *cursor, const json_t *header, const Bars *give
     if (count < 2 || (gsize)count > most_own_bars(given))
         return error_set(error, ERROR_STRATEGY,
                          "the script turned %zu bars into %" JSON_INTEGER_FORMAT "\n"
-                         "give it --data with the bar size that it was written for",
+                         "give it " SETTING("data") " with the bar size that it was written for",
                          given->count, count);
     *bars = bars_new();
     bars_reserve(*bars, count);
@@ -209,7 +210,7 @@ static json_t *clean_values(json_t *values)
 static bool report_exception(const json_t *header, const char *code, GError **error)
 {
     g_autofree char *message = text_excerpt(json_get_string(header, "message") ?: "", 600);
-    g_autofree char *advice = text_excerpt(json_get_string(header, "advice") ?: "", 400);
+    g_autofree char *advice = message_excerpt(json_get_string(header, "advice") ?: "", 400);
     const char *gap = *advice ? "\n" : "";
     g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
     json_int_t number = json_get_integer(header, "line");
@@ -225,7 +226,7 @@ static bool report_misuse(const json_t *header, GError **error)
 {
     g_auto(GStrv) halves = g_strsplit(json_get_string(header, "message") ?: "", "\n", 2);
     g_autofree char *cause = text_excerpt(halves[0] ?: "", 300);
-    g_autofree char *advice = text_excerpt(halves[0] && halves[1] ? halves[1] : "", 600);
+    g_autofree char *advice = message_excerpt(halves[0] && halves[1] ? halves[1] : "", 600);
     return error_set(error, ERROR_INPUT, "%s\n%s", cause, advice);
 }
 

@@ -5,13 +5,14 @@
 #include "base/config.h"
 #include "base/http.h"
 #include "base/log.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "ingest/limits.h"
 #include "ingest/pattern.h"
 #include "ingest/pdf_text.h"
 #include "ingest/received.h"
 
-#define BY_HAND "download the PDF in a browser, and pass that file"
+#define BY_HAND "download the PDF in a browser, and " UPLOAD("pass that file")
 
 /* An abstract, HTML or PDF link, a DOI, or a citation. Identifiers before 2007 name a subject. */
 #define ARXIV_LINK                                                                                 \

@@ -1,12 +1,12 @@
 #include "ingest/pdf_reader.h"
 
 #include "base/config.h"
-#include "base/file.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "ingest/limits.h"
 #include "sandbox/sandbox.h"
 
-#define PRINT_AGAIN "open it in a PDF viewer, print it to a new PDF, and pass that"
+#define PRINT_AGAIN "open it in a PDF viewer, print it to a new PDF, and " UPLOAD("pass that")
 
 typedef struct {
     double most_pages, seconds;

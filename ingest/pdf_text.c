@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/message.h"
 #include "ingest/hidden.h"
 #include "ingest/pdf_reader.h"
 
@@ -44,7 +45,7 @@ bool pdf_refuse(GBytes *bytes, const char *name, GError **error)
                        holds(bytes, 0, HEADER_WITHIN, " html");
     return error_set(error, ERROR_INPUT, "%s is not a PDF%s", name,
                      is_web_page ? " but a web page, such as a login or an abstract\n"
-                                   "download the PDF in a browser, and pass that file"
+                                   "download the PDF in a browser, and " UPLOAD("pass that file")
                                  : "\nexport it as a PDF, or pass text with --file");
 }
 

@@ -1,18 +1,19 @@
 /* From a source's location to its bytes. */
-#include "ingest/ingest.h"
 
 #include <string.h>
 
 #include "base/http.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "ingest/download.h"
+#include "ingest/ingest.h"
 #include "ingest/limits.h"
 #include "ingest/pdf_text.h"
 #include "ingest/received.h"
 #include "ingest/subtitles.h"
 #include "ingest/youtube.h"
 
-#define EXPORT_IT "export it as a PDF or as plain text, and pass that"
+#define EXPORT_IT "export it as a PDF or as plain text, and " UPLOAD("pass that")
 
 /* What a file's name says of it. A row without a format is refused: its markup would bury the
  * text, and could hide some. */
@@ -100,7 +101,7 @@ static Received *receive_text(const char *location, const json_t *source G_GNUC_
     g_autoptr(GBytes) bytes = is_piped ? file_read("-", TEXT_LIMIT, error)
                                        : g_string_free_to_bytes(g_string_new(location));
     if (bytes && g_str_has_prefix(bytes_text(bytes), "%PDF-"))
-        return error_null(error, ERROR_INPUT, "the text is a PDF\npass it with --pdf");
+        return error_null(error, ERROR_INPUT, "the text is a PDF\n" UPLOAD("pass it with --pdf"));
     g_autofree char *text =
         bytes ? text_decode(bytes, is_piped ? "standard input" : "--text", error) : NULL;
     return text ? received_new(bytes, subtitles_recognise(text) ? "vtt" : "txt", text) : NULL;

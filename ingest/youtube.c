@@ -5,6 +5,7 @@
 #include "base/config.h"
 #include "base/http.h"
 #include "base/log.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "ingest/limits.h"
 #include "ingest/pattern.h"
@@ -15,7 +16,7 @@
 #include "ingest/yt_dlp.h"
 
 #define CLIENT_VERSION "20.10.38"
-#define SAVED_CAPTIONS "save the captions as .vtt or .srt, and pass that with --file"
+#define SAVED_CAPTIONS "save the captions as .vtt or .srt, and " UPLOAD("pass that with --file")
 #define OTHER_ADDRESS "set HTTPS_PROXY to leave from another address"
 
 typedef enum {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "base/text.h"
 
 #define CODE "[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}"
@@ -12,9 +13,10 @@ bool youtube_check_languages(const char *languages, GError **error)
         g_regex_match_simple("^" CODE "(," CODE "){0,9}\\z", languages, G_REGEX_RAW, 0))
         return true;
     g_autofree char *shown = text_excerpt(languages, 40);
-    return error_set(error, ERROR_INPUT,
-                     "\"%s\" is not a language code\ngive one or more, as in --language de,en",
-                     shown);
+    return error_set(
+        error, ERROR_INPUT,
+        "\"%s\" is not a language code\ngive one or more, as in " SETTING_AS("language", "de,en"),
+        shown);
 }
 
 static const char *get_language(const json_t *track)
@@ -83,8 +85,8 @@ const json_t *youtube_choose_track(const json_t *tracks, const char *languages, 
     }
     g_autofree char *offered = list_languages(tracks);
     return error_null(error, ERROR_INPUT,
-                      "the video has no captions in %s\npass --language with one of: %s", languages,
-                      offered);
+                      "the video has no captions in %s\n" PASS("language") " with one of: %s",
+                      languages, offered);
 }
 
 void youtube_warn_of_track(const json_t *track, const char *languages, Warnings *warnings)

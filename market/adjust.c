@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/message.h"
 #include "market/cell.h"
 #include "market/payouts.h"
 
@@ -49,10 +50,11 @@ static bool check_factors(const Bars *bars, const double *adjusted, const char *
         if (isfinite(factor) && factor > 0)
             continue;
         g_autofree char *when = bar_time_describe(bars->time[row]);
-        return error_set(error, ERROR_INPUT,
-                         "%s: the bar at %s has no usable adjusted close\n"
-                         "pass --prices raw, or leave it out with --from or --to",
-                         name, when);
+        return error_set(
+            error, ERROR_INPUT,
+            "%s: the bar at %s has no usable adjusted close\n" PASS_AS(
+                "prices", "raw") ", or leave it out with " SETTING("from") " or " SETTING("to"),
+            name, when);
     }
     return true;
 }
@@ -80,7 +82,7 @@ static bool apply_adjusted(Bars *bars, const double *adjusted, const char *name,
         adjust_column(bars, column, adjusted);
     warnings_add(warnings, "adjusted_prices",
                  "%s: prices adjusted for splits and dividends are used\n"
-                 "for prices as they traded, pass --prices raw",
+                 "for prices as they traded, " PASS_AS("prices", "raw"),
                  name);
     return true;
 }
@@ -109,7 +111,7 @@ bool adjust_prices(Bars *bars, const MarketOptions *options, const char *name, W
     if (adjusted) {
         warnings_add(warnings, "unadjusted_prices",
                      "%s: the raw prices are used, not the adjusted close\n"
-                     "to allow for splits and dividends, pass --prices adjusted",
+                     "to allow for splits and dividends, " PASS_AS("prices", "adjusted"),
                      name);
         return options->skips_payouts || payouts_add_dividends(bars, name, warnings, error);
     }

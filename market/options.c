@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "base/text.h"
 
 #define AS_WRITTEN "as-written"
@@ -9,7 +10,7 @@
 static bool refuse(const char *key, const char *value, const char *expected, GError **error)
 {
     g_autofree char *shown = text_excerpt(value, 40);
-    return error_set(error, ERROR_INPUT, "--%s is \"%s\"\ngive %s", key, shown, expected);
+    return error_set(error, ERROR_INPUT, SETTING("%s") " is \"%s\"\ngive %s", key, shown, expected);
 }
 
 /* Sets `*choice` to the value's place among the words, counting from 1, or to 0 without one. */
@@ -73,7 +74,8 @@ static bool parse_period(const json_t *json, MarketOptions *options, GError **er
     if (to && !parse_span(to, &unused, &options->until))
         return refuse("to", to, expected, error);
     return options->from < options->until ||
-           error_set(error, ERROR_INPUT, "--from %s is after --to %s\nswap them", from, to);
+           error_set(error, ERROR_INPUT,
+                     SETTING("from") " %s is after " SETTING("to") " %s\nswap them", from, to);
 }
 
 static bool parse_timezone(const json_t *json, MarketOptions *options, GError **error)
@@ -119,6 +121,6 @@ bool market_options_check_count(const MarketOptions *options, const char *name, 
     g_autofree char *start = bar_time_describe(first), *end = bar_time_describe(last);
     return error_set(error, ERROR_INPUT,
                      "%s has %s in the chosen period; its bars run from %s to %s\n"
-                     "widen --from and --to to take in at least two",
+                     "widen " SETTING("from") " and " SETTING("to") " to take in at least two",
                      name, found, start, end);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/message.h"
 #include "market/cases.h"
 #include "market/cell.h"
 #include "market/flow_columns.h"
@@ -97,7 +98,7 @@ void payouts_undo_splits(Bars *bars, const char *name, Warnings *warnings)
     }
     warnings_add(warnings, "adjusted_prices",
                  "%s: prices adjusted for the splits that it lists are used\n"
-                 "for prices as they traded, pass --prices raw",
+                 "for prices as they traded, " PASS_AS("prices", "raw"),
                  name);
 }
 
@@ -144,8 +145,9 @@ bool payouts_are_in_prices(const Bars *bars, const char *name, Warnings *warning
 static bool check_dividends(const Bars *bars, const double *each, Cases paid, const char *name,
                             GError **error)
 {
-    const char *advice = "give the money for each share on its ex-dividend date alone, or pass "
-                         "--prices adjusted to pay none";
+    const char *advice =
+        "give the money for each share on its ex-dividend date alone, or pass " SETTING_AS(
+            "prices", "adjusted") " to pay none";
     double yields = 0;
     for (gsize row = 1; row < bars->count; row++) {
         double yield = each[row] == 0 ? 0 : each[row] / bars->columns[COLUMN_CLOSE][row - 1];
@@ -179,7 +181,7 @@ bool payouts_add_dividends(Bars *bars, const char *name, Warnings *warnings, GEr
     g_autofree char *first = bar_time_describe(bars->time[paid.first]);
     warnings_add(warnings, "paid_dividends",
                  "%s: %zu dividend%s from %s will be paid in cash\n"
-                 "if the prices include them already, pass --prices adjusted",
+                 "if the prices include them already, " PASS_AS("prices", "adjusted"),
                  name, paid.count, cases_plural(paid), first);
     return check_dividends(bars, each, paid, name, error);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/message.h"
 #include "market/bar_timing.h"
 #include "market/cases.h"
 
@@ -36,8 +37,8 @@ bool quality_check_bars(Bars *bars, const char *name, bool drops, Warnings *warn
             first = bar_time_describe(bars->time[row]);
         if (fault && !drops)
             return error_set(error, ERROR_INPUT,
-                             "%s: at %s %s\npass --bad-bars drop to leave such bars out", name,
-                             first, fault);
+                             "%s: at %s %s\n" PASS_AS("bad-bars", "drop") " to leave such bars out",
+                             name, first, fault);
     }
     if (first)
         warnings_add(warnings, "bad_bars",

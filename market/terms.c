@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/amount.h"
+#include "base/message.h"
 #include "base/settings.h"
 
 /* A currency pair's spread is never this much of its price. */
@@ -40,17 +41,19 @@ static bool settle_distance(json_t *terms, const Setting *setting, const Bars *b
                       : is_fx || !market           ? count_pips_per_unit(bars)
                                                    : 0;
     if (per_unit == 0)
-        return error_set(error, ERROR_INPUT,
-                         "--%s is %s, but rbi knows the pip only of currency pairs near 1 or 100, "
-                         "and these prices start at %.6g\n"
-                         "give it in the price's own units, as in --%s 0.25points",
-                         setting->name, text, price, setting->name);
+        return error_set(
+            error, ERROR_INPUT,
+            SETTING("%s") " is %s, but rbi knows the pip only of currency pairs near 1 or 100, "
+                          "and these prices start at %.6g\n"
+                          "give it in the price's own units, as in " SETTING_AS("%s", "0.25points"),
+            setting->name, text, price, setting->name);
     double points = amount.value / per_unit;
     if (points > fabs(price) * (is_fx ? WIDEST_IN_FX : setting->most))
-        return error_set(error, ERROR_INPUT,
-                         "--%s is %s, which is too much for a price of %.6g\n"
-                         "a point is 1.0 of the price here; MetaTrader's 8 points are 0.8pips",
-                         setting->name, text, price);
+        return error_set(
+            error, ERROR_INPUT,
+            SETTING("%s") " is %s, which is too much for a price of %.6g\n"
+                          "a point is 1.0 of the price here; MetaTrader's 8 points are 0.8pips",
+            setting->name, text, price);
     g_autofree char *key = g_strconcat(setting->name, "_points", NULL);
     json_object_set_new(terms, key, json_real(points));
     json_object_set_new(terms, setting->name, json_real(0));
@@ -68,14 +71,15 @@ static bool check_library_can(const json_t *terms, GError **error)
             (!value || setting->is_in_library || json_number_value(value) == setting->neutral))
             continue;
         g_autofree char *flag = setting_flag(setting);
-        g_string_append_printf(flags, "%s--%s%s", flags->len ? ", " : "", flag,
+        g_string_append_printf(flags, "%s" SETTING("%s") "%s", flags->len ? ", " : "", flag,
                                setting->is_in_library ? " in pips or points" : "");
-        g_string_append_printf(ways_out, is_word ? " --%s " SETTING_NONE : " --%s %g", flag,
-                               setting->neutral);
+        g_string_append_printf(
+            ways_out, is_word ? " " SETTING_AS("%s", SETTING_NONE) : " " SETTING_AS("%s", "%g"),
+            flag, setting->neutral);
     }
     return flags->len == 0 || error_set(error, ERROR_INPUT,
                                         "the reference engine, backtesting.py, cannot do %s\n"
-                                        "use --engine native, or pass%s",
+                                        "use " SETTING_AS("engine", "native") ", or pass%s",
                                         flags->str, ways_out->str);
 }
 

@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.h"
 
 #include "base/log.h"
+#include "base/message.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/model/repair.h"
 #include "pipeline/run/attempt.h"
@@ -35,9 +36,7 @@ static bool stop(Run *run, const char *stage, GError *cause, GError **error)
     bool is_waiting = g_error_matches(cause, RBI_ERROR, ERROR_APPROVAL);
     bool is_rejected = g_error_matches(cause, RBI_ERROR, ERROR_REJECTED);
     if (!is_waiting)
-        run_set(
-            run, "error",
-            json_pack("{s:s, s:o}", "stage", stage, "message", json_clean_string(cause->message)));
+        run_set(run, "error", message_put(json_pack("{s:s}", "stage", stage), cause->message));
     set_status(run, is_waiting ? "awaiting_approval" : is_rejected ? "rejected" : "failed", NULL);
     if (g_str_equal(stage, "execute")) /* some of its backtests may have finished */
         trials_review_verdicts(run, NULL);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "execute/batch.h"
 #include "market/snapshot.h"
@@ -27,8 +28,8 @@ static json_t *read_latest_result(const Run *run, GError **error)
     g_autoptr(json_t) result = run_read_json(run, result_file(number, FILE_RESULT).path, error);
     if (result && ((gsize)json_get_integer(result, "attempt") != attempt ||
                    !attempt_is_approved(run, attempt)))
-        return error_null(error, ERROR_APPROVAL,
-                          "the latest code has no result yet\ngo on with: rbi resume %s", run->id);
+        return error_null(error, ERROR_APPROVAL, "the latest code has no result yet\n" RESUME("%s"),
+                          run->id);
     return g_steal_pointer(&result);
 }
 
@@ -55,8 +56,8 @@ static bool can_sweep(const json_t *result, const json_t *axes, GError **error)
     int bars = (int)json_get_integer(result, "bars");
     return bars >= SWEEP_FEWEST_BARS ||
            error_set(error, ERROR_INPUT,
-                     "%d bars are too few to split into earlier and later ones\n"
-                     "pass --data with at least %d",
+                     "%d bars are too few to split into earlier and later ones\n" PASS(
+                         "data") " with at least %d",
                      bars, SWEEP_FEWEST_BARS);
 }
 

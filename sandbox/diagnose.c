@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "base/paths.h"
 #include "base/text.h"
 
@@ -58,7 +59,9 @@ static const char *find_fix(const char *complaint, const char *root)
         if (g_regex_match_simple(CAUSES[i].pattern, complaint, 0, 0) &&
             (!CAUSES[i].file || file_matches(root, CAUSES[i].file, CAUSES[i].content)))
             return CAUSES[i].fix;
-    return "run rbi doctor, and see docs/security.md in rbi's manual for what the sandbox needs";
+    return MENTION(
+        "doctor",
+        "run rbi doctor, and see docs/security.md in rbi's manual for what the sandbox needs");
 }
 
 char *sandbox_diagnose(const char *complaint, const char *root)

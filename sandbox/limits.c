@@ -1,6 +1,7 @@
 #include "sandbox/limits.h"
 
 #include "base/config.h"
+#include "base/message.h"
 
 typedef struct {
     const char *name;
@@ -11,7 +12,7 @@ typedef struct {
 
 static const LimitRule RULES[LIMIT_COUNT] = {
     [LIMIT_TIME] = {"time_seconds", "RBI_LIMIT_TIME", 300, 0.1, LONGEST_TIME_LIMIT, "time", " s",
-                    "look for a loop that never ends, or raise --timeout or"},
+                    "look for a loop that never ends, or " RAISE("timeout") " or"},
     [LIMIT_CPU] = {"cpu_seconds", "RBI_LIMIT_CPU", 300, 1, LONGEST_TIME_LIMIT, "CPU", " s",
                    "move heavy work from next() to init(), or raise"},
     [LIMIT_MEMORY] = {"memory_mib", "RBI_LIMIT_MEMORY", 2048, 256, 1 << 20, "memory", " MiB",

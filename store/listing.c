@@ -1,6 +1,7 @@
 #include "store/listing.h"
 
 #include "base/grades.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "store/store.h"
 
@@ -48,7 +49,7 @@ static const Order *find_order(const char *name, GError **error)
             return &ORDERS[i];
         names[i] = ORDERS[i].name;
     }
-    check_word("--sort", name, names, error);
+    check_word(SETTING("sort"), name, names, error);
     return NULL;
 }
 
@@ -107,8 +108,8 @@ static bool add_cursor(json_t *arguments, const char *cursor, GError **error)
 GPtrArray *page_find(const Listing *listing, GError **error)
 {
     const Order *order = find_order(listing->sort ?: "newest", error);
-    if (!order || !check_word("--status", listing->status, RUN_STATUSES, error) ||
-        !check_word("--verdict", listing->verdict, GRADES, error))
+    if (!order || !check_word(SETTING("status"), listing->status, RUN_STATUSES, error) ||
+        !check_word(SETTING("verdict"), listing->verdict, GRADES, error))
         return NULL;
     g_autoptr(json_t) arguments = json_pack(
         "{s:s?, s:s?, s:s?, s:o, s:o, s:i}", "account", listing->account, "status", listing->status,

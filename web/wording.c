@@ -4,32 +4,24 @@
 
 #include "base/config.h"
 #include "base/paths.h"
-#include "base/settings.h"
 
-/* In order. */
+/* A client's words for each action of base/message.h. The setting and its value follow them. */
 static const struct {
-    const char *pattern, *replacement;
-} REWORDINGS[] = {
-    {"to go on, correct .*rbi resume \\w+", "revise the run, or submit corrected code"},
-    {"go on with: rbi resume \\w+", "resume it to go on"},
-    {"review it with: rbi approve \\w+", "review the code, and approve it"},
-    {"see why with: rbi show \\w+", "its status says why"},
-    {"list its results with: rbi export \\w+", "the run lists its results"},
-    {"rbi list shows them", "the list of runs shows them"},
-    {"rbi schedule list shows them", "the list of schedules shows them"},
-    {"run rbi doctor.*", "ask the server's operator to run rbi doctor"},
-    {"give the name, then the file; ", ""},
-    {"pass it with --pdf", "upload it as a file"},
-    {"\\bpass that( file)?", "upload that"},
-    {"(?<![\\w-])--(timeout|strategy|engine|data|sort|status"
-     "|verdict|result|from|to|prices|bad-bars|duplicates|date-order|decimal|timezone|columns"
-     "|symbol|encoding|language|every|webhook)(?![\\w-])",
-     "\"\\1\""},
-    {"as in --param ", "as in "},
-    {"--param\\b", "\"params\""},
-    {"--stale-after", "\"stale_after\""},
-    {" \\(--approve\\)", ""},
-    {"^(asking .*) at https?://.*", "\\1"},
+    const char *action, *words;
+} ACTIONS[] = {
+    {"name", ""},
+    {"set", "pass "},
+    {"raise", "raise "},
+    {"lower", "lower "},
+    {"upload", "upload that as a file"},
+    {"resume", "resume it to go on"},
+    {"review", "review the code, and approve it"},
+    {"correct", "revise the run, or submit corrected code"},
+    {"show", "its status says why"},
+    {"list_results", "the run lists its results"},
+    {"list_runs", "the list of runs shows them"},
+    {"list_schedules", "the list of schedules shows them"},
+    {"doctor", "ask the server's operator to run rbi doctor"},
 };
 
 /* What a message calls the host that an operator has set. */
@@ -42,11 +34,9 @@ static const struct {
 };
 
 typedef struct {
-    GRegex *patterns[G_N_ELEMENTS(REWORDINGS)];
-    GRegex *flags[SETTING_COUNT];
     GRegex *hosts[G_N_ELEMENTS(HOSTS)]; /* NULL where none is set */
     char *home, *lib, *config;
-} Prepared;
+} Private;
 
 /* Only where base/http.c puts a host, since one may be a plain word, such as "model". */
 static GRegex *compile_host(const char *url)
@@ -62,57 +52,83 @@ static GRegex *compile_host(const char *url)
     return g_regex_new(pattern, 0, 0, NULL);
 }
 
-static void *prepare(void *unused G_GNUC_UNUSED)
+static void *find_private(void *unused G_GNUC_UNUSED)
 {
-    static Prepared prepared;
-    for (gsize i = 0; i < G_N_ELEMENTS(REWORDINGS); i++)
-        prepared.patterns[i] = g_regex_new(REWORDINGS[i].pattern, 0, 0, NULL);
+    static Private private;
+    private = (Private){{NULL}, path_in_home("/"), path_in_lib("/"), config_path()};
     for (gsize i = 0; i < G_N_ELEMENTS(HOSTS); i++)
-        prepared.hosts[i] = compile_host(config_get(HOSTS[i].setting));
-    for (gsize i = 0; i < SETTING_COUNT; i++) {
-        g_autofree char *flag = setting_flag(&SETTINGS[i]);
-        g_autofree char *pattern = g_strdup_printf("(?<![\\w-])--%s(?![\\w-])", flag);
-        prepared.flags[i] = g_regex_new(pattern, 0, 0, NULL);
-    }
-    prepared.home = path_in_home("/");
-    prepared.lib = path_in_lib("/");
-    prepared.config = config_path();
-    return &prepared;
+    private.hosts[i] = compile_host(config_get(HOSTS[i].setting));
+    return &private;
 }
 
-static const Prepared *get_prepared(void)
+static const Private *get_private(void)
 {
     static GOnce once = G_ONCE_INIT;
-    return g_once(&once, prepare, NULL);
+    return g_once(&once, find_private, NULL);
 }
 
-/* Takes `text`. */
-static char *replace(char *text, const GRegex *pattern, const char *replacement)
+char *wording_hide_server(const char *message)
 {
-    char *changed = pattern ? g_regex_replace(pattern, text, -1, 0, replacement, 0, NULL) : NULL;
-    if (!changed)
-        return text;
-    g_free(text);
-    return changed;
-}
-
-char *wording_for_client(const char *message)
-{
-    const Prepared *prepared = get_prepared();
-    GString *bare = g_string_new(message);
-    g_string_replace(bare, prepared->config, "the server's settings", 0);
-    g_string_replace(bare, prepared->lib, "", 0);
-    g_string_replace(bare, prepared->home, "", 0);
-    char *text = g_string_free(bare, FALSE);
-    for (gsize i = 0; i < G_N_ELEMENTS(REWORDINGS); i++)
-        text = replace(text, prepared->patterns[i], REWORDINGS[i].replacement);
-    for (gsize i = 0; i < SETTING_COUNT; i++) {
-        g_autofree char *field = g_strdup_printf("\"%s\"", SETTINGS[i].name);
-        text = replace(text, prepared->flags[i], field);
+    const Private *private = get_private();
+    const char *url = g_str_has_prefix(message, "asking ") ? strstr(message, " at http") : NULL;
+    GString *bare = g_string_new_len(message, url ? url - message : -1);
+    g_string_replace(bare, private->config, "the server's settings", 0);
+    g_string_replace(bare, private->lib, "", 0);
+    g_string_replace(bare, private->home, "", 0);
+    for (gsize i = 0; i < G_N_ELEMENTS(HOSTS); i++) {
+        g_autofree char *hidden = private->hosts[i] ? g_regex_replace(private->hosts[i], bare->str,
+                                                                      -1, 0, HOSTS[i].name, 0, NULL)
+                                                    : NULL;
+        if (hidden)
+            g_string_assign(bare, hidden);
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(HOSTS); i++)
-        text = replace(text, prepared->hosts[i], HOSTS[i].name);
-    return text;
+    return g_string_free(bare, FALSE);
+}
+
+static void hide_server(json_t *string)
+{
+    g_autofree char *text = wording_hide_server(json_string_value(string) ?: "");
+    json_string_set(string, text);
+}
+
+static void word_mention(json_t *mention)
+{
+    const char *setting = json_get_string(mention, "setting"),
+               *value = json_get_string(mention, "value");
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(ACTIONS); i++)
+        if (g_strcmp0(ACTIONS[i].action, json_get_string(mention, "action")) == 0)
+            g_string_assign(text, ACTIONS[i].words);
+    if (setting)
+        g_string_append_printf(text, "\"%s\"%s%s", setting, value ? " " : "", value ?: "");
+    json_object_set_new(mention, "text", json_string(text->str));
+}
+
+static void word_message(json_t *object)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+    gsize i;
+    json_t *part;
+    json_array_foreach (json_object_get(object, "parts"), i, part) {
+        (json_is_string(part) ? hide_server : word_mention)(part);
+        g_string_append(message, json_string_value(part) ?: json_get_string(part, "text") ?: "");
+    }
+    json_object_set_new(object, "message", json_string(message->str));
+}
+
+/* A verdict's reason may be one of its result's warnings. */
+static void word_reasons(const json_t *result)
+{
+    json_t *reasons = json_object_get(json_object_get(result, "verdict"), "reasons"), *warning;
+    gsize i;
+    json_array_foreach (json_object_get(result, "warnings"), i, warning) {
+        for (gsize n = 0; n < json_array_size(reasons); n++) {
+            if (!json_equal(json_array_get(reasons, n), json_object_get(warning, "message")))
+                continue;
+            wording_apply(warning);
+            json_array_set_new(reasons, n, json_copy(json_object_get(warning, "message")));
+        }
+    }
 }
 
 /* A schedule's failure event repeats its message. Any other summary is not the pipeline's. */
@@ -130,19 +146,20 @@ void wording_apply(json_t *document)
     gsize i;
     json_array_foreach (document, i, member)
         wording_apply(member);
+    word_reasons(document);
+    if (json_is_array(json_object_get(document, "parts")))
+        word_message(document);
     json_object_foreach (document, key, member) {
-        if (json_is_string(member) && is_message(document, key)) {
-            g_autofree char *text = wording_for_client(json_string_value(member));
-            json_string_set(member, text);
-        } else if (!g_str_equal(key, "params")) {
+        if (json_is_string(member) && is_message(document, key))
+            hide_server(member);
+        else if (!g_str_equal(key, "params"))
             wording_apply(member);
-        }
     }
 }
 
 bool wording_is_needed(const char *run)
 {
-    return strstr(run, "\"error\":") || strstr(run, " --") || strstr(run, "repair_failed") ||
+    return strstr(run, "\"error\":") || strstr(run, "\"parts\":") || strstr(run, "repair_failed") ||
            strstr(run, "stale_data") || strstr(run, "\"failure\":{") ||
-           strstr(run, get_prepared()->home);
+           strstr(run, get_private()->home);
 }

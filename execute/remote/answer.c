@@ -1,3 +1,4 @@
+#include "base/message.h"
 #include "base/text.h"
 #include "execute/remote/message.h"
 #include "execute/reply.h"
@@ -7,8 +8,9 @@
 
 GBytes *answer_write_refusal(const char *code, const char *message)
 {
-    return g_string_free_to_bytes(message_start(
-        json_pack("{s:{s:s, s:o}}", "error", "code", code, "message", json_clean_string(message))));
+    g_autofree char *clean = message_clean(message);
+    return g_string_free_to_bytes(
+        message_start(json_pack("{s:{s:s, s:s}}", "error", "code", code, "message", clean)));
 }
 
 GBytes *answer_write(json_t *worker, const Limits *limits, const SandboxOutcome *outcome)
@@ -40,7 +42,7 @@ static bool report_refusal(const json_t *refusal, GError **error)
 {
     g_auto(GStrv) halves = g_strsplit(json_get_string(refusal, "message") ?: "", "\n", 2);
     g_autofree char *cause = text_excerpt(halves[0] ?: "", 400);
-    g_autofree char *advice = text_excerpt(halves[0] && halves[1] ? halves[1] : "", 400);
+    g_autofree char *advice = message_excerpt(halves[0] && halves[1] ? halves[1] : "", 400);
     bool is_broken = g_strcmp0(json_get_string(refusal, "code"), REFUSAL_BROKEN) == 0;
     g_set_error(error, is_broken ? RBI_ERROR : UNSERVED_ERROR, ERROR_UNAVAILABLE,
                 "the other machine did not run the backtest: %s\n%s", cause,

@@ -4,6 +4,16 @@ import re
 
 ARRAY = r"'(_Array|_Indicator|numpy\.ndarray)' object has no attribute"
 
+
+def mention(action: str, flag: str, value: str = "") -> str:
+    """Names a setting in a message, with the marks of base/message.h."""
+    verb = "pass " if action == "set" else ""
+    rest = f" \033_value\a{value}" if value else ""
+    return f"\033_{action}\a{verb}--\033_setting\a{flag}{rest}\033_end\a"
+
+
+ON_THE_LIBRARY = mention("name", "engine", "reference")
+
 # The first pattern that is in "ErrorType: message" gives the advice.
 HINTS = [
     (r"past the limit of \d+ orders", "use a shorter period, or move its orders less often"),
@@ -11,7 +21,7 @@ HINTS = [
     (
         r"size must be .* or positive units",
         "with fractional units, size=1 is one whole unit: take out any int() or round() that makes "
-        "the size 0, or use --engine reference, where it is 1e-8 of one",
+        f"the size 0, or use {ON_THE_LIBRARY}, where it is 1e-8 of one",
     ),
     (
         r"size must be a positive",

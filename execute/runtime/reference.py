@@ -10,6 +10,7 @@ import pandas as pd
 import watch
 from backtesting import Backtest
 from failure import UsageError
+from hints import ON_THE_LIBRARY
 from settings import for_library
 from shapes import PRICES
 from wire import Column, Json
@@ -19,7 +20,7 @@ FRACTIONAL_UNIT = 1e-8  # as in broker/terms.h
 
 def prepare(source: str) -> None:
     if used := extensions.used_in(source):
-        raise UsageError(f"backtesting.py has no {used[0]}\nleave out --engine reference")
+        raise UsageError(f"backtesting.py has no {used[0]}\nleave out {ON_THE_LIBRARY}")
 
 
 def _in_small_units(frame: pd.DataFrame, unit: float) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from typing import Any
 
 from backtesting import Strategy
 from failure import FILENAME, UsageError
+from hints import mention
 from wire import Json
 
 
@@ -50,7 +51,7 @@ def choose_class(name: str | None) -> type:
     if name is None and len(whole) == 1:
         return whole[0]
     cause = f"the code has no strategy named {name}" if name else "the code has several strategies"
-    raise UsageError(f"{cause}\npass --strategy with one of: {', '.join(classes)}")
+    raise UsageError(f"{cause}\n{mention('set', 'strategy')} with one of: {', '.join(classes)}")
 
 
 def _is_parameter(name: str, value: object) -> bool:

@@ -1,5 +1,6 @@
 #include "jobs/batch/entries.h"
 
+#include "base/text.h"
 #include "jobs/batch/work.h"
 #include "pipeline/model/exchange.h"
 #include "pipeline/run/files.h"
@@ -22,7 +23,7 @@ GPtrArray *entries_new(void)
 
 void entry_set_message(Entry *entry, const char *message)
 {
-    char *copy = g_strdup(message);
+    char *copy = message ? text_clean(message, -1) : NULL;
     g_free(entry->message);
     entry->message = copy;
 }

@@ -4,6 +4,7 @@
 
 #include "base/config.h"
 #include "base/elapsed.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "execute/job.h"
 #include "market/bars_format.h"
@@ -76,9 +77,10 @@ static bool check_sandbox(GError **error)
     json_t *layer;
     json_array_foreach (layers, i, layer)
         if (!json_is_true(json_object_get(layer, "holds")))
-            return error_set(error, ERROR_UNAVAILABLE,
-                             "a layer of the sandbox does not hold: %s\nrun rbi doctor",
-                             json_get_string(layer, "name"));
+            return error_set(
+                error, ERROR_UNAVAILABLE,
+                "a layer of the sandbox does not hold: %s\n" MENTION("doctor", "run rbi doctor"),
+                json_get_string(layer, "name"));
     return layers != NULL;
 }
 

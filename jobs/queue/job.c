@@ -1,6 +1,7 @@
 #include "jobs/queue/job.h"
 
 #include "base/log.h"
+#include "base/message.h"
 #include "jobs/queue/queue.h"
 #include "pipeline/backtest/sweeps.h"
 #include "pipeline/pipeline.h"
@@ -41,8 +42,7 @@ static bool record_failure(Run *run, const char *stage, const char *message, GEr
 {
     if (is_under_way(run))
         run_set(run, "status", json_string("failed"));
-    run_set(run, "error",
-            json_pack("{s:s, s:o}", "stage", stage, "message", json_clean_string(message)));
+    run_set(run, "error", message_put(json_pack("{s:s}", "stage", stage), message));
     return run_save(run, error) && run_publish(run, error);
 }
 
@@ -101,8 +101,7 @@ static bool record_cancellation(Run *run, GError **error)
     if (!is_under_way(run))
         return run_publish(run, error);
     run_set(run, "cancelled", json_true());
-    g_autofree char *message =
-        g_strconcat("the run was cancelled\ngo on with: rbi resume ", run->id, NULL);
+    g_autofree char *message = g_strdup_printf("the run was cancelled\n" RESUME("%s"), run->id);
     return record_failure(run, stage_of(run, NULL), message, error);
 }
 

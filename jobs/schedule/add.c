@@ -1,5 +1,6 @@
 #include "base/config.h"
 #include "base/grades.h"
+#include "base/message.h"
 #include "jobs/schedule/binding.h"
 #include "jobs/schedule/draft.h"
 #include "jobs/schedule/feed.h"
@@ -35,13 +36,14 @@ static json_t *read_terms(const json_t *wish, bool is_for_request, GError **erro
     const char *stale = json_get_string(wish, "stale_after"),
                *url = json_get_string(wish, "webhook");
     gint64 every, patience = 0, fewest = is_for_request ? SHORTEST_FOR_REQUESTS : 1;
-    if (!period_parse(json_get_string(wish, "every") ?: DEFAULT_EVERY, "--every", fewest, &every,
-                      error) ||
-        (stale && !period_parse(stale, "--stale-after", fewest, &patience, error)))
+    if (!period_parse(json_get_string(wish, "every") ?: DEFAULT_EVERY, SETTING("every"), fewest,
+                      &every, error) ||
+        (stale && !period_parse(stale, SETTING("stale-after"), fewest, &patience, error)))
         return NULL;
     if (json_object_get(json_object_get(wish, "data_options"), "to"))
-        return error_null(error, ERROR_INPUT,
-                          "with --to, a schedule would never get a new bar\nleave it out");
+        return error_null(
+            error, ERROR_INPUT,
+            "with " SETTING("to") ", a schedule would never get a new bar\nleave it out");
     g_autofree char *origin = url ? webhook_origin(url, error) : NULL;
     if (url && !origin)
         return NULL;
@@ -96,9 +98,10 @@ static void warn_of_run(Warnings *warnings, const Run *run, const json_t *result
 static void warn_of_data(Warnings *warnings, const char *spec)
 {
     if (g_str_has_prefix(spec, SAMPLE_PREFIX))
-        warnings_add(warnings, "fixed_data",
-                     "%s never gets a new bar\nschedule a provider or a growing file with --data",
-                     spec);
+        warnings_add(
+            warnings, "fixed_data",
+            "%s never gets a new bar\nschedule a provider or a growing file with " SETTING("data"),
+            spec);
 }
 
 /* A schedule on the backtest's own data starts from the backtest's own bars, so that its first tick

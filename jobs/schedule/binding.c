@@ -1,5 +1,6 @@
 #include "jobs/schedule/binding.h"
 
+#include "base/message.h"
 #include "market/bars.h"
 #include "pipeline/run/approval.h"
 #include "pipeline/run/code.h"
@@ -21,12 +22,12 @@ static bool check_approved(const Run *run, GError **error)
                          "the gate rejected the code of run %s\ncorrect it, and run: rbi resume %s",
                          run->id, run->id);
     if (attempt_count(run) == 0)
-        return error_set(error, ERROR_INPUT, "run %s has no code yet\ngo on with: rbi resume %s",
-                         run->id, run->id);
+        return error_set(error, ERROR_INPUT, "run %s has no code yet\n" RESUME("%s"), run->id,
+                         run->id);
     return attempt_is_approved(run, attempt_count(run)) ||
            error_set(error, ERROR_APPROVAL,
-                     "the code of run %s is not approved, and only approved code can be scheduled\n"
-                     "review it with: rbi approve %s",
+                     "the code of run %s is not approved, and only approved code can be "
+                     "scheduled\n" REVIEW("%s"),
                      run->id, run->id);
 }
 
@@ -47,13 +48,14 @@ const json_t *binding_choose(const Run *run, const json_t *document, json_int_t 
     if (!chosen && number)
         return error_null(error, ERROR_INPUT,
                           "run %s has no backtest numbered %" JSON_INTEGER_FORMAT
-                          "\nlist its results with: rbi export %s",
+                          "\n" MENTION("list_results", "list its results with: rbi export %s"),
                           run->id, number, run->id);
     return chosen
-               ?: error_null(error, ERROR_INPUT,
-                             "the code of run %s has no backtest yet to compare new bars with\n"
-                             "go on with: rbi resume %s",
-                             run->id, run->id);
+               ?: error_null(
+                      error, ERROR_INPUT,
+                      "the code of run %s has no backtest yet to compare new bars with\n" RESUME(
+                          "%s"),
+                      run->id, run->id);
 }
 
 bool binding_is_same(const json_t *one, const json_t *other)

@@ -1,5 +1,6 @@
 #include "jobs/schedule/schedule.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "jobs/schedule/draft.h"
 #include "pipeline/run/schedules.h"
@@ -19,8 +20,10 @@ static json_t *find(const char *query, const char *account, const char *id, GErr
     if (!json_is_null(row))
         return row;
     g_autofree char *shown = text_excerpt(id, 40);
-    g_set_error(error, SCHEDULE_NOT_FOUND, ERROR_INPUT,
-                "there is no schedule \"%s\"\nrbi schedule list shows them", shown);
+    g_set_error(
+        error, SCHEDULE_NOT_FOUND, ERROR_INPUT,
+        "there is no schedule \"%s\"\n" MENTION("list_schedules", "rbi schedule list shows them"),
+        shown);
     return NULL;
 }
 

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/message.h"
+#include "base/text.h"
 #include "jobs/schedule/event.h"
 #include "jobs/schedule/update.h"
 #include "jobs/schedule/webhook.h"
@@ -61,9 +63,8 @@ static bool has_outcome(const Tick *tick, const char *outcome)
 static void report_failure(Tick *tick, const GError *cause)
 {
     set_outcome(tick, "failed");
-    json_object_set_new(
-        tick->report, "error",
-        json_pack("{s:i, s:o}", "code", cause->code, "message", json_clean_string(cause->message)));
+    json_object_set_new(tick->report, "error",
+                        message_put(json_pack("{s:i}", "code", cause->code), cause->message));
 }
 
 /* Returns false only if another process has it. Without the run's directory there is no lock, and
@@ -191,18 +192,18 @@ static bool look(Tick *tick, const Run *run, GError **error)
 static json_t *failure_event(const json_t *entry, json_int_t revision, const GError *cause)
 {
     g_autofree char *key = g_strdup_printf("%" JSON_INTEGER_FORMAT, revision);
-    g_auto(GStrv) lines = g_strsplit(cause->message, "\n", 2);
+    g_autofree char *clean = text_clean(cause->message, -1);
+    g_auto(GStrv) lines = g_strsplit(clean, "\n", 2);
     return event_new(entry, "failure", key, lines[0] ?: "",
-                     json_pack("{s:o}", "message", json_clean_string(cause->message)));
+                     message_put(json_object(), cause->message));
 }
 
 /* An episode has one event, and the latest cause. Returns whether the entry changed. */
 static bool draft_failure(Draft *draft, const GError *cause)
 {
     const json_t *known = json_object_get(draft->entry, "failure");
-    json_t *failure = json_pack("{s:o, s:o}", "since",
-                                json_incref(json_object_get(known, "since")) ?: run_time_now(),
-                                "message", json_clean_string(cause->message));
+    json_t *since = json_incref(json_object_get(known, "since")) ?: run_time_now();
+    json_t *failure = message_put(json_pack("{s:o}", "since", since), cause->message);
     bool is_news = !json_equal(failure, known);
     if (!json_is_object(known))
         json_array_append_new(draft->events,

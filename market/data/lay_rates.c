@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/message.h"
 #include "base/settings.h"
 #include "market/bar_timing.h"
 #include "market/data/rates.h"
@@ -57,10 +58,11 @@ static bool allow_hole(const Rates *rates, gint64 start, gint64 end, Warnings *w
 {
     g_autofree char *from = bar_time_describe(start), *to = bar_time_describe(end);
     if (days_between(start, end) > LONGEST_WITHOUT_RATES)
-        return error_set(error, ERROR_INPUT,
-                         "%s has no rate for the bars from %s to %s\n"
-                         "add those rates, or leave the bars out with --from or --to",
-                         rates->name, from, to);
+        return error_set(
+            error, ERROR_INPUT,
+            "%s has no rate for the bars from %s to %s\n"
+            "add those rates, or leave the bars out with " SETTING("from") " or " SETTING("to"),
+            rates->name, from, to);
     warnings_add(warnings, "missing_rates", "%s has no rate from %s to %s, which counts as 0",
                  rates->name, from, to);
     return true;
@@ -175,7 +177,7 @@ static bool check_cash_covers(const Rates *rates, const Bars *bars, Warnings *wa
         g_autofree char *end = bar_time_describe(newest), *needed = bar_time_describe(last);
         return error_set(error, ERROR_INPUT,
                          "%s ends at %s, but the bars go on to %s\n"
-                         "add the later rates, or leave the bars out with --to",
+                         "add the later rates, or leave the bars out with " SETTING("to"),
                          rates->name, end, needed);
     }
     return rates->time[0] <= first || allow_hole(rates, first, rates->time[0], warnings, error);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "market/adjust.h"
@@ -47,7 +48,9 @@ static Bars *load_name(const char *name, MarketOptions *options, Warnings *warni
         return NULL;
     if (json_is_true(json_object_get(record, "rates")))
         return error_null(error, ERROR_INPUT,
-                          "%s holds rates, not prices\ngive it to --funding or --cash-rate", name);
+                          "%s holds rates, not prices\ngive it to " SETTING(
+                              "funding") " or " SETTING("cash-rate"),
+                          name);
     json_array_extend(warnings, json_object_get(record, "warnings"));
     if (options->prices == PRICES_DEFAULT && json_is_true(json_object_get(record, "adjusted")))
         options->prices = PRICES_ADJUSTED;
@@ -208,7 +211,9 @@ Bars *market_add(const char *name, const char *path, const json_t *options, json
                                      json_object_size(settings) ? settings : NULL));
     if (parsed->is_of_rates)
         warnings_add(warnings, "added_rates",
-                     "%s holds rates, not prices\ngive it to --funding or --cash-rate", name);
+                     "%s holds rates, not prices\ngive it to " SETTING("funding") " or " SETTING(
+                         "cash-rate"),
+                     name);
     else if (!finish(bars, name, parsed, warnings, error) ||
              !check_settings(bars, name, settings, warnings, error))
         return NULL;

@@ -1,6 +1,7 @@
 #include "market/data/names.h"
 
 #include "base/file.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "market/home.h"
 
@@ -28,8 +29,10 @@ bool names_check(const char *name, GError **error)
     g_autofree char *shown = text_excerpt(name, 70);
     return is_valid(name) ||
            error_set(error, ERROR_INPUT,
-                     "\"%s\" cannot be a name\ngive the name, then the file; a name has up to 64 "
-                     "letters, digits, dots, - and _, and no ending such as .csv",
+                     "\"%s\" cannot be a name\n" AT_TERMINAL(
+                         "give the name, then the file; ") "a name has up to 64 "
+                                                           "letters, digits, dots, - and _, and no "
+                                                           "ending such as .csv",
                      shown);
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "market/cell.h"
 #include "market/data/names.h"
@@ -55,9 +56,10 @@ static Rates *from_column(const Bars *bars, guint column, const char *spec, GErr
             rates->value[rates->count++] = bars->columns[column][row];
         }
     if (rates->count == 0)
-        return error_null(error, ERROR_INPUT,
-                          "the column %s has no rate on these bars\nwiden --from and --to",
-                          rates->name);
+        return error_null(
+            error, ERROR_INPUT,
+            "the column %s has no rate on these bars\nwiden " SETTING("from") " and " SETTING("to"),
+            rates->name);
     g_autofree char *key = cell_key(bars->names[column]);
     for (gsize i = 0; i < G_N_ELEMENTS(UNITS) && !rates->has_unit; i++)
         if (g_regex_match_simple(UNITS[i].pattern, key, 0, 0))

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "market/cell.h"
 
@@ -78,10 +79,11 @@ Choices *choices_parse(const char *text, GError **error)
     for (int i = 0; pairs[i]; i++)
         if (!add_choice(choices, pairs[i])) {
             g_autofree char *shown = text_excerpt(pairs[i], 40);
-            return error_null(error, ERROR_INPUT,
-                              "--columns has \"%s\"\ngive ROLE=NAME or ROLE=NUMBER, where ROLE is "
-                              "time, clock, open, high, low, close, volume or symbol",
-                              shown);
+            return error_null(
+                error, ERROR_INPUT,
+                SETTING("columns") " has \"%s\"\ngive ROLE=NAME or ROLE=NUMBER, where ROLE is "
+                                   "time, clock, open, high, low, close, volume or symbol",
+                shown);
         }
     return g_steal_pointer(&choices);
 }

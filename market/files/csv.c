@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/message.h"
 #include "market/cases.h"
 #include "market/cell.h"
 #include "market/files/extra_columns.h"
@@ -11,7 +12,7 @@
 #include "market/number.h"
 #include "market/quality.h"
 
-#define MEND "correct the row, or pass --bad-bars drop to leave such rows out"
+#define MEND "correct the row, or " PASS_AS("bad-bars", "drop") " to leave such rows out"
 
 /* How a spreadsheet's closing rows start, as cell_key() gives it. */
 static const char *const SUMMARIES[] = {"total",   "grandtotal", "subtotal", "sum",
@@ -82,17 +83,19 @@ static bool refuse_time(const Reader *reader, const Row *row, GError **error)
     if (!stamp_parse(cell, reader->table->format.order, &stamp) && stamp_is_valid(cell, &stamp))
         return refuse(reader, row, error,
                       "\"%s\" does not have the date order of %s\n"
-                      "write all dates in one order, and name it with --date-order",
-                      shown, reader->options->date_order ? "--date-order" : "the rows above it");
+                      "write all dates in one order, and name it with " SETTING("date-order"),
+                      shown,
+                      reader->options->date_order ? SETTING("date-order") : "the rows above it");
     if (stamp_is_valid(cell, &stamp) && (stamp.year < FIRST_YEAR || stamp.year > LAST_YEAR))
         return refuse(reader, row, error,
                       "\"%s\" is outside the years %d to %d\n"
-                      "correct it, or pass --bad-bars drop to leave such rows out",
+                      "correct it, or " PASS_AS("bad-bars", "drop") " to leave such rows out",
                       shown, FIRST_YEAR, LAST_YEAR);
-    return refuse(reader, row, error,
-                  "\"%s\" is not a date or a time\n"
-                  "write it like 2024-01-31 14:30, or pass --bad-bars drop to leave such rows out",
-                  shown);
+    return refuse(
+        reader, row, error,
+        "\"%s\" is not a date or a time\n"
+        "write it like 2024-01-31 14:30, or " PASS_AS("bad-bars", "drop") " to leave such rows out",
+        shown);
 }
 
 /* Units, comments, repeated headers and totals are no bars. Prices without a time are a fault. */
@@ -139,10 +142,11 @@ static bool refuse_number(const Reader *reader, const Row *row, int role, GError
     if (cell_is_missing(cell))
         return refuse(reader, row, error, "the %s is missing\n" MEND, what);
     if (number_is_valid(cell))
-        return refuse(reader, row, error,
-                      "the %s, \"%s\", is not a number with a decimal %s\n"
-                      "write all numbers with one decimal mark, and name it with --decimal",
-                      what, shown, decimal_of(reader, role) == '.' ? "point" : "comma");
+        return refuse(
+            reader, row, error,
+            "the %s, \"%s\", is not a number with a decimal %s\n"
+            "write all numbers with one decimal mark, and name it with " SETTING("decimal"),
+            what, shown, decimal_of(reader, role) == '.' ? "point" : "comma");
     return refuse(reader, row, error, "the %s, \"%s\", is not a number\n" MEND, what, shown);
 }
 
@@ -158,7 +162,7 @@ static bool read_values(const Reader *reader, const Row *row, double *values, GE
     }
     g_autofree char *fault = quality_find_fault(values);
     return !fault || refuse(reader, row, error,
-                            "%s\n" MEND "; if columns are swapped, pass --columns", fault);
+                            "%s\n" MEND "; if columns are swapped, " PASS("columns"), fault);
 }
 
 /* Sources mark a day without trading by "null", by blanks or by zeros. Yahoo's pages also give a
@@ -191,8 +195,8 @@ static bool check_symbol(Reader *reader, const Row *row, GError **error)
                   second,
                   reader->options->is_of_rates
                       ? "keep the rows of one of them"
-                      : "choose one with --symbol, or pass --columns symbol=" CHOICE_NONE
-                        " if they form one series");
+                      : "choose one with " SETTING("symbol") ", or " PASS_AS(
+                            "columns", "symbol=" CHOICE_NONE) " if they form one series");
 }
 
 static bool take_bar(Reader *reader, const Row *row, gint64 time, GError **error)
@@ -215,7 +219,8 @@ static bool take_bar(Reader *reader, const Row *row, gint64 time, GError **error
     g_array_append_val(reader->lines, row->line);
     return bars_append(reader->bars, time, values) ||
            refuse(reader, row, error,
-                  "the bars pass the limit of 4 GiB here\nchoose a period with --from and --to");
+                  "the bars pass the limit of 4 GiB here\nchoose a period with " SETTING(
+                      "from") " and " SETTING("to"));
 }
 
 static bool take_row(Reader *reader, const Row *row, GError **error)
@@ -270,7 +275,7 @@ static void warn_of_times(const Reader *reader, Warnings *warnings)
     if (times_changed_dates(reader->times))
         warnings_add(warnings, "shifted_dates",
                      "%s: its local midnights fall on the day before in UTC, the first at %s\n"
-                     "to keep the dates, pass --timezone as-written",
+                     "to keep the dates, " PASS_AS("timezone", "as-written"),
                      reader->path, first);
 }
 
@@ -278,8 +283,8 @@ static bool check_count(const Reader *reader, GError **error)
 {
     if (reader->options->symbol && reader->first > reader->last)
         return error_set(error, ERROR_INPUT,
-                         "%s has no rows for %s\ncheck --symbol against the file", reader->path,
-                         reader->options->symbol);
+                         "%s has no rows for %s\ncheck " SETTING("symbol") " against the file",
+                         reader->path, reader->options->symbol);
     if (reader->options->is_of_rates && reader->bars->count > 0)
         return true;
     return market_options_check_count(reader->options, reader->path, reader->bars->count,

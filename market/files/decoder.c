@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/message.h"
 #include "base/text.h"
 
 #define FILE_LIMIT_GIB 4
@@ -136,8 +137,9 @@ gssize decoder_read(Decoder *decoder, char *buffer, gsize size, GError **error)
     decoder->offset -= (off_t)unread;
     if (unread < (gsize)got)
         return (gssize)(size - room);
-    error_set(error, ERROR_INPUT,
-              "%s is not valid %s at byte %zu\nsave it as UTF-8, or pass the right --encoding",
-              decoder->path, decoder->encoding, (gsize)decoder->offset);
+    error_set(
+        error, ERROR_INPUT,
+        "%s is not valid %s at byte %zu\nsave it as UTF-8, or pass the right " SETTING("encoding"),
+        decoder->path, decoder->encoding, (gsize)decoder->offset);
     return -1;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "market/cell.h"
 #include "market/number.h"
 
@@ -86,12 +87,13 @@ static bool refuse_order(const OrderSurvey *survey, const Rows *rows, GError **e
         if (stamp_parse(survey->doubt.text, order, &stamp))
             g_string_append_printf(readings, "%s%d-%02d-%02d", readings->len ? " or " : "",
                                    stamp.year, stamp.month, stamp.day);
-        g_string_append_printf(flags, "%s--date-order %s", flags->len ? " or " : "",
-                               ORDER_FLAGS[order]);
+        g_string_append_printf(
+            flags, flags->len ? " or " SETTING_AS("date-order", "%s") : PASS_AS("date-order", "%s"),
+            ORDER_FLAGS[order]);
     }
-    return error_set(
-        error, ERROR_INPUT, "%s:%u: \"%s\" could be %s, and no other row decides it\npass %s",
-        rows_path(rows), survey->doubt.line, survey->doubt.text, readings->str, flags->str);
+    return error_set(error, ERROR_INPUT,
+                     "%s:%u: \"%s\" could be %s, and no other row decides it\n%s", rows_path(rows),
+                     survey->doubt.line, survey->doubt.text, readings->str, flags->str);
 }
 
 static bool is_dotted(const char *date)
@@ -122,7 +124,7 @@ static bool settle_order(Table *table, Rows *rows, Warnings *warnings, GError **
         return refuse_order(&survey, rows, error);
     warnings_add(warnings, "assumed_date_order",
                  "%s:%u: \"%s\" was read with the day first, as is the custom with dots\n"
-                 "if the month is first, pass --date-order mdy",
+                 "if the month is first, " PASS_AS("date-order", "mdy"),
                  rows_path(rows), survey.doubt.line, survey.doubt.text);
     return true;
 }
@@ -174,12 +176,13 @@ static bool settle_mark(Table *table, Rows *rows, Warnings *warnings, GError **e
         return error_set(error, ERROR_INPUT,
                          "%s:%u: the mark in \"%s\" could set off decimals or thousands, and no "
                          "other row decides it\n"
-                         "name the decimal mark with --decimal point or --decimal comma",
+                         "name the decimal mark with " SETTING_AS(
+                             "decimal", "point") " or " SETTING_AS("decimal", "comma"),
                          rows_path(rows), survey.doubt.line, survey.doubt.text);
     if (separator != ',')
         warnings_add(warnings, "assumed_decimal",
                      "%s:%u: the point in \"%s\" was read as the decimal mark\n"
-                     "if it sets off thousands, pass --decimal comma",
+                     "if it sets off thousands, " PASS_AS("decimal", "comma"),
                      rows_path(rows), survey.doubt.line, survey.doubt.text);
     return true;
 }

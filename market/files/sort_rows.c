@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/message.h"
 #include "market/cases.h"
 
 /* The first row that moves against `direction`, 1 or -1, or `count` if none does. */
@@ -70,8 +71,9 @@ static bool refuse_conflict(const char *path, gint64 time, guint32 a, guint32 b,
     g_autofree char *when = bar_time_describe(time);
     return error_set(error, ERROR_INPUT,
                      "%s:%u: a duplicate bar for %s differs from the one on line %u\n"
-                     "remove one, or pass --duplicates first or --duplicates last; if clocks went "
-                     "back then, pass --timezone",
+                     "remove one, or " PASS_AS("duplicates", "first") " or " SETTING_AS(
+                         "duplicates", "last") "; if clocks went "
+                                               "back then, " PASS("timezone"),
                      path, MAX(a, b), when, MIN(a, b));
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "market/adjust.h"
 #include "market/cell.h"
@@ -84,10 +85,11 @@ static bool lacks_role(const Table *table, const Rows *rows, int role, GError **
     g_autofree char *advice =
         is_close_only
             ? g_strdup_printf(
-                  "to test on closing prices alone, pass --columns open=%d,high=%d,low=%d", close,
-                  close, close)
-            : g_strdup_printf("name it with --columns %s=NAME, or give its number from 1",
-                              role_name(role));
+                  "to test on closing prices alone, " PASS_AS("columns", "open=%d,high=%d,low=%d"),
+                  close, close, close)
+            : g_strdup_printf(
+                  "name it with " SETTING_AS("columns", "%s=NAME") ", or give its number from 1",
+                  role_name(role));
     return lacks(table, rows, role_name(role), advice, error);
 }
 
@@ -99,7 +101,7 @@ static bool check_roles(const Table *table, const Rows *rows, const Roles *roles
         if (column == NO_COLUMN && choices->columns[role] &&
             !g_str_equal(choices->columns[role], CHOICE_NONE)) {
             g_autofree char *choice = g_strdup_printf("\"%s\"", choices->columns[role]);
-            return lacks(table, rows, choice, "correct --columns", error);
+            return lacks(table, rows, choice, "correct " SETTING("columns"), error);
         }
         if (column == NO_COLUMN && role < PRICE_COLUMNS)
             return lacks_role(table, rows, role, error);
@@ -112,11 +114,12 @@ static bool check_roles(const Table *table, const Rows *rows, const Roles *roles
                              "remove one of them",
                              rows_path(rows), table->header->row->line, column + 1, first,
                              rival + 1, second);
-        return error_set(error, ERROR_INPUT,
-                         "%s:%u: columns %d (%s) and %d (%s) could each be the %s\n"
-                         "choose with --columns %s=%d, and likewise for any other such pair",
-                         rows_path(rows), table->header->row->line, column + 1, first, rival + 1,
-                         second, role_name(role), role_name(role), column + 1);
+        return error_set(
+            error, ERROR_INPUT,
+            "%s:%u: columns %d (%s) and %d (%s) could each be the %s\n"
+            "choose with " SETTING_AS("columns", "%s=%d") ", and likewise for any other such pair",
+            rows_path(rows), table->header->row->line, column + 1, first, rival + 1, second,
+            role_name(role), role_name(role), column + 1);
     }
     return true;
 }
@@ -314,7 +317,7 @@ static void warn_of_assumptions(const Table *table, const Rows *rows, const Role
     if (table->header->is_assumed && !options->columns)
         warnings_add(warnings, "assumed_columns",
                      "%s has no header, so its columns were read as %s\n"
-                     "for another order, pass --columns open=NUMBER,high=NUMBER,...",
+                     "for another order, " PASS_AS("columns", "open=NUMBER,high=NUMBER,..."),
                      rows_path(rows), names);
     g_autofree char *close = cell_key(table->header->row->cells[table->columns[COLUMN_CLOSE]]);
     if (adjust_is_adjusted_close(close))
@@ -323,7 +326,7 @@ static void warn_of_assumptions(const Table *table, const Rows *rows, const Role
     if (roles->is_volume_loose)
         warnings_add(warnings, "assumed_columns",
                      "%s: the column \"%s\" was read as the volume\n"
-                     "for another, pass --columns volume=NAME",
+                     "for another, " PASS_AS("columns", "volume=NAME"),
                      rows_path(rows), volume);
 }
 

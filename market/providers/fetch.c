@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/log.h"
+#include "base/message.h"
 #include "market/cases.h"
 #include "market/providers/cache.h"
 #include "market/providers/page.h"
@@ -33,9 +34,10 @@ static gint64 forming_time(const Feed *feed)
 static bool append_rows(Bars *bars, const Bars *source, gsize first, gsize end, GError **error)
 {
     return bars_append_rows(bars, source, first, end) ||
-           error_set(error, ERROR_INPUT,
-                     "the bars pass the limit of 4 GiB\n"
-                     "use a longer interval, or rbi data fetch --refresh with a later --from");
+           error_set(
+               error, ERROR_INPUT,
+               "the bars pass the limit of 4 GiB\n"
+               "use a longer interval, or rbi data fetch --refresh with a later " SETTING("from"));
 }
 
 /* Where the page after one that ran from `start` to `last` begins; G_MAXINT64 at the end. */

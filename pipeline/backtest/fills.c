@@ -1,5 +1,6 @@
 #include "pipeline/backtest/fills.h"
 
+#include "base/message.h"
 #include "results/audit.h"
 
 /* With this share of its orders lost, a strategy is another one. */
@@ -86,13 +87,14 @@ char *fills_explain_cancelled(const OrderCounts *orders)
                     orders->cancelled, orders->placed);
     double step = pow(10, floor(log10(1 / fmax(orders->leverage, 1))) - 1); /* for two digits */
     if (orders->leverage > 1)
-        g_string_append_printf(
-            text, "they needed leverage of up to %.*f, so pass --margin %.2g, or make them smaller",
-            orders->leverage < 10 ? 2 : 0, orders->leverage,
-            floor(1 / orders->leverage / step) * step);
+        g_string_append_printf(text,
+                               "they needed leverage of up to %.*f, so " PASS_AS(
+                                   "margin", "%.2g") ", or make them smaller",
+                               orders->leverage < 10 ? 2 : 0, orders->leverage,
+                               floor(1 / orders->leverage / step) * step);
     else
-        g_string_append(
-            text, "size each order so that the cash covers it, or raise --cash or lower --margin");
+        g_string_append(text, "size each order so that the cash covers it, or " RAISE(
+                                  "cash") " or " LOWER("margin"));
     return g_string_free(text, FALSE);
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/message.h"
 #include "pipeline/backtest/fills.h"
 
 typedef struct {
@@ -58,8 +59,8 @@ static char *explain_price(const Facts *facts)
         !(lowest * (margin > 0 ? margin : 1) > cash))
         return NULL;
     return g_strdup_printf(
-        "the price, %.8g at its lowest, exceeds the cash of %.8g; %s, or raise --cash", lowest,
-        cash, multiplier > 1 ? "lower --margin" : "pass --fractional");
+        "the price, %.8g at its lowest, exceeds the cash of %.8g; %s, or " RAISE("cash"), lowest,
+        cash, multiplier > 1 ? LOWER("margin") : PASS("fractional"));
 }
 
 static char *explain_cancelled(const Facts *facts)

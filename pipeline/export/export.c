@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "pipeline/run/document.h"
 
@@ -14,7 +15,8 @@ json_t *export_choose_result(const json_t *document, const char *number, GError 
     const json_t *results = json_object_get(document, "results");
     json_t *latest = document_latest_backtest(document), *result;
     if (!latest)
-        return error_null(error, ERROR_INPUT, "run %s has no results\nsee why with: rbi show %s",
+        return error_null(error, ERROR_INPUT,
+                          "run %s has no results\n" MENTION("show", "see why with: rbi show %s"),
                           id, id);
     if (!number)
         return latest;
@@ -22,14 +24,15 @@ json_t *export_choose_result(const json_t *document, const char *number, GError 
     gsize i;
     json_array_foreach (results, i, result)
         highest = fmax(highest, json_get_number(result, "number"));
-    if (!text_to_number(number, "--result", 1, highest, &wanted, error))
+    if (!text_to_number(number, SETTING("result"), 1, highest, &wanted, error))
         return NULL;
     json_array_foreach (results, i, result)
         if (json_get_number(result, "number") == wanted)
             return result;
     return error_null(error, ERROR_INPUT,
-                      "run %s has no result %.15g\nlist its results with: rbi export %s", id,
-                      wanted, id);
+                      "run %s has no result %.15g\n" MENTION(
+                          "list_results", "list its results with: rbi export %s"),
+                      id, wanted, id);
 }
 
 bool export_save(const char *path, GBytes *bytes, GError **error)

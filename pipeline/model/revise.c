@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/message.h"
 #include "generate/spec.h"
 #include "pipeline/run/files.h"
 
@@ -31,9 +32,8 @@ static bool inherit_spec(Run *run, const Run *parent, const char *words, GError 
 bool revision_check(const Run *parent, const char *words, GError **error)
 {
     if (attempt_count(parent) == 0)
-        return error_set(error, ERROR_INPUT,
-                         "run %s has no code to revise yet\ngo on with: rbi resume %s", parent->id,
-                         parent->id);
+        return error_set(error, ERROR_INPUT, "run %s has no code to revise yet\n" RESUME("%s"),
+                         parent->id, parent->id);
     return strlen(words) <= LONGEST_WORDS ||
            error_set(error, ERROR_INPUT,
                      "the change is longer than the limit of %d bytes\nsay it in fewer words, or "

@@ -1,5 +1,6 @@
 #include "pipeline/run/document.h"
 
+#include "base/message.h"
 #include "base/warnings.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
@@ -45,10 +46,10 @@ static void add_status(json_t *document, const Run *run)
     }
     json_object_set_new(document, "status", json_string("failed"));
     json_object_set_new(document, "interrupted", json_true());
+    g_autofree char *message = g_strdup_printf("the run was interrupted\n" RESUME("%s"), run->id);
+    const char *stage = json_get_string(run->manifest, "stage") ?: "ingest";
     json_object_set_new(document, "error",
-                        json_pack("{s:s, s:s+}", "stage",
-                                  json_get_string(run->manifest, "stage") ?: "ingest", "message",
-                                  "the run was interrupted\ngo on with: rbi resume ", run->id));
+                        message_put(json_pack("{s:s}", "stage", stage), message));
 }
 
 static json_t *list_attempts(const Run *run)

@@ -1,5 +1,6 @@
 #include "pipeline/run/plan.h"
 
+#include "base/message.h"
 #include "market/data/lay_rates.h"
 #include "market/data/load.h"
 #include "market/snapshot.h"
@@ -68,7 +69,7 @@ static void warn_of_unpaid_dividends(Warnings *warnings, const char *spec)
     warnings_remove(warnings, "paid_dividends");
     warnings_add(warnings, "unpaid_dividends",
                  "%s has dividends, which the reference engine does not pay\n"
-                 "to count them, use --engine native",
+                 "to count them, use " SETTING_AS("engine", "native"),
                  spec);
 }
 
@@ -176,8 +177,8 @@ void plans_renew(Run *run)
 bool pipeline_plan_rerun(Run *run, json_t *changes, GError **error)
 {
     if (attempt_count(run) == 0)
-        return error_set(error, ERROR_INPUT, "run %s has no code yet\ngo on with: rbi resume %s",
-                         run->id, run->id);
+        return error_set(error, ERROR_INPUT, "run %s has no code yet\n" RESUME("%s"), run->id,
+                         run->id);
     gsize finished = count_finished(run);
     bool drops_params = finished == 0 && json_object_size(json_object_get(changes, "params")) > 0;
     g_autoptr(json_t) request = request_with_changes(run, changes, drops_params);

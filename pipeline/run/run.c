@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/message.h"
 #include "base/paths.h"
 #include "base/secrets.h"
 #include "base/text.h"
@@ -145,7 +146,8 @@ static Run *find_directory(const char *id)
 bool run_not_found(const char *id, GError **error)
 {
     g_autofree char *shown = text_excerpt(id, 40);
-    return error_set(error, ERROR_INPUT, "there is no run \"%s\"\nrbi list shows them", shown);
+    return error_set(error, ERROR_INPUT,
+                     "there is no run \"%s\"\n" MENTION("list_runs", "rbi list shows them"), shown);
 }
 
 /* A run may come from another machine, so its manifest may not name a file outside it. */

@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "base/message.h"
 #include "pipeline/run/approval.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
@@ -25,10 +26,10 @@ bool stage_approve(Run *run, const Approver *approver, GError **error)
 {
     const char *hash = run_hash(run, latest_file(run, FILE_CODE).path);
     if (approver && approver->only_sha256 && g_ascii_strcasecmp(approver->only_sha256, hash) != 0)
-        return error_set(error, ERROR_APPROVAL,
-                         "the code's SHA-256 is %s, and not the one given, so it did not run\n"
-                         "review it with: rbi approve %s",
-                         hash, run->id);
+        return error_set(
+            error, ERROR_APPROVAL,
+            "the code's SHA-256 is %s, and not the one given, so it did not run\n" REVIEW("%s"),
+            hash, run->id);
     if (attempt_is_approved(run, attempt_count(run)))
         return true;
     bool by_policy = policy_applies(run);
@@ -42,10 +43,11 @@ bool stage_approve(Run *run, const Approver *approver, GError **error)
         return false;
 
     if (decision != DECISION_APPROVED)
-        return error_set(
-            error, ERROR_APPROVAL, "the code %s, and nothing ran\nreview it with: rbi approve %s",
-            decision == DECISION_DECLINED ? "was declined" : "awaits approval", run->id);
-    log_step("approve", "approved by %s%s", method,
-             g_str_equal(method, "policy") ? " (--approve); nobody reviewed the code" : "");
+        return error_set(error, ERROR_APPROVAL, "the code %s, and nothing ran\n" REVIEW("%s"),
+                         decision == DECISION_DECLINED ? "was declined" : "awaits approval",
+                         run->id);
+    bool is_unread = g_str_equal(method, "policy");
+    log_step("approve", "approved by %s%s%s", method, is_unread && !submitter ? " (--approve)" : "",
+             is_unread ? "; nobody reviewed the code" : "");
     return true;
 }

@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "base/message.h"
 #include "market/data/load.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/code.h"
@@ -48,10 +49,11 @@ bool stage_verify(Run *run, const Approver *approver G_GNUC_UNUSED, GError **err
         return false;
 
     if (!checked->passes)
-        return error_set(error, ERROR_REJECTED,
-                         "the gate rejected the code, and nothing ran\n"
-                         "to go on, correct %s/" FILE_WORKING_COPY " and run: rbi resume %s",
-                         run->dir, run->id);
+        return error_set(
+            error, ERROR_REJECTED,
+            "the gate rejected the code, and nothing ran\n" MENTION(
+                "correct", "to go on, correct %s/" FILE_WORKING_COPY " and run: rbi resume %s"),
+            run->dir, run->id);
     log_step("verify", "the gate passed the code");
     return true;
 }

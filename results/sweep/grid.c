@@ -3,12 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/message.h"
 #include "base/text.h"
 
 #define LARGEST_NUMBER 1e15
 #define LONGEST_VALUE 60
 
-#define FORMS "write NAME=A:B:STEP or NAME=a,b,c, as in --param period=10:50:5"
+#define FORMS "write NAME=A:B:STEP or NAME=a,b,c, as in " AT_TERMINAL("--param ") "period=10:50:5"
 #define TOO_MANY                                                                                   \
     "a sweep has at most " G_STRINGIFY(                                                            \
         SWEEP_MOST_POINTS) " points; take larger steps or fewer values"
@@ -16,7 +17,7 @@
 static bool refuse(const char *text, const char *cause, const char *advice, GError **error)
 {
     g_autofree char *shown = text_excerpt(text, 60);
-    return error_set(error, ERROR_INPUT, "--param \"%s\" %s\n%s", shown, cause, advice);
+    return error_set(error, ERROR_INPUT, SETTING("param") " \"%s\" %s\n%s", shown, cause, advice);
 }
 
 static bool read_number(char *text, double *value)
@@ -135,7 +136,8 @@ static double count_points(const json_t *axes)
 json_t *sweep_axes_parse(const char *const *texts, GError **error)
 {
     if (!texts || !*texts)
-        return error_null(error, ERROR_INPUT, "a sweep needs at least one --param\n" FORMS);
+        return error_null(error, ERROR_INPUT,
+                          "a sweep needs at least one " SETTING("param") "\n" FORMS);
     g_autoptr(json_t) axes = json_array();
     for (; *texts; texts++)
         if (!add_axis(axes, *texts, error))

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "verify/adapt/rewrite.h"
 #include "verify/adapt/walk.h"
 
@@ -43,13 +44,14 @@ static Verdict *find_remaining(const Verdict *original, const Rewrite *rewrite)
 static void warn_of_losses(const Rewrite *rewrite, Warnings *warnings)
 {
     if (rewrite->backtests->len > 0)
-        warnings_add(warnings, "data_replaced",
-                     "the script's own data, with any symbol and dates, is replaced by the run's "
-                     "bars; choose them with --data, --from and --to");
+        warnings_add(
+            warnings, "data_replaced",
+            "the script's own data, with any symbol and dates, is replaced by the run's "
+            "bars; choose them with " SETTING("data") ", " SETTING("from") " and " SETTING("to"));
     if (rewrite->optimizes)
         warnings_add(warnings, "optimize_dropped",
                      "the script's optimize() is not run, nor any run with its best values; set "
-                     "values with --param, or search them with rbi sweep");
+                     "values with " SETTING("param") ", or search them with rbi sweep");
 }
 
 /* Safety rests on the last gate_check() alone, which sees exactly the bytes that will run. */

@@ -26,7 +26,7 @@ static void append_event(Watch *watch, json_t *event)
 {
     const char *type = json_get_string(event, "type");
     if (g_str_equal(type, "step")) {
-        g_autofree char *text = wording_for_client(json_get_string(event, "text") ?: "");
+        g_autofree char *text = wording_hide_server(json_get_string(event, "text") ?: "");
         json_object_set_new(event, "text", json_string(text));
     }
     g_string_append_printf(watch->pending, "id: %" JSON_INTEGER_FORMAT "\n",

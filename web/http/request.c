@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "store/activity.h"
 #include "web/http/problem.h"
 #include "web/logbook.h"
@@ -69,11 +70,9 @@ void reply_header(Request *request, const char *name, const char *value)
 void reply_error(Request *request, const GError *error)
 {
     ProblemForm form = problem_form(error);
-    g_autofree char *valid = g_utf8_make_valid(error->message, -1);
-    g_autofree char *message = wording_for_client(valid);
-    reply_json(request, form.status,
-               json_pack("{s:{s:s, s:s, s:o}}", "error", "code", form.code, "stage", "request",
-                         "message", json_clean_string(message)));
+    json_t *refusal = json_pack("{s:s, s:s}", "code", form.code, "stage", "request");
+    wording_apply(message_put(refusal, error->message));
+    reply_json(request, form.status, json_pack("{s:o}", "error", refusal));
     g_autofree char *seconds = g_strdup_printf("%" G_GINT64_FORMAT, request->retry_after);
     if (request->retry_after > 0)
         reply_header(request, "Retry-After", seconds);

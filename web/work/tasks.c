@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/message.h"
 #include "base/paths.h"
 #include "base/secrets.h"
 #include "pipeline/run/owner.h"
@@ -93,8 +94,9 @@ int task_main(void)
     g_autoptr(json_t) task = input ? json_from_bytes(input, "the task", &error) : NULL;
     g_autoptr(GBytes) output = task ? carry_out(task, &error) : NULL;
     int status = output ? 0 : CLAMP(error->code, ERROR_STRATEGY, ERROR_UNAVAILABLE);
+    g_autofree char *message = output ? NULL : message_clean(error->message);
     if (!output)
-        output = task_output(json_pack("{s:o}", "message", json_clean_string(error->message)));
+        output = task_output(json_pack("{s:s}", "message", message));
     g_autoptr(GBytes) masked = secrets_masked(output);
     return fd_write_all(STDOUT_FILENO, bytes_text(masked), g_bytes_get_size(masked))
                ? status
