@@ -1,14 +1,9 @@
 /* Numbers for people. */
 #pragma once
 
-#include <glib.h>
+#include "results/metrics/table.h"
 
-typedef enum {
-    FIGURE_CHANGE,  /* +1,234.50% */
-    FIGURE_PERCENT, /* 12.30% */
-    FIGURE_DECIMAL, /* 1,234.50 */
-    FIGURE_COUNT,   /* 1,234 */
-} FigureKind;
+#include <glib.h>
 
 /* Text that needs no freeing. */
 typedef struct {
