@@ -6,6 +6,11 @@
 
 #define ESCAPE 0x1b
 
+gsize text_mark_size(const char *text, gsize length)
+{
+    return length >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+}
+
 /* Without a byte order mark, UTF-16 shows as a zero beside each of the first ASCII letters. */
 const char *text_wide_encoding(const char *data, gsize size)
 {

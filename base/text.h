@@ -5,6 +5,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf" /* in UTF-8 */
 
+/* The size of the one that starts `text`, or 0. */
+gsize text_mark_size(const char *text, gsize length);
+
 /* The static name of the UTF-16 that a file's first bytes are in, or NULL if they are in none. */
 const char *text_wide_encoding(const char *data, gsize size);
 

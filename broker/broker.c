@@ -1,6 +1,8 @@
+#include "broker/broker.h"
+
 #include <stdlib.h>
 
-#include "broker/parts.h"
+#include "broker/internal.h"
 
 Broker *broker_new(const Market *market, const Terms *terms, double *equity)
 {

@@ -1,6 +1,7 @@
 /* What it costs and pays to hold a position, or cash. Shorts are valued at the last close, and what
  * their sale brought in earns nothing. */
-#include "broker/parts.h"
+#include "broker/broker.h"
+#include "broker/internal.h"
 
 enum {
     SHORT,

@@ -1,5 +1,6 @@
 /* Opening and closing trades, and the costs of each fill. */
-#include "broker/parts.h"
+#include "broker/broker.h"
+#include "broker/internal.h"
 
 double lots_fee(const Broker *broker, size_t instrument, double size, double price)
 {

@@ -1,6 +1,6 @@
 /* Which orders a bar fills, at what price, and in what order. A bar does not say whether its high
  * or its low came first, so a trade that may have met its stop-loss did. */
-#include "broker/parts.h"
+#include "broker/internal.h"
 
 /* A bar as one side sees it: a buyer's best price is the low, and a seller's the high. Prices are
  * negated for a seller, so that less is always better. */

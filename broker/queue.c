@@ -1,7 +1,8 @@
 /* Taking orders. The queue is in the library's order: closes and stop-losses go to its front. */
 #include <stdlib.h>
 
-#include "broker/parts.h"
+#include "broker/broker.h"
+#include "broker/internal.h"
 
 static void note_bounds(Broker *broker, const Ticket *ticket)
 {

@@ -1,5 +1,6 @@
 /* How many units an order trades, and whether the cash covers them. */
-#include "broker/parts.h"
+#include "broker/broker.h"
+#include "broker/internal.h"
 
 /* A script that rounds to the nearest unit may ask for this much more than it can pay for. */
 #define MOST_ROUNDING 0.01

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "execute/remote/settings.h"
+#include "execute/remote/remote.h"
 #include "web/logbook.h"
 #include "web/service.h"
 #include "web/work/tasks.h"

@@ -8,7 +8,7 @@
 #include "cli/command.h"
 #include "cli/complete.h"
 #include "cli/output.h"
-#include "execute/python.h"
+#include "execute/harness/python.h"
 
 static int report(const char *stage, const GError *error)
 {

@@ -1,7 +1,7 @@
 #include "cli/runner_options.h"
 
 #include "base/text.h"
-#include "execute/python.h"
+#include "execute/harness/python.h"
 #include "web/logbook.h"
 
 static char *slots, *name;

@@ -1,8 +1,8 @@
 #include "execute/backtest.h"
 
-#include "execute/job.h"
-#include "execute/lookahead.h"
-#include "execute/python.h"
+#include "base/elapsed.h"
+#include "execute/harness/job.h"
+#include "execute/harness/python.h"
 #include "execute/remote/remote.h"
 
 /* The sandboxes for the look-ahead check come up beside the first, on cores that would be idle. */
@@ -31,18 +31,84 @@ Backtest *backtest_run(const BacktestJob *job, char **output, GError **error)
     return job_read_outcome(job, NULL, outcome, error);
 }
 
-void backtest_free(Backtest *backtest)
+typedef struct {
+    const BacktestJob *job;
+    const Variation *variations;
+    gsize count, submitted, delivered;
+    Fd shared_bars; /* the job's, once a variation has needed them */
+    gsize lanes;
+    struct {
+        bool is_busy, is_warm;
+        gsize index;
+        gint64 started;
+    } lane[MOST_LANES];
+} Work;
+
+static bool submit(Work *work, gsize lane, GError **error)
 {
-    g_clear_pointer(&backtest->own_bars, bars_free);
-    ledger_clear(&backtest->ledger);
-    g_free(backtest->strategy);
-    g_free(backtest->fallback);
-    json_decref(backtest->settings);
-    json_decref(backtest->params);
-    g_free(backtest->orders);
-    g_free(backtest->book.held);
-    g_free(backtest->book.pending);
-    series_clear(&backtest->series);
-    json_decref(backtest->worker);
-    g_free(backtest);
+    gsize index = work->submitted++;
+    work->lane[lane].is_busy = true;
+    work->lane[lane].index = index;
+    work->lane[lane].started = g_get_monotonic_time();
+    return job_submit(lane, work->job, &work->variations[index], &work->shared_bars, NULL, error);
+}
+
+static bool fill_lanes(Work *work, GError **error)
+{
+    for (gsize lane = 0; lane < work->lanes && work->submitted < work->count; lane++)
+        if (!work->lane[lane].is_busy && !submit(work, lane, error))
+            return false;
+    return true;
+}
+
+/* A lane's first job may have waited for its sandbox, and says nothing of the others. */
+static void note_end(Work *work, gsize lane)
+{
+    double seconds = seconds_since(work->lane[lane].started);
+    double left = (double)(work->count - work->submitted);
+    seconds -= work->lane[lane].is_warm ? 0 : MIN(seconds, WARM_UP_SECONDS);
+    work->lanes = MAX(work->lanes, job_lanes_worth(seconds * left));
+    work->lane[lane].is_busy = false;
+    work->lane[lane].is_warm = true;
+}
+
+/* The next job starts before the last one's reply is read. */
+static bool deliver_one(Work *work, OnVariation on_variation, void *user, GError **error)
+{
+    gsize lane;
+    g_autoptr(SandboxOutcome) outcome = python_collect(&lane, error);
+    if (!outcome)
+        return false;
+    gsize index = work->lane[lane].index;
+    note_end(work, lane);
+    if (!fill_lanes(work, error))
+        return false;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Backtest) backtest =
+        job_read_outcome(work->job, &work->variations[index], outcome, &failure);
+    on_variation(index, backtest, failure, user);
+    work->delivered++;
+    return true;
+}
+
+bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsize count,
+                       OnVariation on_variation, void *user, GError **error)
+{
+    if (remote_is_set())
+        return remote_run_many(job, variations, count, on_variation, user, error);
+    double seconds = 0;
+    for (gsize i = 0; i < count; i++) {
+        Bars view = variation_view(job, &variations[i]);
+        seconds += job_guess_seconds(&view);
+    }
+    Work work = {job, variations, count, .shared_bars = -1,
+                 .lanes = MAX(job_lanes_worth(seconds), python_count_warm())};
+
+    bool ok = fill_lanes(&work, error);
+    while (ok && work.delivered < count)
+        ok = deliver_one(&work, on_variation, user, error);
+    fd_clear(&work.shared_bars);
+    if (!ok)
+        python_stop();
+    return ok;
 }

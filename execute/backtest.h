@@ -1,76 +1,18 @@
-/* Runs a strategy on bars, in the sandbox. */
+/* Runs a strategy on bars, in the sandbox: here, or on other machines. */
 #pragma once
 
-#include "broker/ledger.h"
-#include "broker/order.h"
-#include "broker/tally.h"
-#include "execute/series.h"
-#include "sandbox/limits.h"
+#include "execute/harness/variation.h"
 
-/* What a backtest brings back. */
-typedef enum {
-    DETAIL_LEDGER,
-    DETAIL_ORDERS, /* the orders and series, but no ledger */
-    DETAIL_ALL,
-} Detail;
-
-typedef enum {
-    ENGINE_NATIVE,
-    ENGINE_REFERENCE, /* backtesting.py's own loop */
-} Engine;
-
-typedef struct {
-    const char *code;
-    const Bars *bars;
-    const char *strategy; /* the class's name; NULL if there is only one */
-    json_t *settings;     /* keyword arguments of Backtest() that the user set */
-    json_t *params;
-    Limits limits;
-    Detail detail;
-    Engine engine;
-    const char *bars_sha256; /* their snapshot's, to save hashing them; may be NULL */
-} BacktestJob;
-
-/* A price that is not set is 0. */
-typedef struct {
-    Trade trade;
-    double sl, tp;
-} OpenTrade;
-
-/* The account after the last bar's next(), before what is still open is closed. */
-typedef struct {
-    gsize settled; /* this many of the ledger's first trades had closed by then */
-    double equity;
-    OpenTrade *held;
-    Order *pending; /* their bars mean nothing */
-    gsize held_count, pending_count;
-} Book;
-
-/* What came from untrusted code has been checked for form, size and range. On the native engine,
- * the ledger, tally and book did not: rbi's broker made them of the orders. */
-typedef struct {
-    Bars *own_bars; /* if the script changed its bars; then the ledger is on these */
-    Ledger ledger;
-    char *strategy;
-    json_t *settings, *params;   /* as used */
-    double seconds, own_seconds; /* the second is the part in init() and next(), or NaN */
-    json_t *worker;              /* {"worker", "runtime", "limits"}, if another machine ran it */
-    char *fallback;              /* why the native engine's bars ran in Python, or NULL */
-    const char *fault;           /* why its account cannot be believed, or NULL */
-    double
-        unit; /* what its orders and series take for one: less than 1 for the library's fractions */
-
-    Order *orders;
-    gsize order_count;
-    Tally tally;
-    StrategySeries series;
-    Book book; /* with DETAIL_ALL */
-} Backtest;
+/* How many backtests the look-ahead check of a sample usually takes. */
+#define LOOKAHEAD_CUTS 12
 
 /* Once the strategy has run, even if it failed, sets `*output` to what it printed, cleaned; free
  * that with g_free(). DETAIL_ALL is what lookahead_check() takes, so it also starts the sandboxes
  * for that. Free the result with backtest_free(). */
 Backtest *backtest_run(const BacktestJob *job, char **output, GError **error);
 
-void backtest_free(Backtest *backtest);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Backtest, backtest_free)
+/* Runs one for each variation, on all cores. Each has a fresh process, which is given only its own
+ * bars. Fails only if the sandbox, or the way to it, does. What the strategy prints is discarded.
+ */
+bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsize count,
+                       OnVariation on_variation, void *user, GError **error);

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/secrets.h"
-#include "llm/trouble.h"
+#include "llm/failure.h"
 
 #define TEMPERATURE 0.6
 #define MAX_STREAM_BYTES (128 * MIB) /* an event is about 300 bytes a token */
@@ -25,7 +25,7 @@ typedef struct {
 
     /* Of the latest try. */
     Stream *stream;
-    Trouble trouble;
+    Failure failure;
     long retry_after;
     gint64 started, next_telling;
     gsize reasoning_told, content_told;
@@ -34,7 +34,7 @@ typedef struct {
 static void chat_clear(Chat *chat)
 {
     g_clear_pointer(&chat->stream, stream_free);
-    g_clear_pointer(&chat->trouble.cause, g_free);
+    g_clear_pointer(&chat->failure.cause, g_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chat, chat_clear)
 
@@ -136,38 +136,38 @@ static HttpResponse *post(Chat *chat, const json_t *body)
     return http_send(&request);
 }
 
-static Trouble judge(const Chat *chat, const HttpResponse *response)
+static Failure judge(const Chat *chat, const HttpResponse *response)
 {
     const Question *question = chat->question;
     if (is_overlong(chat->stream))
-        return (Trouble){g_strdup("the model's answer is larger than the limit of 4 MiB"),
+        return (Failure){g_strdup("the model's answer is larger than the limit of 4 MiB"),
                          "lower RBI_LLM_MAX_TOKENS", RETRY_NEVER, BLAME_ANSWER};
-    Trouble trouble =
-        trouble_find(chat->endpoint, strlen(question->prompt), response, chat->stream);
-    if (trouble.cause)
-        return trouble;
+    Failure failure =
+        failure_find(chat->endpoint, strlen(question->prompt), response, chat->stream);
+    if (failure.cause)
+        return failure;
 
     const char *text = chat_skip_reasoning(chat->stream->content->str);
     const char *fault = !*text                 ? "is empty"
                         : question->find_fault ? question->find_fault(text)
                                                : NULL;
     if (fault)
-        return (Trouble){g_strconcat("the model's answer ", fault, NULL),
+        return (Failure){g_strconcat("the model's answer ", fault, NULL),
                          "try again, or use a stronger model", RETRY_ONCE, BLAME_ANSWER};
-    return trouble;
+    return failure;
 }
 
 static json_t *describe_answer(const Chat *chat)
 {
     const Stream *stream = chat->stream;
-    return json_pack("{s:b, s:s?, s:s?, s:s, s:s, s:O?, s:f, s:o}", "whole", !chat->trouble.cause,
+    return json_pack("{s:b, s:s?, s:s?, s:s, s:s, s:O?, s:f, s:o}", "whole", !chat->failure.cause,
                      "model", stream->model, "finish_reason", stream->finish_reason, "reasoning",
                      stream->reasoning->str, "content", stream->content->str, "usage",
                      stream->usage, "seconds", seconds_spent(chat), "problem",
-                     json_clean_string(chat->trouble.cause));
+                     json_clean_string(chat->failure.cause));
 }
 
-/* Fails only if the try cannot be recorded. `chat->trouble` says how it went. */
+/* Fails only if the try cannot be recorded. `chat->failure` says how it went. */
 static bool try_once(Chat *chat, GError **error)
 {
     const Recorder *recorder = chat->recorder;
@@ -185,7 +185,7 @@ static bool try_once(Chat *chat, GError **error)
     stream_finish(chat->stream);
     tell_news(chat, true);
     secrets_mask(chat->stream->content->str, chat->stream->content->len);
-    chat->trouble = judge(chat, response);
+    chat->failure = judge(chat, response);
     chat->retry_after = response->retry_after;
 
     g_autoptr(json_t) answer = describe_answer(chat);
@@ -194,7 +194,7 @@ static bool try_once(Chat *chat, GError **error)
 
 static bool prepare_retry(Chat *chat)
 {
-    Retry retry = chat->trouble.retry;
+    Retry retry = chat->failure.retry;
     if (retry == RETRY_NEVER || retry == RETRY_SHORTER || chat->tries >= chat->endpoint->tries ||
         chat->retry_after > LONGEST_WAIT_SECONDS ||
         (retry != RETRY_LATER && chat->has_retried_once))
@@ -208,29 +208,29 @@ static bool prepare_retry(Chat *chat)
     double backoff =
         chat->endpoint->backoff_seconds * pow(2, chat->tries - 1) * g_random_double_range(1, 1.25);
     double wait = MAX(MIN(backoff, LONGEST_WAIT_SECONDS), (double)chat->retry_after);
-    log_step(chat->question->purpose, "%s; trying again in %.0f s", chat->trouble.cause, wait);
+    log_step(chat->question->purpose, "%s; trying again in %.0f s", chat->failure.cause, wait);
     g_usleep((gulong)(wait * G_USEC_PER_SEC));
     return true;
 }
 
-static GQuark domain_of(const Trouble *trouble)
+static GQuark domain_of(const Failure *failure)
 {
-    if (trouble->retry == RETRY_SHORTER)
+    if (failure->retry == RETRY_SHORTER)
         return CHAT_TOO_LONG;
-    if (trouble->blame == BLAME_ENDPOINT)
+    if (failure->blame == BLAME_ENDPOINT)
         return CHAT_REFUSES_ALL;
-    return trouble->blame == BLAME_ANSWER ? CHAT_BAD_ANSWER : RBI_ERROR;
+    return failure->blame == BLAME_ANSWER ? CHAT_BAD_ANSWER : RBI_ERROR;
 }
 
 static char *give_up(const Chat *chat, GError **error)
 {
-    g_autoptr(GString) message = g_string_new(chat->trouble.cause);
+    g_autoptr(GString) message = g_string_new(chat->failure.cause);
     if (chat->tries > 1)
         g_string_append_printf(message, "; tried %d times", chat->tries);
     if (chat->retry_after > LONGEST_WAIT_SECONDS)
         g_string_append_printf(message, "; it asks for a wait of %ld s", chat->retry_after);
-    g_set_error(error, domain_of(&chat->trouble), ERROR_UNAVAILABLE, "%s\n%s", message->str,
-                chat->trouble.advice);
+    g_set_error(error, domain_of(&chat->failure), ERROR_UNAVAILABLE, "%s\n%s", message->str,
+                chat->failure.advice);
     return NULL;
 }
 
@@ -246,7 +246,7 @@ char *chat_ask(const Endpoint *endpoint, const Question *question, const Recorde
     do {
         if (!try_once(&chat, error))
             return NULL;
-        if (!chat.trouble.cause)
+        if (!chat.failure.cause)
             return g_strdup(chat_skip_reasoning(chat.stream->content->str));
     } while (prepare_retry(&chat));
     return give_up(&chat, error);

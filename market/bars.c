@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "market/flow_columns.h"
-
 const char *const STANDARD_NAMES[STANDARD_COLUMNS] = {"Open", "High", "Low", "Close", "Volume"};
 
 Bars *bars_new(void)

@@ -20,6 +20,14 @@ extern const char *const STANDARD_NAMES[STANDARD_COLUMNS];
 #define NANOSECONDS_PER_HOUR (60 * NANOSECONDS_PER_MINUTE)
 #define NANOSECONDS_PER_DAY (24 * NANOSECONDS_PER_HOUR)
 
+/* It starts the name of a column that only the broker reads: see market/flow_columns.h. */
+#define FLOW_PREFIX "rbi:"
+
+static inline bool flow_is_named(const char *column)
+{
+    return g_str_has_prefix(column, FLOW_PREFIX);
+}
+
 #define BARS_MAX_COLUMNS 256
 #define BARS_MAX_BYTES ((gsize)4 << 30) /* at 8 bytes for each time and value */
 

@@ -4,8 +4,6 @@
 
 #include "market/bars.h"
 
-#define FLOW_PREFIX "rbi:"
-
 /* Money for each unit that was held at the close before this bar. */
 #define FLOW_DIVIDEND FLOW_PREFIX "dividend"
 
@@ -14,11 +12,6 @@
 
 /* The fraction a year that cash earns from this bar to the next. */
 #define FLOW_CASH_RATE FLOW_PREFIX "cash_rate"
-
-static inline bool flow_is_named(const char *column)
-{
-    return g_str_has_prefix(column, FLOW_PREFIX);
-}
 
 static inline const char *flow_bare_name(const char *column)
 {

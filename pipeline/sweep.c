@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "execute/batch.h"
+#include "execute/backtest.h"
 #include "market/snapshot.h"
 #include "pipeline/backtest/sweeps.h"
 #include "pipeline/backtest/trials.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "sandbox/sandbox.h"
+#include "sandbox/job.h"
 #include "sandbox/seal.h"
 
 /* Standard input, output and error, the result and the policy. */
@@ -29,3 +29,6 @@ int bubblewrap_wait(Bubblewrap *child);
 
 /* Sets the error for a call that failed with errno before anything ran, and returns false. */
 bool sandbox_cannot_start(GError **error);
+
+/* Returns the paths listed in the `mounts` file of that name. Free with g_strfreev(). */
+GStrv sandbox_read_mounts(const char *name, GError **error);

@@ -12,11 +12,3 @@ SandboxOutcome *sandbox_run(const SandboxJob *job, GError **error)
     watch_until_one_ends(&watch, 1); /* bubblewrap holds two of the pipes until it exits */
     return watch_conclude(watch, bubblewrap_wait(&sandbox), error);
 }
-
-void sandbox_outcome_free(SandboxOutcome *outcome)
-{
-    g_bytes_unref(outcome->result);
-    g_bytes_unref(outcome->output);
-    g_bytes_unref(outcome->errors);
-    g_free(outcome);
-}

@@ -7,7 +7,7 @@ typedef enum {
     CHANNEL_OUTPUT,
     CHANNEL_ERRORS,
     CHANNEL_RESULT,
-    CHANNEL_STATUS, /* the one message with which a nursery reports the child's end */
+    CHANNEL_STATUS, /* the one message with which a fork server reports the child's end */
     CHANNEL_COUNT,
 } Channel;
 

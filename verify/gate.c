@@ -2,6 +2,7 @@
 
 #include "verify/checks/check.h"
 #include "verify/syntax/disguise.h"
+#include "verify/syntax/parse.h"
 
 static void (*const CHECKS[])(const Script *, Verdict *) = {
 #define CHECK(name) check_##name,

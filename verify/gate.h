@@ -2,13 +2,8 @@
  * know, and what it cannot read. */
 #pragma once
 
-#include "base/file.h"
-#include "base/json.h"
-
-/* Longer code gets a failing verdict without being parsed. */
-#define GATE_MAX_BYTES (256 * KIB)
-
-typedef struct Verdict Verdict;
+#include "verify/common/verdict.h"
+#include "verify/policy/describe.h"
 
 /* Never returns NULL. `code` may hold any bytes. Free with verdict_free(). */
 Verdict *gate_check(const char *code, gsize length);
@@ -17,17 +12,3 @@ Verdict *gate_check(const char *code, gsize length);
  * tree_free(). */
 typedef struct Tree Tree;
 Verdict *gate_check_and_keep(const char *code, gsize length, Tree **tree);
-
-/* True unless a finding is of high or medium severity. */
-bool verdict_passes(const Verdict *verdict);
-
-/* Returns {"verdict", "findings", "capabilities"}. Findings are in source order, with lines and
- * columns counted from 1. Capabilities are plain sentences. The caller frees it. */
-json_t *verdict_to_json(const Verdict *verdict);
-
-void verdict_free(Verdict *verdict);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
-
-/* Returns what the gate allows, written from its tables for a model's prompt. Free with g_free().
- */
-char *gate_describe_allowlist(void);

@@ -1,7 +1,7 @@
 #include "base/message.h"
 #include "base/text.h"
+#include "execute/harness/reply.h"
 #include "execute/remote/message.h"
-#include "execute/reply.h"
 
 #define MOST_VERSIONS 100
 #define MOST_PRINTED (2 * MIB)

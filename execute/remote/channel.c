@@ -6,6 +6,7 @@
 
 #include "base/config.h"
 #include "base/http.h"
+#include "execute/remote/errors.h"
 
 /* No command of rbi's blocks for longer than a second. */
 #define SILENCE_SECONDS 10

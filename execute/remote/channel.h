@@ -1,7 +1,7 @@
 /* The bytes to and from Redis, over TCP or TLS. */
 #pragma once
 
-#include "execute/remote/redis.h"
+#include "execute/remote/redis_place.h"
 
 typedef struct Channel Channel;
 

@@ -1,5 +1,5 @@
 /* What rbi keeps in Redis. All but the stream and the slots expires, and none is a record: a caller
- * sends again whatever it finds missing. A ticket is a UUID that names one errand. */
+ * sends again whatever it finds missing. A ticket is a UUID that names one request. */
 #pragma once
 
 /* Operators watch these names, so they outlast a change of protocol. */
@@ -10,7 +10,7 @@
 #define GROUP "workers"
 
 /* By ticket. It lives only while its caller keeps renewing it, and work stops when it goes. */
-#define KEY_ERRAND KEY("errand:%s")
+#define KEY_REQUEST KEY("errand:%s")
 
 /* By ticket: a list, from which the caller takes the first answer. */
 #define KEY_ANSWER KEY("answer:%s")

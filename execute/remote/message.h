@@ -1,13 +1,13 @@
 /* What passes between a caller and a machine that runs backtests for it, over HTTP or through
  * Redis. Each message is a line of JSON, and then bytes. Neither side trusts the other's.
  *
- *   an errand   the job and its bars' hash; the bars follow only if they were asked for
+ *   a request   the job and its bars' hash; the bars follow only if they were asked for
  *   an answer   how the sandbox ended, then the harness's reply, the output and the errors */
 #pragma once
 
 #include "base/file.h"
-#include "execute/remote/trouble.h"
-#include "execute/variation.h"
+#include "execute/harness/variation.h"
+#include "execute/remote/errors.h"
 #include "sandbox/sandbox.h"
 
 /* Raise it when either message, or the harness's reply, changes its meaning. */
@@ -26,17 +26,17 @@ typedef struct {
     Variation *variation; /* or NULL */
     GBytes *bars;         /* or NULL */
     json_t *header;       /* holds what the job borrows */
-} Errand;
+} JobRequest;
 
 /* `variation` may be NULL. The encoded bars may be appended to the result. Free this message,
  * and those below, with g_bytes_unref(). */
-GBytes *errand_write(const BacktestJob *job, const Variation *variation, const char *bars_sha256,
-                     GError **error);
+GBytes *job_request_write(const BacktestJob *job, const Variation *variation,
+                          const char *bars_sha256, GError **error);
 
-/* Free with errand_free(). */
-Errand *errand_read(GBytes *message, GError **error);
-void errand_free(Errand *errand);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Errand, errand_free)
+/* Free with job_request_free(). */
+JobRequest *job_request_read(GBytes *message, GError **error);
+void job_request_free(JobRequest *job_request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JobRequest, job_request_free)
 
 typedef struct {
     bool needs_bars; /* then nothing else is set */
@@ -50,7 +50,7 @@ typedef struct {
 GBytes *answer_write(json_t *worker, const Limits *limits, const SandboxOutcome *outcome);
 
 #define REFUSAL_NEEDS_BARS "needs_bars"
-#define REFUSAL_BROKEN "broken" /* the fault is the machine's, and not the errand's */
+#define REFUSAL_BROKEN "broken" /* the fault is the machine's, and not the request's */
 
 /* Returns {"error": {"code", "message"}}. */
 GBytes *answer_write_refusal(const char *code, const char *message);

@@ -1,8 +1,9 @@
+#include "execute/remote/redis_place.h"
+
 #include <string.h>
 
 #include "base/config.h"
 #include "base/secrets.h"
-#include "execute/remote/redis.h"
 
 #define DEFAULT_PORT 6379
 

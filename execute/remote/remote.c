@@ -4,8 +4,8 @@
 
 #include "base/elapsed.h"
 #include "base/log.h"
-#include "execute/job.h"
-#include "execute/python.h"
+#include "execute/harness/job.h"
+#include "execute/harness/python.h"
 #include "execute/remote/transport.h"
 #include "market/snapshot.h"
 
@@ -34,7 +34,7 @@ typedef struct {
 static void parcel_free(void *data)
 {
     Parcel *parcel = data;
-    g_bytes_unref(parcel->errand);
+    g_bytes_unref(parcel->job_request);
     g_free(parcel->bars_sha256);
     g_free(parcel);
 }
@@ -93,10 +93,10 @@ static bool send_next(Dispatch *dispatch, GError **error)
                        .bars_sha256 = bars == dispatch->job->bars ? g_strdup(dispatch->bars_sha256)
                                                                   : snapshot_hash(bars)};
     g_ptr_array_add(dispatch->parcels, parcel);
-    parcel->errand = errand_write(dispatch->job, variation, parcel->bars_sha256, error);
-    if (parcel->errand)
+    parcel->job_request = job_request_write(dispatch->job, variation, parcel->bars_sha256, error);
+    if (parcel->job_request)
         dispatch->transport->send(dispatch->transport, parcel);
-    return parcel->errand != NULL;
+    return parcel->job_request != NULL;
 }
 
 static bool top_up(Dispatch *dispatch, GError **error)
@@ -262,4 +262,19 @@ bool remote_run_many(const BacktestJob *job, const Variation *variations, gsize 
         on_variation(index, backtest, failure, user);
     }
     return dispatch != NULL;
+}
+
+bool remote_check_way(GError **error)
+{
+    g_autoptr(RemoteSettings) settings = remote_settings_read(error);
+    if (!settings || !remote_is_set())
+        return settings != NULL;
+    g_autoptr(GError) cause = NULL;
+    if ((settings->redis ? transport_probe_redis : transport_probe_executor)(settings, &cause))
+        return true;
+    if (!is_absence(cause))
+        return (g_propagate_error(error, g_steal_pointer(&cause)), false);
+    if (settings->log)
+        settings->log("looking for another machine", cause);
+    return true;
 }

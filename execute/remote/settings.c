@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/config.h"
-#include "execute/remote/transport.h"
 
 #define SHORTEST_SECRET 16
 #define LONGEST_SECRET 1000
@@ -87,19 +86,4 @@ bool remote_settings_check(GError **error)
 {
     g_autoptr(RemoteSettings) settings = remote_settings_read(error);
     return settings != NULL;
-}
-
-bool remote_check_way(GError **error)
-{
-    g_autoptr(RemoteSettings) settings = remote_settings_read(error);
-    if (!settings || !remote_is_set())
-        return settings != NULL;
-    g_autoptr(GError) cause = NULL;
-    if ((settings->redis ? transport_probe_redis : transport_probe_executor)(settings, &cause))
-        return true;
-    if (!is_absence(cause))
-        return (g_propagate_error(error, g_steal_pointer(&cause)), false);
-    if (settings->log)
-        settings->log("looking for another machine", cause);
-    return true;
 }

@@ -1,7 +1,7 @@
 /* Where backtests run, as RBI_QUEUE and RBI_EXECUTOR say. docs/deploy.md lists the settings. */
 #pragma once
 
-#include "execute/remote/redis.h"
+#include "execute/remote/redis_place.h"
 
 typedef void OperatorLog(const char *doing, const GError *error);
 
@@ -38,7 +38,3 @@ void remote_be_patient(OperatorLog *log);
 
 /* Returns RBI_EXECUTOR_SECRET, borrowed, if it is good enough. */
 const char *remote_executor_secret(GError **error);
-
-/* For a server that starts. Fails on bad settings, or if the other side refuses the credentials;
- * one that is only away is logged. */
-bool remote_check_way(GError **error);

@@ -1,13 +1,13 @@
-/* A way to carry errands to other machines, and their answers back. */
+/* A way to carry requests to other machines, and their answers back. */
 #pragma once
 
 #include "execute/remote/message.h"
 #include "execute/remote/settings.h"
 
-/* An errand that is under way. The transport borrows it until it returns the answer. */
+/* A request that is under way. The transport borrows it until it returns the answer. */
 typedef struct {
     gsize index;
-    GBytes *errand;
+    GBytes *job_request;
     const Bars *bars;
     char *bars_sha256;
     int bars_requests; /* how often the other side has said that it lacks them */

@@ -44,8 +44,8 @@ static void call_free(void *call)
 
 static GString *body_of(const Parcel *parcel)
 {
-    GString *body =
-        g_string_new_len(bytes_text(parcel->errand), (gssize)g_bytes_get_size(parcel->errand));
+    GString *body = g_string_new_len(bytes_text(parcel->job_request),
+                                     (gssize)g_bytes_get_size(parcel->job_request));
     g_autoptr(GBytes) bars = parcel->bars_requests > 0 ? bars_encode(parcel->bars) : NULL;
     return bars ? g_string_append_len(body, bytes_text(bars), (gssize)g_bytes_get_size(bars))
                 : body;

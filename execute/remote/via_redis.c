@@ -1,4 +1,5 @@
 #include "execute/remote/keys.h"
+#include "execute/remote/redis.h"
 #include "execute/remote/transport.h"
 #include "market/bars_format.h"
 
@@ -7,8 +8,8 @@
 typedef struct {
     Parcel *parcel;
     char *ticket;
-    char *entry;     /* its ID in the stream; NULL while it has yet to be posted */
-    bool has_errand; /* in Redis, as far as is known */
+    char *entry;          /* its ID in the stream; NULL while it has yet to be posted */
+    bool has_job_request; /* in Redis, as far as is known */
 } Posting;
 
 typedef struct {
@@ -64,20 +65,21 @@ static bool store_bars(Queue *queue, const Parcel *parcel, GError **error)
 
 static bool post(Queue *queue, Posting *posting, GError **error)
 {
-    GBytes *errand = posting->parcel->errand;
+    GBytes *job_request = posting->parcel->job_request;
     if (!store_bars(queue, posting->parcel, error))
         return false;
-    redis_add(queue->redis, "SET " KEY_ERRAND " %b PX %d", posting->ticket, bytes_text(errand),
-              g_bytes_get_size(errand), remote_lease_ms(queue->settings));
+    redis_add(queue->redis, "SET " KEY_REQUEST " %b PX %d", posting->ticket,
+              bytes_text(job_request), g_bytes_get_size(job_request),
+              remote_lease_ms(queue->settings));
     if (!posting->entry)
         redis_add(queue->redis, "XADD " KEY_JOBS " * ticket %s", posting->ticket);
     g_autoptr(redisReply) last = redis_flush(queue->redis, error);
     posting->entry = posting->entry ?: g_strdup(redis_string(last));
-    posting->has_errand = last != NULL;
+    posting->has_job_request = last != NULL;
     return last != NULL;
 }
 
-/* A worker answers and removes an errand in one transaction, and the answer is looked for last. So
+/* A worker answers and removes a request in one transaction, and the answer is looked for last. So
  * a part that is missing, with no answer, was lost: with Redis, or with an answer on its way here.
  */
 static bool renew_all(Queue *queue, GError **error)
@@ -88,7 +90,7 @@ static bool renew_all(Queue *queue, GError **error)
         if (!posting->entry)
             continue;
         g_ptr_array_add(posted, posting);
-        redis_add(queue->redis, "PEXPIRE " KEY_ERRAND " %d", posting->ticket,
+        redis_add(queue->redis, "PEXPIRE " KEY_REQUEST " %d", posting->ticket,
                   remote_lease_ms(queue->settings));
         redis_add(queue->redis, "XRANGE " KEY_JOBS " %s %s", posting->entry, posting->entry);
         redis_add(queue->redis, "EXISTS " KEY_ANSWER, posting->ticket);
@@ -97,7 +99,7 @@ static bool renew_all(Queue *queue, GError **error)
     for (gsize i = 0; replies && i < posted->len; i++) {
         Posting *posting = posted->pdata[i];
         bool is_answered = redis_integer(replies->pdata[3 * i + 2]);
-        posting->has_errand = is_answered || redis_integer(replies->pdata[3 * i]);
+        posting->has_job_request = is_answered || redis_integer(replies->pdata[3 * i]);
         if (!is_answered && redis_count(replies->pdata[3 * i + 1]) == 0) {
             g_clear_pointer(&posting->entry, g_free);
             queue->stored = NULL;
@@ -141,7 +143,7 @@ static bool post_new(Queue *queue, GError **error)
     for (guint i = 0; i < queue->postings->len; i++) {
         Posting *posting = queue->postings->pdata[i];
         GError *cause = NULL;
-        if ((posting->entry && posting->has_errand) || post(queue, posting, &cause))
+        if ((posting->entry && posting->has_job_request) || post(queue, posting, &cause))
             continue;
         if (!g_error_matches(cause, ABSENT_ERROR, ABSENT_FULL))
             return (g_propagate_error(error, cause), false);
@@ -192,7 +194,7 @@ static GBytes *receive_answer(Transport *transport, Parcel **parcel, GError **er
     return NULL;
 }
 
-/* If this fails, the errands expire by themselves. */
+/* If this fails, the requests expire by themselves. */
 static void free_queue(Transport *transport)
 {
     Queue *queue = (Queue *)transport;
@@ -202,7 +204,8 @@ static void free_queue(Transport *transport)
         if (!posting->entry)
             continue;
         has_posted = true;
-        redis_add(queue->redis, "DEL " KEY_ERRAND " " KEY_ANSWER, posting->ticket, posting->ticket);
+        redis_add(queue->redis, "DEL " KEY_REQUEST " " KEY_ANSWER, posting->ticket,
+                  posting->ticket);
         redis_add(queue->redis, "XDEL " KEY_JOBS " %s", posting->entry);
     }
     if (has_posted && redis_is_connected(queue->redis))

@@ -1,4 +1,4 @@
-"""One backtest, reduced to plain numbers. execute/reply.h gives their order."""
+"""One backtest, reduced to plain numbers. execute/harness/reply.h gives their order."""
 
 import math
 import numbers

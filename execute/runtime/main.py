@@ -11,7 +11,7 @@ confine.load_libraries(sys.argv[1:])
 import _engine  # noqa: E402
 import backtest  # noqa: E402
 import failure  # noqa: E402
-import nursery  # noqa: E402
+import fork_server  # noqa: E402
 import rehearsal  # noqa: E402
 import strategy  # noqa: E402
 import wire  # noqa: E402
@@ -43,7 +43,7 @@ def run_backtest(job: wire.Json) -> None:
 
 
 def run_chain(job: wire.Json) -> None:
-    """See execute/chain.h."""
+    """See execute/lookahead/quick_pass.h."""
     sys.stdout = sys.stderr = wire.open_output()
     wire.replace_with_nothing(1, 2)
     for number, (last_bar, (bars, flows)) in enumerate(wire.read_cuts(job["bars"])):
@@ -68,4 +68,4 @@ def do_job() -> None:
 
 if __name__ == "__main__":
     rehearsal.rehearse()
-    nursery.serve(do_job)
+    fork_server.serve(do_job)

@@ -12,7 +12,7 @@ from backtesting import backtesting as library
 from shapes import STANDARD
 from wire import Column, Json
 
-# These are as in execute/series.h.
+# These are as in execute/harness/series.h.
 MOST_SERIES = 64
 MOST_SERIES_VALUES = 2**24
 

@@ -1,4 +1,7 @@
-"""What one call of next() did, to tell whether it read a value. See execute/reads.h."""
+"""What one call of next() did, to tell whether it read a value.
+
+See execute/lookahead/series_reads.h.
+"""
 
 import contextlib
 import io

@@ -1,4 +1,4 @@
-"""What goes in and out. execute/job.c writes the job, and execute/reply.c reads the reply."""
+"""What goes in and out. In execute/harness/, job.c writes the job, and reply.c reads the reply."""
 
 import json
 import os

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "ingest/pdf/breaks.h"
 #include "ingest/pdf/fonts.h"
 
 /* TeX's bitmap fonts carry no names, so their ligatures arrive as these positions in the font. */
@@ -82,7 +81,7 @@ GArray *glyphs_read(PopplerPage *page, const Canvas *canvas, GHashTable *missing
     }
     add_looks(glyphs, page, missing_fonts);
     add_paint(glyphs, canvas->paints);
-    return breaks_mend(glyphs);
+    return g_steal_pointer(&glyphs);
 }
 
 Span glyphs_span(GArray *glyphs)

@@ -10,7 +10,7 @@ typedef struct {
     Colour colour;
     const Paint *paint; /* the canvas's, if there is one for this glyph */
     bool is_drawable;   /* see fonts.h */
-    bool is_hidden;     /* set by sight_check() */
+    bool is_hidden;     /* set by visibility_check() */
 } Glyph;
 
 /* Neighbours in an array of glyphs, from `first` up to but not including `end`. */

@@ -5,12 +5,13 @@
 #include <unistd.h>
 
 #include "base/json.h"
+#include "ingest/pdf/breaks.h"
 #include "ingest/pdf/fonts.h"
-#include "ingest/pdf/heads.h"
 #include "ingest/pdf/ocr.h"
-#include "ingest/pdf/order.h"
 #include "ingest/pdf/prose.h"
-#include "ingest/pdf/sight.h"
+#include "ingest/pdf/reading_order.h"
+#include "ingest/pdf/running_heads.h"
+#include "ingest/pdf/visibility.h"
 #include "sandbox/seal.h"
 
 /* Two pixels a point on an A4 page: enough for the gaps between words. */
@@ -70,9 +71,10 @@ static Page *read_page(PopplerDocument *document, int index, GHashTable *missing
 
     poppler_page_get_size(source, &page->width, &page->height);
     g_autoptr(Canvas) canvas = canvas_draw(source, PIXELS);
-    g_autoptr(GArray) glyphs = glyphs_read(source, canvas, missing_fonts);
+    g_autoptr(GArray) listed = glyphs_read(source, canvas, missing_fonts);
+    g_autoptr(GArray) glyphs = breaks_mend(listed);
     bool is_filled = is_picture(source, page);
-    sight_check(glyphs, canvas, is_filled, page);
+    visibility_check(glyphs, canvas, is_filled, page);
     glyphs_to_lines(glyphs, page);
     page->off_page = paint_count_outside(canvas->paints, page->width, page->height);
     page->is_scan = is_scan(page, canvas, is_filled);
@@ -96,7 +98,7 @@ static json_t *read_pages(PopplerDocument *document, int count, Ocr *ocr)
     for (int i = 0; i < count; i++)
         g_ptr_array_add(pages, read_page(document, i, missing_fonts, ocr));
 
-    heads_remove(pages);
+    running_heads_remove(pages);
     for (int i = 0; i < count; i++) {
         Page *page = pages->pdata[i];
         g_autoptr(GPtrArray) unordered = page->lines;

@@ -12,7 +12,7 @@ bool claims_make_group(const Claimant *claimant, GError **error)
     return redis_do(claimant->redis, error);
 }
 
-/* An entry is [ID, ["ticket", TICKET]]. One without a ticket has no errand, and so is dropped. */
+/* An entry is [ID, ["ticket", TICKET]]. One without a ticket has no request, and so is dropped. */
 static void read_entry(const redisReply *entry, Claim *claim)
 {
     g_strlcpy(claim->entry, redis_string(redis_element(entry, 0)) ?: "", sizeof claim->entry);
@@ -59,7 +59,7 @@ bool claim_renew(const Claimant *claimant, const Claim *claim, bool *is_wanted, 
 {
     redis_add(claimant->redis, "XCLAIM " KEY_JOBS " " GROUP " %s 0 %s JUSTID", claimant->consumer,
               claim->entry);
-    redis_add(claimant->redis, "EXISTS " KEY_ERRAND, claim->ticket);
+    redis_add(claimant->redis, "EXISTS " KEY_REQUEST, claim->ticket);
     g_autoptr(redisReply) is_there = redis_flush(claimant->redis, error);
     *is_wanted = !is_there || redis_integer(is_there);
     return is_there != NULL;
@@ -73,7 +73,7 @@ bool claim_settle(const Claimant *claimant, const Claim *claim, GBytes *answer, 
         redis_add(redis, "RPUSH " KEY_ANSWER " %b", claim->ticket, bytes_text(answer),
                   g_bytes_get_size(answer));
         redis_add(redis, "EXPIRE " KEY_ANSWER " %d", claim->ticket, ANSWER_SECONDS);
-        redis_add(redis, "DEL " KEY_ERRAND, claim->ticket);
+        redis_add(redis, "DEL " KEY_REQUEST, claim->ticket);
     }
     redis_add(redis, "XACK " KEY_JOBS " " GROUP " %s", claim->entry);
     redis_add(redis, "XDEL " KEY_JOBS " %s", claim->entry);

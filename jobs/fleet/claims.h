@@ -1,6 +1,7 @@
 /* A worker's side of the stream in execute/remote/keys.h. Each call is false only on an error. */
 #pragma once
 
+#include "execute/remote/redis.h"
 #include "execute/remote/settings.h"
 
 /* An entry that this worker has taken. */
@@ -26,7 +27,7 @@ bool claim_new(const Claimant *claimant, Claim *claim, GError **error);
 /* Sets `*is_wanted` to whether its caller still waits for it. */
 bool claim_renew(const Claimant *claimant, const Claim *claim, bool *is_wanted, GError **error);
 
-/* Removes the entry. `answer` is NULL for an errand that nobody waits for. */
+/* Removes the entry. `answer` is NULL for a request that nobody waits for. */
 bool claim_settle(const Claimant *claimant, const Claim *claim, GBytes *answer, GError **error);
 
 /* Lets another worker take it at once. */

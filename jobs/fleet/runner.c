@@ -6,11 +6,11 @@
 #include "base/elapsed.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "execute/job.h"
+#include "execute/harness/job.h"
 #include "market/bars_format.h"
 #include "verify/gate.h"
 
-/* One failure may be the errand's doing. Two in a row, and this machine would fail everyone's. */
+/* One failure may be the request's doing. Two in a row, and this machine would fail everyone's. */
 #define MOST_SANDBOX_FAILURES 2
 
 static const char *const NEEDLESS_SECRETS[] = {"DEEPSEEK_API_KEY", "RBI_LLM_KEY", "TIINGO_API_KEY",
@@ -194,20 +194,21 @@ static SandboxOutcome *confine(Runner *runner, int slot, const BacktestJob *job,
     return outcome;
 }
 
-GBytes *runner_do(Runner *runner, int slot, const Errand *errand, GBytes *bars,
+GBytes *runner_do(Runner *runner, int slot, const JobRequest *job_request, GBytes *bars,
                   const atomic_bool *stop, GError **error)
 {
     gint64 started = g_get_monotonic_time();
-    BacktestJob job = errand->job;
+    BacktestJob job = job_request->job;
     g_autoptr(Bars) decoded =
-        pass_gate(job.code, error) ? decode(bars, errand->variation, error) : NULL;
+        pass_gate(job.code, error) ? decode(bars, job_request->variation, error) : NULL;
     if (!decoded)
         return NULL;
     job.bars = decoded;
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         job.limits.of[limit] = MIN(job.limits.of[limit], runner->limits.of[limit]);
 
-    g_autoptr(SandboxOutcome) outcome = confine(runner, slot, &job, errand->variation, stop, error);
+    g_autoptr(SandboxOutcome) outcome =
+        confine(runner, slot, &job, job_request->variation, stop, error);
     if (!outcome)
         return NULL;
     if (*stop)

@@ -1,8 +1,8 @@
 /* Runs other machines' backtests: the gate, then the sandbox. `rbi worker` and `rbi executor`
- * differ only in how errands reach it. It reads no store, and writes no file. */
+ * differ only in how requests reach it. It reads no store, and writes no file. */
 #pragma once
 
-#include "execute/python.h"
+#include "execute/harness/python.h"
 #include "execute/remote/message.h"
 #include "jobs/fleet/bars_cache.h"
 
@@ -23,7 +23,7 @@ typedef void SlotMain(int slot, void *user);
 struct Runner {
     RunnerOptions options;
     json_t *identity; /* for answer_write() */
-    Limits limits;    /* the most that an errand gets */
+    Limits limits;    /* the most that a request gets */
     double grace;     /* for the work under way, once it is told to stop */
     BarsCache *cache;
     GPtrArray *threads;
@@ -42,9 +42,9 @@ const char *runner_name(const Runner *runner);
 bool runner_start(Runner *runner, SlotMain *slot_main, void *user, GError **error);
 void runner_join(Runner *runner);
 
-/* Returns the answer, also for a strategy that failed. `bars` are the errand's, from the cache. It
+/* Returns the answer, also for a strategy that failed. `bars` are the request's, from the cache. It
  * fails with ERROR_UNAVAILABLE if the fault is this machine's, or once `*stop` is set. */
-GBytes *runner_do(Runner *runner, int slot, const Errand *errand, GBytes *bars,
+GBytes *runner_do(Runner *runner, int slot, const JobRequest *job_request, GBytes *bars,
                   const atomic_bool *stop, GError **error);
 
 /* Gives the first reason why it must stop. runner_do() gives one if the sandbox keeps failing. */
@@ -53,5 +53,5 @@ void runner_give_up(Runner *runner, const GError *cause);
 /* Logs that it has stopped, or fails with that reason. */
 bool runner_conclude(const Runner *runner, GError **error);
 
-/* Returns the answer for an errand that it did not run. */
+/* Returns the answer for a request that it did not run. */
 GBytes *runner_refuse(const Runner *runner, const GError *cause);

@@ -66,25 +66,25 @@ static GBytes *find_bars(const Worker *worker, Redis *redis, const char *sha256,
     return g_steal_pointer(&bars);
 }
 
-/* Leaves `*answer` NULL if the errand is for another worker to try. */
-static bool answer_errand(Worker *worker, int number, Redis *redis, GBytes *message,
-                          GBytes **answer, GError **error)
+/* Leaves `*answer` NULL if the request is for another worker to try. */
+static bool answer_job_request(Worker *worker, int number, Redis *redis, GBytes *message,
+                               GBytes **answer, GError **error)
 {
     Slot *slot = &worker->slots[number];
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Errand) errand = errand_read(message, &cause);
-    if (errand && slot->claim.earlier_attempts >= worker->settings->attempts)
+    g_autoptr(JobRequest) job_request = job_request_read(message, &cause);
+    if (job_request && slot->claim.earlier_attempts >= worker->settings->attempts)
         error_set(&cause, ERROR_STRATEGY,
                   "its worker died or failed at every attempt (%d)\n"
                   "see the workers' logs, and their machines' memory",
                   slot->claim.earlier_attempts);
-    if (!errand || cause)
+    if (!job_request || cause)
         return (*answer = runner_refuse(worker->runner, cause));
 
-    g_autoptr(GBytes) bars = find_bars(worker, redis, errand->job.bars_sha256, &cause);
+    g_autoptr(GBytes) bars = find_bars(worker, redis, job_request->job.bars_sha256, &cause);
     if (cause)
         return (g_propagate_error(error, g_steal_pointer(&cause)), false);
-    *answer = bars ? runner_do(worker->runner, number, errand, bars, &slot->stop, &cause)
+    *answer = bars ? runner_do(worker->runner, number, job_request, bars, &slot->stop, &cause)
                    : answer_write_refusal(REFUSAL_NEEDS_BARS, "the bars are not in Redis");
     if (cause && !slot->stop && cause->code == ERROR_UNAVAILABLE)
         log_error(worker, "error", cause);
@@ -123,7 +123,7 @@ static bool see_through(Worker *worker, int number, const Claimant *claimant, Cl
 {
     Slot *slot = &worker->slots[number];
     GError *cause = NULL;
-    redis_add(claimant->redis, "GET " KEY_ERRAND, claim.ticket);
+    redis_add(claimant->redis, "GET " KEY_REQUEST, claim.ticket);
     g_autoptr(GBytes) message = get(claimant->redis, &cause);
     if (cause)
         return (g_propagate_error(error, cause), false);
@@ -135,7 +135,7 @@ static bool see_through(Worker *worker, int number, const Claimant *claimant, Cl
 
     hold(worker, slot, claim);
     g_autoptr(GBytes) answer = NULL;
-    bool ok = answer_errand(worker, number, claimant->redis, message, &answer, error) &&
+    bool ok = answer_job_request(worker, number, claimant->redis, message, &answer, error) &&
               (!answer || deliver(worker, slot, claimant, answer, error));
     bool was_stopped = slot->stop;
     hold(worker, slot, (Claim){0});
@@ -182,7 +182,7 @@ static bool renew_slot(Worker *worker, Slot *slot, const Claimant *claimant, GEr
     if (*claim.entry && !claim_renew(claimant, &claim, &is_wanted, error))
         return false;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->lock);
-    /* After Redis was away, a caller needs a moment to put its errand back. */
+    /* After Redis was away, a caller needs a moment to put its request back. */
     if (g_str_equal(claim.entry, slot->claim.entry))
         slot->misses = is_wanted ? 0 : slot->misses + 1;
     if (slot->misses >= MOST_MISSES)

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "execute/backtest.h"
-#include "execute/python.h"
+#include "execute/harness/python.h"
 #include "ingest/ingest.h"
 #include "llm/endpoint.h"
 #include "market/data/load.h"

@@ -1,7 +1,7 @@
 #include "pipeline/backtest/checks.h"
 
 #include "base/config.h"
-#include "execute/lookahead.h"
+#include "execute/lookahead/lookahead.h"
 #include "pipeline/backtest/fills.h"
 #include "results/verdict/judgement.h"
 

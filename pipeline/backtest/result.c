@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/elapsed.h"
-#include "execute/python.h"
+#include "execute/harness/python.h"
 #include "pipeline/backtest/checks.h"
 #include "pipeline/backtest/fills.h"
 #include "pipeline/backtest/no_trades.h"

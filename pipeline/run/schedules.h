@@ -12,7 +12,7 @@
  *   tested_end, ends_lines  the last bar of the last backtest; as in market/data/growing.h
  *   fallen_from             the peak of the last drawdown that was told
  *   files                   the names of its "forward" record, "trades", "backtest", "events"
- *                           and "checked", which is as in execute/memo.h
+ *                           and "checked", which is as in execute/lookahead/cleared_bars.h
  *   kept                    [{"number", "bytes", "bars": [SHA256...]}...], its results */
 #pragma once
 

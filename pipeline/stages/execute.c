@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "execute/backtest.h"
-#include "execute/python.h"
+#include "execute/harness/python.h"
 #include "market/snapshot.h"
 #include "pipeline/backtest/result.h"
 #include "pipeline/backtest/trials.h"

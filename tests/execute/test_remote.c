@@ -18,7 +18,7 @@ static GBytes *changed(GBytes *message, const char *changes)
                                                       (gssize)(g_bytes_get_size(message) - rest)));
 }
 
-static GBytes *an_errand(void)
+static GBytes *an_job_request(void)
 {
     g_autoptr(json_t) settings = json_pack("{s:f}", "commission", 0.1 + 0.2);
     g_autoptr(json_t) params = json_pack("{s:i}", "n", 3);
@@ -27,27 +27,28 @@ static GBytes *an_errand(void)
                        params,        limits_default(),
                        DETAIL_ORDERS, .engine = ENGINE_REFERENCE};
     g_autoptr(json_t) planted = json_pack("[[i, i, n]]", 0, 4);
-    return errand_write(&job, &(Variation){NULL, params, 5, 6, FUTURE_CRASH, planted}, HASH, NULL);
+    return job_request_write(&job, &(Variation){NULL, params, 5, 6, FUTURE_CRASH, planted}, HASH,
+                             NULL);
 }
 
-TEST(an_errand_arrives_as_it_was_sent)
+TEST(an_job_request_arrives_as_it_was_sent)
 {
-    g_autoptr(GBytes) message = an_errand();
-    g_autoptr(Errand) errand = errand_read(message, NULL);
-    const BacktestJob *job = &errand->job;
+    g_autoptr(GBytes) message = an_job_request();
+    g_autoptr(JobRequest) job_request = job_request_read(message, NULL);
+    const BacktestJob *job = &job_request->job;
     assert_string_equal(job->code, "é\n");
     assert_string_equal(job->strategy, "S");
     assert_true(json_get_number(job->settings, "commission") == 0.1 + 0.2);
     assert_true(job->detail == DETAIL_ORDERS && job->engine == ENGINE_REFERENCE);
     assert_true(job->limits.of[LIMIT_MEMORY] == 2048);
-    const Variation *cut = errand->variation;
+    const Variation *cut = job_request->variation;
     assert_true(cut->last_bar == 5 && cut->real_bars == 6 && cut->future == FUTURE_CRASH);
     assert_int_equal(json_array_size(json_array_get(cut->planted, 0)), 3);
     assert_int_equal(json_get_integer(cut->params, "n"), 3);
-    assert_null(errand->bars);
+    assert_null(job_request->bars);
 }
 
-TEST(an_errand_out_of_form_is_refused)
+TEST(an_job_request_out_of_form_is_refused)
 {
     static const char *const CHANGES[] = {
         "{\"protocol\": 1}",
@@ -61,11 +62,11 @@ TEST(an_errand_out_of_form_is_refused)
         "{\"variation\": {\"last_bar\": 0, \"real_bars\": 0, \"future\": \"flat\"}}",
         "{\"variation\": {\"last_bar\": 0, \"real_bars\": -5, \"future\": \"none\"}}",
     };
-    g_autoptr(GBytes) good = an_errand();
+    g_autoptr(GBytes) good = an_job_request();
     GError *error = NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(CHANGES); i++) {
         g_autoptr(GBytes) bad = changed(good, CHANGES[i]);
-        assert_null(errand_read(bad, &error));
+        assert_null(job_request_read(bad, &error));
         assert_error(error, ERROR_INPUT, "not a backtest");
     }
 }
@@ -135,8 +136,8 @@ TEST(a_redis_address_is_read_as_redis_cli_reads_it)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_errand_arrives_as_it_was_sent),
-        cmocka_unit_test(an_errand_out_of_form_is_refused),
+        cmocka_unit_test(an_job_request_arrives_as_it_was_sent),
+        cmocka_unit_test(an_job_request_out_of_form_is_refused),
         cmocka_unit_test(an_answer_arrives_with_its_bytes_whole_and_its_text_cleaned),
         cmocka_unit_test(an_answer_out_of_form_is_no_fault_of_the_strategys),
         cmocka_unit_test(a_redis_address_is_read_as_redis_cli_reads_it),

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "execute/reply.h"
+#include "execute/harness/reply.h"
 
 #define DONE "{\"status\":\"done\",\"trades\":1,\"warmup\":0"
 

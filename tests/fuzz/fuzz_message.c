@@ -1,18 +1,18 @@
-/* What passes between machines, read both as an errand and as an answer. What is accepted can be
+/* What passes between machines, read both as a request and as an answer. What is accepted can be
  * written again, and then reads the same. */
 #include "tests/fuzz/fuzz.h"
 
 #include "execute/remote/message.h"
 
-static GBytes *rewrite_errand(GBytes *message, GError **error)
+static GBytes *rewrite_job_request(GBytes *message, GError **error)
 {
-    g_autoptr(Errand) errand = errand_read(message, error);
-    if (!errand)
+    g_autoptr(JobRequest) job_request = job_request_read(message, error);
+    if (!job_request)
         return NULL;
     /* The hash becomes a key in Redis. */
-    const char *hash = errand->job.bars_sha256;
+    const char *hash = job_request->job.bars_sha256;
     require(strlen(hash) == 64 && strspn(hash, G_CSET_DIGITS "abcdef") == 64);
-    return errand_write(&errand->job, errand->variation, hash, error);
+    return job_request_write(&job_request->job, job_request->variation, hash, error);
 }
 
 static GBytes *rewrite_answer(GBytes *message, GError **error)
@@ -40,6 +40,6 @@ static void require_stable(GBytes *message, GBytes *(*rewrite)(GBytes *, GError 
 
 FUZZ(message)
 {
-    require_stable(input, rewrite_errand);
+    require_stable(input, rewrite_job_request);
     require_stable(input, rewrite_answer);
 }

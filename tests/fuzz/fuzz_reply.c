@@ -9,8 +9,8 @@
 #include <math.h>
 
 #include "base/grades.h"
-#include "execute/cuts.h"
-#include "execute/reply.h"
+#include "execute/harness/false_future.h"
+#include "execute/harness/reply.h"
 #include "pipeline/backtest/fills.h"
 #include "pipeline/backtest/no_trades.h"
 #include "results/luck/luck.h"
@@ -113,7 +113,7 @@ FUZZ(reply)
     if (backtest && backtest->own_bars)
         require_bars(backtest->own_bars);
     for (gsize i = 0; backtest && backtest->own_bars && i < backtest->own_bars->count; i++)
-        require(cut_count(bars, backtest->own_bars, i) <= BAR_COUNT);
+        require(false_future_start(bars, backtest->own_bars, i) <= BAR_COUNT);
     if (backtest && job.detail != DETAIL_ORDERS)
         assess(&job, backtest);
 }

@@ -1,8 +1,8 @@
 #include "tests/support/unit.h"
 
-#include "ingest/pdf/heads.h"
-#include "ingest/pdf/order.h"
 #include "ingest/pdf/prose.h"
+#include "ingest/pdf/reading_order.h"
+#include "ingest/pdf/running_heads.h"
 
 /* Sets `text` in a font of 10 points whose letters are 5 wide, on row `row` of 12 points. */
 static void put(Page *page, double x, int row, const char *text)

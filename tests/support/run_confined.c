@@ -5,7 +5,7 @@
 
 #include "base/config.h"
 #include "base/file.h"
-#include "execute/python.h"
+#include "execute/harness/python.h"
 
 static SandboxOutcome *run_probe(const char *code, const Limits *limits, GError **error)
 {

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-#include "verify/verdict.h"
+#include "verify/common/findings.h"
+#include "verify/gate.h"
 
 #define HOSTILE_CASES "tests/verify/hostile.cases"
 #define HONEST_CASES "tests/verify/honest.cases"

@@ -4,8 +4,10 @@
  *     gate-view programs    its reading of each program in the JSON array on standard input */
 #include <stdio.h>
 
+#include "verify/gate.h"
 #include "verify/names/names.h"
 #include "verify/policy/policy.h"
+#include "verify/syntax/parse.h"
 
 static const char *scope_kind(const Symbol *symbol)
 {

@@ -1,7 +1,7 @@
 #include "tests/support/unit.h"
 
 #include "verify/adapt/adapt.h"
-#include "verify/verdict.h"
+#include "verify/common/findings.h"
 
 #define HEAD                                                                                       \
     "import pandas as pd\nfrom backtesting import Backtest, Strategy\nclass S(Strategy): pass\n"

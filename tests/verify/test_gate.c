@@ -1,6 +1,8 @@
 #include "tests/support/unit.h"
 
+#include "verify/gate.h"
 #include "verify/names/names.h"
+#include "verify/syntax/parse.h"
 
 static Verdict *check(const char *code)
 {

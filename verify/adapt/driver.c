@@ -1,7 +1,7 @@
 /* Running becomes a handover to rbi. What reads the results, or plots, is dropped. */
 #include "verify/adapt/rewrite.h"
 #include "verify/adapt/walk.h"
-#include "verify/words.h"
+#include "verify/common/words.h"
 
 #define PLOT_METHODS "plot hist boxplot"
 

@@ -3,7 +3,7 @@
 
 #include "verify/adapt/paths.h"
 #include "verify/adapt/walk.h"
-#include "verify/words.h"
+#include "verify/common/words.h"
 
 #define PLOTTING "matplotlib seaborn plotly bokeh mplfinance"
 #define PLOT_FUNCTIONS "backtesting.lib.plot_heatmaps backtesting.set_bokeh_output"

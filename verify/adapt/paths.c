@@ -1,7 +1,7 @@
 #include "verify/adapt/paths.h"
 
 #include "verify/adapt/walk.h"
-#include "verify/words.h"
+#include "verify/common/words.h"
 
 #define PATH_MEMBERS                                                                               \
     "path join dirname abspath realpath expanduser normpath basename getcwd Path home cwd parent " \

@@ -1,6 +1,6 @@
 #include "verify/adapt/walk.h"
 
-#include "verify/words.h"
+#include "verify/common/words.h"
 
 const Node *walk_next(const Node *node, const Node *top)
 {

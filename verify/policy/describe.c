@@ -1,3 +1,5 @@
+#include "verify/policy/describe.h"
+
 /* The allowlist in few words, for the prompt that asks a model for code. */
 #include <string.h>
 

@@ -2,8 +2,8 @@
  * is in none of them is refused. */
 #pragma once
 
-#include "verify/verdict.h"
-#include "verify/words.h"
+#include "verify/common/findings.h"
+#include "verify/common/words.h"
 
 /* How a name may be used. The checks enforce each kind. */
 typedef enum {

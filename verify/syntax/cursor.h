@@ -1,7 +1,7 @@
 /* What the two halves of the lexer share: lexer.c reads code, and strings.c reads strings. */
 #pragma once
 
-#include "verify/verdict.h"
+#include "verify/common/findings.h"
 
 enum {
     MAX_BRACKETS = 50,

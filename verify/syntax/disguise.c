@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "verify/syntax/encoding.h"
+#include "base/text.h"
 
 enum {
     JOINER = 0x200d,
@@ -49,7 +49,7 @@ static void find_invisible(const char *code, const char *end, Verdict *verdict)
 {
     gunichar before = 0;
     bool is_line_reported = false;
-    for (const char *at = code + encoding_mark_size(code, end - code); at < end;) {
+    for (const char *at = code + text_mark_size(code, end - code); at < end;) {
         const char *next = g_utf8_next_char(at);
         gunichar c = next == at + 1 ? (gunichar)*at : g_utf8_get_char(at);
         is_line_reported &= c != '\n';

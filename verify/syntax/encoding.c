@@ -2,12 +2,8 @@
 
 #include <string.h>
 
-#include "verify/words.h"
-
-gsize encoding_mark_size(const char *code, gsize length)
-{
-    return length >= 3 && memcmp(code, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
+#include "base/text.h"
+#include "verify/common/words.h"
 
 static bool is_utf8(const char *code, gsize length, Verdict *verdict)
 {
@@ -54,7 +50,7 @@ static char *declared_encoding(const char *line)
 
 static bool declares_only_utf8(const char *code, gsize length, Verdict *verdict)
 {
-    gsize start = encoding_mark_size(code, length);
+    gsize start = text_mark_size(code, length);
     for (int number = 1; number <= 2 && start < length; number++) {
         const char *end = memchr(code + start, '\n', length - start) ?: code + length;
         g_autofree char *line = g_strndup(code + start, end - code - start);

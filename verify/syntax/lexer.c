@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/text.h"
+#include "verify/common/words.h"
 #include "verify/syntax/cursor.h"
-#include "verify/syntax/encoding.h"
-#include "verify/words.h"
 
 enum {
     MAX_INDENTS = 20,   /* CPython compiles no more nested loops than this */
@@ -276,7 +276,7 @@ Scan *scan_code(const char *code, Verdict *verdict)
     scan->masked = g_strdup(code);
     scan->lines = g_array_new(false, false, sizeof(LogicalLine));
     Cursor cursor = {.code = code, .masked = scan->masked, .verdict = verdict};
-    cursor_mask(&cursor, encoding_mark_size(code, strlen(code)), '\n');
+    cursor_mask(&cursor, text_mark_size(code, strlen(code)), '\n');
     return read_lines(&cursor, scan->lines) ? g_steal_pointer(&scan) : NULL;
 }
 

@@ -4,7 +4,7 @@
  * it gets a masked copy of the code, and its statements must then fall on the lines found here. */
 #pragma once
 
-#include "verify/verdict.h"
+#include "verify/common/findings.h"
 
 /* Where a statement starts, and inside how many indented blocks. */
 typedef struct {

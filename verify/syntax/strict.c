@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "verify/common/words.h"
 #include "verify/syntax/patterns.h"
-#include "verify/words.h"
 
 /* Each function here returns what is wrong with one kind of node, or NULL. */
 

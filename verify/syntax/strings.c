@@ -1,8 +1,8 @@
 /* Python 3.12 changed how f-strings are read. Only those that read alike before and after pass. */
 #include <string.h>
 
+#include "verify/common/words.h"
 #include "verify/syntax/cursor.h"
-#include "verify/words.h"
 
 typedef struct {
     bool is_raw;

@@ -1,70 +1,111 @@
 #include "verify/syntax/tree.h"
 
-#include "verify/syntax/convert.h"
-#include "verify/syntax/encoding.h"
-#include "verify/syntax/lexer.h"
-#include "verify/syntax/strict.h"
-
-static bool can_start_line(const Node *node)
+Node *node_child(const Node *node, Field field)
 {
-    const Node *parent = node->parent;
-    return node_is(parent, NODE_MODULE) || node_is(parent, NODE_BLOCK) ||
-           node_is(parent, NODE_DECORATED) || node->kind == NODE_ELIF || node->kind == NODE_ELSE ||
-           node->kind == NODE_EXCEPT || node->kind == NODE_FINALLY;
+    for (Node *child = node ? node->first : NULL; child; child = child->next)
+        if (child->field == field)
+            return child;
+    return NULL;
 }
 
-static guint block_depth(const Node *node)
+const Node *node_call(const Node *node)
 {
-    guint depth = 0;
-    for (; node; node = node->parent)
-        depth += node->kind == NODE_BLOCK;
-    return depth;
+    return node->field == FIELD_FUNCTION ? node->parent : NULL;
 }
 
-/* tree-sitter reads on past a line's end, and forgives an indent that opens no block. */
-static bool follows_lines(const Tree *tree, const GArray *lines, Verdict *verdict)
+const Node *node_receiving_call(const Node *node)
 {
-    guint next = 0;
-    for (guint i = 0; i < lines->len; i++) {
-        LogicalLine line = g_array_index(lines, LogicalLine, i);
-        const Node *node = NULL;
-        while (next < tree->nodes->len && !(node && node->start >= line.start)) {
-            const Node *candidate = tree->nodes->pdata[next++];
-            node = can_start_line(candidate) ? candidate : NULL;
-        }
-        if (!node || node->start != line.start || block_depth(node) != line.depth) {
-            verdict_add(verdict, RULE_SYNTAX, line.start, "%s",
-                        node && node->start == line.start
-                            ? "This line is indented wrongly for the block that it is in."
-                            : "The statement before this line is not complete.");
-            return false;
-        }
+    const Node *list = node->parent;
+    return node_is(list, NODE_ARGUMENTS) && list->field == FIELD_ARGUMENTS ? list->parent : NULL;
+}
+
+const Node *node_given_to(const Node *node)
+{
+    return node_receiving_call(node->parent->kind == NODE_KEYWORD_ARGUMENT ? node->parent : node);
+}
+
+const Node *call_arguments(const Node *call)
+{
+    const Node *arguments = node_child(call, FIELD_ARGUMENTS);
+    return node_is(arguments, NODE_ARGUMENTS) ? arguments->first : arguments;
+}
+
+const Node *function_first_parameter(const Node *node)
+{
+    const Node *first =
+        node_is(node, NODE_FUNCTION) ? node_child(node, FIELD_PARAMETERS)->first : NULL;
+    if (node_is(first, NODE_TYPED_PARAMETER))
+        first = first->first;
+    return node_is(first, NODE_IDENTIFIER) ? first : NULL;
+}
+
+const char *attribute_name(const Node *node)
+{
+    return node_is(node, NODE_ATTRIBUTE) ? node->first->next->name : NULL;
+}
+
+char *dotted_name_text(const Node *node)
+{
+    GString *text = g_string_new("");
+    for (const Node *part = node->first; part; part = part->next)
+        g_string_append_printf(text, "%s%s", part->name, part->next ? "." : "");
+    return g_string_free(text, false);
+}
+
+bool node_is_comprehension(const Node *node)
+{
+    return node->kind == NODE_LIST_COMPREHENSION || node->kind == NODE_SET_COMPREHENSION ||
+           node->kind == NODE_DICTIONARY_COMPREHENSION || node->kind == NODE_GENERATOR;
+}
+
+bool node_is_import(const Node *node)
+{
+    return node->kind == NODE_IMPORT || node->kind == NODE_IMPORT_FROM ||
+           node->kind == NODE_IMPORT_FUTURE;
+}
+
+const Node *node_statement(const Node *node)
+{
+    while (node->parent->kind != NODE_BLOCK && node->parent->kind != NODE_MODULE)
+        node = node->parent;
+    return node;
+}
+
+bool node_is_base(const Node *node)
+{
+    return node->parent->field == FIELD_SUPERCLASSES;
+}
+
+bool node_is_target(const Node *node)
+{
+    while (node_is(node->parent, NODE_TUPLE) || node_is(node->parent, NODE_LIST) ||
+           node_is(node->parent, NODE_SPLAT))
+        node = node->parent;
+    if (!node->parent)
+        return false;
+    switch (node->parent->kind) {
+    case NODE_ASSIGNMENT:
+    case NODE_AUGMENTED_ASSIGNMENT:
+    case NODE_FOR:
+    case NODE_FOR_CLAUSE:
+    case NODE_WALRUS:
+    case NODE_DELETE:
+        return node == node->parent->first;
+    case NODE_AS:
+        return node != node->parent->first;
+    default:
+        return false;
     }
-    return true;
 }
 
-Tree *tree_parse(const char *code, gsize length, Verdict *verdict)
+const Node *binding_value(const Node *target)
 {
-    if (length > GATE_MAX_BYTES) {
-        verdict_add(verdict, RULE_SIZE, 0,
-                    "The code is longer than %zu KiB, which is too much to review.",
-                    GATE_MAX_BYTES / KIB);
+    if (target->field != FIELD_LEFT || target->parent->kind != NODE_ASSIGNMENT)
         return NULL;
-    }
-    if (!encoding_is_plain(code, length, verdict))
-        return NULL;
-    g_autoptr(Tree) tree = g_new0(Tree, 1);
-    tree->code = g_strndup(length ? code : "", length);
-    tree->nodes = g_ptr_array_new();
-    tree->blocks = g_ptr_array_new_with_free_func(g_free);
-    tree->names = g_string_chunk_new(4 * KIB);
-    g_autoptr(Scan) scan = scan_code(tree->code, verdict);
-    if (!scan)
-        return NULL;
-    tree->masked = g_steal_pointer(&scan->masked);
-    bool is_read = convert_to_tree(tree, verdict) && follows_lines(tree, scan->lines, verdict) &&
-                   strict_accepts(tree, verdict);
-    return is_read ? g_steal_pointer(&tree) : NULL;
+    const Node *value = target->parent;
+    while (node_is(value, NODE_ASSIGNMENT))
+        value = node_child(value, FIELD_RIGHT);
+    return value;
 }
 
 void tree_free(Tree *tree)

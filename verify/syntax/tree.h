@@ -5,7 +5,7 @@
  * is an ordinary expression. */
 #pragma once
 
-#include "verify/verdict.h"
+#include "verify/common/findings.h"
 
 typedef enum {
 #define KIND(name, grammar_name) NODE_##name,
@@ -50,6 +50,7 @@ struct Node {
     Node *next;  /* sibling */
 };
 
+typedef struct Tree Tree;
 struct Tree {
     char *code;
     char *masked; /* the same, with comments blanked and the text of strings as question marks */
@@ -59,11 +60,6 @@ struct Tree {
     guint allocated;
     GStringChunk *names;
 };
-
-/* `code` may hold any bytes. If it is not a Python program within the gate's limits, adds the
- * reason to `verdict` and returns NULL. A tree is shallow enough to walk by recursion.
- * Free with tree_free(). */
-Tree *tree_parse(const char *code, gsize length, Verdict *verdict);
 
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)

@@ -7,7 +7,7 @@
 #define CHECK_US 100000
 
 typedef struct {
-    const Errand *errand;
+    const JobRequest *job_request;
     GBytes *bars, *answer;
     GError *error;
     atomic_bool stop;
@@ -35,7 +35,7 @@ static void work(int slot, void *user)
         }
         g_mutex_unlock(&desk->lock);
         turn->answer =
-            runner_do(desk->runner, slot, turn->errand, turn->bars, &turn->stop, &turn->error);
+            runner_do(desk->runner, slot, turn->job_request, turn->bars, &turn->stop, &turn->error);
         g_mutex_lock(&desk->lock);
         turn->is_done = true;
         g_cond_signal(&turn->done);
@@ -71,9 +71,10 @@ void desk_free(Desk *desk)
     g_free(desk);
 }
 
-GBytes *desk_ask(Desk *desk, const Errand *errand, GBytes *bars, int socket, GError **error)
+GBytes *desk_ask(Desk *desk, const JobRequest *job_request, GBytes *bars, int socket,
+                 GError **error)
 {
-    Turn turn = {.errand = errand, .bars = bars};
+    Turn turn = {.job_request = job_request, .bars = bars};
     g_cond_init(&turn.done);
     gint64 deadline = g_get_monotonic_time() + LONGEST_WAIT_US;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&desk->lock);

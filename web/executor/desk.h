@@ -1,4 +1,4 @@
-/* Hands errands from the connections' threads to the slots', in the order in which they came. */
+/* Hands requests from the connections' threads to the slots', in the order in which they came. */
 #pragma once
 
 #include "jobs/fleet/runner.h"
@@ -14,4 +14,5 @@ void desk_close(Desk *desk);
 
 /* As runner_do(), and stops if the caller at `socket` hangs up. Returns NULL with no error if no
  * slot came free for some seconds, or the desk has closed. */
-GBytes *desk_ask(Desk *desk, const Errand *errand, GBytes *bars, int socket, GError **error);
+GBytes *desk_ask(Desk *desk, const JobRequest *job_request, GBytes *bars, int socket,
+                 GError **error);

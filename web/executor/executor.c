@@ -79,15 +79,15 @@ static enum MHD_Result report(const Executor *executor, struct MHD_Connection *c
     return reply(connection, status, "application/json", runner_refuse(executor->runner, cause));
 }
 
-static Errand *take_errand(const Executor *executor, GBytes *message, GError **error)
+static JobRequest *take_job_request(const Executor *executor, GBytes *message, GError **error)
 {
-    g_autoptr(Errand) errand = errand_read(message, error);
-    if (!errand || !errand->bars)
-        return g_steal_pointer(&errand);
-    if (!bars_cache_add(executor->runner->cache, errand->job.bars_sha256, errand->bars))
+    g_autoptr(JobRequest) job_request = job_request_read(message, error);
+    if (!job_request || !job_request->bars)
+        return g_steal_pointer(&job_request);
+    if (!bars_cache_add(executor->runner->cache, job_request->job.bars_sha256, job_request->bars))
         return error_null(error, ERROR_INPUT, "the bars do not have their hash\nsend them again");
-    logbook_write("bars", json_pack("{s:s}", "bars_sha256", errand->job.bars_sha256));
-    return g_steal_pointer(&errand);
+    logbook_write("bars", json_pack("{s:s}", "bars_sha256", job_request->job.bars_sha256));
+    return g_steal_pointer(&job_request);
 }
 
 static enum MHD_Result answer(const Executor *executor, struct MHD_Connection *connection,
@@ -96,16 +96,17 @@ static enum MHD_Result answer(const Executor *executor, struct MHD_Connection *c
     connection_set_deadline(connection, NO_DEADLINE);
     g_autoptr(GError) cause = NULL;
     g_autoptr(GBytes) message = g_byte_array_free_to_bytes(g_steal_pointer(&visit->body));
-    g_autoptr(Errand) errand = take_errand(executor, message, &cause);
-    if (!errand)
+    g_autoptr(JobRequest) job_request = take_job_request(executor, message, &cause);
+    if (!job_request)
         return report(executor, connection, cause);
     g_autoptr(GBytes) bars =
-        g_steal_pointer(&errand->bars)
-            ?: bars_cache_find(executor->runner->cache, errand->job.bars_sha256);
+        g_steal_pointer(&job_request->bars)
+            ?: bars_cache_find(executor->runner->cache, job_request->job.bars_sha256);
     if (!bars)
         return refuse(connection, 409, REFUSAL_NEEDS_BARS,
                       "it does not have these bars\nsend them after the line of JSON");
-    GBytes *result = desk_ask(executor->desk, errand, bars, connection_socket(connection), &cause);
+    GBytes *result =
+        desk_ask(executor->desk, job_request, bars, connection_socket(connection), &cause);
     return result  ? reply(connection, 200, "application/octet-stream", result)
            : cause ? report(executor, connection, cause)
                    : refuse(connection, 429, "busy",

@@ -1,53 +1,8 @@
 #include "execute/runtime/engine/fields.h"
 
+#include "execute/runtime/engine/handles.h"
 #include "execute/runtime/engine/orders.h"
 #include "execute/runtime/engine/shortcut.h"
-
-typedef struct {
-    const char *class_name;
-    PyTypeObject *type;
-    Handle **objects;
-    size_t room;
-} Handles;
-
-static Handles orders = {"Order"}, trades = {"Trade"};
-
-static PyObject *handle_of(Handles *handles, Id id)
-{
-    if (id >= handles->room) {
-        size_t room = 2 * (size_t)id + 64;
-        Handle **larger = realloc(handles->objects, room * sizeof(Handle *));
-        if (!larger)
-            return PyErr_NoMemory();
-        memset(larger + handles->room, 0, (room - handles->room) * sizeof(Handle *));
-        handles->objects = larger;
-        handles->room = room;
-    }
-    handles->type = handles->type ?: (PyTypeObject *)imported("account", handles->class_name);
-    if (!handles->objects[id] && handles->type) {
-        Handle *made = (Handle *)handles->type->tp_alloc(handles->type, 0);
-        if (!made)
-            return NULL;
-        made->id = id;
-        PyObject_GC_UnTrack(made); /* only a reset frees it */
-        handles->objects[id] = made;
-    }
-    return Py_XNewRef((PyObject *)handles->objects[id]);
-}
-
-PyObject *fields_order(Id ticket, PyObject *tag)
-{
-    PyObject *order = handle_of(&orders, ticket);
-    if (order && tag)
-        ((Handle *)order)->tag = Py_NewRef(tag);
-    return order;
-}
-
-static PyObject *tag_of(Id ticket)
-{
-    const Handle *order = ticket < orders.room ? orders.objects[ticket] : NULL;
-    return Py_NewRef(order && order->tag ? order->tag : Py_None);
-}
 
 static PyObject *price_or_none(double price)
 {
@@ -98,10 +53,10 @@ static PyObject *position_return(void)
 }
 
 /* Takes `list`, and adds the object to it. */
-static PyObject *with_handle(PyObject *list, Handles *handles, Id id)
+static PyObject *with_handle(PyObject *list, bool is_trade, Id id)
 {
     OWNED taken = list;
-    OWNED handle = taken ? handle_of(handles, id) : NULL;
+    OWNED handle = !taken ? NULL : is_trade ? handles_trade(id) : handles_order(id, NULL);
     return handle && PyList_Append(taken, handle) == 0 ? Py_NewRef(taken) : NULL;
 }
 
@@ -109,7 +64,7 @@ static PyObject *list_orders(void)
 {
     OWNED list = PyList_New(0);
     FOR_EACH_TICKET (id, account.broker)
-        list = with_handle(list, &orders, id);
+        list = with_handle(list, false, id);
     return list ? PyList_AsTuple(list) : NULL;
 }
 
@@ -125,9 +80,9 @@ static PyObject *list_trades(bool is_closed)
         return Py_NewRef(lists[is_closed]);
     OWNED list = PyList_New(0);
     for (size_t i = 0; is_closed && i < broker->closed_count; i++)
-        list = with_handle(list, &trades, broker->closed[i]);
+        list = with_handle(list, true, broker->closed[i]);
     for (Id id = is_closed ? 0 : broker->positions->first; id; id = broker->lots[id].next)
-        list = with_handle(list, &trades, id);
+        list = with_handle(list, true, id);
     Py_XSETREF(lists[is_closed], list ? PyList_AsTuple(list) : NULL);
     versions[is_closed] = version;
     return Py_XNewRef(lists[is_closed]);
@@ -140,8 +95,8 @@ GETTER(order_limit, price_or_none(TICKET.limit))
 GETTER(order_stop, price_or_none(TICKET.stop))
 GETTER(order_sl, price_or_none(TICKET.sl))
 GETTER(order_tp, price_or_none(TICKET.tp))
-GETTER(order_parent_trade, TICKET.lot ? handle_of(&trades, TICKET.lot) : Py_NewRef(Py_None))
-GETTER(order_tag, tag_of(TICKET.lot ? account.broker->lots[TICKET.lot].origin : id))
+GETTER(order_parent_trade, TICKET.lot ? handles_trade(TICKET.lot) : Py_NewRef(Py_None))
+GETTER(order_tag, handles_tag(TICKET.lot ? account.broker->lots[TICKET.lot].origin : id))
 GETTER(order_is_long, PyBool_FromLong(TICKET.size > 0))
 GETTER(order_is_short, PyBool_FromLong(TICKET.size < 0))
 GETTER(order_is_contingent, PyBool_FromLong(TICKET.lot && (account.broker->lots[TICKET.lot].sl == id ||
@@ -152,7 +107,7 @@ GETTER(trade_entry_price, new_float64(LOT.trade.entry_price))
 GETTER(trade_exit_price, LOT.is_open ? Py_NewRef(Py_None) : new_float64(LOT.trade.exit_price))
 GETTER(trade_entry_bar, PyLong_FromSize_t(LOT.trade.entry_bar))
 GETTER(trade_exit_bar, LOT.is_open ? Py_NewRef(Py_None) : PyLong_FromSize_t(LOT.trade.exit_bar))
-GETTER(trade_tag, tag_of(LOT.origin))
+GETTER(trade_tag, handles_tag(LOT.origin))
 GETTER(trade_is_long, PyBool_FromLong(LOT.trade.size > 0))
 GETTER(trade_is_short, PyBool_FromLong(LOT.trade.size < 0))
 GETTER(trade_pl, account_money(profit_of(valued(&LOT), false)))
@@ -309,23 +264,11 @@ bool fields_open(PyObject *strategy)
     return strategy_attributes != NULL;
 }
 
-/* A script may have kept one, and its id would be out of range for the next broker. */
-static void retire(Handles *handles)
-{
-    for (size_t id = 0; id < handles->room; id++)
-        if (handles->objects[id]) {
-            handles->objects[id]->id = 0;
-            Py_CLEAR(handles->objects[id]->tag);
-            Py_CLEAR(handles->objects[id]);
-        }
-}
-
 void fields_reset(void)
 {
     Py_CLEAR(own_strategy);
     Py_CLEAR(strategy_attributes);
     Py_CLEAR(lists[0]);
     Py_CLEAR(lists[1]);
-    retire(&orders);
-    retire(&trades);
+    handles_reset();
 }

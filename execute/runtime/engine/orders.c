@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "execute/runtime/engine/fields.h"
+#include "execute/runtime/engine/handles.h"
 
 static struct {
     Order *orders;
@@ -178,7 +178,7 @@ static bool make_way(double flags)
 static PyObject *place(Order order, PyObject *tag)
 {
     Id ticket;
-    return submit(order, &ticket) ? fields_order(ticket, tag) : NULL;
+    return submit(order, &ticket) ? handles_order(ticket, tag) : NULL;
 }
 
 static PyObject *enter(double side, PyObject *const *arguments, Py_ssize_t count,

@@ -7,6 +7,10 @@
 /* Methods, as METH_FASTCALL | METH_KEYWORDS. */
 typedef PyObject *Method(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
                          PyObject *keywords);
+#define METHOD(name, function)                                                                     \
+    {                                                                                              \
+        name, (PyCFunction)(void (*)(void))(function), METH_FASTCALL | METH_KEYWORDS               \
+    }
 Method orders_close_trade, orders_close_position;
 PyObject *orders_cancel(PyObject *order, PyObject *unused);
 

@@ -1,0 +1,64 @@
+/* What the broker's own files share. A ticket or a lot that leaves its list keeps its `next`, so a
+ * loop over either goes on whatever is removed. */
+#pragma once
+
+#include "broker/state.h"
+
+/* Where an order trades, before the spread and slippage. */
+typedef struct {
+    double price;
+    size_t bar;
+    Moment moment;
+    bool slips;   /* it takes whatever price there is */
+    double asked; /* the price that the order was placed for */
+} Fill;
+
+static inline const Costs *costs_of(const Broker *broker, size_t instrument)
+{
+    return &broker->market.instruments[instrument].costs;
+}
+
+static inline double order_fee(const Broker *broker, const Costs *costs)
+{
+    return broker->has_paid_order ? 0 : costs->fee_per_order;
+}
+
+static inline void correct(Broker *broker, Correction correction)
+{
+    tally_correct(&broker->tally, correction, broker->bar);
+}
+
+static inline Fill fill_at_close(const Broker *broker, size_t instrument)
+{
+    const Position *position = &broker->positions[instrument];
+    return (Fill){position->close, position->bar, AT_CLOSE, true, position->close};
+}
+
+/* queue.c. broker_submit() has made room for all that a fill can add. */
+void queue_remove(Broker *broker, Id ticket);
+Id queue_protect(Broker *broker, Id lot, double stop, double limit);
+void queue_find_bounds(Broker *broker);
+
+/* match.c */
+void match_on_close(Broker *broker);
+void match_bar(Broker *broker);
+bool match_would_fill(const Broker *broker, Id ticket);
+
+/* sizing.c: trades a ticket, as far as the cash allows, and takes it from the queue. */
+void sizing_fill(Broker *broker, Id ticket, Fill fill);
+bool sizing_shrinks(Broker *broker, Id target);
+
+/* lots.c. A size is that of the fill, so it is negative for a sale. */
+double lots_fee(const Broker *broker, size_t instrument, double size, double price);
+double lots_slipped(const Costs *costs, Fill fill, double size);
+double lots_with_spread(const Costs *costs, double price, double size);
+void lots_open(Broker *broker, Id ticket, double size, Fill fill);
+void lots_reduce(Broker *broker, Id lot, double size, Fill fill);
+void lots_undo(Broker *broker, Id lot);
+
+/* carry.c: what it costs and pays to hold, from the last close to this open and over this bar. */
+void carry_overnight(Broker *broker);
+void carry_funding(Broker *broker);
+
+/* broker.c: notes the equity at this bar's close, and ends an account that has none. */
+void broker_settle(Broker *broker);

@@ -1,0 +1,223 @@
+#include "execute/harness/bookkeeping.h"
+
+#include "broker/broker.h"
+#include "broker/flows.h"
+#include "market/flow_columns.h"
+
+#define CALLS_BETWEEN_CLOCKS 64
+
+typedef struct {
+    const Statement *statement;
+    Backtest *backtest;
+    Broker *broker;
+    Instrument instrument;
+    GPtrArray *moved_flows;
+    gsize next_order, next_fee, calls;
+    gint64 deadline;
+    bool is_late;
+} Keeper;
+
+static void keeper_clear(Keeper *keeper)
+{
+    g_clear_pointer(&keeper->broker, broker_free);
+    g_ptr_array_unref(keeper->moved_flows);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Keeper, keeper_clear)
+
+static double next_fee(void *user, double size G_GNUC_UNUSED, double price G_GNUC_UNUSED)
+{
+    Keeper *keeper = user;
+    gsize at = keeper->next_fee++;
+    return at < keeper->statement->fee_count ? keeper->statement->fees[at] : 0;
+}
+
+static bool is_late(void *user)
+{
+    Keeper *keeper = user;
+    if (++keeper->calls % CALLS_BETWEEN_CLOCKS == 0)
+        keeper->is_late = g_get_monotonic_time() > keeper->deadline;
+    return keeper->is_late;
+}
+
+static BrokerSetup read_setup(json_t *settings)
+{
+    BrokerSetup setup = broker_setup_new();
+    const char *name;
+    json_t *value;
+    json_object_foreach (settings, name, value) {
+        if (json_is_string(value))
+            broker_setup_set_text(&setup, name, json_string_value(value));
+        else
+            broker_setup_set_number(&setup, name,
+                                    json_is_true(value) ? 1 : json_number_value(value));
+    }
+    setup.terms.commission = json_get_string(settings, "commission") ? next_fee : NULL;
+    setup.terms.is_late = is_late;
+    return setup;
+}
+
+static Timeline timeline_of(const Bars *bars)
+{
+    return (Timeline){bars->count, bars->time, bars->columns[COLUMN_OPEN]};
+}
+
+static const double *find_flow(Keeper *keeper, const Bars *given, const char *name, FlowKind kind)
+{
+    const Bars *own = keeper->backtest->own_bars;
+    for (guint column = STANDARD_COLUMNS; column < given->column_count; column++) {
+        if (!g_str_equal(given->names[column], name))
+            continue;
+        if (!own)
+            return given->columns[column];
+        Timeline from = timeline_of(given), to = timeline_of(own);
+        double *moved = g_new(double, own->count);
+        flows_move(&from, given->columns[column], kind, &to, moved);
+        g_ptr_array_add(keeper->moved_flows, moved);
+        return moved;
+    }
+    return NULL;
+}
+
+static bool open_broker(Keeper *keeper, const Bars *given, GError **error)
+{
+    Backtest *backtest = keeper->backtest;
+    const Bars *bars = backtest->own_bars ?: given;
+    BrokerSetup setup = read_setup(backtest->settings);
+    const char *fault = broker_setup_finish(&setup);
+    if (fault)
+        return (reply_is_malformed(fault, error), false);
+    setup.terms.user = keeper;
+    keeper->instrument = (Instrument){bars->columns[COLUMN_OPEN],
+                                      bars->columns[COLUMN_HIGH],
+                                      bars->columns[COLUMN_LOW],
+                                      bars->columns[COLUMN_CLOSE],
+                                      find_flow(keeper, given, FLOW_DIVIDEND, FLOW_AMOUNT),
+                                      find_flow(keeper, given, FLOW_FUNDING, FLOW_AMOUNT),
+                                      setup.costs};
+    Market market = {bars->count, bars->time, find_flow(keeper, given, FLOW_CASH_RATE, FLOW_RATE),
+                     &keeper->instrument, 1};
+    backtest->ledger.equity = g_new0(double, bars->count);
+    keeper->broker = broker_new(&market, &setup.terms, backtest->ledger.equity);
+    if (!keeper->broker)
+        error_set(error, ERROR_UNAVAILABLE, "rbi ran out of memory\nuse fewer bars");
+    return keeper->broker != NULL;
+}
+
+static bool submit_orders_of(Keeper *keeper, double bar)
+{
+    const Backtest *backtest = keeper->backtest;
+    for (; keeper->next_order < backtest->order_count; keeper->next_order++) {
+        const Order *order = &backtest->orders[keeper->next_order];
+        if (order->bar != bar)
+            break;
+        if (is_late(keeper) || broker_submit(keeper->broker, order, &(Id){0}) != SUBMITTED)
+            return false;
+    }
+    return !is_late(keeper);
+}
+
+static bool trade(Keeper *keeper)
+{
+    Broker *broker = keeper->broker;
+    bool is_sound = submit_orders_of(keeper, -1);
+    broker_start(broker, keeper->backtest->ledger.warmup_bars + 1);
+    while (is_sound && broker->bar + 1 < broker->market.count && broker_step(broker))
+        is_sound = submit_orders_of(keeper, (double)broker->bar);
+    return is_sound && keeper->next_order == keeper->backtest->order_count;
+}
+
+static gsize count_open_lots(const Broker *broker)
+{
+    gsize count = 0;
+    FOR_EACH_LOT (id, broker, 0)
+        count++;
+    return count;
+}
+
+static Book read_book(const Broker *broker)
+{
+    Book book = {broker->closed_count,
+                 broker->equity[broker->market.count - 1],
+                 g_new(OpenTrade, count_open_lots(broker) + 1),
+                 g_new(Order, broker->pending_count + 1),
+                 0,
+                 0};
+    FOR_EACH_LOT (id, broker, 0)
+        book.held[book.held_count++] =
+            (OpenTrade){broker_open_trade(broker, id), broker->tickets[broker->lots[id].sl].stop,
+                        broker->tickets[broker->lots[id].tp].limit};
+    FOR_EACH_TICKET (id, broker)
+        book.pending[book.pending_count++] = broker_describe(broker, id);
+    return book;
+}
+
+static double *grow_deposit(const Broker *broker)
+{
+    const Market *market = &broker->market;
+    if (!market->cash_rate && broker->terms.cash_rate == 0)
+        return NULL;
+    double *deposit = g_new(double, market->count);
+    deposit[0] = 1;
+    for (gsize bar = 1; bar < market->count; bar++)
+        deposit[bar] = deposit[bar - 1] * (1 + market_interest_to(market, &broker->terms, bar));
+    return deposit;
+}
+
+static void read_ledger(const Broker *broker, Ledger *ledger)
+{
+    ledger->trade_count = broker->closed_count;
+    ledger->open_count = count_open_lots(broker);
+    Trade *next = ledger->trades = g_new(Trade, ledger->trade_count + ledger->open_count + 1);
+    for (gsize i = 0; i < broker->closed_count; i++)
+        *next++ = broker->lots[broker->closed[i]].trade;
+    FOR_EACH_LOT (id, broker, 0)
+        *next++ = broker_open_trade(broker, id);
+    ledger->deposit = grow_deposit(broker);
+}
+
+static bool is_in_range(const Tally *tally, const Ledger *ledger, gsize bar_count)
+{
+    const CostTotals *costs = &tally->costs;
+    const double totals[] = {costs->commission, costs->spread,   costs->slippage, costs->borrow,
+                             costs->funding,    costs->interest, costs->dividends};
+    for (gsize i = 0; i < G_N_ELEMENTS(totals); i++)
+        if (!is_amount(totals[i]))
+            return false;
+    return !ledger->deposit ||
+           (is_amount(ledger->deposit[bar_count - 1]) && ledger->deposit[bar_count - 1] > 0);
+}
+
+static const char *find_fault(const Keeper *keeper)
+{
+    const Statement *statement = keeper->statement;
+    const Broker *broker = keeper->broker;
+    for (gsize i = 0; i < statement->fee_count; i++)
+        if (statement->fees[i] < 0)
+            return "a trade was paid by the script's own commission";
+    bool agrees = statement->final_equity == broker->equity[broker->market.count - 1] &&
+                  keeper->next_fee == statement->fee_count;
+    return agrees ? NULL : "the account that the strategy saw is not the one that its orders make";
+}
+
+bool bookkeeping_run(const BacktestJob *job, const Statement *statement, Backtest *backtest,
+                     GError **error)
+{
+    double seconds = job->limits.of[LIMIT_TIME];
+    g_auto(Keeper) keeper = {
+        statement, backtest, .moved_flows = g_ptr_array_new_with_free_func(g_free),
+        .deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC)};
+    if (!open_broker(&keeper, job->bars, error))
+        return false;
+    Broker *broker = keeper.broker;
+    if (!trade(&keeper))
+        return keeper.is_late ? limit_error(&job->limits, LIMIT_TIME, error)
+                              : reply_is_malformed("the broker refuses one of its orders", error);
+    backtest->book = read_book(broker);
+    broker_finish(broker);
+    read_ledger(broker, &backtest->ledger);
+    backtest->tally = broker->tally;
+    backtest->fault = find_fault(&keeper);
+    return is_in_range(&backtest->tally, &backtest->ledger, broker->market.count) ||
+           reply_is_malformed("a cost is out of range", error);
+}

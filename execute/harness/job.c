@@ -1,0 +1,120 @@
+#include "execute/harness/job.h"
+
+#include <errno.h>
+#include <signal.h>
+
+#include "base/text.h"
+#include "execute/harness/python.h"
+#include "execute/harness/reply.h"
+#include "market/instrument.h"
+
+static json_t *describe(const BacktestJob *job, const Bars *bars)
+{
+    json_t *defaults = instrument_defaults(job->settings);
+    json_t *names = json_array();
+    for (guint i = 0; i < bars->column_count; i++)
+        json_array_append_new(names, json_string(bars->names[i]));
+    json_t *shape = json_pack("{s:I, s:o}", "count", (json_int_t)bars->count, "columns", names);
+    return json_pack("{s:s, s:o, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest",
+                     "bars", shape, "code", job->code, "strategy", job->strategy, "defaults",
+                     defaults, "settings", json_deep_copy(job->settings), "params",
+                     json_deep_copy(job->params), "with_ledger", job->detail != DETAIL_ORDERS,
+                     "with_orders", job->detail != DETAIL_LEDGER, "native",
+                     job->engine == ENGINE_NATIVE);
+}
+
+/* Returns a file with the times and then each column, or -1. */
+static Fd pack_bars(const Bars *bars, GError **error)
+{
+    g_autofree const void **pieces = g_new(const void *, 1 + bars->column_count);
+    pieces[0] = bars->time;
+    for (guint i = 0; i < bars->column_count; i++)
+        pieces[1 + i] = bars->columns[i];
+    Fd fd = fd_sealed(pieces, 1 + bars->column_count, bars->count * sizeof(double));
+    if (fd < 0)
+        error_set(error, ERROR_UNAVAILABLE,
+                  "cannot hand the bars to the sandbox: %s\nfree some memory, or use fewer bars",
+                  g_strerror(errno));
+    return fd;
+}
+
+static Fd pack_varied_bars(const Bars *view, const Variation *variation, GError **error)
+{
+    g_autoptr(Bars) falsified = variation_falsify(view, variation);
+    return pack_bars(falsified ?: view, error);
+}
+
+bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, Fd *packed,
+                const atomic_bool *stop, GError **error)
+{
+    Bars view = variation_view(job, variation);
+    g_autoptr(json_t) description = describe(job, &view);
+    if (!description)
+        return error_set(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
+    if (variation)
+        variation_describe(variation, description);
+
+    g_auto(Fd) own = -1;
+    Fd *bars = variation && (variation->bars || variation->real_bars > 0) ? &own : packed;
+    if (*bars < 0)
+        *bars = pack_varied_bars(&view, variation, error);
+    PythonJob task = {description, *bars, reply_size_limit(&view), &job->limits, stop};
+    return *bars >= 0 && python_submit(lane, &task, error);
+}
+
+bool job_submit_chain(gsize lane, const BacktestJob *job, Fd link, GError **error)
+{
+    g_autoptr(json_t) description = describe(job, job->bars);
+    json_object_set_new(description, "task", json_string("chain"));
+    return python_submit(lane, &(PythonJob){description, link, .limits = &job->limits}, error);
+}
+
+static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GError **error)
+{
+    if (outcome->end == SANDBOX_HIT_LIMIT)
+        return limit_error(limits, outcome->limit, error);
+    if (outcome->end == SANDBOX_RESULT_TOO_LARGE)
+        return error_set(error, ERROR_STRATEGY,
+                         "the strategy's result is larger than the limit of %d trades allows\n"
+                         "use a shorter period, or trade less often",
+                         MOST_TRADES);
+    if (outcome->status == 128 + SIGKILL)
+        return error_set(error, ERROR_STRATEGY,
+                         "the system killed the strategy, at the CPU limit or for lack of memory\n"
+                         "use fewer bars, or raise RBI_LIMIT_CPU");
+    if (outcome->status != 0 || g_bytes_get_size(outcome->result) == 0)
+        return error_set(error, ERROR_STRATEGY,
+                         "the strategy's result is not valid: its process ended early (%s)\n"
+                         "see its output; a library that runs out of memory can end this way",
+                         outcome->status > 128 ? g_strsignal(outcome->status - 128) : "it exited");
+    return true;
+}
+
+Backtest *job_read_outcome(const BacktestJob *job, const Variation *variation,
+                           const SandboxOutcome *outcome, GError **error)
+{
+    Bars view = variation_view(job, variation);
+    BacktestJob varied = *job;
+    varied.bars = &view;
+    return check_end(outcome, &job->limits, error) ? reply_parse(outcome->result, &varied, error)
+                                                   : NULL;
+}
+
+char *job_read_output(const SandboxOutcome *outcome)
+{
+    g_autofree char *output =
+        text_clean(bytes_text(outcome->output), (gssize)g_bytes_get_size(outcome->output));
+    g_autofree char *errors =
+        text_clean(bytes_text(outcome->errors), (gssize)g_bytes_get_size(outcome->errors));
+    return g_strconcat(output, errors, NULL);
+}
+
+double job_guess_seconds(const Bars *bars)
+{
+    return 0.015 + 1e-6 * (double)bars->count;
+}
+
+gsize job_lanes_worth(double seconds)
+{
+    return (gsize)MIN(1 + seconds / WARM_UP_SECONDS, MIN(g_get_num_processors(), MOST_LANES));
+}
