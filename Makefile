@@ -31,4 +31,5 @@ include packaging/make/compile.mk
 include packaging/make/runtime.mk
 include packaging/make/checks.mk
 include packaging/make/install.mk
+include packaging/make/manual.mk
 include $(wildcard */rules.mk packaging/make/fuzz.mk)

@@ -37,8 +37,9 @@ static void add_to_mention(json_t *mention, const char *mark, const char *text)
     json_object_set_new(mention, "text",
                         json_sprintf("%s%s", json_get_string(mention, "text") ?: "", text));
     g_autofree char *word = g_strstrip(g_strdup(text));
+    const Setting *setting = setting_find(word);
     if (g_str_equal(mark, "setting"))
-        json_object_set_new(mention, "setting", json_string(setting_name_of_flag(word)));
+        json_object_set_new(mention, "setting", json_string(setting ? setting->name : word));
     else
         json_object_set_new(mention, g_str_equal(mark, "value") ? "value" : "action",
                             json_string(g_str_equal(mark, "value") ? word : mark));

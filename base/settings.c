@@ -1,137 +1,247 @@
 #include "base/settings.h"
 
-#include <string.h>
+#include "base/grades.h"
+#include "base/request_limits.h"
 
-#include "base/amount.h"
-#include "base/message.h"
+#define NUMBER(from, to) .kind = SETTING_NUMBER, .least = (from), .most = (to)
+#define MONEY(from, to) NUMBER(from, to), .units = UNITS_MONEY, .form = "N"
+#define FRACTION(from, to) NUMBER(from, to), .units = UNITS_FRACTION, .form = "F"
+#define DISTANCE(from, to) NUMBER(from, to), .units = UNITS_FRACTION | UNITS_PRICE, .form = "F"
+#define DATA_OPTION TEXT_UP_TO(200)
+#define NEVER_A_PATH "A name from GET /api/v1/data, or PROVIDER:SYMBOL:INTERVAL. Never a path."
 
-#define MONEY(least, most) SETTING_NUMBER, least, most, UNITS_MONEY, "N"
-#define FRACTION(least, most) SETTING_NUMBER, least, most, UNITS_FRACTION, "F"
-#define DISTANCE(least, most) SETTING_NUMBER, least, most, UNITS_FRACTION | UNITS_PRICE, "F"
-#define SWITCH SETTING_SWITCH, 0, 0, UNITS_NONE, NULL
-
-const Setting SETTINGS[SETTING_COUNT + 1] = {
-    {"cash", MONEY(0.01, 1e15), "Starting cash", "Starting cash (1000000)", .is_in_library = true},
-    {"market", SETTING_CHOICE, 0, 0, UNITS_NONE, "stocks|crypto|fx|futures", "Market",
-     "Use this market's usual costs and smallest size", .is_of_data = true},
-    {"commission", FRACTION(-0.1, 0.0999), "Commission",
-     "Charged on entry and on exit: 0.001, 0.1% or 10bp", .is_in_library = true,
+// clang-format off
+const Setting SETTINGS[] = {
+    {"cash", MONEY(0.01, 1e15), .label = "Starting cash", .by_default = "1,000,000",
+     .help = "Starting cash", .is_in_library = true},
+    {"market", SETTING_CHOICE, .label = "Market", .blank = "Automatic", .is_of_data = true,
+     CHOICES({"stocks", "Stocks"}, {"crypto", "Crypto"}, {"fx", "FX"}, {"futures", "Futures"},
+             WORD(SETTING_NONE)),
+     .help = "Use this market's usual costs and smallest size",
+     .more = "A provider knows its own market."},
+    {"commission", FRACTION(-0.1, 0.0999), .label = "Commission", .blank = "Usual",
+     .help = "Charged on entry and on exit: 0.001, 0.1% or 10bp",
+     .more = "It is a share of the value of each fill.",
+     .is_fill_cost = true, .is_in_library = true, .is_of_data = true},
+    {"fee_per_unit", MONEY(0, 1e6), .label = "Fee per unit", .blank = "Usual",
+     .help = "Money for each share or contract in a fill",
+     .is_fill_cost = true, .is_of_data = true},
+    {"fee_per_order", MONEY(0, 1e6), .label = "Fee per order",
+     .help = "Money for each fill", .more = "Closing a position is one order.",
+     .is_fill_cost = true, .is_in_library = true, .is_of_data = true},
+    {"spread", DISTANCE(0, 0.1), .label = "Spread", .blank = "Usual",
+     .help = "Paid on each entry: 0.0001, 1bp, 0.8pips or 0.25points",
+     .more = "It is the whole spread.",
+     .is_fill_cost = true, .is_in_library = true, .is_of_data = true},
+    {"slippage", DISTANCE(0, 0.1), .label = "Slippage",
+     .help = "Moves each market or stop fill against you; units as for the spread",
+     .more = "Limit fills do not slip.", .is_fill_cost = true, .is_of_data = true},
+    {"multiplier", MONEY(1e-6, 1e9), .label = "Multiplier", .by_default = "1", .neutral = 1,
+     .help = "Money per point for one unit, such as 50 for ES", .is_of_data = true},
+    {"margin", FRACTION(0.001, 1), .label = "Leverage", .is_inverted = true, .by_default = "1",
+     .help = "Share of a position that cash must cover", .is_in_library = true, .is_of_data = true},
+    {"borrow_rate", FRACTION(0, 1), .label = "Borrow rate", .unit = "% a year",
+     .help = "Paid a year on short positions and borrowed cash: 0.05 or 5%", .is_of_data = true},
+    {"cash_rate", SETTING_NUMBER_OR_RATES, -0.1, 1, UNITS_FRACTION, .form = "F|SPEC",
+     .label = "Cash rate", .unit = "% a year",
+     .help = "Earned a year on cash: 4%, or a file, name or column of rates",
+     .more = "Only cash that no position uses earns it.", .in_api = "Upload a file first.",
      .is_of_data = true},
-    {"fee_per_unit", MONEY(0, 1e6), "Fee per unit", "Money for each share or contract in a fill",
-     .is_of_data = true},
-    {"fee_per_order", MONEY(0, 1e6), "Fee per order", "Money for each fill", .is_in_library = true,
-     .is_of_data = true},
-    {"spread", DISTANCE(0, 0.1), "Spread", "Paid on each entry: 0.0001, 1bp, 0.8pips or 0.25points",
+    {"funding", SETTING_RATES, .form = "SPEC", .label = "Funding rates", .blank = "None",
+     .help = "A perpetual's funding rates: a file, a name or a column",
+     .more = "At each stamp, longs pay shorts the rate times their value.",
+     .in_api = "Upload a file first. `none` takes back a name's.", .is_of_data = true},
+    {"fractional", SETTING_SWITCH, .label = "Fractional units",
+     .help = "Trade parts of a unit, for a price that is above the cash",
      .is_in_library = true, .is_of_data = true},
-    {"slippage", DISTANCE(0, 0.1), "Slippage",
-     "Moves each market or stop fill against you; units as --spread", .is_of_data = true},
-    {"multiplier", SETTING_NUMBER, 1e-6, 1e9, UNITS_MONEY, "N", "Multiplier",
-     "Money per point for one unit, such as 50 for ES (1)", .neutral = 1, .is_of_data = true},
-    {"margin", FRACTION(0.001, 1), "Margin", "Share of a position that cash must cover (1)",
-     .is_in_library = true, .is_of_data = true},
-    {"borrow_rate", FRACTION(0, 1), "Borrow rate",
-     "Paid a year on short positions and borrowed cash: 0.05 or 5%", .is_of_data = true},
-    {"cash_rate", SETTING_NUMBER_OR_RATES, -0.1, 1, UNITS_FRACTION, "F|SPEC", "Cash rate",
-     "Earned a year on cash: 4%, or a file, name or column of rates", .is_of_data = true},
-    {"funding", SETTING_RATES, 0, 0, UNITS_NONE, "SPEC", "Funding rates",
-     "A perpetual's funding rates: a file, a name or a column", .is_of_data = true},
-    {"fractional", SWITCH, "Fractional units", "Trade parts of a unit", .is_in_library = true,
-     .is_of_data = true},
-    {"exclusive_orders", SWITCH, "One trade at a time", "Each new order closes the open trades",
-     .is_in_library = true},
-    {"trade_on_close", SWITCH, "Trade on close", "Fill market orders at the close just seen",
-     .is_in_library = true},
+    {"exclusive_orders", SETTING_SWITCH, .label = "One trade at a time",
+     .help = "Each new order closes the open trades", .is_in_library = true},
+    {"trade_on_close", SETTING_SWITCH, .label = "Trade on close",
+     .help = "Market orders fill at the close just seen",
+     .more = "Without it, they fill at the next open.", .is_in_library = true},
     {NULL},
 };
 
+const Setting REQUEST_SETTINGS[] = {
+    {"data", SETTING_TEXTS, 1, 100, .form = "SPEC", .label = "Price data",
+     .by_default = "sample:GOOG", .help = "Bars to test on",
+     .more = "Each gives a result. A rerun or a revision keeps the run's own.",
+     .in_api = NEVER_A_PATH},
+    {"data_options", SETTING_GROUP, .members = BARS_SETTINGS, .help = "As the flags of `rbi data`"},
+    {"params", SETTING_PARAMS, 0, MOST_PARAMS, .flag = "param", .form = "NAME=VALUE",
+     .label = "Parameters", .help = "Set a class attribute",
+     .more = "A value is a number, `true`, `false`, `None`, a JSON list or text.",
+     .in_api = "Each may take up to " G_STRINGIFY(LONGEST_PARAM) " bytes, and `None` is null."},
+    {"strategy", SETTING_CLASS_NAME, 1, LONGEST_IDENTIFIER, .form = "NAME", .label = "Class",
+     .blank = "The only one", .help = "The class to test, if there are several"},
+    {"timeout", SETTING_PLAIN_NUMBER, 0.1, LONGEST_TIME_LIMIT, .form = "SECONDS",
+     .label = "Time limit", .unit = "seconds", .by_default = "300", .blank = "The server's",
+     .help = "Time limit for one backtest", .more = "`RBI_LIMIT_TIME` changes the default.",
+     .in_api = "In seconds, up to the server's own limit."},
+    {"engine", SETTING_CHOICE, CHOICES(WORD("native"), WORD("reference")), .by_default = "native",
+     .help = "What fills the orders", .more = "`reference` is backtesting.py's own loop."},
+    {NULL},
+};
+
+/* The choices of these two tables are in the order of the enums in market/options.h. */
+const Setting BARS_SETTINGS[] = {
+    {"from", DATA_OPTION, .form = "DATE", .label = "From",
+     .help = "Use bars from this date or time, in UTC",
+     .more = "Write `2024`, `2024-03`, `2024-03-04` or `2024-03-04T14:30`."},
+    {"to", DATA_OPTION, .form = "DATE", .label = "To",
+     .help = "Use bars up to and including this date or time"},
+    {"prices", DATA_OPTION, CHOICES({"adjusted", "Adjusted"}, {"raw", "Raw"}), .label = "Prices",
+     .by_default = "adjusted", .blank = "Work it out",
+     .help = "Which prices to use, where the data has both",
+     .more = "`adjusted` scales each bar by its adjusted close, or takes `adjOpen` and the like."},
+    {"bad-bars", DATA_OPTION, CHOICES({"drop", "Drop them"}, WORD("refuse")), .label = "Bad bars",
+     .by_default = "refuse", .blank = "Refuse the file",
+     .help = "What to do with impossible or incomplete bars",
+     .more = "Those have a high below the low, a negative volume, or an unreadable time or price."},
+    {NULL},
+};
+
+const Setting CSV_SETTINGS[] = {
+    {"duplicates", DATA_OPTION, CHOICES({"first", "Keep the first"}, {"last", "Keep the last"}),
+     .label = "Duplicate times", .blank = "Refuse the file",
+     .help = "Which of two different rows for one time to keep",
+     .more = "The order is the file's. Without this, the file is refused."},
+    {"date-order", DATA_OPTION, CHOICES({"dmy", "dmy: 31/12"}, {"mdy", "mdy: 12/31"}, {"ymd", "ymd"}),
+     .label = "Date order", .by_default = "detected", .blank = "Work it out",
+     .help = "How to read a date such as 03/04/2024"},
+    {"decimal", DATA_OPTION, CHOICES({"point", "Point: 1.5"}, {"comma", "Comma: 1,5"}),
+     .label = "Decimal mark", .by_default = "detected", .blank = "Work it out",
+     .help = "How to read a number such as 1,234"},
+    {"timezone", DATA_OPTION, .form = "ZONE", .label = "Time zone", .by_default = "UTC",
+     .help = "The zone of times without one, or as-written",
+     .more = "Write `America/New_York` or `+02:00`. `as-written` ignores the file's own offsets. "
+             "Epochs and daily dates never move."},
+    {"columns", DATA_OPTION, .form = "ROLE=COLUMN,...", .label = "Columns",
+     .by_default = "from the header", .blank = "time=1,close=Last",
+     .help = "Columns by name or number: time=1,close=Bid",
+     .more = "Numbers count from 1, and `none` is no column. The roles are `time`, `clock`, "
+             "`open`, `high`, `low`, `close`, `volume` and `symbol`."},
+    {"symbol", DATA_OPTION, .form = "SYMBOL", .label = "Symbol", .blank = "The only one",
+     .help = "Which symbol to read from a file of several",
+     .more = "Without this, such a file is refused."},
+    {"encoding", DATA_OPTION, .form = "NAME", .label = "Encoding", .by_default = "detected",
+     .blank = "Work it out", .help = "The file's encoding, such as GBK or CP1251",
+     .more = "Any name that `iconv` knows will do."},
+    {NULL},
+};
+
+const Setting APPROVE_SETTINGS[] = {
+    {"approve", SETTING_SWITCH, .label = "Skip my review",
+     .help = "Run whatever passes the gate; recorded as a policy, not a review"},
+    {NULL},
+};
+
+const Setting REPAIR_SETTINGS[] = {
+    {"repairs", WHOLE_NUMBER(0, MOST_REPAIRS), .form = "N",
+     .by_default = "3; 0 for a script or a saved answer",
+     .help = "Times that the model may correct faulty code"},
+    {NULL},
+};
+
+const Setting LANGUAGE_SETTINGS[] = {
+    {"language", TEXT_UP_TO(100), .form = "CODES", .label = "Caption languages", .blank = "en",
+     .help = "A video's captions to read, best first, as in de,en",
+     .in_api = "Only with `youtube`."},
+    {NULL},
+};
+
+const Setting SCHEDULE_SETTINGS[] = {
+    {"data", TEXT_UP_TO(100), .form = "SPEC", .by_default = "the backtest's own",
+     .help = "A provider, a growing file, or a name that you add again", .in_api = NEVER_A_PATH},
+    {"data_options", SETTING_GROUP, .members = BARS_SETTINGS, .help = "As the flags of `rbi data`"},
+    {"every", TEXT_UP_TO(20), .form = "TIME", .label = "Check every", .by_default = "1h",
+     .help = "How often to look for new bars, such as 90s, 15m, 4h, 1d or 2w",
+     .in_api = "At least 1m."},
+    {"stale_after", TEXT_UP_TO(20), .form = "TIME", .label = "Stale after",
+     .by_default = "from the data", .blank = "Automatic",
+     .help = "How long a new bar may take, such as 3d"},
+    {"webhook", TEXT_UP_TO(2000), .form = "URL", .label = "Webhook",
+     .blank = "https://example.com/hook", .help = "Where to post signals and alarms",
+     .in_api = "An http or https link to a public address."},
+    {"result", WHOLE_NUMBER(1, LAST_RESULT), .form = "N", .by_default = "the latest",
+     .help = "Take the parameters and settings of this result",
+     .more = "The latest is that of the run's code, on that data if there is one."},
+    {NULL},
+};
+
+const Setting LIST_SETTINGS[] = {
+    {"sort", TEXT_UP_TO(40), .form = "KEY", .by_default = "newest", .help = "The order",
+     CHOICES(WORD("newest"), WORD("oldest"), WORD("return"), WORD("excess"), WORD("cagr"),
+             WORD("sharpe"), WORD("sortino"), WORD("drawdown"), WORD("win_rate"), WORD("trades")),
+     .more = "A figure sorts best first. Runs that are invalid or made no trades come last."},
+    {"status", TEXT_UP_TO(40), .form = "WORD", .help = "Only runs with this status",
+     CHOICES(WORD("queued"), WORD("running"), WORD("awaiting_approval"), WORD("rejected"),
+             WORD("failed"), WORD("done"))},
+    {"verdict", TEXT_UP_TO(40), .form = "WORD", .help = "Only runs with this verdict",
+     CHOICES(WORD(GRADE_INVALID), WORD(GRADE_NO_EVIDENCE), WORD(GRADE_WORTH_WATCHING))},
+    {"data", TEXT_UP_TO(200), .form = "TEXT",
+     .help = "Only runs tested on data with this in its name"},
+    {"text", TEXT_UP_TO(200), .form = "TEXT",
+     .help = "Only runs with this in their ID, title, source or class"},
+    {NULL},
+};
+// clang-format on
+
+const Setting *const SETTING_TABLES[] = {
+    SETTINGS,        REQUEST_SETTINGS,  BARS_SETTINGS,     CSV_SETTINGS,  APPROVE_SETTINGS,
+    REPAIR_SETTINGS, LANGUAGE_SETTINGS, SCHEDULE_SETTINGS, LIST_SETTINGS, NULL,
+};
+
+Setting SETTINGS_OF_DATA[G_N_ELEMENTS(SETTINGS)];
+
+__attribute__((constructor)) static void list_settings_of_data(void)
+{
+    Setting *next = SETTINGS_OF_DATA;
+    for (const Setting *setting = SETTINGS; setting->name; setting++)
+        if (setting->is_of_data)
+            *next++ = *setting;
+}
+
+const Setting *setting_find_in(const Setting *const *tables, const char *name)
+{
+    for (; *tables; tables++)
+        for (const Setting *setting = *tables; setting->name; setting++)
+            if (g_str_equal(setting->name, name))
+                return setting;
+    return NULL;
+}
+
 const Setting *setting_find(const char *name)
 {
-    for (const Setting *setting = SETTINGS; setting->name; setting++)
-        if (g_str_equal(setting->name, name))
-            return setting;
+    for (const Setting *const *table = SETTING_TABLES; *table; table++) {
+        for (const Setting *setting = *table; setting->name; setting++) {
+            g_autofree char *flag = setting_flag(setting);
+            if (g_str_equal(setting->name, name) || g_str_equal(flag, name))
+                return setting;
+        }
+    }
     return NULL;
 }
 
 char *setting_flag(const Setting *setting)
 {
-    return g_strdelimit(g_strdup(setting->name), "_", '-');
+    return g_strdelimit(g_strdup(setting->flag ?: setting->name), "_", '-');
 }
 
-static json_t *refuse_number(const Setting *setting, const char *remark, GError **error)
+char *setting_list_choices(const Setting *setting, const char *between, const char *before_last)
 {
-    const char *others = setting->units & UNITS_PRICE      ? ", or one with %, bp, pips or points"
-                         : setting->units & UNITS_FRACTION ? ", or one with % or bp"
-                                                           : "";
-    return error_null(error, ERROR_INPUT, "give a number from %.15g to %.15g%s%s%s", setting->least,
-                      setting->most, others, remark ? "; " : "", remark ?: "");
+    GString *list = g_string_new(setting->choices->word);
+    for (const Choice *choice = setting->choices + 1; choice->word; choice++)
+        g_string_append_printf(list, "%s%s", choice[1].word ? between : before_last, choice->word);
+    return g_string_free(list, FALSE);
 }
 
-static json_t *read_amount(const Setting *setting, Amount amount, GError **error)
+char *setting_form(const Setting *setting)
 {
-    static const Units NEEDED[] = {
-        [AMOUNT_PLAIN] = UNITS_NONE, [AMOUNT_MONEY] = UNITS_MONEY,  [AMOUNT_SHARE] = UNITS_FRACTION,
-        [AMOUNT_PIPS] = UNITS_PRICE, [AMOUNT_POINTS] = UNITS_PRICE,
-    };
-    Units needed = NEEDED[amount.unit];
-    if (needed && !(setting->units & needed))
-        return refuse_number(
-            setting,
-            needed == UNITS_FRACTION ? "a share of the value is a " SETTING("commission")
-            : needed == UNITS_PRICE
-                ? "pips and points are for " SETTING("spread") " and " SETTING("slippage")
-                : "a fee in money is a " SETTING("fee-per-order") " or a " SETTING("fee-per-unit"),
-            error);
-    /* How much is too much depends on the prices, which come later. */
-    if (needed == UNITS_PRICE && amount.value >= 0)
-        return json_sprintf("%.15g%s", amount.value,
-                            amount.unit == AMOUNT_PIPS ? "pips" : "points");
-    if (amount.value >= setting->least && amount.value <= setting->most)
-        return json_real(amount.value);
-    return refuse_number(setting, NULL, error);
-}
-
-static json_t *read_choice(const Setting *setting, const char *text, GError **error)
-{
-    g_auto(GStrv) words = g_strsplit(setting->form, "|", -1);
-    g_autofree char *lower = g_ascii_strdown(text, -1), *list = g_strjoinv(", ", words);
-    if (g_strv_contains((const char *const *)words, lower) || g_str_equal(lower, SETTING_NONE))
-        return json_string(lower);
-    return error_null(error, ERROR_INPUT, "give %s or " SETTING_NONE, list);
-}
-
-static json_t *read_spec(const char *text, GError **error)
-{
-    return *text ? json_string(text)
-                 : error_null(error, ERROR_INPUT,
-                              "give a file, an added name or a column of rates, in up to %d bytes",
-                              LONGEST_SETTING);
-}
-
-json_t *setting_read(const Setting *setting, const json_t *given, GError **error)
-{
-    if (setting->kind == SETTING_SWITCH)
-        return json_is_boolean(given) ? json_boolean(json_is_true(given))
-                                      : error_null(error, ERROR_INPUT, "give true or false");
-    bool has_text = json_is_string(given) && json_string_length(given) <= LONGEST_SETTING;
-    g_autofree char *text = g_strstrip(g_strdup(has_text ? json_string_value(given) : ""));
-    if (setting->kind == SETTING_CHOICE)
-        return read_choice(setting, text, error);
-    if (setting->kind == SETTING_RATES)
-        return read_spec(text, error);
-
-    Amount amount = {json_number_value(given), AMOUNT_PLAIN};
-    if (json_is_number(given) || amount_parse(text, &amount))
-        return read_amount(setting, amount, error);
-    if (setting->kind == SETTING_NUMBER_OR_RATES && *text)
-        return read_spec(text, error);
-    return refuse_number(setting, strchr(text, ',') ? "write it without commas" : NULL, error);
-}
-
-const char *setting_name_of_flag(const char *flag)
-{
-    g_autofree char *name = g_strdelimit(g_strdup(flag), "-", '_');
-    const Setting *setting = setting_find(name);
-    if (g_str_equal(flag, "param") || g_str_equal(flag, "stale-after"))
-        return *flag == 'p' ? "params" : "stale_after";
-    return setting ? setting->name : flag;
+    if (setting->form || !setting->choices)
+        return g_strdup(setting->form);
+    g_autofree char *words = setting_list_choices(setting, "|", "|");
+    GString *form = g_string_new(words);
+    g_string_replace(form, "|" SETTING_NONE, "", 1);
+    return g_string_free(form, FALSE);
 }

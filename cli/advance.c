@@ -1,8 +1,7 @@
 #include "cli/advance.h"
 
 #include "base/log.h"
-#include "base/request_limits.h"
-#include "base/text.h"
+#include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/review.h"
@@ -11,25 +10,16 @@
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 
-static gboolean approve;
-static char *repairs;
-
-const GOptionEntry APPROVE_OPTIONS[] = {
-    {"approve", 0, 0, G_OPTION_ARG_NONE, &approve,
-     "Run whatever passes the gate; recorded as a policy, not a review", NULL},
-    {NULL},
-};
-
-const GOptionEntry REPAIR_OPTIONS[] = {
-    {"repairs", 0, 0, G_OPTION_ARG_FILENAME, &repairs,
-     "Times that the model may correct faulty code (3; 0 for --code and --response)", "N"},
-    {NULL},
-};
+static bool has_approve_flag(void)
+{
+    g_autoptr(json_t) given = flags_read(APPROVE_SETTINGS, NULL);
+    return json_object_size(given) > 0;
+}
 
 const Approver *default_approver(void)
 {
     static const Approver REVIEW = {.method = "review", .decide = review_ask};
-    return approve ? &APPROVE_BY_POLICY : review_is_possible() ? &REVIEW : NULL;
+    return has_approve_flag() ? &APPROVE_BY_POLICY : review_is_possible() ? &REVIEW : NULL;
 }
 
 static void print_next_step(const Run *run, const json_t *document, int status)
@@ -83,11 +73,11 @@ int advance_and_print(Run *run, const Approver *approver)
 
 bool advance_read_flags(bool *approves, int *most_repairs, GError **error)
 {
-    gint64 count = -1;
-    if (!text_to_count(repairs, "--repairs", 0, MOST_REPAIRS, &count, error))
+    g_autoptr(json_t) given = flags_read(REPAIR_SETTINGS, error);
+    if (!given)
         return false;
-    *most_repairs = (int)count;
-    *approves = approve;
+    *most_repairs = json_object_size(given) > 0 ? (int)json_get_integer(given, "repairs") : -1;
+    *approves = has_approve_flag();
     return true;
 }
 

@@ -4,13 +4,7 @@
 #include "pipeline/pipeline.h"
 #include "pipeline/run/approval.h"
 
-/* --approve. */
-extern const GOptionEntry APPROVE_OPTIONS[];
-
-/* --repairs. */
-extern const GOptionEntry REPAIR_OPTIONS[];
-
-/* Gives those two flags; -1 if there is no --repairs. */
+/* Gives --approve and --repairs; -1 if there is no --repairs. */
 bool advance_read_flags(bool *approves, int *most_repairs, GError **error);
 
 /* The policy under --approve, else a review on a terminal, else NULL. */

@@ -1,5 +1,6 @@
 #include "cli/advance.h"
 #include "cli/command.h"
+#include "cli/flags.h"
 #include "cli/review.h"
 #include "pipeline/run/files.h"
 
@@ -24,7 +25,7 @@ static Decision approve_by_command(const json_t *dossier, void *known_attempts)
 
 static int approve_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, APPROVE_OPTIONS, NULL};
+    const GOptionEntry *const groups[] = {OPTIONS, flags_of(APPROVE_SETTINGS), NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
     g_autoptr(Run) run = words ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     if (!run)

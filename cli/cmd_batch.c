@@ -1,18 +1,16 @@
 #include "base/request_limits.h"
 #include "base/text.h"
 #include "cli/advance.h"
-#include "cli/backtest_options.h"
 #include "cli/batch_view.h"
 #include "cli/command.h"
-#include "cli/data_options.h"
+#include "cli/flags.h"
 #include "cli/review.h"
-#include "cli/setting_options.h"
 #include "jobs/batch/batch.h"
 #include "jobs/batch/crew.h"
 
 #define DEFAULT_JOBS 4
 
-static char *jobs, *budget, *language;
+static char *jobs, *budget;
 static gboolean watch;
 static volatile sig_atomic_t interruptions;
 
@@ -23,8 +21,6 @@ static const GOptionEntry OPTIONS[] = {
      "Sources to work on at once (" G_STRINGIFY(DEFAULT_JOBS) ")", "N"},
     {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget,
      "Ask the model nothing more once this many tokens are spent", "TOKENS"},
-    {"language", 0, 0, G_OPTION_ARG_FILENAME, &language,
-     "The videos' captions to read, best first, as in de,en", "CODES"},
     {NULL},
 };
 
@@ -56,7 +52,7 @@ static Setup *read_setup(GError **error)
 {
     bool approves = false;
     int repairs = -1;
-    g_autoptr(json_t) request = backtest_options_to_json(error);
+    g_autoptr(json_t) request = flags_request(error);
     return request && advance_read_flags(&approves, &repairs, error)
                ? setup_new(request, approves, repairs, error)
                : NULL;
@@ -86,13 +82,17 @@ static bool review_round(Batch *batch, json_t *passed, Turn *turn)
 
 static int batch_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {
-        OPTIONS, APPROVE_OPTIONS, REPAIR_OPTIONS, BACKTEST_OPTIONS, setting_options(), DATA_OPTIONS,
-        NULL};
+    const GOptionEntry *const groups[] = {OPTIONS,
+                                          flags_of(LANGUAGE_SETTINGS),
+                                          flags_of(APPROVE_SETTINGS),
+                                          flags_of(REPAIR_SETTINGS),
+                                          BACKTEST_FLAGS,
+                                          NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
     if (!words)
         return ERROR_INPUT;
-    BatchOptions options = {words[0], language, watch, .interruptions = &interruptions};
+    BatchOptions options = {words[0], flag_text(LANGUAGE_SETTINGS, "language"), watch,
+                            .interruptions = &interruptions};
     g_autoptr(Setup) setup = read_numbers(&options, error) ? read_setup(error) : NULL;
     g_autoptr(Batch) batch = setup ? batch_open(&options, setup, error) : NULL;
     if (!batch)

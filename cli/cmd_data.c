@@ -2,9 +2,8 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/data_options.h"
+#include "cli/flags.h"
 #include "cli/output.h"
-#include "cli/setting_options.h"
 #include "market/data/catalog.h"
 #include "market/data/load.h"
 #include "market/data/names.h"
@@ -87,7 +86,7 @@ static void show(GStrv words, const json_t *options, Warnings *warnings, GError 
 static void add(GStrv words, const json_t *options, Warnings *warnings, GError **error)
 {
     bool was_taken = names_has(words[0]);
-    g_autoptr(json_t) settings = setting_options_to_json(error);
+    g_autoptr(json_t) settings = flags_read(SETTINGS_OF_DATA, error);
     Bars *bars =
         settings ? market_add(words[0], words[1], options, settings, warnings, error) : NULL;
     if (was_taken)
@@ -146,12 +145,12 @@ static bool run_action(GStrv words, GError **error)
         if (refresh && ACTIONS[i].run != fetch)
             return error_set(error, ERROR_INPUT,
                              "--refresh goes with fetch alone\nuse rbi data fetch SPEC --refresh");
-        g_autoptr(json_t) settings = setting_options_to_json(NULL);
+        g_autoptr(json_t) settings = flags_read(SETTINGS_OF_DATA, NULL);
         if (ACTIONS[i].run != add && (!settings || json_object_size(settings) > 0))
             return error_set(error, ERROR_INPUT,
                              "a market and its costs go with add alone\n"
                              "keep them with rbi data add NAME FILE, or pass them to rbi run");
-        g_autoptr(json_t) options = data_options_to_json();
+        g_autoptr(json_t) options = flags_data_options();
         g_autoptr(Warnings) warnings = warnings_new();
         ACTIONS[i].run(words + 1, options, warnings, error);
         return *error == NULL;
@@ -164,7 +163,7 @@ static bool run_action(GStrv words, GError **error)
 static int data_main(GStrv arguments, GError **error)
 {
     g_auto(GStrv) words = command_parse(
-        arguments, (const GOptionEntry *[]){DATA_OPTIONS, setting_options_of_data(), OPTIONS, NULL},
+        arguments, (const GOptionEntry *[]){DATA_FLAGS, flags_of(SETTINGS_OF_DATA), OPTIONS, NULL},
         1, 3, error);
     return words && run_action(words, error) ? 0 : ERROR_INPUT;
 }

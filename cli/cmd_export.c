@@ -14,8 +14,8 @@
 static char *format, *output_path, *result_number;
 
 static const GOptionEntry OPTIONS[] = {
-    {"format", 0, 0, G_OPTION_ARG_FILENAME, &format,
-     "csv (the default), json, trades, equity or script", "FORMAT"},
+    {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "What to write (csv)",
+     "csv|json|trades|equity|script"},
     {"result", 0, 0, G_OPTION_ARG_FILENAME, &result_number, "Only the run's Nth result", "N"},
     {"output", 0, 0, G_OPTION_ARG_FILENAME, &output_path, "Write to this file", "FILE"},
     {NULL},

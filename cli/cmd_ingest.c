@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/flags.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
 #include "ingest/ingest.h"
@@ -16,8 +17,9 @@ static void print_text(const char *text, Warnings *warnings)
 
 static int ingest_main(GStrv arguments, GError **error)
 {
-    g_auto(GStrv) words =
-        command_parse(arguments, (const GOptionEntry *[]){SOURCE_OPTIONS, NULL}, 0, 0, error);
+    g_auto(GStrv) words = command_parse(
+        arguments, (const GOptionEntry *[]){SOURCE_OPTIONS, flags_of(LANGUAGE_SETTINGS), NULL}, 0,
+        0, error);
     g_autoptr(json_t) source = words ? source_options_to_json(error) : NULL;
     g_autoptr(Warnings) warnings = warnings_new();
     g_autoptr(Received) received = source ? ingest_receive(source, warnings, error) : NULL;

@@ -18,7 +18,8 @@ static char *preset_name, *url, *model;
 static gboolean no_key, no_test;
 
 static const GOptionEntry OPTIONS[] = {
-    {"preset", 0, 0, G_OPTION_ARG_FILENAME, &preset_name, "deepseek, openrouter or ollama", "NAME"},
+    {"preset", 0, 0, G_OPTION_ARG_FILENAME, &preset_name, "A provider that rbi knows",
+     "deepseek|openrouter|ollama"},
     {"url", 0, 0, G_OPTION_ARG_FILENAME, &url, "The base URL of any OpenAI-style endpoint", "URL"},
     {"model", 0, 0, G_OPTION_ARG_FILENAME, &model, "The model's name there (the preset's)", "NAME"},
     {"no-key", 0, 0, G_OPTION_ARG_NONE, &no_key, "The endpoint takes no key; read none", NULL},

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/costs_view.h"
 #include "cli/figures.h"
+#include "cli/flags.h"
 #include "cli/output.h"
 #include "pipeline/listing.h"
 #include "results/metrics/metrics.h"
@@ -17,15 +18,6 @@ static Listing listing;
 static char *limit_text;
 
 static const GOptionEntry OPTIONS[] = {
-    {"sort", 0, 0, G_OPTION_ARG_FILENAME, &listing.sort, "The order; see below", "KEY"},
-    {"status", 0, 0, G_OPTION_ARG_FILENAME, &listing.status,
-     "Only done, failed, rejected, awaiting_approval, queued or running", "WORD"},
-    {"verdict", 0, 0, G_OPTION_ARG_FILENAME, &listing.verdict,
-     "Only invalid, no_evidence or worth_watching", "WORD"},
-    {"data", 0, 0, G_OPTION_ARG_FILENAME, &listing.data,
-     "Only runs tested on data with this in its name", "TEXT"},
-    {"text", 0, 0, G_OPTION_ARG_FILENAME, &listing.text,
-     "Only runs with this in their title, source or class", "TEXT"},
     {"limit", 0, 0, G_OPTION_ARG_FILENAME, &limit_text, "Only the first N", "N"},
     {NULL},
 };
@@ -108,12 +100,19 @@ static void print_runs(const json_t *runs)
 
 static int list_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, NULL};
+    const GOptionEntry *const groups[] = {flags_of(LIST_SETTINGS), OPTIONS, NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 0, 0, error);
     gint64 limit = -1;
     if (!words || !text_to_count(limit_text, "--limit", 1, 1000000000, &limit, error))
         return ERROR_INPUT;
-    listing.limit = (int)limit;
+    listing = (Listing){
+        .status = flag_text(LIST_SETTINGS, "status"),
+        .verdict = flag_text(LIST_SETTINGS, "verdict"),
+        .data = flag_text(LIST_SETTINGS, "data"),
+        .text = flag_text(LIST_SETTINGS, "text"),
+        .sort = flag_text(LIST_SETTINGS, "sort"),
+        .limit = (int)limit,
+    };
     g_autoptr(json_t) runs = listing_find(&listing, error);
     if (!runs)
         return ERROR_UNAVAILABLE;
@@ -134,8 +133,7 @@ const Command cmd_list = {
     .rank = 60,
     .usage = "[--sort KEY] [FILTER]... [--limit N]",
     .summary = "List, filter and rank the runs",
-    .details = "KEY is newest (the default), oldest, return, excess (over buy and hold), cagr,\n"
-               "sharpe, sortino, drawdown, win_rate or trades. A figure sorts best first. A run\n"
+    .details = "A figure sorts best first, and excess is the return over buy and hold. A run\n"
                "that is invalid or made no trades never ranks, and comes last.\n\n"
                "  rbi list --verdict worth_watching --data BTC --sort sharpe --limit 10\n",
     .main = list_main,

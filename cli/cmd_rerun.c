@@ -1,16 +1,13 @@
 #include "cli/advance.h"
-#include "cli/backtest_options.h"
 #include "cli/command.h"
-#include "cli/data_options.h"
-#include "cli/setting_options.h"
+#include "cli/flags.h"
 #include "pipeline/run/plan.h"
 
 static int rerun_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {BACKTEST_OPTIONS, setting_options(), DATA_OPTIONS,
-                                          APPROVE_OPTIONS, NULL};
+    const GOptionEntry *const groups[] = {BACKTEST_FLAGS, flags_of(APPROVE_SETTINGS), NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
-    g_autoptr(json_t) changes = words ? backtest_options_to_json(error) : NULL;
+    g_autoptr(json_t) changes = words ? flags_request(error) : NULL;
     g_autoptr(Run) run = changes ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     if (!run || !pipeline_plan_rerun(run, changes, error))
         return ERROR_INPUT;

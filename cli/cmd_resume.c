@@ -1,9 +1,10 @@
 #include "cli/advance.h"
 #include "cli/command.h"
+#include "cli/flags.h"
 
 static int resume_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {APPROVE_OPTIONS, NULL};
+    const GOptionEntry *const groups[] = {flags_of(APPROVE_SETTINGS), NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
     g_autoptr(Run) run = words ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     return run ? advance_and_print(run, default_approver()) : ERROR_INPUT;

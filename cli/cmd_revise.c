@@ -1,15 +1,13 @@
 #include "cli/advance.h"
-#include "cli/backtest_options.h"
 #include "cli/command.h"
-#include "cli/data_options.h"
-#include "cli/setting_options.h"
+#include "cli/flags.h"
 
 static int revise_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {APPROVE_OPTIONS,   REPAIR_OPTIONS, BACKTEST_OPTIONS,
-                                          setting_options(), DATA_OPTIONS,   NULL};
+    const GOptionEntry *const groups[] = {flags_of(APPROVE_SETTINGS), flags_of(REPAIR_SETTINGS),
+                                          BACKTEST_FLAGS, NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 2, 2, error);
-    g_autoptr(json_t) changes = words ? backtest_options_to_json(error) : NULL;
+    g_autoptr(json_t) changes = words ? flags_request(error) : NULL;
     g_autoptr(Run) parent = changes ? pipeline_open(words[0], RUN_READ, error) : NULL;
     if (!parent)
         return ERROR_INPUT;

@@ -1,8 +1,6 @@
 #include "cli/advance.h"
-#include "cli/backtest_options.h"
 #include "cli/command.h"
-#include "cli/data_options.h"
-#include "cli/setting_options.h"
+#include "cli/flags.h"
 #include "cli/source_options.h"
 
 static char *code_path, *response_path;
@@ -29,14 +27,18 @@ static bool check_sources(GError **error)
 
 static int run_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {
-        SOURCE_OPTIONS,   OPTIONS,           APPROVE_OPTIONS, REPAIR_OPTIONS,
-        BACKTEST_OPTIONS, setting_options(), DATA_OPTIONS,    NULL};
+    const GOptionEntry *const groups[] = {SOURCE_OPTIONS,
+                                          flags_of(LANGUAGE_SETTINGS),
+                                          OPTIONS,
+                                          flags_of(APPROVE_SETTINGS),
+                                          flags_of(REPAIR_SETTINGS),
+                                          BACKTEST_FLAGS,
+                                          NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 0, 0, error);
     if (!words || !check_sources(error))
         return ERROR_INPUT;
     g_autoptr(json_t) source = code_path ? NULL : source_options_to_json(error);
-    g_autoptr(json_t) request = code_path || source ? backtest_options_to_json(error) : NULL;
+    g_autoptr(json_t) request = code_path || source ? flags_request(error) : NULL;
     if (!request)
         return ERROR_INPUT;
 

@@ -1,7 +1,6 @@
-#include "base/text.h"
 #include "cli/actions.h"
 #include "cli/command.h"
-#include "cli/data_options.h"
+#include "cli/flags.h"
 #include "cli/forward_view.h"
 #include "cli/output.h"
 #include "jobs/schedule/schedule.h"
@@ -9,38 +8,18 @@
 #include "pipeline/pipeline.h"
 #include "pipeline/run/document.h"
 
-static char *data, *every, *webhook, *stale_after, *result_text;
 static gboolean is_now;
 static int status;
 
 static const GOptionEntry OPTIONS[] = {
-    {"data", 0, 0, G_OPTION_ARG_FILENAME, &data,
-     "A provider or a growing file; by default the backtest's own data", "SPEC"},
-    {"every", 0, 0, G_OPTION_ARG_FILENAME, &every,
-     "How often to look for new bars, such as 15m or 1d; by default 1h", "TIME"},
-    {"webhook", 0, 0, G_OPTION_ARG_FILENAME, &webhook, "Where to post signals and alarms", "URL"},
-    {"stale-after", 0, 0, G_OPTION_ARG_FILENAME, &stale_after,
-     "How long a new bar may take; by default it follows from the data", "TIME"},
-    {"result", 0, 0, G_OPTION_ARG_FILENAME, &result_text,
-     "Take the parameters and settings of this result, not the latest", "N"},
     {"now", 0, 0, G_OPTION_ARG_NONE, &is_now, "With tick: ignore the due times", NULL},
     {NULL},
 };
 
-static json_t *read_wish(GError **error)
-{
-    gint64 number = 0;
-    if (!text_to_count(result_text, "--result", 1, 1000000000, &number, error))
-        return NULL;
-    return json_pack("{s:s*, s:s*, s:s*, s:s*, s:o, s:I}", "data", data, "every", every, "webhook",
-                     webhook, "stale_after", stale_after, "data_options", data_options_to_json(),
-                     "result", (json_int_t)number)
-               ?: error_null(error, ERROR_INPUT, "a flag's value is not UTF-8\ncorrect it");
-}
-
 static json_t *add(GStrv words, GError **error)
 {
-    g_autoptr(json_t) wish = read_wish(error);
+    g_autoptr(json_t) wish = flags_read(SCHEDULE_SETTINGS, error);
+    json_object_set_new(wish, "data_options", flags_data_options());
     g_autoptr(Run) run = wish ? pipeline_open(words[0], RUN_READ, error) : NULL;
     return run ? schedule_add(run, wish, false, error) : NULL;
 }
@@ -183,9 +162,8 @@ static const Action ACTIONS[] = {
 /* A flag that is silently ignored would look like a change to the schedule. */
 static bool check_flags(const char *action, GError **error)
 {
-    g_autoptr(json_t) options = data_options_to_json();
-    bool has_terms =
-        data || every || webhook || stale_after || result_text || json_object_size(options) > 0;
+    g_autoptr(json_t) wish = flags_read(SCHEDULE_SETTINGS, NULL), options = flags_data_options();
+    bool has_terms = !wish || json_object_size(wish) + json_object_size(options) > 0;
     if (has_terms && !g_str_equal(action, "add"))
         return error_set(error, ERROR_INPUT,
                          "those flags are for rbi schedule add\nleave them out");
@@ -195,7 +173,7 @@ static bool check_flags(const char *action, GError **error)
 
 static int schedule_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, DATA_OPTIONS, NULL};
+    const GOptionEntry *const groups[] = {flags_of(SCHEDULE_SETTINGS), OPTIONS, DATA_FLAGS, NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 1, 2, error);
     if (words && check_flags(words[0], error) && actions_run("schedule", ACTIONS, words, error))
         return status;

@@ -1,7 +1,7 @@
 #include "base/log.h"
 #include "cli/advance.h"
 #include "cli/command.h"
-#include "cli/data_options.h"
+#include "cli/flags.h"
 #include "cli/output.h"
 #include "cli/sweep_view.h"
 #include "pipeline/run/document.h"
@@ -22,7 +22,7 @@ static const GOptionEntry OPTIONS[] = {
 /* A sweep starts from the latest result, so other data gets a result first. */
 static bool plan_other_data(Run *run, GError **error)
 {
-    g_autoptr(json_t) options = data_options_to_json();
+    g_autoptr(json_t) options = flags_data_options();
     if (!data)
         return json_object_size(options) == 0 ||
                error_set(error, ERROR_INPUT,
@@ -67,7 +67,7 @@ static int sweep_and_print(Run *run, json_t *axes, const Approver *approver)
 
 static int sweep_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, DATA_OPTIONS, APPROVE_OPTIONS, NULL};
+    const GOptionEntry *const groups[] = {OPTIONS, DATA_FLAGS, flags_of(APPROVE_SETTINGS), NULL};
     g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
     g_autoptr(json_t) axes = words ? sweep_axes_parse((const char *const *)params, error) : NULL;
     g_autoptr(Run) run = axes ? pipeline_open(words[0], RUN_WRITE, error) : NULL;

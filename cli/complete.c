@@ -7,16 +7,13 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/flags.h"
 #include "market/data/names.h"
 #include "market/data/samples.h"
 #include "market/providers/cache.h"
 #include "store/store.h"
 
 #define NEWEST_RUNS 50
-
-/* A flag's help that only lists its values, as "csv (the default), json or script". */
-#define HELP_NOISE "^Only | \\(the default\\)"
-#define HELP_LIST "^[a-z_]+(, [a-z_]+)*,? or [a-z_]+$"
 
 static void offer(const char *typed, const char *word, const char *description)
 {
@@ -83,14 +80,10 @@ static void offer_form(const char *typed, const char *form)
 
 static void offer_value(const char *typed, const GOptionEntry *flag)
 {
-    g_auto(GStrv) pieces = g_regex_split_simple(HELP_NOISE, flag->description, 0, 0);
-    g_autofree char *help = g_strjoinv("", pieces);
-    if (!g_regex_match_simple(HELP_LIST, help, 0, 0)) {
-        offer_form(typed, flag->arg_description ?: "");
-        return;
-    }
-    g_auto(GStrv) values = g_regex_split_simple(",? or |, ", help, 0, 0);
-    offer_all(typed, (const char *const *)values);
+    const Setting *setting = flag_setting(flag);
+    bool hides_choices = setting && setting->choices && setting->form;
+    g_autofree char *words = hides_choices ? setting_list_choices(setting, "|", "|") : NULL;
+    offer_form(typed, words ?: flag->arg_description ?: "");
 }
 
 static const GOptionEntry *flag_with_value(const GArray *flags, const char *word)

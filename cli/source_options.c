@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/http.h"
+#include "cli/flags.h"
 
 enum {
     PDF,
@@ -14,9 +15,8 @@ enum {
 
 /* Lists, so that a flag given twice is noticed. */
 static GStrv locations[KIND_COUNT];
-static char *language;
 
-/* The first rows are in the order above, and each flag's name is its kind. */
+/* The rows are in the order above, and each flag's name is its kind. */
 const GOptionEntry SOURCE_OPTIONS[] = {
     {"pdf", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &locations[PDF],
      "A paper: a file, a link or arXiv:ID", "FILE|URL"},
@@ -26,8 +26,6 @@ const GOptionEntry SOURCE_OPTIONS[] = {
      "A strategy in words; - reads standard input", "TEXT|-"},
     {"file", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &locations[FILE_SOURCE],
      "Text, Markdown, Pine Script, or .vtt or .srt captions", "FILE"},
-    {"language", 0, 0, G_OPTION_ARG_FILENAME, &language,
-     "The video's captions to read, best first, as in de,en", "CODES"},
     {NULL},
 };
 
@@ -54,6 +52,7 @@ static bool check_text(const char *text, GError **error)
 static json_t *describe(int kind, const char *location, GError **error)
 {
     const char *name = SOURCE_OPTIONS[kind].long_name;
+    const char *language = flag_text(LANGUAGE_SETTINGS, "language");
     if (!*location)
         return error_null(error, ERROR_INPUT, "--%s is empty\ngive it %s", name,
                           SOURCE_OPTIONS[kind].arg_description);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/message.h"
+#include "base/settings.h"
 #include "base/text.h"
 
 #define AS_WRITTEN "as-written"
@@ -13,27 +14,27 @@ static bool refuse(const char *key, const char *value, const char *expected, GEr
     return error_set(error, ERROR_INPUT, SETTING("%s") " is \"%s\"\ngive %s", key, shown, expected);
 }
 
-/* Sets `*choice` to the value's place among the words, counting from 1, or to 0 without one. */
-static bool choose(const json_t *json, const char *key, const char *words, int *choice,
-                   GError **error)
+/* Sets `*place` to the value's place among its row's choices, counting from 1, or to 0 without one.
+ */
+static bool choose(const json_t *json, const char *key, int *place, GError **error)
 {
+    const Setting *setting = setting_find(key);
     const char *value = json_get_string(json, key);
-    g_auto(GStrv) list = g_strsplit(words, " or ", -1);
-    *choice = 0;
-    for (int i = 0; value && list[i]; i++)
-        if (g_ascii_strcasecmp(value, list[i]) == 0)
-            *choice = i + 1;
-    return !value || *choice || refuse(key, value, words, error);
+    *place = 0;
+    for (int i = 0; value && setting->choices[i].word; i++)
+        if (g_ascii_strcasecmp(value, setting->choices[i].word) == 0)
+            *place = i + 1;
+    g_autofree char *words = setting_list_choices(setting, " or ", " or ");
+    return !value || *place || refuse(key, value, words, error);
 }
 
 static bool parse_choices(const json_t *json, MarketOptions *options, GError **error)
 {
     int order, decimal, prices, duplicates, bad_bars;
-    if (!choose(json, "date-order", "dmy or mdy or ymd", &order, error) ||
-        !choose(json, "decimal", "point or comma", &decimal, error) ||
-        !choose(json, "prices", "adjusted or raw", &prices, error) ||
-        !choose(json, "duplicates", "first or last", &duplicates, error) ||
-        !choose(json, "bad-bars", "drop or refuse", &bad_bars, error))
+    if (!choose(json, "date-order", &order, error) || !choose(json, "decimal", &decimal, error) ||
+        !choose(json, "prices", &prices, error) ||
+        !choose(json, "duplicates", &duplicates, error) ||
+        !choose(json, "bad-bars", &bad_bars, error))
         return false;
     options->date_order = order;
     options->decimal = "\0.,"[decimal];

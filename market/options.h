@@ -1,4 +1,4 @@
-/* The options of market_load(), checked and parsed. Their keys are the flags' names. */
+/* The options of market_load(), checked and parsed. base/settings.h has their rows. */
 #pragma once
 
 #include "base/json.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/request_limits.h"
 
 typedef enum {
     LIMIT_TIME,
@@ -20,8 +21,6 @@ typedef enum {
 typedef struct {
     double of[LIMIT_COUNT];
 } Limits;
-
-#define LONGEST_TIME_LIMIT 604800.0
 
 /* The defaults, whatever the settings say. */
 Limits limits_default(void);

@@ -15,15 +15,6 @@ uninstall:
 deb: product
 	@packaging/debian/build $(VERSION)
 
-build/generated/manual-commands: build/obj/packaging/manual/commands.o \
-		$(filter-out %/main.o,$(CLI_SOURCES:%.c=build/obj/%.o)) build/obj/librbi.a
-	$(call link,$(HARDENED))
-
-# The prefix is filled in as it is installed.
-build/generated/rbi.1.in: packaging/manual/rbi.1.in build/generated/manual-commands
-	@build/generated/manual-commands > $@.commands
-	@sed -e 's/@VERSION@/$(VERSION)/' -e '/@COMMANDS@/{r $@.commands' -e 'd;}' $< > $@
-
 build/generated/third-party-licences.txt: packaging/list-licences build/bin/rbi $(LIB)/read-pdf \
 		$(LIB)/versions build/generated/dygraphs.txt
 	@$< build/generated/dygraphs.txt > $@

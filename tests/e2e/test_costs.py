@@ -330,7 +330,8 @@ def test_a_schedule_of_a_stored_plan_keeps_its_raw_prices(rbi):
 
 
 def test_the_api_describes_every_setting():
-    names = set(re.findall(r'^    \{"(\w+)",', (ROOT / "base/settings.c").read_text(), re.M))
+    table = (ROOT / "base/settings.c").read_text().split(" SETTINGS[] = {")[1].split("\n};")[0]
+    names = set(re.findall(r'^    \{"(\w+)",', table, re.M))
     assert (
         {"cash", "funding"}
         < names

@@ -3,6 +3,8 @@
 import functools
 import re
 import shlex
+import shutil
+import subprocess
 
 import pytest
 from product import IS_SANITIZED, ROOT
@@ -64,3 +66,10 @@ def test_every_make_target_test_and_link_exists():
                 headings = re.findall("^#+ (.*)", linked.read_text(), re.M)
                 anchors = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
                 assert anchor in anchors, (page.name, path, anchor)
+
+
+def test_the_generated_tables_are_up_to_date(tmp_path):
+    copies = [shutil.copy(page, tmp_path) for page in PAGES]
+    subprocess.run([ROOT / "build/generated/manual-docs", *copies], check=True)
+    for page in PAGES:
+        assert (tmp_path / page.name).read_text() == page.read_text(), "run: make docs"

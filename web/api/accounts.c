@@ -1,4 +1,5 @@
 /* The caller's own account. */
+#include "base/message.h"
 #include "jobs/accounts/account.h"
 #include "llm/endpoint.h"
 #include "store/activity.h"
@@ -35,7 +36,7 @@ bool delete_account(Request *request, GError **error)
     const char *name = request_account(request);
     if (!g_str_equal(json_get_string(request->input, "confirm"), name))
         return error_set(error, ERROR_INPUT,
-                         "\"confirm\" is not this account's name\ngive confirm=%s", name);
+                         SETTING("confirm") " is not this account's name\ngive confirm=%s", name);
     return account_delete(name, error) && reply_empty(request, MHD_HTTP_NO_CONTENT);
 }
 

@@ -1,4 +1,5 @@
 /* Decisions on a run's code, and more work on a run that is at rest. */
+#include "base/setting_value.h"
 #include "base/text.h"
 #include "jobs/queue/job.h"
 #include "pipeline/backtest/sweeps.h"

@@ -3,7 +3,6 @@
 #include "market/data/names.h"
 #include "store/quota.h"
 #include "web/api/handlers.h"
-#include "web/api/inputs.h"
 #include "web/http/problem.h"
 
 bool list_data(Request *request, GError **error)
@@ -19,7 +18,7 @@ bool put_data(Request *request, GError **error)
     json_t *entry = delegate(request, "add-data",
                              json_pack("{s:s, s:s, s:O, s:o}", "name", request->subject, "file",
                                        request->upload.name, "options", request->input, "settings",
-                                       inputs_to_settings(request->input)),
+                                       fields_read(SETTINGS_OF_DATA, request->input)),
                              error);
     return entry && reply_json(request, MHD_HTTP_OK, entry);
 }

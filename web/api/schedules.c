@@ -38,19 +38,18 @@ bool show_schedule(Request *request, GError **error)
                           schedule_read(request_account(request), request->subject, error));
 }
 
-static bool check_wish(const json_t *wish, GError **error)
+static bool check_webhook(const char *link, GError **error)
 {
-    const char *webhook = json_get_string(wish, "webhook");
-    if (webhook && inputs_is_plainly_private(webhook))
-        return error_set(error, ERROR_INPUT,
-                         "the webhook's address is not public\ngive one that the internet reaches");
-    return inputs_check_data_options(wish, error);
+    return !link || !inputs_is_plainly_private(link) ||
+           error_set(error, ERROR_INPUT,
+                     "the webhook's address is not public\ngive one that the internet reaches");
 }
 
 bool add_schedule(Request *request, GError **error)
 {
     const Account *account = &request->caller.account;
-    if (!check_wish(request->input, error) || !quota_check(account, QUOTA_SCHEDULES, 1, error) ||
+    if (!check_webhook(json_get_string(request->input, "webhook"), error) ||
+        !quota_check(account, QUOTA_SCHEDULES, 1, error) ||
         !quota_check(account, QUOTA_DISK, 1, error))
         return false;
     json_t *wish = json_copy(request->input);

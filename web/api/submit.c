@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/http.h"
+#include "base/message.h"
 #include "ingest/download.h"
 #include "ingest/youtube_link.h"
 #include "jobs/queue/job.h"
@@ -22,11 +23,12 @@ static json_t *describe_text(Request *request G_GNUC_UNUSED, const char *text, G
 {
     g_autofree char *bare = g_strstrip(g_strdup(text));
     if (!*bare || g_str_equal(bare, "-"))
-        return error_null(error, ERROR_INPUT, "\"text\" has no words\ngive the strategy's rules");
+        return error_null(error, ERROR_INPUT,
+                          SETTING("text") " has no words\ngive the strategy's rules");
     if (http_looks_like_url(bare) && !strpbrk(bare, " \n"))
         return error_null(error, ERROR_INPUT,
-                          "\"text\" takes the words themselves, not a link\n"
-                          "use \"pdf_url\" or \"youtube\"");
+                          SETTING("text") " takes the words themselves, not a link\n"
+                                          "use " SETTING("pdf_url") " or " SETTING("youtube"));
     return source_of("text", text);
 }
 
@@ -46,9 +48,10 @@ static json_t *describe_link(Request *request G_GNUC_UNUSED, const char *link, G
     bool has_other_scheme =
         http_looks_like_url(link) && !g_regex_match_simple("^https?:", link, G_REGEX_CASELESS, 0);
     if (!download_is_link(link) || has_other_scheme)
-        return error_null(error, ERROR_INPUT,
-                          "\"pdf_url\" is not a link\ngive an http or https link, or arXiv:ID, or "
-                          "upload the file");
+        return error_null(
+            error, ERROR_INPUT,
+            SETTING("pdf_url") " is not a link\ngive an http or https link, or arXiv:ID, or "
+                               "upload the file");
     if (inputs_is_plainly_private(link))
         return error_null(error, ERROR_INPUT, HTTP_NOT_PUBLIC "\nupload the file");
     json_t *task = source_of("pdf", link);
@@ -97,7 +100,7 @@ static json_t *describe_source(Request *request, GError **error)
                           count ? "there is more than one source" : "there is no source");
     if (json_object_get(request->input, "language") && !json_object_get(request->input, "youtube"))
         return error_null(error, ERROR_INPUT,
-                          "\"language\" chooses among a video's captions\nleave it out");
+                          SETTING("language") " chooses among a video's captions\nleave it out");
     if (request->upload.folder)
         return describe_upload(&request->upload);
     return SOURCES[chosen].describe(request, json_get_string(request->input, SOURCES[chosen].field),
@@ -138,8 +141,8 @@ static bool add_parent(Request *request, json_t *task, GError **error)
         return true;
     if (!json_object_get(task, "code_path"))
         return error_set(error, ERROR_INPUT,
-                         "\"parent\" names the run that a script is an edit of\n"
-                         "leave it out, or revise that run");
+                         SETTING("parent") " names the run that a script is an edit of\n"
+                                           "leave it out, or revise that run");
     g_autofree char *own = read_run(request, parent, error);
     return own && json_object_set_new(task, "run", json_string(parent)) == 0;
 }

@@ -1,4 +1,5 @@
 /* What a child reads from a run's files. */
+#include "base/message.h"
 #include "base/text.h"
 #include "web/api/handlers.h"
 #include "web/report.h"
@@ -57,6 +58,6 @@ bool export_run(Request *request, GError **error)
         return true;
     }
     g_autofree char *shown = text_excerpt(format, 40);
-    return error_set(error, ERROR_INPUT, "\"format\" is \"%s\"\ngive trades, equity or script",
-                     shown);
+    return error_set(error, ERROR_INPUT,
+                     SETTING("format") " is \"%s\"\ngive trades, equity or script", shown);
 }

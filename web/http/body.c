@@ -61,7 +61,7 @@ static bool take_field(Body *body, const char *name, GError **error)
 {
     if (g_str_equal(name, "request"))
         return take_json(body, "\"request\"", error);
-    const Field *const *fields = body->request->route->fields;
+    const Setting *const *fields = body->request->route->fields;
     return (fields_is_text(fields, name) || count_values(body, error)) &&
            fields_add_text(fields, body->request->input, name, body->text->str, body->text->len,
                            error);
@@ -108,10 +108,10 @@ static enum MHD_Result take_argument(void *user, enum MHD_ValueKind kind G_GNUC_
                                      const char *name, size_t name_size G_GNUC_UNUSED,
                                      const char *value, size_t size)
 {
-    static const Field *const NONE[] = {NULL};
+    static const Setting *const NONE[] = {NULL};
     Body *body = user;
     const Route *route = body->request->route;
-    const Field *const *fields = g_str_equal(route->method, "POST") ? NONE : route->fields;
+    const Setting *const *fields = g_str_equal(route->method, "POST") ? NONE : route->fields;
     return size == 0 ||
            fields_add_text(fields, body->request->input, name, value, size, &body->error);
 }

@@ -33,7 +33,7 @@ typedef struct {
     const char *pattern; /* {run} must be the caller's; any other {word} is one segment */
     Handler *handle;
     Trait traits;
-    const Field *fields[5]; /* of a POST's body, or else of the query; ends in NULL */
+    const Setting *fields[7]; /* of a POST's body, or else of the query; ends in NULL */
 } Route;
 
 struct Request {
