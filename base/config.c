@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 static const char *const SECRET_SETTINGS[] = {
-    "DEEPSEEK_API_KEY",    "RBI_LLM_KEY", "TIINGO_API_KEY",     "RBI_WEBHOOK_SECRET",
+    "DEEPSEEK_API_KEY",    "RBI_LLM_KEY", "RBI_WEBHOOK_SECRET",
     "RBI_EXECUTOR_SECRET", "RBI_QUEUE",   "RBI_QUEUE_PASSWORD",
 };
 
@@ -86,13 +86,15 @@ static void reset(GHashTable **table)
     *table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
-bool config_load(GError **error)
+bool config_load(const char *const *more_secrets, GError **error)
 {
     reset(&from_file);
     reset(&moved_from_environment);
     bool ok = read_file(error);
     for (gsize i = 0; i < G_N_ELEMENTS(SECRET_SETTINGS); i++)
         move_secret(SECRET_SETTINGS[i]);
+    for (; more_secrets && *more_secrets; more_secrets++)
+        move_secret(*more_secrets);
     return ok;
 }
 
@@ -105,10 +107,12 @@ static const char *lookup(GHashTable *table, const char *name)
 GStrv config_environment_for_rbi(void)
 {
     GStrv environment = g_get_environ();
-    for (gsize i = 0; i < G_N_ELEMENTS(SECRET_SETTINGS); i++) {
-        const char *value = lookup(moved_from_environment, SECRET_SETTINGS[i]);
+    g_autoptr(GList) names =
+        moved_from_environment ? g_hash_table_get_keys(moved_from_environment) : NULL;
+    for (GList *name = names; name; name = name->next) {
+        const char *value = lookup(moved_from_environment, name->data);
         if (value)
-            environment = g_environ_setenv(environment, SECRET_SETTINGS[i], value, TRUE);
+            environment = g_environ_setenv(environment, name->data, value, TRUE);
     }
     return environment;
 }

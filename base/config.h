@@ -6,8 +6,9 @@
 #define CONFIG_LIMIT_KIB 64
 
 /* Reads the config file. Moves every secret out of the environment, so that no child inherits
- * one, and registers it for masking. Call before any other thread starts. */
-bool config_load(GError **error);
+ * one, and registers it for masking. `more_secrets` names the settings that are secret beside
+ * rbi's own; it ends in NULL, or is NULL. Call before any other thread starts. */
+bool config_load(const char *const *more_secrets, GError **error);
 
 /* The setting's value, or NULL if it is unset or empty. */
 const char *config_get(const char *name);

@@ -11,6 +11,7 @@
 #include "market/data/names.h"
 #include "market/data/samples.h"
 #include "market/providers/cache.h"
+#include "market/providers/provider.h"
 #include "store/store.h"
 
 #define NEWEST_RUNS 50
@@ -170,7 +171,8 @@ static void offer_commands(const char *typed)
 
 int complete_print(GStrv words)
 {
-    config_load(NULL); /* for RBI_HOME; a fault in it is for the command itself to report */
+    /* For RBI_HOME; a fault in it is for the command itself to report */
+    config_load(provider_key_settings(), NULL);
     while (words[1] && (g_str_equal(words[0], "--json") || g_str_equal(words[0], "help")))
         words++;
     const Command *command = command_find(words[0]);

@@ -9,6 +9,7 @@
 #include "cli/complete.h"
 #include "cli/output.h"
 #include "execute/harness/python.h"
+#include "market/providers/provider.h"
 
 static int report(const char *stage, const GError *error)
 {
@@ -54,7 +55,7 @@ static int run_command(GStrv arguments)
         error_set(&error, ERROR_INPUT, "there is no command \"%s\"\nrbi --help lists them", shown);
         return report("usage", error);
     }
-    if (!config_load(&error))
+    if (!config_load(provider_key_settings(), &error))
         return report("config", error);
     int status = command->main(arguments, &error);
     return error ? report(command->name, error) : status;

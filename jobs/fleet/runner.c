@@ -8,19 +8,20 @@
 #include "base/text.h"
 #include "execute/harness/job.h"
 #include "market/bars_format.h"
+#include "market/providers/provider.h"
 #include "verify/gate.h"
 
 /* One failure may be the request's doing. Two in a row, and this machine would fail everyone's. */
 #define MOST_SANDBOX_FAILURES 2
 
-static const char *const NEEDLESS_SECRETS[] = {"DEEPSEEK_API_KEY", "RBI_LLM_KEY", "TIINGO_API_KEY",
-                                               "RBI_WEBHOOK_SECRET"};
+static const char *const NEEDLESS_SECRETS[] = {"DEEPSEEK_API_KEY", "RBI_LLM_KEY",
+                                               "RBI_WEBHOOK_SECRET", NULL};
 
-static void warn_of_secrets(RunnerLog *log)
+static void warn_of_secrets(const char *const *names, RunnerLog *log)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(NEEDLESS_SECRETS); i++)
-        if (config_get(NEEDLESS_SECRETS[i]))
-            log("warning", json_pack("{s:s+}", "message", NEEDLESS_SECRETS[i],
+    for (; *names; names++)
+        if (config_get(*names))
+            log("warning", json_pack("{s:s+}", "message", *names,
                                      " is set; a machine that runs strategies should not hold it"));
 }
 
@@ -35,7 +36,8 @@ Runner *runner_new(const RunnerOptions *options, GError **error)
     json_t *versions = python_versions(error);
     if (!versions)
         return NULL;
-    warn_of_secrets(options->log);
+    warn_of_secrets(NEEDLESS_SECRETS, options->log);
+    warn_of_secrets(provider_key_settings(), options->log);
     g_autofree char *name = text_excerpt(options->name ?: g_get_host_name(), 64);
     Runner *runner = g_new(Runner, 1);
     *runner = (Runner){

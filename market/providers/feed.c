@@ -7,9 +7,6 @@
 
 #define SYMBOL_LIMIT 32
 
-static const Provider *const PROVIDERS[] = {&PROVIDER_BINANCE, &PROVIDER_COINBASE,
-                                            &PROVIDER_TIINGO};
-
 static const gint64 UNITS[] = {
     ['s'] = NANOSECONDS_PER_SECOND, ['m'] = NANOSECONDS_PER_MINUTE,  ['h'] = NANOSECONDS_PER_HOUR,
     ['d'] = NANOSECONDS_PER_DAY,    ['w'] = 7 * NANOSECONDS_PER_DAY,
@@ -17,7 +14,7 @@ static const gint64 UNITS[] = {
 
 const Provider *feed_find_provider(const char *spec)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(PROVIDERS); i++) {
+    for (gsize i = 0; PROVIDERS[i]; i++) {
         gsize length = strlen(PROVIDERS[i]->name);
         if (g_ascii_strncasecmp(spec, PROVIDERS[i]->name, length) == 0 && spec[length] == ':')
             return PROVIDERS[i];
@@ -28,7 +25,7 @@ const Provider *feed_find_provider(const char *spec)
 char *feed_list_examples(void)
 {
     GString *list = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(PROVIDERS); i++)
+    for (gsize i = 0; PROVIDERS[i]; i++)
         g_string_append_printf(list, "%s%s:%s:1d", i ? ", " : "", PROVIDERS[i]->name,
                                PROVIDERS[i]->example);
     return g_string_free(list, FALSE);

@@ -2,6 +2,26 @@
 
 #include "market/number.h"
 
+#define PROVIDER(name) extern const Provider provider_##name;
+#include "providers.inc"
+#undef PROVIDER
+
+const Provider *const PROVIDERS[] = {
+#define PROVIDER(name) &provider_##name,
+#include "providers.inc"
+#undef PROVIDER
+    NULL,
+};
+
+const char *const *provider_key_settings(void)
+{
+    static const char *names[G_N_ELEMENTS(PROVIDERS)];
+    for (gsize i = 0, count = 0; PROVIDERS[i]; i++)
+        if (PROVIDERS[i]->key_setting)
+            names[count++] = PROVIDERS[i]->key_setting;
+    return names;
+}
+
 bool provider_read_number(const json_t *value, double *number)
 {
     *number = json_number_value(value);

@@ -1,4 +1,5 @@
-/* What differs between providers. Each is a file market/provider_NAME.c and a row in feed.c. */
+/* What differs between providers. Each provider_NAME.c defines `provider_NAME`, and the build lists
+ * them, so a new provider is one file. */
 #pragma once
 
 #include "base/json.h"
@@ -6,12 +7,13 @@
 
 typedef struct {
     const char *name;
+    const char *label;  /* the name as people write it */
     const char *market; /* as --market names it */
     const char *url_setting, *default_url;
-    const char *key_setting; /* NULL if it needs no key */
-    const char *key_header;  /* what precedes the key */
-    const char *example;     /* a symbol */
-    const char *const *intervals;
+    const char *key_setting;          /* NULL if it needs no key */
+    const char *key_header;           /* what precedes the key */
+    const char *example;              /* a symbol */
+    const char *const *intervals;     /* the shortest first; ends in NULL */
     const char *const *extra_columns; /* NULL if it has none */
     gint64 origin;                    /* no bar is older */
 
@@ -29,7 +31,11 @@ typedef struct {
     bool (*is_unknown_symbol)(long status, const json_t *body);
 } Provider;
 
-extern const Provider PROVIDER_BINANCE, PROVIDER_COINBASE, PROVIDER_TIINGO;
+/* All of them, by name. Ends in NULL. */
+extern const Provider *const PROVIDERS[];
+
+/* The settings that hold their keys, for config_load(). Static, and ends in NULL. */
+const char *const *provider_key_settings(void);
 
 /* For providers' own use. */
 

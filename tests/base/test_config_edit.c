@@ -43,7 +43,7 @@ TEST(an_oversized_file_is_refused_with_its_limit_and_a_step)
     assert_true(file_write(path, comment, strlen(comment), NULL));
 
     GError *error = NULL;
-    assert_false(config_load(&error));
+    assert_false(config_load(NULL, &error));
     assert_contains(error->message, "limit of 64");
     assert_error(error, ERROR_INPUT, "\nkeep only rbi's settings");
     assert_false(config_edit((ConfigChange[]){{NULL}}, &error));

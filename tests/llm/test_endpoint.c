@@ -17,7 +17,7 @@ static Endpoint *configure(const char *file, const char *variables, GError **err
 
     g_autofree char *path = config_path();
     assert_true(file_write(path, file, strlen(file), NULL));
-    return config_load(error) ? endpoint_from_settings(error) : NULL;
+    return config_load(NULL, error) ? endpoint_from_settings(error) : NULL;
 }
 
 static void assert_endpoint(const char *file, const char *variables, const char *expected)

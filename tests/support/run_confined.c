@@ -6,6 +6,7 @@
 #include "base/config.h"
 #include "base/file.h"
 #include "execute/harness/python.h"
+#include "market/providers/provider.h"
 
 static SandboxOutcome *run_probe(const char *code, const Limits *limits, GError **error)
 {
@@ -25,7 +26,7 @@ static SandboxOutcome *run_probe(const char *code, const Limits *limits, GError 
 static int run(const char *path, GError **error)
 {
     Limits limits;
-    if (!config_load(error) || !limits_from_settings(&limits, 0, error))
+    if (!config_load(provider_key_settings(), error) || !limits_from_settings(&limits, 0, error))
         return -1;
     g_autoptr(GBytes) code = file_read(path, 16 * MIB, error);
     g_autoptr(SandboxOutcome) outcome = code ? run_probe(bytes_text(code), &limits, error) : NULL;

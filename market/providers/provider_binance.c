@@ -25,8 +25,9 @@ static bool is_unknown_symbol(long status G_GNUC_UNUSED, const json_t *body)
     return code == INVALID_SYMBOL || code == ILLEGAL_CHARACTERS;
 }
 
-const Provider PROVIDER_BINANCE = {
+const Provider provider_binance = {
     .name = "binance",
+    .label = "Binance",
     .market = "crypto",
     .url_setting = "RBI_BINANCE_URL",
     .default_url = "https://data-api.binance.vision",

@@ -33,8 +33,9 @@ static bool read_bar(const json_t *row, gint64 *time, double *values)
            stamp_local_time(&stamp, time);
 }
 
-const Provider PROVIDER_TIINGO = {
+const Provider provider_tiingo = {
     .name = "tiingo",
+    .label = "Tiingo",
     .market = "stocks",
     .url_setting = "RBI_TIINGO_URL",
     .default_url = "https://api.tiingo.com",

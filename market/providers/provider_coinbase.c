@@ -20,8 +20,9 @@ static bool read_bar(const json_t *row, gint64 *time, double *values)
     return provider_read_array(row, NANOSECONDS_PER_SECOND, order, time, values);
 }
 
-const Provider PROVIDER_COINBASE = {
+const Provider provider_coinbase = {
     .name = "coinbase",
+    .label = "Coinbase",
     .market = "crypto",
     .url_setting = "RBI_COINBASE_URL",
     .default_url = "https://api.exchange.coinbase.com",
