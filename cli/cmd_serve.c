@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "execute/remote/remote.h"
-#include "web/logbook.h"
-#include "web/service.h"
+#include "web/server_log.h"
+#include "web/service/service.h"
 #include "web/work/tasks.h"
 
 /* A run spends most of its time waiting for the model, so there are more than a small machine has
@@ -50,7 +50,7 @@ static int serve_main(GStrv arguments, GError **error)
         command_parse(arguments, (const GOptionEntry *[]){OPTIONS, NULL}, 0, 0, error);
     if (!words)
         return ERROR_INPUT;
-    remote_be_patient(logbook_error);
+    remote_be_patient(server_log_error);
     if (is_task)
         return task_main();
     int fewest = remote_is_set() ? FEWEST_WITH_A_FLEET : FEWEST_WORKERS;

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "jobs/accounts/credentials.h"
-#include "web/service.h"
+#include "web/service/service.h"
 
 #define LONGEST_LABEL 100
 

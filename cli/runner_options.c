@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "execute/harness/python.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 
 static char *slots, *name;
 
@@ -18,6 +18,6 @@ bool runner_options_read(RunnerOptions *options, GError **error)
     gint64 count = MIN(g_get_num_processors(), MOST_LANES);
     if (!text_to_count(slots, "--slots", 1, MOST_LANES, &count, error))
         return false;
-    *options = (RunnerOptions){name && *name ? name : NULL, (int)count, logbook_write};
+    *options = (RunnerOptions){name && *name ? name : NULL, (int)count, server_log_write};
     return true;
 }

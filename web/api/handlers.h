@@ -3,7 +3,7 @@
 
 #include "web/http/request.h"
 
-/* In operation.c. */
+/* In monitoring.c. */
 Handler show_health, show_metrics, show_openapi;
 
 /* In sessions.c. */
@@ -21,13 +21,13 @@ Handler list_runs, show_run, cancel_run, delete_run;
 /* In submit.c. */
 Handler submit, revise_run;
 
-/* In advance.c. */
+/* In run_actions.c. */
 Handler approve_run, reject_run, resume_run, rerun_run, sweep_run;
 
 /* In schedules.c. */
 Handler list_schedules, add_schedule, show_schedule, remove_schedule, check_schedule;
 
-/* In views.c. */
+/* In run_views.c. */
 Handler show_review, list_sweeps, show_equity, show_report, export_run;
 
 /* In stream.c. */
@@ -49,14 +49,14 @@ char *read_run(const Request *request, const char *id, GError **error);
 
 bool reply_run(Request *request, unsigned status, const char *id, GError **error);
 
-/* In advance.c. Whether the account's limits allow one more job. */
+/* In run_actions.c. Whether the account's limits allow one more job. */
 bool check_room(Request *request, GError **error);
 
 /* Queues `work`, which it takes, for the run `id`. NULL is to take it through its next stages. */
 bool queue_work(Request *request, const char *id, json_t *work, GError **error);
 
-/* In delegate.c. Both have a child do the task `name`, and take `input`. The first is for a route
- * that has the account's turn. The second replies with the output. */
+/* In child_tasks.c. Both have a child do the task `name`, and take `input`. The first is for a
+ * route that has the account's turn. The second replies with the output. */
 json_t *delegate(Request *request, const char *name, json_t *input, GError **error);
 bool delegate_reply(Request *request, const char *name, json_t *input, const char *type,
                     GError **error);

@@ -2,11 +2,11 @@
 #include "jobs/queue/job.h"
 #include "store/listing.h"
 #include "store/store.h"
+#include "web/api/dispatch.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
-#include "web/http/dispatch.h"
 #include "web/http/problem.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 #include "web/wording.h"
 
 #define USUAL_SUMMARY_BYTES 512
@@ -122,6 +122,6 @@ bool delete_run(Request *request, GError **error)
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) tidied = delegate(request, "tidy", json_object(), &cause);
     if (!tidied)
-        logbook_error("removing unused snapshots", cause);
+        server_log_error("removing unused snapshots", cause);
     return reply_empty(request, MHD_HTTP_NO_CONTENT);
 }

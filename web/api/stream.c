@@ -6,7 +6,6 @@
 #include "web/http/daemon.h"
 #include "web/http/guard.h"
 #include "web/http/problem.h"
-#include "web/http/server.h"
 #include "web/wording.h"
 
 #define PAUSE_MS 100
@@ -76,7 +75,7 @@ static void pause_watching(Watch *watch)
     bool has_left = socket_has_hung_up(connection_socket(watch->request->connection), PAUSE_MS);
     bool is_beat = ++watch->pauses % PAUSES_BETWEEN_BEATS == 0;
     Caller caller;
-    watch->has_ended = has_left || server_is_stopping() ||
+    watch->has_ended = has_left || daemon_is_stopping() ||
                        (is_beat && !guard_identify(watch->request, &caller, NULL));
     if (is_beat)
         g_string_append(watch->pending, ":\n\n");

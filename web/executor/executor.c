@@ -5,10 +5,10 @@
 
 #include "base/signals.h"
 #include "execute/remote/settings.h"
-#include "web/executor/desk.h"
+#include "web/executor/job_queue.h"
 #include "web/http/daemon.h"
 #include "web/http/deadlines.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 
 #define TICK_SECONDS 0.2
 
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Daemon daemon;
     Runner *runner;
-    Desk *desk;
+    JobQueue *queue;
     Digest secret;
 } Executor;
 
@@ -86,7 +86,7 @@ static JobRequest *take_job_request(const Executor *executor, GBytes *message, G
         return g_steal_pointer(&job_request);
     if (!bars_cache_add(executor->runner->cache, job_request->job.bars_sha256, job_request->bars))
         return error_null(error, ERROR_INPUT, "the bars do not have their hash\nsend them again");
-    logbook_write("bars", json_pack("{s:s}", "bars_sha256", job_request->job.bars_sha256));
+    server_log_write("bars", json_pack("{s:s}", "bars_sha256", job_request->job.bars_sha256));
     return g_steal_pointer(&job_request);
 }
 
@@ -106,7 +106,7 @@ static enum MHD_Result answer(const Executor *executor, struct MHD_Connection *c
         return refuse(connection, 409, REFUSAL_NEEDS_BARS,
                       "it does not have these bars\nsend them after the line of JSON");
     GBytes *result =
-        desk_ask(executor->desk, job_request, bars, connection_socket(connection), &cause);
+        job_queue_ask(executor->queue, job_request, bars, connection_socket(connection), &cause);
     return result  ? reply(connection, 200, "application/octet-stream", result)
            : cause ? report(executor, connection, cause)
                    : refuse(connection, 429, "busy",
@@ -175,12 +175,12 @@ static void announce(const Executor *executor, ExecutorReady *ready)
     g_autoptr(json_t) facts =
         json_pack("{s:s, s:s, s:i}", "url", site->url, "worker", runner_name(executor->runner),
                   "slots", executor->runner->options.slots);
-    logbook_write("started", json_incref(facts));
+    server_log_write("started", json_incref(facts));
     if (!site->is_loopback && !site->certificate)
-        logbook_write("warning",
-                      json_pack("{s:s}", "message",
-                                "the secret and the code travel in the clear; give --tls-cert and "
-                                "--tls-key, unless a proxy or the network encrypts them"));
+        server_log_write(
+            "warning", json_pack("{s:s}", "message",
+                                 "the secret and the code travel in the clear; give --tls-cert and "
+                                 "--tls-key, unless a proxy or the network encrypts them"));
     ready(facts);
 }
 
@@ -193,7 +193,7 @@ static bool serve(Executor *executor, Site *site, ExecutorReady *ready, GError *
         deadlines_enforce();
     daemon_drain(&executor->daemon,
                  g_get_monotonic_time() + (gint64)(executor->runner->grace * G_USEC_PER_SEC));
-    desk_close(executor->desk);
+    job_queue_close(executor->queue);
     /* Those that were cut off are told to send theirs again. */
     daemon_drain(&executor->daemon, g_get_monotonic_time() + 2 * G_TIME_SPAN_SECOND);
     daemon_stop(&executor->daemon);
@@ -211,8 +211,9 @@ bool executor_run(const SiteOptions *site_options, const RunnerOptions *options,
     if (!runner)
         return false;
     signals_hold();
-    Executor executor = {.runner = runner, .desk = desk_open(runner, error), digest_of(secret)};
-    bool ok = executor.desk && serve(&executor, site, ready, error);
-    g_clear_pointer(&executor.desk, desk_free);
+    Executor executor = {
+        .runner = runner, .queue = job_queue_open(runner, error), digest_of(secret)};
+    bool ok = executor.queue && serve(&executor, site, ready, error);
+    g_clear_pointer(&executor.queue, job_queue_free);
     return ok;
 }

@@ -12,6 +12,8 @@
 #define BEARER "Bearer "
 #define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
+static atomic_bool is_stopping;
+
 int connection_socket(struct MHD_Connection *connection)
 {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
@@ -87,8 +89,14 @@ bool daemon_start(Daemon *daemon, Site *site, MHD_AccessHandlerCallback on_reque
                      "cannot start the HTTP server\ncheck the limits on threads and open files");
 }
 
+bool daemon_is_stopping(void)
+{
+    return is_stopping;
+}
+
 void daemon_drain(Daemon *daemon, gint64 deadline)
 {
+    is_stopping = true;
     MHD_quiesce_daemon(daemon->handle);
     shutdown(daemon->site->socket, SHUT_RDWR);
     while (daemon->under_way > 0 && g_get_monotonic_time() < deadline)

@@ -24,6 +24,9 @@ bool daemon_start(Daemon *daemon, Site *site, MHD_AccessHandlerCallback on_reque
 void daemon_drain(Daemon *daemon, gint64 deadline);
 void daemon_stop(Daemon *daemon);
 
+/* Whether this process has called daemon_drain(). */
+bool daemon_is_stopping(void);
+
 /* `time` is monotonic. Call deadlines_enforce() often. */
 void connection_set_deadline(struct MHD_Connection *connection, gint64 time);
 

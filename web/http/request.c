@@ -5,7 +5,7 @@
 #include "base/message.h"
 #include "store/activity.h"
 #include "web/http/problem.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 #include "web/wording.h"
 
 const char *request_header(const Request *request, const char *name)
@@ -27,8 +27,8 @@ gint64 request_integer(const Request *request, const char *name, gint64 otherwis
 bool request_record(const Request *request, const char *event, json_t *detail, GError **error)
 {
     const char *account = *request_account(request) ? request_account(request) : LOCAL_ACCOUNT;
-    logbook_write(event, json_pack("{s:s, s:s, s:O}", "account", account, "address",
-                                   request->address, "detail", detail));
+    server_log_write(event, json_pack("{s:s, s:s, s:O}", "account", account, "address",
+                                      request->address, "detail", detail));
     return activity_record(account, event, request->address, detail, error);
 }
 
@@ -79,5 +79,5 @@ void reply_error(Request *request, const GError *error)
     if (form.status == MHD_HTTP_UNAUTHORIZED)
         reply_header(request, "WWW-Authenticate", "Bearer");
     if (form.status >= MHD_HTTP_INTERNAL_SERVER_ERROR)
-        logbook_error("answering a request", error);
+        server_log_error("answering a request", error);
 }

@@ -2,9 +2,9 @@
 
 #include "jobs/schedule/tick.h"
 #include "store/store.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 #include "web/work/child.h"
-#include "web/work/rota.h"
+#include "web/work/fair_queue.h"
 
 #define THREADS 3
 
@@ -17,7 +17,7 @@ static struct {
     GMutex lock;
     GCond is_closing;
     bool is_closed;
-    Rota *rota;
+    FairQueue *queue;
     GThread *threads[THREADS];
     double tick_seconds;
 } crew;
@@ -26,13 +26,13 @@ static json_t *claim(void)
 {
     g_autoptr(json_t) due = tick_list(TICK_DUE, NULL);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew.lock);
-    return crew.is_closed ? NULL : json_incref(rota_take(crew.rota, due));
+    return crew.is_closed ? NULL : json_incref(fair_queue_take(crew.queue, due));
 }
 
 static void release(const json_t *listed)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew.lock);
-    rota_release(crew.rota, listed);
+    fair_queue_release(crew.queue, listed);
 }
 
 static bool is_removed(const json_t *listed)
@@ -49,7 +49,7 @@ static void log_tick(json_t *report)
     json_object_set_new(report, "events", json_integer(events));
     if (events || json_get_integer(report, "delivered") || json_object_get(report, "result") ||
         json_object_get(report, "error") || json_object_get(report, "problem"))
-        logbook_write("schedule_ticked", json_incref(report));
+        server_log_write("schedule_ticked", json_incref(report));
 }
 
 /* Returns whether the schedule has surely moved on. */
@@ -61,7 +61,7 @@ static bool see_through(json_t *listed)
     if (report) {
         log_tick(report);
     } else if (!children_are_ended() && !is_removed(listed)) {
-        logbook_error("ticking a schedule", cause);
+        server_log_error("ticking a schedule", cause);
         tick_abandon(listed, cause);
     }
     const char *outcome = json_get_string(report, "outcome") ?: "";
@@ -91,7 +91,7 @@ static void *work(void *unused G_GNUC_UNUSED)
 void scheduler_start(double tick_seconds)
 {
     crew.tick_seconds = tick_seconds;
-    crew.rota = rota_new(MOST_FOR_AN_ACCOUNT);
+    crew.queue = fair_queue_new(MOST_FOR_AN_ACCOUNT);
     for (int i = 0; i < THREADS; i++)
         crew.threads[i] = g_thread_new("scheduler", work, NULL);
 }
@@ -107,5 +107,5 @@ void scheduler_join(void)
 {
     for (int i = 0; i < THREADS; i++)
         g_thread_join(crew.threads[i]);
-    rota_free(crew.rota);
+    fair_queue_free(crew.queue);
 }

@@ -29,7 +29,7 @@ TaskFunction task_equity;
 /* In task_data.c. */
 TaskFunction task_list_data, task_add_data, task_delete_data, task_tidy;
 
-/* In task_ticks.c. */
+/* In task_schedules.c. */
 TaskFunction task_add_schedule, task_tick;
 
 /* Returns `document` as a line of JSON, and takes it. NULL, from a failure, stays NULL. */

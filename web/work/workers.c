@@ -4,7 +4,7 @@
 #include "jobs/queue/job.h"
 #include "jobs/queue/queue.h"
 #include "web/http/counters.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 #include "web/work/child.h"
 
 /* A job can also become ready with no news, as when an operator raises a limit. */
@@ -52,9 +52,9 @@ static const char *see_through(json_t *job)
     if (!is_done && children_are_ended())
         return queue_put_back(job, NULL), "put_back";
     if (!is_done) {
-        logbook_error("doing a job", cause);
+        server_log_error("doing a job", cause);
         if (!job_abandon(job, cause->message, &error))
-            logbook_error("recording a job's failure", error);
+            server_log_error("recording a job's failure", error);
     }
     /* Until the store takes this, the job holds one of its account's places. */
     while (!queue_finish(job, NULL) && !children_are_ended())
@@ -68,11 +68,11 @@ static void do_job(json_t *job)
     json_t *facts =
         json_pack("{s:O, s:O, s:O}", "run", json_object_get(job, "run"), "account",
                   json_object_get(job, "account"), "try", json_object_get(job, "tries"));
-    logbook_write("job_started", json_incref(facts));
+    server_log_write("job_started", json_incref(facts));
     const char *end = see_through(job);
     double seconds = seconds_since(started);
     json_object_update_new(facts, json_pack("{s:s, s:f}", "end", end, "seconds", seconds));
-    logbook_write("job_ended", facts);
+    server_log_write("job_ended", facts);
     counters_note_job(end, seconds);
 }
 
@@ -94,7 +94,7 @@ static void *work(void *unused G_GNUC_UNUSED)
         g_autoptr(json_t) job = queue_claim(&error);
         is_idle = !json_is_object(job);
         if (error)
-            logbook_error("taking a job", error);
+            server_log_error("taking a job", error);
         if (!is_idle)
             do_job(job);
     }

@@ -1,8 +1,8 @@
 /* Hands a request's work to a child process. */
 #include <unistd.h>
 
+#include "web/api/dispatch.h"
 #include "web/api/handlers.h"
-#include "web/http/dispatch.h"
 #include "web/work/child.h"
 
 #define TASK_SECONDS 120

@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "web/work/rota.h"
+#include "web/work/fair_queue.h"
 
 /* An ID's first letter is its account. */
 static json_t *list_of(const char *ids)
@@ -12,9 +12,9 @@ static json_t *list_of(const char *ids)
     return due;
 }
 
-static json_t *assert_takes(Rota *rota, const json_t *due, const char *id)
+static json_t *assert_takes(FairQueue *queue, const json_t *due, const char *id)
 {
-    json_t *listed = rota_take(rota, due);
+    json_t *listed = fair_queue_take(queue, due);
     assert_non_null(listed);
     assert_string_equal(json_get_string(listed, "id"), id);
     return listed;
@@ -23,27 +23,27 @@ static json_t *assert_takes(Rota *rota, const json_t *due, const char *id)
 TEST(an_account_has_only_so_many_and_none_twice)
 {
     g_autoptr(json_t) due = list_of("a1 a2 a3");
-    Rota *rota = rota_new(2);
-    assert_takes(rota, due, "a1");
-    json_t *second = assert_takes(rota, due, "a2");
-    assert_null(rota_take(rota, due));
-    rota_release(rota, second);
-    assert_takes(rota, due, "a2");
-    rota_free(rota);
+    FairQueue *queue = fair_queue_new(2);
+    assert_takes(queue, due, "a1");
+    json_t *second = assert_takes(queue, due, "a2");
+    assert_null(fair_queue_take(queue, due));
+    fair_queue_release(queue, second);
+    assert_takes(queue, due, "a2");
+    fair_queue_free(queue);
 }
 
 TEST(accounts_that_are_always_due_cannot_keep_another_waiting)
 {
     g_autoptr(json_t) before = list_of("a1 a2 b1 b2"), after = list_of("a1 a2 b1 b2 c1");
-    Rota *rota = rota_new(2);
-    json_t *first = assert_takes(rota, before, "a1");
-    json_t *second = assert_takes(rota, before, "b1");
-    assert_takes(rota, before, "a2");
-    rota_release(rota, first);
-    assert_takes(rota, after, "c1");
-    rota_release(rota, second);
-    assert_takes(rota, after, "b1");
-    rota_free(rota);
+    FairQueue *queue = fair_queue_new(2);
+    json_t *first = assert_takes(queue, before, "a1");
+    json_t *second = assert_takes(queue, before, "b1");
+    assert_takes(queue, before, "a2");
+    fair_queue_release(queue, first);
+    assert_takes(queue, after, "c1");
+    fair_queue_release(queue, second);
+    assert_takes(queue, after, "b1");
+    fair_queue_free(queue);
 }
 
 int main(void)

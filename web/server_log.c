@@ -1,4 +1,4 @@
-#include "web/logbook.h"
+#include "web/server_log.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include "pipeline/run/run.h"
 
 /* One write, so that the lines of different threads do not mix. */
-void logbook_write(const char *event, json_t *fields)
+void server_log_write(const char *event, json_t *fields)
 {
     g_autoptr(json_t) entry = json_pack("{s:o, s:s}", "time", run_time_now(), "event", event);
     json_object_update_new(entry, fields);
@@ -19,8 +19,8 @@ void logbook_write(const char *event, json_t *fields)
     fd_write_all(STDERR_FILENO, line, strlen(line));
 }
 
-void logbook_error(const char *doing, const GError *error)
+void server_log_error(const char *doing, const GError *error)
 {
-    logbook_write("error", json_pack("{s:s, s:o}", "doing", doing, "message",
-                                     json_clean_string(error->message)));
+    server_log_write("error", json_pack("{s:s, s:o}", "doing", doing, "message",
+                                        json_clean_string(error->message)));
 }

@@ -13,7 +13,7 @@
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
 #include "web/http/problem.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 #include "web/work/workers.h"
 
 bool check_room(Request *request, GError **error)
@@ -32,7 +32,7 @@ bool queue_work(Request *request, const char *id, json_t *work, GError **error)
     /* The job is accepted whatever happens now, and its worker measures the run again. */
     g_autoptr(GError) cause = NULL;
     if (!disk_note_run(run, &cause))
-        logbook_error("measuring a run", cause);
+        server_log_error("measuring a run", cause);
     workers_wake();
     return true;
 }

@@ -1,4 +1,4 @@
-#include "web/service.h"
+#include "web/service/service.h"
 
 #include <malloc.h>
 
@@ -13,9 +13,9 @@
 #include "pipeline/listing.h"
 #include "store/store.h"
 #include "web/http/deadlines.h"
-#include "web/http/server.h"
 #include "web/http/upload.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
+#include "web/service/server.h"
 #include "web/work/child.h"
 #include "web/work/scheduler.h"
 #include "web/work/workers.h"
@@ -27,7 +27,7 @@ static bool recover(GError **error)
 {
     g_autoptr(json_t) runs = queue_recover(error);
     if (json_array_size(runs) > 0)
-        logbook_write("recovered", json_pack("{s:O}", "runs", runs));
+        server_log_write("recovered", json_pack("{s:O}", "runs", runs));
     jobs_settle_lost();
     return runs && uploads_clear(error) && accounts_finish_deleting(error);
 }
@@ -37,7 +37,7 @@ static void do_chores(void)
     g_autoptr(GError) error = NULL;
     listing_note_interruptions();
     if (!store_change(QUERY(usage, "expire"), NULL, &error))
-        logbook_error("removing what has expired", error);
+        server_log_error("removing what has expired", error);
 }
 
 static int wait_for_signal(void)
@@ -64,14 +64,14 @@ static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **er
     signals_hold();
     if (!link || !server_start(site, error))
         return false;
-    logbook_write("started", json_pack("{s:s, s:s, s:i}", "version", RBI_VERSION, "url", site->url,
-                                       "workers", worker_count));
+    server_log_write("started", json_pack("{s:s, s:s, s:i}", "version", RBI_VERSION, "url",
+                                          site->url, "workers", worker_count));
     workers_start(worker_count, job_seconds);
     scheduler_start(job_seconds);
     ready(site->url, link);
 
     int number = wait_for_signal();
-    logbook_write("stopping", json_pack("{s:i}", "signal", number));
+    server_log_write("stopping", json_pack("{s:i}", "signal", number));
     gint64 deadline = g_get_monotonic_time() + (gint64)(grace * G_USEC_PER_SEC);
     children_end_at(deadline);
     scheduler_wind_down();
@@ -79,7 +79,7 @@ static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **er
     server_stop(deadline);
     workers_join();
     scheduler_join();
-    logbook_write("stopped", NULL);
+    server_log_write("stopped", NULL);
     return true;
 }
 

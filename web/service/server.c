@@ -1,22 +1,21 @@
-#include "web/http/server.h"
+#include "web/service/server.h"
 
 #include <netdb.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "base/address.h"
 #include "base/elapsed.h"
 #include "base/text.h"
+#include "web/api/dispatch.h"
 #include "web/api/routes.h"
 #include "web/http/body.h"
 #include "web/http/counters.h"
 #include "web/http/daemon.h"
 #include "web/http/deadlines.h"
-#include "web/http/dispatch.h"
 #include "web/http/guard.h"
 #include "web/http/problem.h"
 #include "web/http/slots.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 
 /* On every answer that has not set its own. */
 static const struct {
@@ -44,12 +43,6 @@ typedef struct {
 } Visit;
 
 static Daemon server;
-static atomic_bool is_stopping;
-
-bool server_is_stopping(void)
-{
-    return is_stopping;
-}
 
 static enum MHD_Result keep_forwarded(void *last, enum MHD_ValueKind kind G_GNUC_UNUSED,
                                       const char *name, const char *value)
@@ -149,11 +142,11 @@ static void note_answer(const Visit *visit)
     g_autofree char *method = text_excerpt(request->method, 20);
     g_autofree char *path = text_excerpt(request->path, 200);
     counters_note_request(request->route, request->status, seconds);
-    logbook_write("request",
-                  json_pack("{s:s, s:s, s:i, s:f, s:s, s:s*}", "method", method, "path", path,
-                            "status", (int)request->status, "seconds", seconds, "address",
-                            request->address, "account",
-                            *request_account(request) ? request_account(request) : NULL));
+    server_log_write("request",
+                     json_pack("{s:s, s:s, s:i, s:f, s:s, s:s*}", "method", method, "path", path,
+                               "status", (int)request->status, "seconds", seconds, "address",
+                               request->address, "account",
+                               *request_account(request) ? request_account(request) : NULL));
 }
 
 static enum MHD_Result answer(const Daemon *daemon, Visit *visit)
@@ -174,7 +167,7 @@ static enum MHD_Result answer(const Daemon *daemon, Visit *visit)
             reply_header(request, HEADERS[i].name, HEADERS[i].value);
     if (daemon->site->is_https)
         reply_header(request, "Strict-Transport-Security", "max-age=31536000");
-    if (is_stopping)
+    if (daemon_is_stopping())
         reply_header(request, "Connection", "close");
     if (request->is_stream)
         MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT,
@@ -251,7 +244,6 @@ bool server_start(Site *site, GError **error)
 
 void server_stop(gint64 deadline)
 {
-    is_stopping = true;
     daemon_drain(&server, deadline);
     daemon_stop(&server);
 }

@@ -2,7 +2,7 @@
 #include "web/api/handlers.h"
 #include "web/http/counters.h"
 #include "web/http/problem.h"
-#include "web/logbook.h"
+#include "web/server_log.h"
 
 extern const char web_openapi_json[];
 
@@ -13,7 +13,7 @@ bool show_health(Request *request, GError **error)
     g_autoptr(GError) cause = NULL;
     if (account_find(LOCAL_ACCOUNT, &local, &cause))
         return reply_json(request, MHD_HTTP_OK, json_pack("{s:s}", "status", "ok"));
-    logbook_error("checking health", cause);
+    server_log_error("checking health", cause);
     return problem_set(error, PROBLEM_UNAVAILABLE,
                        "the store cannot be used\nsee the server's log");
 }

@@ -1,12 +1,12 @@
-#include "web/http/dispatch.h"
+#include "web/api/dispatch.h"
 
 #include <string.h>
 
 #include "jobs/accounts/account.h"
 #include "web/api/handlers.h"
+#include "web/http/daemon.h"
 #include "web/http/guard.h"
 #include "web/http/problem.h"
-#include "web/http/server.h"
 
 #define PAUSE_US 5000
 #define LONGEST_WAIT (60 * G_TIME_SPAN_SECOND)
@@ -16,11 +16,11 @@
 static bool pause_for_room(Request *request, gint64 started, GError **error)
 {
     g_usleep(PAUSE_US);
-    if (!server_is_stopping() && g_get_monotonic_time() - started < LONGEST_WAIT)
+    if (!daemon_is_stopping() && g_get_monotonic_time() - started < LONGEST_WAIT)
         return true;
     request->retry_after = RETRY_SECONDS;
     return problem_set(error, PROBLEM_UNAVAILABLE, "the server is %s\ntry again in a moment",
-                       server_is_stopping() ? "stopping" : "busy with earlier requests");
+                       daemon_is_stopping() ? "stopping" : "busy with earlier requests");
 }
 
 Slot *dispatch_admit_slow(Request *request, GError **error)

@@ -4,7 +4,7 @@
 #include "base/json.h"
 
 /* Takes `fields`, an object, which may be NULL. */
-void logbook_write(const char *event, json_t *fields);
+void server_log_write(const char *event, json_t *fields);
 
 /* For a failure that no client is waiting to hear of. */
-void logbook_error(const char *doing, const GError *error);
+void server_log_error(const char *doing, const GError *error);

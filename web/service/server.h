@@ -8,5 +8,3 @@ bool server_start(Site *site, GError **error);
 
 /* Takes no more connections, and gives the requests under way until the monotonic `deadline`. */
 void server_stop(gint64 deadline);
-
-bool server_is_stopping(void);

@@ -1,0 +1,57 @@
+#include "web/work/fair_queue.h"
+
+struct FairQueue {
+    int most_each;
+    json_int_t turns;
+    json_t *taken;     /* from a schedule's ID to its account */
+    json_t *last_turn; /* from an account to its latest turn, counted from 1 */
+};
+
+FairQueue *fair_queue_new(int most_each)
+{
+    return g_memdup2(&(FairQueue){most_each, 0, json_object(), json_object()}, sizeof(FairQueue));
+}
+
+void fair_queue_free(FairQueue *queue)
+{
+    json_decref(queue->taken);
+    json_decref(queue->last_turn);
+    g_free(queue);
+}
+
+static bool may_start(const FairQueue *queue, const json_t *listed)
+{
+    int count = 0;
+    const char *id;
+    json_t *account;
+    json_object_foreach (queue->taken, id, account)
+        count += json_equal(account, json_object_get(listed, "account"));
+    return count < queue->most_each &&
+           !json_object_get(queue->taken, json_get_string(listed, "id"));
+}
+
+static json_int_t last_turn(const FairQueue *queue, const json_t *listed)
+{
+    return json_get_integer(queue->last_turn, json_get_string(listed, "account"));
+}
+
+json_t *fair_queue_take(FairQueue *queue, const json_t *due)
+{
+    gsize i;
+    json_t *listed, *next = NULL;
+    json_array_foreach (due, i, listed)
+        if (may_start(queue, listed) &&
+            (!next || last_turn(queue, listed) < last_turn(queue, next)))
+            next = listed;
+    if (!next)
+        return NULL;
+    const char *account = json_get_string(next, "account");
+    json_object_set_new(queue->taken, json_get_string(next, "id"), json_string(account));
+    json_object_set_new(queue->last_turn, account, json_integer(++queue->turns));
+    return next;
+}
+
+void fair_queue_release(FairQueue *queue, const json_t *listed)
+{
+    json_object_del(queue->taken, json_get_string(listed, "id"));
+}
