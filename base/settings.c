@@ -152,7 +152,8 @@ const Setting LANGUAGE_SETTINGS[] = {
 
 const Setting SCHEDULE_SETTINGS[] = {
     {"data", TEXT_UP_TO(100), .form = "SPEC", .by_default = "the backtest's own",
-     .help = "A provider, a growing file, or a name that you add again", .in_api = NEVER_A_PATH},
+     .help = "Bars that grow: a provider, a file, or a name that you add again",
+     .in_api = NEVER_A_PATH},
     {"data_options", SETTING_GROUP, .members = BARS_SETTINGS, .help = "As the flags of `rbi data`"},
     {"every", TEXT_UP_TO(20), .form = "TIME", .label = "Check every", .by_default = "1h",
      .help = "How often to look for new bars, such as 90s, 15m, 4h, 1d or 2w",

@@ -10,6 +10,7 @@ static const struct {
     const char *action, *words;
 } ACTIONS[] = {
     {"name", ""},
+    {"terminal", ""},
     {"set", "pass "},
     {"raise", "raise "},
     {"lower", "lower "},
@@ -162,4 +163,12 @@ bool wording_is_needed(const char *run)
     return strstr(run, "\"error\":") || strstr(run, "\"parts\":") || strstr(run, "repair_failed") ||
            strstr(run, "stale_data") || strstr(run, "\"failure\":{") ||
            strstr(run, get_private()->home);
+}
+
+json_t *wording_list_actions(void)
+{
+    json_t *names = json_array();
+    for (gsize i = 0; i < G_N_ELEMENTS(ACTIONS); i++)
+        json_array_append_new(names, json_string(ACTIONS[i].action));
+    return names;
 }

@@ -12,3 +12,6 @@ void wording_apply(json_t *document);
 
 /* False if wording_apply() would change nothing that matters in this run, given as JSON text. */
 bool wording_is_needed(const char *run);
+
+/* Returns the name of every action that a mention can have. Free with json_decref(). */
+json_t *wording_list_actions(void);

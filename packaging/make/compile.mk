@@ -7,7 +7,7 @@ LIBRARIES := glib-2.0 jansson hiredis libcurl libmicrohttpd libseccomp libsodium
 LIBRARY_SOURCES := $(filter-out ingest/pdf/%,$(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c)))
 CLI_SOURCES := $(wildcard cli/*.c)
 EMBEDDED := $(wildcard generate/prompts/* store/sql/* pipeline/export/templates/* web/assets/* \
-	web/ui/* web/openapi.json)
+	web/ui/* web/api/*.txt web/api/*.json)
 COMMANDS := $(patsubst cli/cmd_%.c,%,$(wildcard cli/cmd_*.c))
 
 # Expanded on first use, since `make demo` starts before pkg-config is installed.

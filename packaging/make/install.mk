@@ -4,7 +4,8 @@ STRIP ?= strip
 export PREFIX DESTDIR STRIP
 
 .PHONY: product install uninstall deb
-product: build/bin/rbi runtime build/generated/rbi.1.in build/generated/third-party-licences.txt
+product: build/bin/rbi runtime build/generated/rbi.1.in build/generated/openapi.json \
+		build/generated/third-party-licences.txt
 
 install: product
 	@packaging/install add

@@ -1,4 +1,4 @@
-# What is written from the program's own tables: the man page, and the marked tables in docs/.
+# What is written from the program's own tables: the man page, OpenAPI, and the marked tables in docs/.
 .PHONY: docs
 all: build/generated/manual-docs
 
@@ -13,3 +13,6 @@ build/generated/manual-%: build/obj/packaging/manual/%.o \
 build/generated/rbi.1.in: packaging/manual/rbi.1.in build/generated/manual-commands
 	@build/generated/manual-commands > $@.commands
 	@sed -e 's/@VERSION@/$(VERSION)/' -e '/@COMMANDS@/{r $@.commands' -e 'd;}' $< > $@
+
+build/generated/openapi.json: build/generated/manual-openapi
+	@$< > $@

@@ -1,5 +1,5 @@
 /* A run's progress, as a line of JSON for each event, for those who watch it from another process.
- * web/openapi.json gives their forms. */
+ * web/api/schemas.txt gives their forms. */
 #pragma once
 
 #include "base/json.h"

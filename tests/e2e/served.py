@@ -1,4 +1,4 @@
-"""What the service's tests share: a server whose every answer is held to web/openapi.json, and a
+"""What the service's tests share: a server whose every answer is held to the OpenAPI file, and a
 model that can be made to wait."""
 
 import contextlib
@@ -12,7 +12,7 @@ from model_server import Model, delta, prompt_of, stream
 from product import ROOT, Rbi
 from service import Service
 
-OPENAPI = json.loads((ROOT / "web/openapi.json").read_text())
+OPENAPI = json.loads((ROOT / "build/generated/openapi.json").read_text())
 OPERATIONS = [(method.upper(), path) for path, item in OPENAPI["paths"].items() for method in item]
 PAPER = (ROOT / "examples/paper.pdf").read_bytes()
 PRICES = (ROOT / "tests/market/shapes/clean.csv").read_bytes()

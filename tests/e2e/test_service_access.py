@@ -111,7 +111,7 @@ def test_the_description_and_the_server_have_the_same_routes(owner):
     routes = set(re.findall(r'\{"([A-Z]+)",\s+"(/(?:api|healthz|metrics)[^"]*)"', table))
     assert routes == set(OPERATIONS)
     served = owner.client.get(f"{API}/openapi.json").body
-    assert served == (ROOT / "web/openapi.json").read_bytes()
+    assert served == (ROOT / "build/generated/openapi.json").read_bytes()
 
 
 @pytest.mark.parametrize(("method", "path"), GUARDED)

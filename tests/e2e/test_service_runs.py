@@ -1,4 +1,4 @@
-"""A trader's work over HTTP. Every answer here is also checked against web/openapi.json."""
+"""A trader's work over HTTP. Every answer here is also checked against the OpenAPI file."""
 
 import csv
 import hashlib

@@ -4,7 +4,7 @@
 #include "web/http/request.h"
 
 /* In monitoring.c. */
-Handler show_health, show_metrics, show_openapi;
+Handler show_health, show_metrics;
 
 /* In sessions.c. */
 Handler sign_in, show_session, sign_out, sign_out_everywhere;

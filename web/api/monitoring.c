@@ -4,8 +4,6 @@
 #include "web/http/problem.h"
 #include "web/server_log.h"
 
-extern const char web_openapi_json[];
-
 /* Anyone may ask, so the cause goes only to the log. */
 bool show_health(Request *request, GError **error)
 {
@@ -26,9 +24,4 @@ bool show_metrics(Request *request, GError **error)
                            "use a token from: rbi token create " LOCAL_ACCOUNT);
     char *text = counters_render(error);
     return text && reply_text(request, MHD_HTTP_OK, "text/plain; version=0.0.4", text);
-}
-
-bool show_openapi(Request *request, GError **error G_GNUC_UNUSED)
-{
-    return reply_text(request, MHD_HTTP_OK, TYPE_JSON, g_strdup(web_openapi_json));
 }

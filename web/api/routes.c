@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "web/api/inputs.h"
+#include "web/api/openapi.h"
 #include "web/http/problem.h"
 
 #define API "/api/v1"
@@ -13,73 +14,144 @@
 #define CHANGES (SLOW | TURN)
 #define QUEUES (SLOW | TURN | KEYED)
 
+static bool show_openapi(Request *request, GError **error G_GNUC_UNUSED)
+{
+    return reply_text(request, MHD_HTTP_OK, TYPE_JSON, g_strdup(routes_openapi()));
+}
+
+// clang-format off
+#define ANSWER(code, ...) .answer = {.status = (code), __VA_ARGS__}
+#define DONE ANSWER(204, NULL, "Done.")
+#define ACCEPTED ANSWER(202, "Run", "Accepted. The work is in the queue, which survives a crash.")
+
 /* The first that matches is taken. A route needs a credential unless it is OPEN. */
 static const Route ROUTES[] = {
-    {"GET", "/healthz", show_health, OPEN | PROBE, {NULL}},
-    {"GET", "/metrics", show_metrics, 0, {NULL}},
-    {"GET", API "/openapi.json", show_openapi, 0, {NULL}},
+    {"GET", "/healthz", show_health, OPEN | PROBE, {NULL},
+     "health", "Whether the server can use its store", ANSWER(200, "health", "It can.")},
+    {"GET", "/metrics", show_metrics, 0, {NULL},
+     "metrics", "Prometheus metrics, for the account `local` only",
+     ANSWER(200, NULL, "The text format.", "text/plain")},
+    {"GET", API "/openapi.json", show_openapi, 0, {NULL},
+     "describe", "This file", ANSWER(200, "object", "The API.")},
 
-    {"POST", API "/session", sign_in, TAKES_LINK, {NULL}},
-    {"GET", API "/session", show_session, 0, {NULL}},
-    {"DELETE", API "/session", sign_out, 0, {NULL}},
-    {"DELETE", API "/sessions", sign_out_everywhere, 0, {NULL}},
-    {"GET", API "/account", show_account, 0, {NULL}},
-    {"DELETE", API "/account", delete_account, SLOW, {CONFIRM_FIELDS}},
-    {"GET", API "/account/activity", list_activity, 0, {PAGE_FIELDS}},
+    {"POST", API "/session", sign_in, TAKES_LINK, {NULL},
+     "signIn", "Start a browser session", ANSWER(201, "Session", "The session's cookie is set."),
+     "Send a token as the bearer credential. A sign-in link is /sign-in#token=TOKEN, whose token "
+     "works once, and only here."},
+    {"GET", API "/session", show_session, OF_SESSION, {NULL},
+     "showSession", "The session and its CSRF token", ANSWER(200, "Session", "The session.")},
+    {"DELETE", API "/session", sign_out, OF_SESSION, {NULL},
+     "signOut", "End this session", DONE},
+    {"DELETE", API "/sessions", sign_out_everywhere, 0, {NULL},
+     "signOutEverywhere", "End all of the account's sessions", DONE},
+    {"GET", API "/account", show_account, 0, {NULL},
+     "showAccount", "The account's limits, and its use of them",
+     ANSWER(200, "Account", "The account.")},
+    {"DELETE", API "/account", delete_account, SLOW, {CONFIRM_FIELDS},
+     "deleteAccount", "Delete the account, with its runs, data and tokens", DONE},
+    {"GET", API "/account/activity", list_activity, 0, {PAGE_FIELDS},
+     "listActivity", "Sign-ins and decisions, newest first",
+     ANSWER(200, "activity_page", "A page.")},
 
-    {"GET", API "/data", list_data, SLOW, {NULL}},
-    {"PUT",
-     API "/data/{name}",
-     put_data,
-     CHANGES | TAKES_FILE,
-     {BARS_SETTINGS, CSV_SETTINGS, SETTINGS_OF_DATA}},
-    {"DELETE", API "/data/{name}", delete_data, CHANGES, {NULL}},
+    {"GET", API "/data", list_data, SLOW, {NULL},
+     "listData", "The account's data, and the samples", ANSWER(200, "data_list", "All of it.")},
+    {"PUT", API "/data/{name}", put_data, CHANGES | TAKES_FILE,
+     {BARS_SETTINGS, CSV_SETTINGS, SETTINGS_OF_DATA},
+     "putData", "Upload a CSV file of bars or of rates, or replace one",
+     ANSWER(200, "Data", "It is stored."),
+     "The body is the file. The query takes the flags of `rbi data add`, without their dashes. "
+     "The name keeps its market and costs, which are spelt as in a run."},
+    {"DELETE", API "/data/{name}", delete_data, CHANGES, {NULL},
+     "deleteData", "Delete uploaded or fetched data", DONE,
+     "Runs keep the bars that they were tested on."},
 
-    {"GET", API "/runs", list_runs, 0, {LIST_SETTINGS, PAGE_FIELDS}},
-    {"POST",
-     API "/runs",
-     submit,
-     QUEUES | TAKES_FORM,
+    {"GET", API "/runs", list_runs, 0, {LIST_SETTINGS, PAGE_FIELDS},
+     "listRuns", "A page of the account's runs", ANSWER(200, "run_page", "A page.")},
+    {"POST", API "/runs", submit, QUEUES | TAKES_FORM,
      {SOURCE_FIELDS, LANGUAGE_SETTINGS, REQUEST_SETTINGS, SETTINGS, APPROVE_SETTINGS,
-      REPAIR_SETTINGS}},
-    {"GET", RUN, show_run, 0, {NULL}},
-    {"DELETE", RUN, delete_run, CHANGES, {NULL}},
-    {"GET", RUN "/events", watch_run, SLOW, {STREAM_FIELDS}},
-    {"GET", RUN "/review", show_review, SLOW, {NULL}},
-    {"POST", RUN "/approve", approve_run, QUEUES, {DECISION_FIELDS}},
-    {"POST", RUN "/reject", reject_run, CHANGES, {DECISION_FIELDS}},
-    {"POST", RUN "/cancel", cancel_run, CHANGES, {NULL}},
-    {"POST", RUN "/resume", resume_run, QUEUES, {NULL}},
-    {"POST", RUN "/rerun", rerun_run, QUEUES, {REQUEST_SETTINGS, SETTINGS}},
-    {"POST",
-     RUN "/revise",
-     revise_run,
-     QUEUES,
-     {REVISION_FIELDS, REQUEST_SETTINGS, SETTINGS, APPROVE_SETTINGS, REPAIR_SETTINGS}},
-    {"POST", RUN "/sweep", sweep_run, QUEUES, {SWEEP_FIELDS}},
-    {"GET", RUN "/sweeps", list_sweeps, SLOW, {NULL}},
-    {"GET", RUN "/equity", show_equity, SLOW, {RESULT_FIELDS, EQUITY_FIELDS}},
-    {"GET", RUN "/report", show_report, SLOW, {RESULT_FIELDS}},
-    {"GET", RUN "/export", export_run, SLOW, {RESULT_FIELDS, EXPORT_FIELDS}},
+      REPAIR_SETTINGS},
+     "submit", "Start a run", ACCEPTED,
+     "Give exactly one of text, youtube, pdf_url and code, unless a file is uploaded. JSON may be "
+     "up to 1 MiB. A file may be up to the account's upload_bytes."},
+    {"GET", RUN, show_run, 0, {NULL},
+     "showRun", "A run", ANSWER(200, "Run", "The run.")},
+    {"DELETE", RUN, delete_run, CHANGES, {NULL},
+     "deleteRun", "Delete a run, stopping it first", DONE},
+    {"GET", RUN "/events", watch_run, SLOW, {STREAM_FIELDS},
+     "watchRun", "The run's stages and the model's reasoning, live",
+     ANSWER(200, "Event", "Server-sent events: the history, then news, until `end`.",
+            TYPE_EVENTS)},
+    {"GET", RUN "/review", show_review, SLOW, {NULL},
+     "reviewRun", "What to read before approving",
+     ANSWER(200, "Review", "The latest code, whatever the run's status."),
+     "Answers 409 until the gate has seen some code."},
+    {"POST", RUN "/approve", approve_run, QUEUES, {DECISION_FIELDS},
+     "approveRun", "Approve exactly this code, and run it", ACCEPTED,
+     "Answers 409 with `stale_code` for any other code. Approving it twice changes nothing."},
+    {"POST", RUN "/reject", reject_run, CHANGES, {DECISION_FIELDS},
+     "rejectRun", "Decline this code",
+     ANSWER(200, "Run", "The run, now rejected. It can still be approved or revised.")},
+    {"POST", RUN "/cancel", cancel_run, CHANGES, {NULL},
+     "cancelRun", "Stop a queued or running run", ANSWER(200, "Run", "The run, stopped.")},
+    {"POST", RUN "/resume", resume_run, QUEUES, {NULL},
+     "resumeRun", "Go on after a failure or a cancellation", ACCEPTED},
+    {"POST", RUN "/rerun", rerun_run, QUEUES, {REQUEST_SETTINGS, SETTINGS},
+     "rerunRun", "Test the same code again, and add the results", ACCEPTED},
+    {"POST", RUN "/revise", revise_run, QUEUES,
+     {REVISION_FIELDS, REQUEST_SETTINGS, SETTINGS, APPROVE_SETTINGS, REPAIR_SETTINGS},
+     "reviseRun", "Have the model change the strategy, as a new run", ACCEPTED},
+    {"POST", RUN "/sweep", sweep_run, QUEUES, {SWEEP_FIELDS},
+     "sweepRun", "Pick parameters on earlier bars, and judge them on later ones", ACCEPTED,
+     "The run must be done. The chosen point is added as a result."},
+    {"GET", RUN "/sweeps", list_sweeps, SLOW, {NULL},
+     "listSweeps", "The run's sweeps, oldest first", ANSWER(200, "sweep_list", "All of them.")},
+    {"GET", RUN "/equity", show_equity, SLOW, {RESULT_FIELDS, EQUITY_FIELDS},
+     "showEquity", "A result's equity curve, for a chart", ANSWER(200, "Equity", "The curve.")},
+    {"GET", RUN "/report", show_report, SLOW, {RESULT_FIELDS},
+     "showReport", "The report, as a page of its own",
+     ANSWER(200, NULL, "One file that loads nothing. It cannot be framed.", "text/html")},
+    {"GET", RUN "/export", export_run, SLOW, {RESULT_FIELDS, EXPORT_FIELDS},
+     "exportRun", "A result as a file",
+     ANSWER(200, NULL, "An attachment.", "text/csv text/x-python")},
 
-    {"POST", RUN "/schedules", add_schedule, CHANGES, {SCHEDULE_SETTINGS}},
-    {"GET", API "/schedules", list_schedules, SLOW, {NULL}},
-    {"GET", API "/schedules/{schedule}", show_schedule, SLOW, {NULL}},
-    {"DELETE", API "/schedules/{schedule}", remove_schedule, CHANGES, {NULL}},
-    {"POST", API "/schedules/{schedule}/check", check_schedule, SLOW, {NULL}},
+    {"POST", RUN "/schedules", add_schedule, CHANGES, {SCHEDULE_SETTINGS},
+     "addSchedule", "Run the approved code again whenever its data changes",
+     ANSWER(201, "Schedule",
+            "The schedule. With a webhook it has `webhook_secret`, which is never shown again."),
+     "It is due at once. The account's limit is `schedules`. The same code, data, parameters and "
+     "settings cannot be scheduled twice, and once removed they go on with their record. Code "
+     "that is not approved answers 409."},
+    {"GET", API "/schedules", list_schedules, SLOW, {NULL},
+     "listSchedules", "The account's schedules, oldest first",
+     ANSWER(200, "schedule_list",
+            "All of them, without `events`, and without each record's `curve`, `trades` and "
+            "`signals`.")},
+    {"GET", API "/schedules/{schedule}", show_schedule, SLOW, {NULL},
+     "showSchedule", "A schedule, with its forward record and its events",
+     ANSWER(200, "Schedule", "The schedule.")},
+    {"DELETE", API "/schedules/{schedule}", remove_schedule, CHANGES, {NULL},
+     "removeSchedule", "Stop a schedule", DONE,
+     "The run keeps the forward record. Events that still wait are dropped."},
+    {"POST", API "/schedules/{schedule}/check", check_schedule, SLOW, {NULL},
+     "checkSchedule", "Make a schedule due now",
+     ANSWER(202, "Schedule", "The schedule, before the check."),
+     "The check is done when `due` is in the future again. Within 10 seconds of the last check, a "
+     "schedule on a provider answers 429."},
 
     /* The page is the same for all, and asks the API for what it shows. */
-    {"GET", "/", show_page, PAGE, {NULL}},
-    {"GET", "/new", show_page, PAGE, {NULL}},
-    {"GET", "/runs", show_page, PAGE, {NULL}},
-    {"GET", "/runs/{id}", show_page, PAGE, {NULL}},
-    {"GET", "/schedules", show_page, PAGE, {NULL}},
-    {"GET", "/compare", show_page, PAGE, {NULL}},
-    {"GET", "/data", show_page, PAGE, {NULL}},
-    {"GET", "/account", show_page, PAGE, {NULL}},
-    {"GET", "/sign-in", show_sign_in, OPEN, {NULL}},
-    {"GET", "/ui/{file}", show_asset, OPEN, {NULL}}, /* which guards all but the sign-in page's */
+    {"GET", "/", show_page, .traits = PAGE},
+    {"GET", "/new", show_page, .traits = PAGE},
+    {"GET", "/runs", show_page, .traits = PAGE},
+    {"GET", "/runs/{id}", show_page, .traits = PAGE},
+    {"GET", "/schedules", show_page, .traits = PAGE},
+    {"GET", "/compare", show_page, .traits = PAGE},
+    {"GET", "/data", show_page, .traits = PAGE},
+    {"GET", "/account", show_page, .traits = PAGE},
+    {"GET", "/sign-in", show_sign_in, .traits = OPEN},
+    {"GET", "/ui/{file}", show_asset, .traits = OPEN}, /* which guards all but the sign-in page's */
+    {NULL},
 };
+// clang-format on
 
 static bool matches(const char *pattern, const char *path, char **subject)
 {
@@ -98,18 +170,18 @@ static bool matches(const char *pattern, const char *path, char **subject)
 
 const Route *route_find(const char *method, const char *path, char **subject)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(ROUTES); i++)
-        if (g_str_equal(ROUTES[i].method, method) && matches(ROUTES[i].pattern, path, subject))
-            return &ROUTES[i];
+    for (const Route *route = ROUTES; route->method; route++)
+        if (g_str_equal(route->method, method) && matches(route->pattern, path, subject))
+            return route;
     return NULL;
 }
 
 char *route_list_methods(const char *path)
 {
     GString *methods = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(ROUTES); i++)
-        if (matches(ROUTES[i].pattern, path, NULL))
-            g_string_append_printf(methods, "%s%s", methods->len ? ", " : "", ROUTES[i].method);
+    for (const Route *route = ROUTES; route->method; route++)
+        if (matches(route->pattern, path, NULL))
+            g_string_append_printf(methods, "%s%s", methods->len ? ", " : "", route->method);
     return g_string_free(methods, FALSE);
 }
 
@@ -121,4 +193,15 @@ bool route_refuse(const char *path, GError **error)
                            shown, methods);
     return problem_set(error, PROBLEM_NOT_FOUND,
                        "there is nothing at %s\n" API "/openapi.json lists the routes", shown);
+}
+
+static void *describe_routes(void *routes)
+{
+    return openapi_text(routes);
+}
+
+const char *routes_openapi(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, describe_routes, (void *)ROUTES);
 }

@@ -1,4 +1,4 @@
-/* Every route. web/openapi.json describes those of the API, and a test holds the two together. */
+/* Every route. */
 #pragma once
 
 #include "web/http/request.h"
@@ -11,3 +11,6 @@ bool route_refuse(const char *path, GError **error);
 
 /* Returns the methods that `path` takes, as for an Allow header. Free with g_free(). */
 char *route_list_methods(const char *path);
+
+/* The OpenAPI document, which lasts as long as the process. */
+const char *routes_openapi(void);

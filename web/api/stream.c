@@ -118,7 +118,7 @@ bool watch_run(Request *request, GError **error)
     *watch = (Watch){request, offset, .pending = g_string_new(NULL)};
     request->is_stream = true;
     reply_with(
-        request, MHD_HTTP_OK, "text/event-stream",
+        request, MHD_HTTP_OK, TYPE_EVENTS,
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 16 * KIB, produce, watch, watch_free));
     reply_header(request, "X-Accel-Buffering", "no"); /* for nginx */
     return true;

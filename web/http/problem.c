@@ -45,3 +45,11 @@ ProblemForm problem_form(const GError *error)
         return FORMS[PROBLEM_UNAVAILABLE];
     return FORMS[error->code == ERROR_INPUT ? PROBLEM_BAD_REQUEST : PROBLEM_CONFLICT];
 }
+
+json_t *problem_list_codes(void)
+{
+    json_t *codes = json_array();
+    for (gsize i = 0; i < G_N_ELEMENTS(FORMS); i++)
+        json_array_append_new(codes, json_string(FORMS[i].code));
+    return codes;
+}

@@ -1,7 +1,7 @@
 /* Why a request is refused. Any other GError stands for one of these too. */
 #pragma once
 
-#include "base/error.h"
+#include "base/json.h"
 
 typedef enum {
     PROBLEM_BAD_REQUEST,
@@ -29,3 +29,6 @@ bool problem_set(GError **error, Problem problem, const char *format, ...) G_GNU
 
 /* The HTTP status and the API's code for any error. */
 ProblemForm problem_form(const GError *error);
+
+/* Returns every such code. Free with json_decref(). */
+json_t *problem_list_codes(void);

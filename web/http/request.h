@@ -26,7 +26,16 @@ typedef enum {
     TAKES_FORM = 1 << 6, /* a multipart body will do in place of JSON */
     TAKES_FILE = 1 << 7, /* the body is a file */
     PROBE = 1 << 8,      /* for a load balancer, which asks by address and not by name */
+    OF_SESSION = 1 << 9, /* its handler has nothing for a token */
 } Trait;
+
+/* A route's answer when it succeeds. */
+typedef struct {
+    unsigned status;
+    const char *schema; /* a type in web/api/schemas.txt, or NULL */
+    const char *about;
+    const char *types; /* of its content, with spaces between, if that is not JSON */
+} Answer;
 
 typedef struct {
     const char *method;
@@ -34,6 +43,11 @@ typedef struct {
     Handler *handle;
     Trait traits;
     const Setting *fields[7]; /* of a POST's body, or else of the query; ends in NULL */
+
+    /* For OpenAPI, which leaves out a route with no `id`. */
+    const char *id, *summary;
+    Answer answer;
+    const char *about;
 } Route;
 
 struct Request {
@@ -68,6 +82,7 @@ gint64 request_integer(const Request *request, const char *name, gint64 otherwis
 bool request_record(const Request *request, const char *event, json_t *detail, GError **error);
 
 #define TYPE_JSON "application/json"
+#define TYPE_EVENTS "text/event-stream"
 #define TYPE_HTML "text/html; charset=utf-8"
 
 /* Each returns true, and takes its last argument. `type` may be NULL. */

@@ -1,4 +1,4 @@
-// Requests to the server, and the session that they are made in. web/openapi.json has the routes.
+// Requests to the server, and the session that they are made in. web/api/routes.c has the routes.
 
 class ApiError extends Error {
   // `code` is one of the API's, or "offline" if the server gave no answer.
