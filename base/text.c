@@ -8,50 +8,104 @@
 
 gsize text_mark_size(const char *text, gsize length)
 {
-    return length >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    return length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-/* Without a byte order mark, UTF-16 shows as a zero beside each of the first ASCII letters. */
-const char *text_wide_encoding(const char *data, gsize size)
+const char *text_marked_utf16(const char *data, gsize size)
 {
-    if ((size >= 2 && memcmp(data, "\xff\xfe", 2) == 0) ||
-        (size >= 4 && data[0] && !data[1] && data[2] && !data[3]))
+    if (size >= 2 && memcmp(data, "\xff\xfe", 2) == 0)
         return "UTF-16LE";
-    if ((size >= 2 && memcmp(data, "\xfe\xff", 2) == 0) ||
-        (size >= 4 && !data[0] && data[1] && !data[2] && data[3]))
+    return size >= 2 && memcmp(data, "\xfe\xff", 2) == 0 ? "UTF-16BE" : NULL;
+}
+
+/* Without a mark, UTF-16 shows as a zero beside each of the first ASCII letters. */
+static const char *utf16(const char *data, gsize size)
+{
+    if (size >= 4 && data[0] && !data[1] && data[2] && !data[3])
+        return "UTF-16LE";
+    if (size >= 4 && !data[0] && data[1] && !data[2] && data[3])
         return "UTF-16BE";
-    return NULL;
+    return text_marked_utf16(data, size);
 }
 
-static const char *guess_encoding(const char *data, gsize size)
+/* "UTF-16" alone does not state the order of the bytes. */
+const char *text_encoding(const char *stated, const char *start, gsize size)
 {
-    const char *wide = text_wide_encoding(data, size);
-    return wide ?: g_utf8_validate_len(data, size, NULL) ? "UTF-8" : "WINDOWS-1252";
+    return stated && g_ascii_strcasecmp(stated, "UTF-16") != 0 ? stated : utf16(start, size) ?: stated;
 }
 
-static void unify_line_ends(char *text, const char *from)
+bool text_decoder_start(TextDecoder *decoder, const char *encoding)
 {
-    for (; *from; from++)
-        if (*from != '\r')
-            *text++ = *from;
-        else if (from[1] != '\n')
-            *text++ = '\n';
-    *text = '\0';
+    text_decoder_clear(decoder);
+    GIConv converter = g_iconv_open("UTF-8", encoding);
+    decoder->converter = (gintptr)converter == -1 ? NULL : converter;
+    return decoder->converter != NULL;
+}
+
+gsize text_decoder_convert(TextDecoder *decoder, const char *data, gsize *size, char *text,
+                           gsize room)
+{
+    char *end = text;
+    g_iconv(decoder->converter, (char **)&data, size, &end, &room);
+    return end - text;
+}
+
+void text_decoder_clear(TextDecoder *decoder)
+{
+    g_clear_pointer(&decoder->converter, g_iconv_close);
+}
+
+/* Returns NULL unless it is all text. Without an `encoding`, what is not UTF-8 is Windows-1252. */
+static char *to_utf8(const char *data, gsize size, const char *encoding)
+{
+    if (!encoding && g_utf8_validate_len(data, size, NULL))
+        return g_strndup(data, size);
+    g_auto(TextDecoder) decoder = {0};
+    if (!text_decoder_start(&decoder, encoding ?: "WINDOWS-1252"))
+        return NULL;
+    g_autofree char *text = g_malloc(3 * size + 1);
+    gsize length = text_decoder_convert(&decoder, data, &size, text, 3 * size);
+    text[length] = '\0';
+    return size == 0 && strlen(text) == length ? g_steal_pointer(&text) : NULL;
+}
+
+static void append_lines(GString *text, const char *from)
+{
+    for (from += text_mark_size(from, strnlen(from, 3)); *from; from++)
+        if (*from != '\r' || from[1] != '\n')
+            g_string_append_c(text, *from == '\r' ? '\n' : *from);
+}
+
+static char *decode(GBytes *bytes, bool is_by_line, const char *name, GError **error)
+{
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size), *encoding = utf16(data, size);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (gsize length; size > 0; data += length, size -= length) {
+        const char *newline = is_by_line && !encoding ? memchr(data, '\n', size) : NULL;
+        length = newline ? (gsize)(newline - data) + 1 : size;
+        g_autofree char *part = to_utf8(data, length, encoding);
+        if (!part)
+            return error_null(error, ERROR_INPUT, "%s is not a text file\nsave it as UTF-8 text",
+                              name);
+        append_lines(text, part);
+    }
+    return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
 char *text_decode(GBytes *bytes, const char *name, GError **error)
 {
-    gsize size = 0, length = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
-    if (size == 0)
-        return g_strdup("");
-    g_autofree char *text =
-        g_convert(data, (gssize)size, "UTF-8", guess_encoding(data, size), NULL, &length, NULL);
-    if (!text || strlen(text) != length)
-        return error_null(error, ERROR_INPUT, "%s is not a text file\nsave it as UTF-8 text", name);
-    unify_line_ends(text, g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK)
-                                                                  : text);
-    return g_steal_pointer(&text);
+    return decode(bytes, false, name, error);
+}
+
+char *text_decode_lines(GBytes *bytes, const char *name, GError **error)
+{
+    return decode(bytes, true, name, error);
+}
+
+char *text_decode_part(const char *part)
+{
+    return to_utf8(part, strlen(part), NULL) ?: g_utf8_make_valid(part, -1);
 }
 
 /* Returns the first byte after the ECMA-48 sequence whose escape character precedes `at`. */

@@ -3,17 +3,40 @@
 
 #include "base/error.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf" /* in UTF-8 */
-
-/* The size of the one that starts `text`, or 0. */
+/* The size of the UTF-8 byte order mark that starts `text`, or 0. */
 gsize text_mark_size(const char *text, gsize length);
-
-/* The static name of the UTF-16 that a file's first bytes are in, or NULL if they are in none. */
-const char *text_wide_encoding(const char *data, gsize size);
 
 /* Returns a text file's bytes as UTF-8 with \n line ends. Reads UTF-8, UTF-16 and, failing those,
  * Windows-1252. A binary file is an error that calls it `name`. */
 char *text_decode(GBytes *bytes, const char *name, GError **error);
+
+/* The same for a file that grows. Each line is decoded by itself, so that one in another encoding,
+ * or half a character, does not change how the others read. */
+char *text_decode_lines(GBytes *bytes, const char *name, GError **error);
+
+/* The encoding of a file that is read in blocks: the `stated` one, or the UTF-16 that its `start`
+ * is in. With NULL it agrees with ASCII, and any part of it can go to text_decode_part(). */
+const char *text_encoding(const char *stated, const char *start, gsize size);
+char *text_decode_part(const char *part);
+
+/* The name of the UTF-16 whose byte order mark starts `data`, or NULL. */
+const char *text_marked_utf16(const char *data, gsize size);
+
+/* Turns successive blocks into UTF-8. Start from {0}. */
+typedef struct {
+    GIConv converter;
+} TextDecoder;
+
+/* Starts, or starts again. Returns false if there is no such encoding. */
+bool text_decoder_start(TextDecoder *decoder, const char *encoding);
+
+/* Returns how many bytes it put in `text`, and leaves in `*size` how many it did not read: for lack
+ * of room, or because they are not a whole character. */
+gsize text_decoder_convert(TextDecoder *decoder, const char *data, gsize *size, char *text,
+                           gsize room);
+
+void text_decoder_clear(TextDecoder *decoder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextDecoder, text_decoder_clear)
 
 /* Returns `text` as valid UTF-8 that cannot steer a terminal or reorder what is read: without
  * escape sequences, control characters other than \n and \t, bidirectional controls, tag

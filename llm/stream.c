@@ -70,8 +70,7 @@ static void end_line(Stream *stream)
 {
     GString *line = stream->line;
     /* A stream may start with this mark, which would hide the first event. */
-    if (g_str_has_prefix(line->str, BYTE_ORDER_MARK))
-        g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
+    g_string_erase(line, 0, (gssize)text_mark_size(line->str, line->len));
     if (line->len == 0) {
         end_event(stream);
     } else if (g_str_has_prefix(line->str, "data:")) {

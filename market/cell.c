@@ -13,23 +13,15 @@ static const char *const MISSING[] = {
     "", "-", "--", ".", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none", "\\n", "–", "—",
 };
 
-static char *decode(const char *cell)
-{
-    if (g_utf8_validate(cell, -1, NULL))
-        return g_strdup(cell);
-    return g_convert(cell, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL)
-               ?: g_utf8_make_valid(cell, -1);
-}
-
 char *cell_text(const char *cell)
 {
-    g_autofree char *text = decode(cell);
+    g_autofree char *text = text_decode_part(cell);
     return text_excerpt(text, NAME_LIMIT);
 }
 
 char *cell_excerpt(const char *cell)
 {
-    g_autofree char *text = decode(cell);
+    g_autofree char *text = text_decode_part(cell);
     return text_excerpt(text, 40);
 }
 
@@ -48,7 +40,7 @@ char *cell_fold(const char *cell)
         return g_strdup("");
     if (g_str_is_ascii(cell))
         return g_strstrip(g_strdup(cell));
-    g_autofree char *text = decode(cell);
+    g_autofree char *text = text_decode_part(cell);
     g_autofree char *apart = g_utf8_normalize(text, -1, G_NORMALIZE_NFKD);
     g_autoptr(GString) plain = g_string_new(NULL);
     for (const char *at = apart; *at; at = g_utf8_next_char(at)) {

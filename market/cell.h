@@ -1,4 +1,4 @@
-/* The text of one cell, which is UTF-8 or else Windows-1252. Free each result with g_free(). */
+/* The text of one cell. Free each result with g_free(). */
 #pragma once
 
 #include "base/error.h"

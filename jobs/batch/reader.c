@@ -178,30 +178,11 @@ static bool read_folder(Reader *reader, json_t *items, GError **error)
     return true;
 }
 
-/* A line at a time, unless it is UTF-16. Otherwise one added line in another encoding, or half a
- * character, would change how all the others read, and they would be paid for again. */
-static char *decode(GBytes *bytes, const char *name, GError **error)
-{
-    const char *data = bytes_text(bytes);
-    if (strlen(data) < g_bytes_get_size(bytes) || (guchar)data[0] >= 0xfe)
-        return text_decode(bytes, name, error);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (gsize length; *data; data += length) {
-        length = strchrnul(data, '\n') - data;
-        length += data[length] == '\n';
-        g_autoptr(GBytes) part = g_bytes_new_static(data, length);
-        g_autofree char *line = text_decode(part, name, error);
-        if (!line)
-            return NULL;
-        g_string_append(text, line);
-    }
-    return g_string_free(g_steal_pointer(&text), FALSE);
-}
-
 static bool read_list(Reader *reader, json_t *items, GError **error)
 {
     g_autoptr(GBytes) bytes = file_read(reader->path, LARGEST_LIST, error);
-    g_autofree char *text = bytes ? decode(bytes, reader->path, error) : NULL;
+    /* A line that read differently after another was added would be paid for again. */
+    g_autofree char *text = bytes ? text_decode_lines(bytes, reader->path, error) : NULL;
     if (!text)
         return false;
     json_int_t number = 0;

@@ -35,7 +35,7 @@ struct Decoder {
     off_t size; /* when opened: every pass sees the same bytes, even of a growing file */
     off_t offset;
     char *encoding; /* NULL if nothing is converted */
-    GIConv converter;
+    TextDecoder text;
 };
 
 static bool open_file(Decoder *decoder, GError **error)
@@ -65,16 +65,6 @@ static bool check_format(const Decoder *decoder, const char *head, GError **erro
     return true;
 }
 
-static bool start_converter(Decoder *decoder, const char *encoding, GError **error)
-{
-    decoder->converter = g_iconv_open("UTF-8", encoding);
-    if ((gintptr)decoder->converter == -1)
-        return error_set(error, ERROR_INPUT,
-                         "there is no encoding \"%s\"\ngive one that iconv --list names", encoding);
-    decoder->encoding = g_strdup(encoding);
-    return true;
-}
-
 Decoder *decoder_open(const char *path, const char *encoding, GError **error)
 {
     g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
@@ -83,17 +73,18 @@ Decoder *decoder_open(const char *path, const char *encoding, GError **error)
     if (!open_file(decoder, error) || decoder_read(decoder, head, sizeof head - 1, error) < 0 ||
         !check_format(decoder, head, error))
         return NULL;
-    encoding = text_wide_encoding(head, sizeof head) ?: encoding;
-    if (encoding && !start_converter(decoder, encoding, error))
-        return NULL;
-    decoder_rewind(decoder);
+    decoder->offset = 0;
+    decoder->encoding = g_strdup(text_encoding(encoding, head, sizeof head));
+    if (decoder->encoding && !text_decoder_start(&decoder->text, decoder->encoding))
+        return error_null(error, ERROR_INPUT,
+                          "there is no encoding \"%s\"\ngive one that iconv --list names",
+                          encoding);
     return g_steal_pointer(&decoder);
 }
 
 void decoder_free(Decoder *decoder)
 {
-    if (decoder->encoding)
-        g_iconv_close(decoder->converter);
+    text_decoder_clear(&decoder->text);
     fd_clear(&decoder->fd);
     g_free(decoder->encoding);
     g_free(decoder->path);
@@ -109,7 +100,7 @@ void decoder_rewind(Decoder *decoder)
 {
     decoder->offset = 0;
     if (decoder->encoding)
-        g_iconv(decoder->converter, NULL, NULL, NULL, NULL);
+        text_decoder_start(&decoder->text, decoder->encoding);
 }
 
 static gssize read_bytes(Decoder *decoder, char *buffer, gsize size, GError **error)
@@ -128,15 +119,17 @@ gssize decoder_read(Decoder *decoder, char *buffer, gsize size, GError **error)
     if (!decoder->encoding)
         return read_bytes(decoder, buffer, size, error);
 
-    char block[32 * KIB], *from = block;
+    char block[32 * KIB];
     gssize got = read_bytes(decoder, block, sizeof block, error);
     if (got <= 0)
         return got;
-    gsize unread = got, room = size;
-    g_iconv(decoder->converter, &from, &unread, &buffer, &room);
+    gsize unread = got;
+    gsize length = text_decoder_convert(&decoder->text, block, &unread, buffer, size);
+    if (decoder->offset == got && memchr(buffer, '\0', MIN(length, 4)))
+        unread = got; /* it is in a wider encoding */
     decoder->offset -= (off_t)unread;
     if (unread < (gsize)got)
-        return (gssize)(size - room);
+        return (gssize)length;
     error_set(
         error, ERROR_INPUT,
         "%s is not valid %s at byte %zu\nsave it as UTF-8, or pass the right " SETTING("encoding"),

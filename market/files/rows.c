@@ -80,8 +80,7 @@ void rows_rewind(Rows *rows, char separator)
     rows->is_drained = false;
     rows->line = 1;
     refill(rows);
-    if (strncmp(rows->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        rows->at += strlen(BYTE_ORDER_MARK);
+    rows->at += text_mark_size(rows->at, rows->end - rows->at);
 }
 
 static bool is_padding(const Rows *rows, char c)

@@ -22,14 +22,13 @@ GBytes *code_file_read(const char *path, GError **error)
 static GBytes *normalize(GBytes *bytes)
 {
     const char *data = bytes_text(bytes);
-    bool is_utf16 = g_str_has_prefix(data, "\xff\xfe") || g_str_has_prefix(data, "\xfe\xff");
-    g_autofree char *decoded = is_utf16 ? text_decode(bytes, "", NULL) : NULL;
+    gsize size = g_bytes_get_size(bytes);
+    g_autofree char *decoded = text_marked_utf16(data, size) ? text_decode(bytes, "", NULL) : NULL;
     if (decoded)
         return g_string_free_to_bytes(g_string_new(decoded));
 
     GString *text = g_string_new(NULL);
-    for (gsize i = g_str_has_prefix(data, BYTE_ORDER_MARK) ? 3 : 0; i < g_bytes_get_size(bytes);
-         i++)
+    for (gsize i = text_mark_size(data, size); i < size; i++)
         if (data[i] != '\r' || data[i + 1] != '\n')
             g_string_append_c(text, data[i]);
     return g_string_free_to_bytes(text);

@@ -70,6 +70,13 @@ TEST(files_decode_as_windows_saves_them)
     assert_decodes_to(BYTES("\x80 5"), "€ 5");
 }
 
+TEST(a_growing_file_may_mix_encodings_by_line)
+{
+    g_autoptr(GBytes) bytes = BYTES("\xc3\xa9\r\n\xe9\r\n");
+    g_autofree char *text = text_decode_lines(bytes, "list", NULL);
+    assert_string_equal(text, "é\né\n");
+}
+
 TEST(a_binary_file_is_not_text)
 {
     GError *error = NULL;
@@ -97,6 +104,7 @@ int main(void)
         cmocka_unit_test(a_secret_is_masked_even_when_an_escape_splits_it),
         cmocka_unit_test(an_excerpt_is_one_short_line),
         cmocka_unit_test(files_decode_as_windows_saves_them),
+        cmocka_unit_test(a_growing_file_may_mix_encodings_by_line),
         cmocka_unit_test(a_binary_file_is_not_text),
         cmocka_unit_test(only_plain_numbers_in_range_parse),
     };

@@ -101,6 +101,12 @@ def test_a_refusal_names_the_row_and_the_way_out(rbi, content, cause, step):
     assert step in said[1]
 
 
+def test_a_stated_encoding_beats_a_byte_order_mark(rbi):
+    rbi.write("prices.csv", GOOD.encode("utf-16"))
+    said = rbi.error("data", "show", "prices.csv", "--encoding", "cp1252", expect=2)
+    assert "is not valid cp1252 at byte 0" in said and "--encoding" in said
+
+
 def test_what_is_no_ordinary_file_is_refused_unread(rbi):
     os.mkfifo(rbi.folder / "pipe")
     os.truncate(rbi.write("huge", ""), 2**32 + 1)

@@ -120,6 +120,8 @@ def test_what_is_assumed_or_dropped_is_said(rbi, kind, content):
             titled("Дата,Открытие,Максимум,Минимум,Закрытие,Объём").encode("cp1251"),
             "--encoding=cp1251",
         ),
+        (CLEAN.encode("utf-32"), "--encoding=UTF-32"),  # its mark starts as UTF-16's does
+        (CLEAN.encode("utf-16-be"), "--encoding=utf-16"),
         (
             titled("pvm,avaus,ylin,alin,päätös,vaihto"),
             "--columns=open=avaus,high=ylin,low=alin,close=Päätös,volume=6",
@@ -132,7 +134,7 @@ def test_what_is_assumed_or_dropped_is_said(rbi, kind, content):
         (dated("{t}+09:00"), "--timezone=as-written"),
         (dated("{t}-05:00").replace("01-02 00:00:00-05:00", "01-02"), "--timezone=as-written"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_flag_says_what_the_file_does_not(rbi, content, flags):
     bars = read(rbi, content, flags)
