@@ -125,7 +125,7 @@ gssize decoder_read(Decoder *decoder, char *buffer, gsize size, GError **error)
         return got;
     gsize unread = got;
     gsize length = text_decoder_convert(&decoder->text, block, &unread, buffer, size);
-    if (decoder->offset == got && memchr(buffer, '\0', MIN(length, 4)))
+    if (decoder->offset == got && memchr(buffer, '\0', MIN(length, 8)))
         unread = got; /* it is in a wider encoding */
     decoder->offset -= (off_t)unread;
     if (unread < (gsize)got)

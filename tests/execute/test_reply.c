@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/message.h"
 #include "execute/harness/reply.h"
 
 #define DONE "{\"status\":\"done\",\"trades\":1,\"warmup\":0"
@@ -82,7 +83,8 @@ TEST(trades_and_own_bars_end_at_their_limits)
     assert_refused("{\"status\":\"done\",\"trades\":2000001,\"warmup\":0}", ones, count,
                    "limit of 2000000 trades\nuse a shorter period");
     assert_refused(DONE ",\"own_bars\":30}", HONEST, 9, "lack a price");
-    assert_refused(DONE ",\"own_bars\":31}", HONEST, 9, "turned 3 bars into 31\ngive it --data");
+    assert_refused(DONE ",\"own_bars\":31}", HONEST, 9,
+                   "turned 3 bars into 31\ngive it " SETTING("data"));
 }
 
 /* After the honest ledger: the equity, a short of 5 from bar 1, and an order that closes it. */
