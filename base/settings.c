@@ -131,7 +131,7 @@ const Setting CSV_SETTINGS[] = {
 };
 
 const Setting APPROVE_SETTINGS[] = {
-    {"approve", SETTING_SWITCH, .label = "Skip my review",
+    {"approve", SETTING_SWITCH,
      .help = "Run whatever passes the gate; recorded as a policy, not a review"},
     {NULL},
 };
@@ -161,7 +161,7 @@ const Setting SCHEDULE_SETTINGS[] = {
     {"stale_after", TEXT_UP_TO(20), .form = "TIME", .label = "Stale after",
      .by_default = "from the data", .blank = "Automatic",
      .help = "How long a new bar may take, such as 3d"},
-    {"webhook", TEXT_UP_TO(2000), .form = "URL", .label = "Webhook",
+    {"webhook", TEXT_UP_TO(2000), .form = "URL", .label = "Webhook", .unit = "if you want one",
      .blank = "https://example.com/hook", .help = "Where to post signals and alarms",
      .in_api = "An http or https link to a public address."},
     {"result", WHOLE_NUMBER(1, LAST_RESULT), .form = "N", .by_default = "the latest",

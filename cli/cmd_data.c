@@ -175,7 +175,7 @@ const Command cmd_data = {
     .summary = "Check, name, fetch and list price data",
     .details =
         "SPEC is a CSV file, a name added before, sample:GOOG, sample:EURUSD, sample:BTCUSD\n"
-        "or PROVIDER:SYMBOL:INTERVAL, where PROVIDER is binance, coinbase or tiingo.\n"
+        "or PROVIDER:SYMBOL:INTERVAL, with a PROVIDER such as binance, coinbase or tiingo.\n"
         "A name keeps the market and the costs that it is added with.\n\n"
         "  rbi data show prices.csv\n"
         "  rbi data add dax export.csv --date-order dmy\n"

@@ -4,6 +4,7 @@
 
 #include "base/config.h"
 #include "base/paths.h"
+#include "market/providers/provider.h"
 
 /* A client's words for each action of base/message.h. The setting and its value follow them. */
 static const struct {
@@ -25,61 +26,63 @@ static const struct {
     {"doctor", "ask the server's operator to run rbi doctor"},
 };
 
-/* What a message calls the host that an operator has set. */
-static const struct {
-    const char *setting, *name;
-} HOSTS[] = {
-    {"RBI_LLM_URL", "the model's server"}, {"RBI_ARXIV_URL", "arXiv"},
-    {"RBI_YOUTUBE_URL", "YouTube"},        {"RBI_BINANCE_URL", "the provider"},
-    {"RBI_COINBASE_URL", "the provider"},  {"RBI_TIINGO_URL", "the provider"},
-};
+/* A host that an operator has set, and what a message calls it. */
+typedef struct {
+    GRegex *pattern;
+    const char *name;
+} Host;
 
 typedef struct {
-    GRegex *hosts[G_N_ELEMENTS(HOSTS)]; /* NULL where none is set */
+    GArray *hosts;
     char *home, *lib, *config;
-} Private;
+} ServerFacts;
 
 /* Only where base/http.c puts a host, since one may be a plain word, such as "model". */
-static GRegex *compile_host(const char *url)
+static void add_host(GArray *hosts, const char *setting, const char *name)
 {
+    const char *url = config_get(setting);
     g_autofree char *host = NULL;
     if (!url || !g_uri_split_network(url, G_URI_FLAGS_PARSE_RELAXED, NULL, &host, NULL, NULL))
-        return NULL;
+        return;
     g_autofree char *escaped = g_regex_escape_string(host, -1);
     g_autofree char *pattern =
         g_strdup_printf("(?<=reach |certificate of |connection to |answer from )%s(?![\\w.-])"
                         "|(?<![\\w.-])%s(?= sent nothing| did not finish| redirects)",
                         escaped, escaped);
-    return g_regex_new(pattern, 0, 0, NULL);
+    g_array_append_vals(hosts, &(Host){g_regex_new(pattern, 0, 0, NULL), name}, 1);
 }
 
-static void *find_private(void *unused G_GNUC_UNUSED)
+static void *find_facts(void *unused G_GNUC_UNUSED)
 {
-    static Private private;
-    private = (Private){{NULL}, path_in_home("/"), path_in_lib("/"), config_path()};
-    for (gsize i = 0; i < G_N_ELEMENTS(HOSTS); i++)
-    private.hosts[i] = compile_host(config_get(HOSTS[i].setting));
-    return &private;
+    static ServerFacts facts;
+    GArray *hosts = g_array_new(FALSE, FALSE, sizeof(Host));
+    add_host(hosts, "RBI_LLM_URL", "the model's server");
+    add_host(hosts, "RBI_ARXIV_URL", "arXiv");
+    add_host(hosts, "RBI_YOUTUBE_URL", "YouTube");
+    for (const Provider *const *provider = PROVIDERS; *provider; provider++)
+        add_host(hosts, (*provider)->url_setting, "the provider");
+    facts = (ServerFacts){hosts, path_in_home("/"), path_in_lib("/"), config_path()};
+    return &facts;
 }
 
-static const Private *get_private(void)
+static const ServerFacts *get_facts(void)
 {
     static GOnce once = G_ONCE_INIT;
-    return g_once(&once, find_private, NULL);
+    return g_once(&once, find_facts, NULL);
 }
 
 char *wording_hide_server(const char *message)
 {
-    const Private *private = get_private();
+    const ServerFacts *facts = get_facts();
     const char *url = g_str_has_prefix(message, "asking ") ? strstr(message, " at http") : NULL;
     GString *bare = g_string_new_len(message, url ? url - message : -1);
-    g_string_replace(bare, private->config, "the server's settings", 0);
-    g_string_replace(bare, private->lib, "", 0);
-    g_string_replace(bare, private->home, "", 0);
-    for (gsize i = 0; i < G_N_ELEMENTS(HOSTS); i++) {
-        g_autofree char *hidden = private->hosts[i] ? g_regex_replace(private->hosts[i], bare->str,
-                                                                      -1, 0, HOSTS[i].name, 0, NULL)
-                                                    : NULL;
+    g_string_replace(bare, facts->config, "the server's settings", 0);
+    g_string_replace(bare, facts->lib, "", 0);
+    g_string_replace(bare, facts->home, "", 0);
+    for (guint i = 0; i < facts->hosts->len; i++) {
+        const Host *host = &g_array_index(facts->hosts, Host, i);
+        g_autofree char *hidden =
+            g_regex_replace(host->pattern, bare->str, -1, 0, host->name, 0, NULL);
         if (hidden)
             g_string_assign(bare, hidden);
     }
@@ -162,7 +165,7 @@ bool wording_is_needed(const char *run)
 {
     return strstr(run, "\"error\":") || strstr(run, "\"parts\":") || strstr(run, "repair_failed") ||
            strstr(run, "stale_data") || strstr(run, "\"failure\":{") ||
-           strstr(run, get_private()->home);
+           strstr(run, get_facts()->home);
 }
 
 json_t *wording_list_actions(void)

@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "base/settings.h"
+#include "market/providers/provider.h"
 
 #define REGION "^(<!-- make docs: (.*?) -->\n).*?^(<!-- end -->)"
 
@@ -75,14 +76,27 @@ static void put_schedule_flags(GString *page)
     put_flags(page, (const Setting *[]){SCHEDULE_SETTINGS, NULL});
 }
 
+static void put_providers(GString *page)
+{
+    HEAD(page, "provider", "market", "symbol", "intervals", "base URL", "key");
+    for (const Provider *const *each = PROVIDERS; *each; each++) {
+        const Provider *provider = *each;
+        g_autofree char *intervals = g_strjoinv(", ", (char **)provider->intervals);
+        g_string_append_printf(page, "| `%s` | `%s` | `%s` | %s | `%s` | ", provider->name,
+                               provider->market, provider->example, intervals,
+                               provider->url_setting);
+        g_string_append_printf(page, provider->key_setting ? "`%s` |\n" : "%s|\n",
+                               provider->key_setting ?: "");
+    }
+}
+
 static const struct {
     const char *name;
     void (*put)(GString *page);
 } TABLES[] = {
-    {"run flags", put_run_flags},
-    {"cost flags", put_cost_flags},
-    {"data flags", put_data_flags},
-    {"schedule flags", put_schedule_flags},
+    {"run flags", put_run_flags},   {"cost flags", put_cost_flags},
+    {"data flags", put_data_flags}, {"schedule flags", put_schedule_flags},
+    {"providers", put_providers},
 };
 
 static gboolean put_region(const GMatchInfo *match, GString *page, void *error)

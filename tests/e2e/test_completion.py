@@ -58,6 +58,8 @@ def test_offers_follow_the_place_on_the_line(rbi):
         "account s": ["show", "sign-out", "set"],
         "run --prices ": ["adjusted", "raw"],
         "run --cash ": [],
+        "list --sort s": ["sharpe", "sortino"],
+        "list --verdict ": ["invalid", "no_evidence", "worth_watching"],
         "data add es es.csv --market f": ["fx", "futures"],
         "rerun last --fee": ["--fee-per-unit", "--fee-per-order"],
         "batch -j ": [],

@@ -313,6 +313,31 @@ def test_data_is_uploaded_with_the_option_that_it_needs(visit, rbi):
 
 
 @PAGES_ONLY
+def test_a_refused_upload_offers_a_button_for_each_way_to_read_it(visit, rbi):
+    page = visit.open("/data", **PHONE)
+    page.drop(".drop-zone", rbi.write("either.csv", flat(["03/04/2024", "04/04/2024"])))
+    visit.refusals = {"400"}
+    press(page, "Upload", "dialog")
+    page.wait("dialog [role=alert]", "Set “Date order” to “dmy: 31/12” or “mdy: 12/31”.")
+    visit.check()
+    press(page, "Set Date order to “mdy: 12/31”", "dialog")
+    page.wait(".rows li", "2 bars, 2024-03-04 to 2024-04-04")
+
+
+@PAGES_ONLY
+def test_advice_on_the_margin_is_given_as_leverage(visit):
+    dates = [f"2024-01-{day:02},100,100,100,100\n" for day in range(1, 11)]
+    bars = "Date,Open,High,Low,Close\n" + "".join(dates)
+    visit.client.request("PUT", "/api/v1/data/flat", bars.encode(), expect=200)
+    # 100 units at 100 are 9.5 times this cash, so they need a margin of 0.1: a leverage of 10.
+    settings = {"cash": 1050, "commission": 0}
+    run = visit.client.submit(code=HOLDER, data=["flat"], approve=True, **settings)
+    page = visit.open(f"/runs/{run}")
+    page.wait(".verdict", "set “Leverage” to 10")
+    assert "margin" not in page.text(".verdict")
+
+
+@PAGES_ONLY
 def test_a_market_and_a_period_are_chosen_after_a_link_is_refused(visit, model):
     page = visit.open()
     page.fill("textarea", f"{model.url}/paper.pdf")

@@ -424,3 +424,20 @@ def test_each_route_takes_the_fields_and_ranges_that_are_described(client):
                     else:
                         answer = client.request(method.upper(), f"{url}?{name}={at}")
                         assert f'"{name}\\" is not valid'.encode() not in answer.body
+
+
+def test_a_refusal_names_its_setting_and_the_value_to_set(client):
+    error = client.post(f"{API}/runs", {"code": "x", "margin": 2}, expect=400).json["error"]
+    assert (error["action"], error["setting"]) == ("name", "margin")
+    bars = b"Date,Open,High,Low,Close\n03/04/2024,1,1,1,1\n04/04/2024,1,1,1,1\n"
+    error = client.request("PUT", f"{API}/data/either", bars, expect=400).json["error"]
+    assert (error["action"], error["setting"]) == ("set", "date-order")
+    mentions = [part for part in error["parts"] if isinstance(part, dict)]
+    assert [mention["value"] for mention in mentions] == ["dmy", "mdy"]
+    assert error["message"].endswith('pass "date-order" dmy or "date-order" mdy')
+
+
+def test_the_list_takes_every_word_that_is_described(client):
+    for parameter in OPENAPI["paths"][f"{API}/runs"]["get"]["parameters"]:
+        for word in parameter["schema"].get("enum", []):
+            client.get(f"{API}/runs?{parameter['name']}={word}", expect=200)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "web/api/handlers.h"
+#include "web/api/page_tables.h"
 #include "web/http/guard.h"
 #include "web/http/problem.h"
 #include "web/report.h"
@@ -34,6 +35,8 @@ static char *find_text(const char *name)
 {
     if (g_str_equal(name, "report.js"))
         return report_module();
+    if (g_str_equal(name, "tables.js"))
+        return page_tables_module();
     for (gsize i = 0; i < G_N_ELEMENTS(FILES); i++)
         if (g_str_equal(FILES[i].name, name))
             return g_strdup(FILES[i].text);

@@ -2,9 +2,9 @@
 
 class ApiError extends Error {
   // `code` is one of the API's, or "offline" if the server gave no answer.
-  constructor(code, message, retryAfter) {
+  constructor(code, message, details) {
     super(message);
-    Object.assign(this, { code, retryAfter });
+    Object.assign(this, { code }, details);
   }
 }
 
@@ -36,8 +36,9 @@ async function send(url, options) {
   if (answer?.error?.code === "unauthenticated")
     throw new ApiError("unauthenticated", "You are no longer signed in.\nSign in again to go on.");
   if (answer?.error) {
-    const { code, message } = answer.error;
-    throw new ApiError(code, message, Number(response.headers.get("Retry-After")));
+    const { code, message, parts } = answer.error;
+    const retryAfter = Number(response.headers.get("Retry-After"));
+    throw new ApiError(code, message, { parts, retryAfter });
   }
   // An error in another shape is a proxy's.
   throw response.status === 413

@@ -5,26 +5,24 @@ import { ask } from "./dialog.js";
 import { choice, field, fileButton, plainButton, textInput } from "./forms.js";
 import { icon } from "./icons.js";
 import { fill, format, h } from "./report.js";
-
-const MOST_CHOSEN = 20;
-// As in market/provider_*.c.
-const PROVIDERS = {
-  binance: { name: "Binance", example: "BTCUSDT", intervals: "1d 1w 12h 4h 1h 30m 15m 5m 1m" },
-  coinbase: { name: "Coinbase", example: "BTC-USD", intervals: "1d 6h 1h 15m 5m 1m" },
-  tiingo: { name: "Tiingo (needs a key)", example: "AAPL", intervals: "1d" },
-};
+import { MOST_DATA, PROVIDERS } from "./tables.js";
 
 async function askForMarket() {
-  const names = Object.entries(PROVIDERS).map(([key, { name }]) => [key, name]);
+  const names = Object.entries(PROVIDERS).map(([key, { label, needsKey }]) => [
+    key,
+    needsKey ? `${label} (needs a key)` : label,
+  ]);
   const provider = choice("provider", Object.fromEntries(names));
   const symbol = textInput("symbol", { required: true, pattern: "[\\w.\\-]+", maxlength: 40 });
   const interval = h("select", { name: "interval" });
   function follow() {
     const { example, intervals } = PROVIDERS[provider.value];
     symbol.placeholder = example;
+    // Bars of seconds would take too long to fetch.
+    const offered = intervals.filter((text) => !text.endsWith("s")).reverse();
     fill(
       interval,
-      intervals.split(" ").map((text) => h("option", text)),
+      offered.map((text) => h("option", { selected: text === "1d" }, text)),
     );
   }
   provider.addEventListener("change", follow);
@@ -86,8 +84,8 @@ export function dataInput({ account, known, chosen, isOptional, onlyOne }) {
 
   function read() {
     const data = boxes().flatMap((box) => (box.checked ? [box.value] : []));
-    if (data.length > MOST_CHOSEN)
-      throw new Error(`A run takes up to ${MOST_CHOSEN} data sets.\nChoose fewer.`);
+    if (data.length > MOST_DATA)
+      throw new Error(`A run takes up to ${MOST_DATA} data sets.\nChoose fewer.`);
     if (data.length) return { data };
     if (isOptional) return {};
     boxes()[0]?.focus();

@@ -2,34 +2,16 @@
 
 import { api } from "./api.js";
 import { ask } from "./dialog.js";
-import { checkSize, choice, field, textInput } from "./forms.js";
+import { checkSize, field, plainButton, textInput } from "./forms.js";
+import { wordValue } from "./messages.js";
 import { fill, folded, h } from "./report.js";
+import { elementsOf, readFields, settingField } from "./setting-fields.js";
 import { costsInput } from "./settings-input.js";
 import { toast, warningNotices } from "./states.js";
-import { bytes, describeBars, namesSetting } from "./words.js";
+import { DATA_OPTIONS } from "./tables.js";
+import { bytes, describeBars } from "./words.js";
 
 export const CSV_TYPES = ".csv,.tsv,.txt";
-
-// [flag, label, the choices or an example]. The choices show the flags' values, as messages do.
-const OPTIONS = [
-  [
-    "date-order",
-    "Date order",
-    { "": "Work it out", dmy: "dmy: 31/12", mdy: "mdy: 12/31", ymd: "ymd" },
-  ],
-  ["decimal", "Decimal mark", { "": "Work it out", point: "Point: 1.5", comma: "Comma: 1,5" }],
-  ["prices", "Prices", { "": "Work it out", adjusted: "Adjusted", raw: "Raw" }],
-  ["bad-bars", "Bad bars", { "": "Refuse the file", drop: "Drop them" }],
-  [
-    "duplicates",
-    "Duplicate times",
-    { "": "Refuse the file", first: "Keep the first", last: "Keep the last" },
-  ],
-  ["timezone", "Time zone", "UTC"],
-  ["columns", "Columns", "time=1,close=Last"],
-  ["symbol", "Symbol", "The only one"],
-  ["encoding", "Encoding", "Work it out"],
-];
 
 const nameFor = (file) =>
   file.name
@@ -49,6 +31,18 @@ function showWarnings(data) {
   });
 }
 
+// A button that gives the field the value that a refusal names, and tries again. Any other value is
+// only an example, and what the user has typed is not replaced.
+function remedy({ label, choices, input }, mention) {
+  const { action, value } = mention;
+  if (choices ? !choices[value] : action !== "set" || !value || input.value) return null;
+  return plainButton(`Set ${label} to ${wordValue(mention)}`, () => {
+    input.value = value;
+    input.focus();
+    input.form.requestSubmit();
+  });
+}
+
 // Resolves to the stored data, or to null. `known` is the data that the account has.
 export async function uploadData(file, account, known) {
   const name = textInput("name", { value: nameFor(file), required: true, maxlength: 64 });
@@ -61,16 +55,10 @@ export async function uploadData(file, account, known) {
         : "Letters, digits, dots, - and _",
     );
   name.addEventListener("input", describeName);
-  const controls = OPTIONS.map(([flag, , options]) =>
-    typeof options === "string" ? textInput(flag, { placeholder: options }) : choice(flag, options),
+  const fields = DATA_OPTIONS.filter(({ type }) => type !== "date").map((row) =>
+    settingField(row),
   );
-  const options = folded(
-    "How to read the file",
-    h(
-      "div.fields",
-      OPTIONS.map(([, label], i) => field(label, controls[i])),
-    ),
-  );
+  const options = folded("How to read the file", h("div.fields", elementsOf(fields)));
   const costs = costsInput();
   const outcome = await ask({
     title: "Upload price data",
@@ -79,10 +67,13 @@ export async function uploadData(file, account, known) {
     label: "Upload",
     submit() {
       checkSize(file, account);
-      const entries = controls.map(({ name, value }) => [name, value.trim()]);
-      const query = { ...Object.fromEntries(entries), ...costs.read() };
+      const query = { ...readFields(fields), ...costs.read() };
       return api.putCsv(`/data/${encodeURIComponent(name.value)}`, file, query).catch((error) => {
-        if (namesSetting(error.message)) options.open = true;
+        const named = (error.parts ?? []).flatMap((part) =>
+          fields.filter(({ name }) => name === part.setting).map((own) => [own, part]),
+        );
+        if (named.length) options.open = true;
+        error.remedies = named.map((pair) => remedy(...pair)).filter(Boolean);
         throw error;
       });
     },

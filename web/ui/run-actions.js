@@ -4,6 +4,7 @@ import { api } from "./api.js";
 import { dataInput } from "./data-input.js";
 import { ask, confirmDeletion } from "./dialog.js";
 import { field } from "./forms.js";
+import { explain } from "./messages.js";
 import { startFrom } from "./page-new.js";
 import { backtestsOf, h } from "./report.js";
 import { go } from "./router.js";
@@ -12,7 +13,7 @@ import { addSchedule, scheduleUrl } from "./schedule-actions.js";
 import { paramsInput, settingsInput } from "./settings-input.js";
 import { toast } from "./states.js";
 import { sweepInput, sweepable } from "./sweep-input.js";
-import { explain, titleOf } from "./words.js";
+import { titleOf } from "./words.js";
 
 async function revise({ run }) {
   const text = h("textarea", {
@@ -100,7 +101,7 @@ export function actionsFor(view, page) {
   const { run, review, account } = view;
   const post = async (verb, body) => page.changed(await api.post(`/runs/${run.run}/${verb}`, body));
   const inDialog = (open, then) => () =>
-    open(view, then).catch((error) => toast(explain(error.message).join(" ")));
+    open(view, then).catch((error) => toast(explain(error).join(" ")));
 
   async function decide(verb, hash) {
     try {

@@ -2,6 +2,7 @@
 
 import { api } from "./api.js";
 import { actionButton, plainButton, problemPlace } from "./forms.js";
+import { inPageWords } from "./messages.js";
 import {
   Viewport,
   badge,
@@ -129,7 +130,7 @@ export class ForwardPanel {
     const isNews = this.shape && this.element.isConnected;
     this.shape = shape;
     const open = [...this.element.querySelectorAll("details[open][class]")];
-    const card = forwardSection(schedule, {
+    const card = forwardSection(inPageWords(schedule), {
       schedules,
       onChoose: (other) => this.choose(other),
       onShowAll: schedule.last_result && (() => this.page.showResult(schedule.last_result)),

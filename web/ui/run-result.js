@@ -1,6 +1,7 @@
 // A result, in the report's own sections. The rest of them are a link away.
 
 import { apiUrl } from "./api.js";
+import { explain, inPageWords } from "./messages.js";
 import {
   afterApproval,
   badge,
@@ -19,7 +20,6 @@ import {
   verdictOfResult,
 } from "./report.js";
 import { problem } from "./states.js";
-import { explain, withLabels } from "./words.js";
 
 const EXPORTS = { trades: "Trades (CSV)", equity: "Equity (CSV)", script: "Script (Python)" };
 
@@ -47,15 +47,6 @@ function equityCard(run, curve, result) {
   });
   if (gradeOf(result) === "invalid") card.querySelector("h2").append(" ", badge("bad", "Invalid"));
   return card;
-}
-
-function inPageWords(result) {
-  const warnings = result.warnings.map((own) => ({ ...own, message: withLabels(own.message) }));
-  const verdict = result.verdict && {
-    ...result.verdict,
-    reasons: result.verdict.reasons.map(withLabels),
-  };
-  return { ...result, warnings, verdict };
 }
 
 function detailsCard(run, result) {
@@ -94,13 +85,11 @@ export function resultCards({ run, result, curve, sweeps }, onChoose) {
       notice(
         "bad",
         "The last sweep failed.",
-        [...explain(run.error.message), "Sweep again, with other ranges."]
-          .filter(Boolean)
-          .join("\n"),
+        [...explain(run.error), "Sweep again, with other ranges."].filter(Boolean).join("\n"),
       ),
     // The chosen point's own figures flatter it, so the sweep's verdict on it comes first.
     isSwept && sweep,
-    verdictOfResult({ run: { ...run, error: null } }, inPageWords(result)),
+    verdictOfResult({ run: { ...inPageWords(run), error: null } }, inPageWords(result)),
     tiles(result),
     resultsSection({ run }, result, onChoose),
     equityCard(run, curve, result),

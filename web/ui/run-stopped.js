@@ -1,8 +1,8 @@
 // Why a run stopped, and the ways on from there.
 
 import { actionButton, plainButton, problemPlace } from "./forms.js";
+import { explain } from "./messages.js";
 import { folded, h, verdictCard } from "./report.js";
-import { explain } from "./words.js";
 
 // The first of `ways` that the run allows is the one to suggest.
 const ENDINGS = {
@@ -78,7 +78,7 @@ export function stoppedCard({ run, review, actions }) {
       ? actionButton(text, problems, actions.resume, kind)
       : plainButton(text, actions[way], kind);
   };
-  const [cause, detail] = explain(run.error?.message ?? "");
+  const [cause, detail] = explain(run.error);
   const isInFindings = review?.verdict === "fail";
   return verdictCard(
     tone,

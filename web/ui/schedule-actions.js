@@ -4,8 +4,10 @@ import { api } from "./api.js";
 import { dataInput } from "./data-input.js";
 import { ask } from "./dialog.js";
 import { choice, field, plainButton, textInput } from "./forms.js";
+import { settingNamed } from "./messages.js";
 import { format, h, note } from "./report.js";
 import { focusHeading } from "./router.js";
+import { readFields, settingField } from "./setting-fields.js";
 import { toast } from "./states.js";
 
 const INTERVALS = {
@@ -54,26 +56,19 @@ export async function addSchedule({ run, result, account }) {
     onlyOne: "A market, or a file that you upload again as it grows",
   });
   const every = choice("every", INTERVALS, "1h");
-  const staleAfter = textInput("stale_after", {
-    pattern: "\\d+[mhdw]",
-    placeholder: "Automatic",
-    title: "A number, then m, h, d or w, as in 3d",
+  const staleAfter = settingField("stale_after", {
+    attributes: { pattern: "\\d+[mhdw]", title: "A number, then m, h, d or w, as in 3d" },
   });
-  const from = h("input", { type: "date", name: "from" });
-  const webhook = textInput("webhook", {
-    type: "url",
-    maxlength: 2000,
-    placeholder: "https://example.com/hook",
-  });
+  const from = settingField("from");
+  const webhook = settingField("webhook", { attributes: { type: "url" } });
   function submit() {
     const [spec] = data.read().data;
     return api.post(`/runs/${run.run}/schedules`, {
       result: number,
       data: spec,
-      data_options: from.value ? { from: from.value } : undefined,
+      data_options: from.value() && readFields([from]),
       every: every.value,
-      stale_after: staleAfter.value || undefined,
-      webhook: webhook.value || undefined,
+      ...readFields([staleAfter, webhook]),
     });
   }
   const params = format.values(result.params);
@@ -82,15 +77,10 @@ export async function addSchedule({ run, result, account }) {
     about: `The approved code${params && `, with ${params},`} runs again whenever the data changes. No model is called, and no order is placed.`,
     body: [
       data.element,
-      h(
-        "div.fields",
-        field("Check every", every),
-        field("Stale after", staleAfter),
-        field("From", from),
-      ),
+      h("div.fields", field(settingNamed("every").label, every), staleAfter.element, from.element),
       h(
         "div.stack.tight",
-        field("Webhook, if you want one", webhook),
+        webhook.element,
         note("It hears of each signal, a record drawdown, stale data and a failure."),
       ),
     ],

@@ -2,140 +2,70 @@
 //
 // Only what differs from `base` is sent, since what is sent beats a script's own settings.
 
-import { checkField, checkbox, choice, field, numberInput, textInput } from "./forms.js";
+import { checkField, checkbox, field, numberInput, textInput } from "./forms.js";
 import { folded, format, h, note } from "./report.js";
+import { elementsOf, given, readFields, settingField } from "./setting-fields.js";
+import { BACKTEST_SETTINGS } from "./tables.js";
 
-const DATE = /^\d{4}-\d\d-\d\d$/;
-const NUMBER = /^[-+]?(\d+[.,]?\d*|[.,]\d+)$/;
-const tidy = (value) => Number(value.toPrecision(12));
-
-// How a field shows its setting, and what it sends. The server reads any unit.
-const PLAIN = { input: numberInput, show: (value) => value, send: Number };
-const INVERSE = { input: numberInput, show: (value) => tidy(1 / value), send: (text) => 1 / text };
-const TEXT = { input: textInput, show: (value) => value, send: (text) => text, cleared: "none" };
-const PERCENT = {
-  input: textInput,
-  show: (value) => (Number.isFinite(value) ? tidy(value * 100) : value),
-  send: (text) => (NUMBER.test(text) ? `${text}%` : text),
-};
-const MARKETS = {
-  "": "Automatic",
-  stocks: "Stocks",
-  crypto: "Crypto",
-  fx: "FX",
-  futures: "Futures",
-};
-const MARKET = { ...TEXT, input: (name, { value }) => choice(name, MARKETS, value) };
-
-// [key, label, unit, attributes], as in base/settings.c
-const ACCOUNT = [
-  ["cash", "Starting cash", PLAIN, { min: 0.01, max: 1e15, placeholder: "1,000,000" }],
-  ["margin", "Leverage", INVERSE, { min: 1, max: 1000, placeholder: "1" }],
-];
-const FILL_COSTS = [
-  ["commission", "Commission, %", PERCENT, { placeholder: "Usual" }],
-  ["spread", "Spread, %", PERCENT, { placeholder: "Usual" }],
-  ["slippage", "Slippage, %", PERCENT, { placeholder: "0" }],
-  ["fee_per_unit", "Fee per unit", PLAIN, { min: 0, max: 1e6, placeholder: "Usual" }],
-  ["fee_per_order", "Fee per order", PLAIN, { min: 0, max: 1e6, placeholder: "0" }],
-];
-const OTHER_TERMS = [
-  ["multiplier", "Multiplier", PLAIN, { min: 1e-6, max: 1e9, placeholder: "1" }],
-  ["borrow_rate", "Borrow rate, % a year", PERCENT, { placeholder: "0" }],
-  ["cash_rate", "Cash rate, % a year", PERCENT, { placeholder: "0" }],
-  ["funding", "Funding rates", TEXT, { placeholder: "None" }],
-];
-const SWITCHES = [
-  ["fractional", "Fractional units", "For a price that is above the cash"],
-  ["exclusive_orders", "One trade at a time", "Each new order closes the open trades"],
-  ["trade_on_close", "Trade on close", "Market orders fill at the close just seen"],
-];
+const SWITCHES = BACKTEST_SETTINGS.filter(({ type }) => type === "switch");
+const OTHERS = BACKTEST_SETTINGS.filter(({ type }) => type !== "switch");
+// A name keeps its margin too, but as a leverage that belongs beside the cash.
+const COSTS = OTHERS.filter(({ isOfData, type }) => isOfData && type !== "inverse");
+const ACCOUNT = OTHERS.filter((row) => !COSTS.includes(row));
 const COSTS_HINT =
   "You can also write 5bp, or for spread and slippage 0.8pips or 0.25points. Funding and the " +
   "cash rate can name uploaded rates, or a column. With no market and no cost, the commission " +
   "is 0.1%.";
 
-const given = (entries) => Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-const elements = (controls) => controls.map(({ element }) => element);
-
-function control([key, label, unit, attributes], shown, base) {
-  function textOf({ [key]: value, [`${key}_points`]: points }) {
-    if (points) return `${points}points`;
-    return value == null || value === "a function" ? "" : `${unit.show(value)}`;
-  }
-  const input = unit.input(key, { ...attributes, value: textOf(shown) });
-  const value = () => (input.value.trim() ? unit.send(input.value.trim()) : unit.cleared);
-  const isChanged = () => input.value.trim() !== textOf(base);
-  const read = () => (isChanged() ? value() : undefined);
-  return { key, input, value, isChanged, read, element: field(label, input) };
-}
-
 export function costsInput(shown = {}, base = {}) {
-  const make = (row) => control(row, shown, base);
-  const market = make(["market", "Market", MARKET]);
-  const fills = FILL_COSTS.map(make);
-  const all = [market, ...fills, ...OTHER_TERMS.map(make)];
+  const all = COSTS.map((row) => settingField(row, { shown, base }));
+  const fills = all.filter(({ isFillCost }) => isFillCost);
+  const market = all.find(({ name }) => name === "market");
   market.input.addEventListener("change", () => {
     for (const { input, isChanged } of fills) if (!isChanged()) input.value = "";
   });
   // One stated cost drops the defaults of the others, so those that the form shows go with it.
   const stated = () => (fills.some((cost) => cost.read() !== undefined) ? fills : []);
-  const read = () =>
-    given([
-      ...all.map(({ key, read }) => [key, read()]),
-      ...stated().map(({ key, value }) => [key, value()]),
-    ]);
-  const element = h("div.stack.tight", h("div.fields.settings", elements(all)), note(COSTS_HINT));
+  const read = () => ({
+    ...readFields(all),
+    ...given(stated().map(({ name, value }) => [name, value()])),
+  });
+  const element = h("div.stack.tight", h("div.fields.settings", elementsOf(all)), note(COSTS_HINT));
   return { element, read };
 }
 
 // `dataOptions` are sent on as they are, but for the dates, which have fields.
 export function settingsInput({ shown = {}, base = {}, dataOptions = {}, hint }) {
-  const numbers = ACCOUNT.map((row) => control(row, shown, base));
+  const account = ACCOUNT.map((row) => settingField(row, { shown, base }));
   const costs = costsInput(shown, base);
-  const switches = SWITCHES.map(([key, label, hint]) => {
-    const input = checkbox(key, Boolean(shown[key]));
-    const read = () => (input.checked === Boolean(base[key]) ? undefined : input.checked);
-    return { key, read, element: checkField(label, input, hint) };
+  const switches = SWITCHES.map(({ name, label, help }) => {
+    const input = checkbox(name, Boolean(shown[name]));
+    const read = () => (input.checked === Boolean(base[name]) ? undefined : input.checked);
+    return { name, read, element: checkField(label, input, help) };
   });
-  // The command line and the API also take a time of day, which a date field cannot hold.
-  const [from, to] = ["from", "to"].map((name) => {
-    const value = dataOptions[name];
-    return !value || DATE.test(value)
-      ? h("input", { type: "date", name, value })
-      : textInput(name, { value, maxlength: 200 });
-  });
-  const timeout = numberInput("timeout", { min: 0.1, placeholder: "The server's" });
-  const strategy = textInput("strategy", { maxlength: 200, placeholder: "The only one" });
-  const textOf = (input) => input.value.trim() || undefined;
+  const dates = ["from", "to"].map((name) => settingField(name, { shown: dataOptions }));
+  const others = ["timeout", "strategy"].map((name) => settingField(name));
 
   function read() {
-    const options = given(Object.entries({ ...dataOptions, from: textOf(from), to: textOf(to) }));
-    return given([
-      ...[...numbers, ...switches].map((control) => [control.key, control.read()]),
-      ...Object.entries(costs.read()),
-      ["data_options", Object.keys(options).length ? options : undefined],
-      ["timeout", timeout.valueAsNumber || undefined],
-      ["strategy", textOf(strategy)],
-    ]);
+    const options = given(
+      Object.entries({ ...dataOptions, from: dates[0].value(), to: dates[1].value() }),
+    );
+    return {
+      ...readFields([...account, ...switches, ...others]),
+      ...costs.read(),
+      ...(Object.keys(options).length > 0 && { data_options: options }),
+    };
   }
 
   const body = [
-    h(
-      "div.fields.settings",
-      elements(numbers),
-      field("From", from),
-      field("To", to),
-      field("Time limit, seconds", timeout),
-      field("Class", strategy),
-    ),
-    h("div.fields.wide", elements(switches)),
+    h("div.fields.settings", elementsOf([...account, ...dates, ...others])),
+    h("div.fields.wide", elementsOf(switches)),
     h("fieldset", h("legend", "Market and costs"), costs.element),
     hint && note(hint),
   ];
   const element = folded("Settings", h("div.stack", body));
   // Dates that are kept from an earlier test must not go unseen.
-  element.open = Boolean(from.value || to.value);
+  element.open = dates.some(({ input }) => input.value);
   return { element, read };
 }
 

@@ -1,8 +1,9 @@
 // One box for every kind of source: a link, words, a script or a file.
 
-import { acceptDrops, checkSize, choice, field, fileButton, textInput } from "./forms.js";
+import { acceptDrops, checkSize, choice, fileButton } from "./forms.js";
 import { icon } from "./icons.js";
 import { fill, h } from "./report.js";
+import { settingField } from "./setting-fields.js";
 import { announce } from "./states.js";
 import { bytes } from "./words.js";
 
@@ -34,8 +35,9 @@ export function sourceInput({ account, signal, onChange }) {
   const names = Object.fromEntries(Object.entries(KINDS).map(([key, [name]]) => [key, name]));
   const kind = choice("kind", names);
   const kindField = h("label", "Read as", kind);
-  const language = textInput("language", { placeholder: "en", maxlength: 100 });
-  const languageField = field("Caption languages", language, "In order of preference, as in de,en");
+  const { input: language, element: languageField } = settingField("language", {
+    hint: "In order of preference, as in de,en",
+  });
   const attached = h("div.attached");
   const composer = h(
     "div.composer",

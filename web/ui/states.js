@@ -1,8 +1,8 @@
 // What stands in for content that is on its way, absent or out of reach, and short messages.
 
 import { icon } from "./icons.js";
+import { explain } from "./messages.js";
 import { fill, h, notice } from "./report.js";
-import { explain } from "./words.js";
 
 const TOAST_SECONDS = 6;
 const FAILURE_TITLES = {
@@ -52,7 +52,7 @@ export function failure(error, retry, level = "h1") {
   if (error.code === "not_found") return notFound();
   if (!error.code) console.error(error);
   const title = FAILURE_TITLES[error.code] ?? "This page could not be shown";
-  const text = [...explain(error.message), waitAdvice(error)].filter(Boolean).join(" ");
+  const text = [...explain(error), waitAdvice(error)].filter(Boolean).join(" ");
   const next = encodeURIComponent(location.pathname + location.search);
   return blank(
     { picture: "alert", level, title, text },
@@ -62,20 +62,21 @@ export function failure(error, retry, level = "h1") {
   );
 }
 
-// The failure of something that the user just asked for.
+// The failure of something that the user just asked for. Its `remedies` are buttons.
 export function problem(error) {
-  const [cause, advice] = explain(error.message);
+  const [cause, advice] = explain(error);
   return h(
     "p.notice.bad",
     h("b", cause),
     advice && `\n${advice}`,
     error.code === "limit_reached" &&
       /\blimit\b/.test(cause) && ["\n", h("a", { href: "/account" }, "See your limits")],
+    error.remedies?.length > 0 && h("span.controls.remedies", error.remedies),
   );
 }
 
 export const warningNotices = (warnings = []) =>
-  warnings.map(({ message }) => notice("unsure", "Warning:", explain(message).join(" ")));
+  warnings.map((warning) => notice("unsure", "Warning:", explain(warning).join(" ")));
 
 // For a screen reader alone.
 export const announce = (text) => fill(document.getElementById("announcer"), text);

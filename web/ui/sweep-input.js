@@ -2,9 +2,8 @@
 
 import { checkField, checkbox, field, numberInput } from "./forms.js";
 import { fill, format, h } from "./report.js";
+import { MOST_SWEEP_POINTS } from "./tables.js";
 
-// As in results/sweep/grid.h.
-const MOST_POINTS = 2000;
 const AXES_AT_FIRST = 2;
 
 const tidy = (value) => Number(value.toPrecision(10));
@@ -53,8 +52,8 @@ export function sweepInput(params) {
     if (!used().length) return "Choose at least one parameter.";
     if (!points())
       return "Each range needs a step above zero, and an end that is not below its start.";
-    if (points() > MOST_POINTS)
-      return `That is ${format.count(points())} combinations, and the most is ${format.count(MOST_POINTS)}. Take larger steps.`;
+    if (points() > MOST_SWEEP_POINTS)
+      return `That is ${format.count(points())} combinations, and the most is ${format.count(MOST_SWEEP_POINTS)}. Take larger steps.`;
   }
 
   function update() {
