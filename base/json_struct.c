@@ -2,16 +2,16 @@
 
 #include <math.h>
 
-static json_t **source_of(const StructType *type, const void *self)
+static json_t **as_read(const StructType *type, const void *self)
 {
-    return (json_t **)((char *)self + type->source_offset);
+    return (json_t **)((char *)self + type->as_read_offset);
 }
 
 void struct_read(const StructType *type, void *self, const json_t *object)
 {
     json_t *source = json_is_object(object) ? json_incref((json_t *)object) : json_object();
-    *source_of(type, self) = source;
-    type->visit(&(Visit){VISIT_READ, source, true}, self);
+    *as_read(type, self) = source;
+    type->visit(&(Visitor){VISIT_READ, source, true}, self);
 }
 
 void *struct_from_json(const StructType *type, const json_t *object)
@@ -23,8 +23,8 @@ void *struct_from_json(const StructType *type, const json_t *object)
 
 json_t *struct_to_json(const StructType *type, const void *self)
 {
-    json_t *source = *source_of(type, self);
-    Visit visit = {VISIT_WRITE, source ? json_copy(source) : json_object(), source != NULL};
+    json_t *source = *as_read(type, self);
+    Visitor visit = {VISIT_WRITE, source ? json_copy(source) : json_object(), source != NULL};
     type->visit(&visit, (void *)self);
     return visit.object;
 }
@@ -33,8 +33,15 @@ void struct_clear(const StructType *type, void *self)
 {
     if (!self)
         return;
-    type->visit(&(Visit){.purpose = VISIT_CLEAR}, self);
-    set_json(source_of(type, self), NULL);
+    type->visit(&(Visitor){.purpose = VISIT_CLEAR}, self);
+    set_json(as_read(type, self), NULL);
+}
+
+json_t *struct_take(const StructType *type, void *self)
+{
+    json_t *object = struct_to_json(type, self);
+    struct_clear(type, self);
+    return object;
 }
 
 void set_text(char **member, const char *text)
@@ -50,7 +57,7 @@ void set_json(json_t **member, json_t *value)
 }
 
 /* Takes `value`. Without one the key goes, unless it is null. */
-static void put(Visit *visit, const char *key, json_t *value, bool is_empty)
+static void put(Visitor *visit, const char *key, json_t *value, bool is_empty)
 {
     const json_t *old = json_object_get(visit->object, key);
     if (value && (old || !is_empty || !visit->was_read))
@@ -60,7 +67,7 @@ static void put(Visit *visit, const char *key, json_t *value, bool is_empty)
     json_decref(value);
 }
 
-void visit_TEXT(Visit *visit, const char *key, char **member)
+void visit_TEXT(Visitor *visit, const char *key, char **member)
 {
     if (visit->purpose == VISIT_WRITE)
         put(visit, key, *member ? json_string(*member) ?: json_clean_string(*member) : NULL, false);
@@ -68,7 +75,7 @@ void visit_TEXT(Visit *visit, const char *key, char **member)
         set_text(member, json_get_string(visit->object, key));
 }
 
-void visit_JSON(Visit *visit, const char *key, json_t **member)
+void visit_JSON(Visitor *visit, const char *key, json_t **member)
 {
     if (visit->purpose == VISIT_WRITE)
         put(visit, key, json_incref(*member), false);
@@ -76,7 +83,7 @@ void visit_JSON(Visit *visit, const char *key, json_t **member)
         set_json(member, json_incref(json_object_get(visit->object, key)));
 }
 
-void visit_NUMBER(Visit *visit, const char *key, double *member)
+void visit_NUMBER(Visitor *visit, const char *key, double *member)
 {
     if (visit->purpose == VISIT_WRITE)
         put(visit, key, json_number_or_null(*member), isnan(*member));
@@ -84,7 +91,7 @@ void visit_NUMBER(Visit *visit, const char *key, double *member)
         *member = json_get_number(visit->object, key);
 }
 
-void visit_WHOLE(Visit *visit, const char *key, double *member)
+void visit_WHOLE(Visitor *visit, const char *key, double *member)
 {
     if (visit->purpose == VISIT_WRITE && fabs(*member) < 0x1p53)
         put(visit, key, json_integer((json_int_t)*member), false);
@@ -92,7 +99,7 @@ void visit_WHOLE(Visit *visit, const char *key, double *member)
         visit_NUMBER(visit, key, member);
 }
 
-void visit_COUNT(Visit *visit, const char *key, gint64 *member)
+void visit_COUNT(Visitor *visit, const char *key, gint64 *member)
 {
     if (visit->purpose == VISIT_WRITE)
         put(visit, key, json_integer(*member), *member == 0);
@@ -100,7 +107,7 @@ void visit_COUNT(Visit *visit, const char *key, gint64 *member)
         *member = json_get_integer(visit->object, key);
 }
 
-void visit_FLAG(Visit *visit, const char *key, bool *member)
+void visit_FLAG(Visitor *visit, const char *key, bool *member)
 {
     if (visit->purpose == VISIT_WRITE)
         put(visit, key, json_boolean(*member), !*member);
@@ -108,7 +115,7 @@ void visit_FLAG(Visit *visit, const char *key, bool *member)
         *member = json_is_true(json_object_get(visit->object, key));
 }
 
-void visit_word(Visit *visit, const char *key, guint *member, const char *const *names)
+void visit_word(Visitor *visit, const char *key, guint *member, const char *const *names)
 {
     if (visit->purpose == VISIT_WRITE)
         put(visit, key, json_string(names[*member]), *member == 0);
@@ -117,7 +124,7 @@ void visit_word(Visit *visit, const char *key, guint *member, const char *const 
             *member = i;
 }
 
-void visit_part(Visit *visit, const char *key, void *member, const StructType *type)
+void visit_part(Visitor *visit, const char *key, void *member, const StructType *type)
 {
     json_t *value = visit->purpose == VISIT_WRITE ? struct_to_json(type, member) : NULL;
     if (value)
@@ -128,7 +135,7 @@ void visit_part(Visit *visit, const char *key, void *member, const StructType *t
         struct_clear(type, member);
 }
 
-void visit_maybe(Visit *visit, const char *key, void **member, const StructType *type)
+void visit_maybe(Visitor *visit, const char *key, void **member, const StructType *type)
 {
     const json_t *value = json_object_get(visit->object, key);
     if (visit->purpose == VISIT_WRITE)
@@ -139,7 +146,7 @@ void visit_maybe(Visit *visit, const char *key, void **member, const StructType 
         g_clear_pointer(member, type->free);
 }
 
-void visit_list(Visit *visit, const char *key, GPtrArray **member, const StructType *type)
+void visit_list(Visitor *visit, const char *key, GPtrArray **member, const StructType *type)
 {
     if (visit->purpose == VISIT_WRITE) {
         json_t *list = json_array();

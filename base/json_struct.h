@@ -15,7 +15,7 @@
  *   LIST, Type        GPtrArray *  an empty one; it holds Type *
  *   OWN, type         type         it is not in the JSON, and is not freed
  *
- * A struct owns its members. One that was read keeps the JSON as its `source`, and is written over
+ * A struct owns its members. One that was read keeps the JSON as `as_read`, and is written over
  * a copy of that. So other keys stay, and a key that an older release did not write stays absent
  * until it gets a value. */
 #pragma once
@@ -30,11 +30,11 @@ typedef struct {
     } purpose;
     json_t *object;
     bool was_read;
-} Visit;
+} Visitor;
 
 typedef struct {
-    gsize size, source_offset;
-    void (*visit)(Visit *visit, void *self);
+    gsize size, as_read_offset;
+    void (*visit)(Visitor *visit, void *self);
     GDestroyNotify free;
 } StructType;
 
@@ -43,16 +43,20 @@ void *struct_from_json(const StructType *type, const json_t *object);
 json_t *struct_to_json(const StructType *type, const void *self);
 void struct_clear(const StructType *type, void *self);
 
-void visit_TEXT(Visit *visit, const char *key, char **member);
-void visit_JSON(Visit *visit, const char *key, json_t **member);
-void visit_NUMBER(Visit *visit, const char *key, double *member);
-void visit_WHOLE(Visit *visit, const char *key, double *member);
-void visit_COUNT(Visit *visit, const char *key, gint64 *member);
-void visit_FLAG(Visit *visit, const char *key, bool *member);
-void visit_word(Visit *visit, const char *key, guint *member, const char *const *names);
-void visit_part(Visit *visit, const char *key, void *member, const StructType *type);
-void visit_maybe(Visit *visit, const char *key, void **member, const StructType *type);
-void visit_list(Visit *visit, const char *key, GPtrArray **member, const StructType *type);
+/* Returns the JSON of a struct that was returned by value, and frees what that holds. */
+#define STRUCT_TAKE(Type, value) struct_take(&Type##_TYPE, (Type[]){value})
+json_t *struct_take(const StructType *type, void *self);
+
+void visit_TEXT(Visitor *visit, const char *key, char **member);
+void visit_JSON(Visitor *visit, const char *key, json_t **member);
+void visit_NUMBER(Visitor *visit, const char *key, double *member);
+void visit_WHOLE(Visitor *visit, const char *key, double *member);
+void visit_COUNT(Visitor *visit, const char *key, gint64 *member);
+void visit_FLAG(Visitor *visit, const char *key, bool *member);
+void visit_word(Visitor *visit, const char *key, guint *member, const char *const *names);
+void visit_part(Visitor *visit, const char *key, void *member, const StructType *type);
+void visit_maybe(Visitor *visit, const char *key, void **member, const StructType *type);
+void visit_list(Visitor *visit, const char *key, GPtrArray **member, const StructType *type);
 
 /* Replace a TEXT with a copy of `text`, and a JSON with `value`, which is taken. */
 void set_text(char **member, const char *text);
@@ -83,10 +87,10 @@ void set_json(json_t **member, json_t *value);
  * the first two return. Any JSON can be read, and NULL too. */
 #define JSON_STRUCT(Type, name, MEMBERS) JSON_STRUCT_BY(Type, name, MEMBERS(DECLARE_MEMBER), MEMBERS(VISIT_MEMBER))
 #define JSON_STRUCT_BY(Type, name, declarations, visits) \
-    typedef struct { declarations json_t *source; } Type; \
-    static inline void name##_visit(Visit *visit, void *any) { Type *self = any; visits } \
+    typedef struct { declarations json_t *as_read; } Type; \
+    static inline void name##_visit(Visitor *visit, void *any) { Type *self = any; visits } \
     static inline void name##_free(void *self); \
-    static const StructType Type##_TYPE = {sizeof(Type), offsetof(Type, source), name##_visit, name##_free}; \
+    static const StructType Type##_TYPE = {sizeof(Type), offsetof(Type, as_read), name##_visit, name##_free}; \
     static inline Type *name##_from_json(const json_t *object) { return struct_from_json(&Type##_TYPE, object); } \
     static inline json_t *name##_to_json(const Type *self) { return struct_to_json(&Type##_TYPE, self); } \
     static inline void name##_free(void *self) { struct_clear(&Type##_TYPE, self); g_free(self); }

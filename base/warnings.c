@@ -21,12 +21,12 @@ static bool is_kind(const Warnings *warnings, gsize index, const char *kind)
     return g_strcmp0(json_get_string(json_array_get(warnings, index), "kind"), kind) == 0;
 }
 
-bool warnings_has(const Warnings *warnings, const char *kind)
+const json_t *warnings_find(const Warnings *warnings, const char *kind)
 {
     for (gsize i = 0; i < json_array_size(warnings); i++)
         if (is_kind(warnings, i, kind))
-            return true;
-    return false;
+            return json_array_get(warnings, i);
+    return NULL;
 }
 
 void warnings_remove(Warnings *warnings, const char *kind)

@@ -14,6 +14,8 @@ Warnings *warnings_new(void);
 void warnings_add(Warnings *warnings, const char *kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-bool warnings_has(const Warnings *warnings, const char *kind);
+/* The first of that kind, borrowed; or NULL. */
+const json_t *warnings_find(const Warnings *warnings, const char *kind);
+#define warnings_has(warnings, kind) (warnings_find(warnings, kind) != NULL)
 
 void warnings_remove(Warnings *warnings, const char *kind);

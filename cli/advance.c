@@ -1,6 +1,7 @@
 #include "cli/advance.h"
 
 #include "base/log.h"
+#include "base/message.h"
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
@@ -45,7 +46,7 @@ static json_int_t newest_result(const json_t *document)
 
 void advance_note_disk(const Run *run, GError **error)
 {
-    if (run_get(run, "account"))
+    if (run->account)
         disk_note_run(run, *error ? NULL : error);
 }
 

@@ -9,7 +9,7 @@
 #include "cli/output.h"
 #include "jobs/batch/line.h"
 #include "jobs/batch/report.h"
-#include "results/verdict/judgement.h"
+#include "results/verdict/reasons.h"
 
 #define START "%4s  %-8s  "
 #define VERDICT "%-14s"
@@ -34,9 +34,9 @@ static void print_row(const json_t *row, bool names_data)
     g_autofree char *name = name_shorten(json_get_string(row, "source"), NAME_WIDTH);
     output_text(START, figure(FIGURE_COUNT, json_get_number(row, "rank")).text,
                 json_get_string(row, "run"));
-    output_styled(judgement_is(row, GRADE_WORTH_WATCHING) ? STYLE_GOOD
-                  : judgement_is(row, GRADE_INVALID)      ? STYLE_BAD
-                                                          : STYLE_DIM,
+    output_styled(row_has_grade(row, GRADE_WORTH_WATCHING) ? STYLE_GOOD
+                  : row_has_grade(row, GRADE_INVALID)      ? STYLE_BAD
+                                                           : STYLE_DIM,
                   VERDICT, grade);
     output_text(FIGURES, metric(row, FIGURE_DECIMAL, "sharpe_standard").text,
                 figure(FIGURE_PERCENT, judgement_percent(json_get_number(row, "confidence"))).text,
@@ -155,7 +155,7 @@ static void print_next_steps(const json_t *report)
     const json_t *best = json_array_get(json_object_get(report, "ranking"), 0);
     const char *id = json_get_string(best, "run");
     bool is_whole = !report_count(report, STATE_WAITING) && !report_count(report, STATE_UNFINISHED);
-    if (judgement_is(best, GRADE_WORTH_WATCHING))
+    if (row_has_grade(best, GRADE_WORTH_WATCHING))
         output_text("Read the best with: rbi show %s\n"
                     "Then try it on bars that it has not met: rbi rerun %s --data SPEC\n",
                     id, id);

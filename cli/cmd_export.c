@@ -60,7 +60,7 @@ static GBytes *export_one(const char *id, GError **error)
     g_autoptr(json_t) document = run_document(run), runs = json_pack("[O]", document);
     if (!is_of_one_result() && !result_number)
         return export_runs(runs);
-    json_t *result = export_choose_result(document, result_number, error);
+    g_autoptr(Result) result = export_choose_result(document, result_number, error);
     if (!result)
         return NULL;
     if (g_str_equal(format, "script"))
@@ -68,7 +68,7 @@ static GBytes *export_one(const char *id, GError **error)
     if (is_of_one_result())
         return export_ledger_csv(run, result,
                                  g_str_equal(format, "trades") ? FILE_TRADES : FILE_EQUITY, error);
-    json_object_set_new(document, "results", json_pack("[O]", result));
+    json_object_set_new(document, "results", json_pack("[O]", result->as_read));
     return export_runs(runs);
 }
 

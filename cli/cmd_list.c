@@ -6,7 +6,7 @@
 #include "cli/flags.h"
 #include "cli/output.h"
 #include "pipeline/listing.h"
-#include "results/metrics/metrics.h"
+#include "results/result.h"
 #include "store/ranking.h"
 
 #define START "%-8s  %-16s  "
@@ -42,7 +42,8 @@ static char *describe_state(const json_t *run, const Ranking *ranking)
     g_string_append(state, ranking->grade);
     if (*ranking->failed_checks)
         g_string_append_printf(state, " (%s)", ranking->failed_checks);
-    g_string_append(state, rules_mark(ranking->result));
+    g_autoptr(Result) result = result_read(ranking->result);
+    g_string_append(state, rules_mark(result));
     return g_strdelimit(g_string_free(state, FALSE), "_", ' ');
 }
 
@@ -53,9 +54,9 @@ static Style style_of(const Ranking *ranking)
     return g_strcmp0(ranking->grade, GRADE_WORTH_WATCHING) == 0 ? STYLE_GOOD : STYLE_DIM;
 }
 
-static void print_names(const json_t *run, const json_t *result)
+static void print_names(const json_t *run, const Result *result)
 {
-    g_autofree char *file = g_path_get_basename(json_get_string(result, "data") ?: "-");
+    g_autofree char *file = g_path_get_basename(result->data ?: "-");
     g_autofree char *data = text_excerpt(file, DATA_WIDTH);
     g_autofree char *title = text_excerpt(json_get_string(run, "title") ?: "", 40);
     int padding = MAX(0, DATA_WIDTH - (int)g_utf8_strlen(data, -1));
@@ -65,18 +66,18 @@ static void print_names(const json_t *run, const json_t *result)
 static void print_row(const json_t *run, int state_width)
 {
     Ranking ranking = ranking_of(run, listing.data);
-    const json_t *metrics = json_object_get(ranking.result, "metrics");
+    g_autoptr(Result) result = result_read(ranking.result);
+    const Metrics *metrics = &result->metrics;
     g_autofree char *created = g_strndup(json_get_string(run, "created") ?: "", 16);
     g_autofree char *state = describe_state(run, &ranking);
     output_text(START, json_get_string(run, "run"), g_strdelimit(created, "T", ' '));
     output_styled(style_of(&ranking), STATE, state_width, state);
-    output_text(FIGURES, figure(FIGURE_CHANGE, json_get_number(metrics, "return_pct")).text,
-                figure(FIGURE_CHANGE, json_get_number(metrics, "buy_hold_return_pct")).text,
-                figure(FIGURE_DECIMAL, metrics_standard_sharpe(ranking.result)).text,
-                figure(FIGURE_PERCENT, json_get_number(metrics, "max_drawdown_pct")).text,
-                figure(FIGURE_COUNT, json_get_number(metrics, "trades")).text,
-                count_cancelled(ranking.result).text);
-    print_names(run, ranking.result);
+    output_text(FIGURES, figure(FIGURE_CHANGE, metrics->return_pct).text,
+                figure(FIGURE_CHANGE, metrics->buy_hold_return_pct).text,
+                figure(FIGURE_DECIMAL, metrics->sharpe_standard).text,
+                figure(FIGURE_PERCENT, metrics->max_drawdown_pct).text,
+                figure(FIGURE_COUNT, metrics->trades).text, count_cancelled(result).text);
+    print_names(run, result);
 }
 
 static void print_runs(const json_t *runs)
@@ -87,7 +88,7 @@ static void print_runs(const json_t *runs)
         Ranking ranking = ranking_of(json_array_get(runs, i), listing.data);
         g_autofree char *state = describe_state(json_array_get(runs, i), &ranking);
         width = MAX(width, (int)strlen(state));
-        has_mark |= *rules_mark(ranking.result) != '\0';
+        has_mark |= g_str_has_suffix(state, "*");
     }
     output_styled(STYLE_BOLD, START STATE FIGURES "%-*s  %s\n", "Run", "Started (UTC)", width,
                   "Verdict", "Return", "Buy & hold", "Sharpe", "Drawdown", "Trades", "Cancelled",

@@ -3,62 +3,54 @@
 #include <math.h>
 
 #include "cli/output.h"
+#include "results/result.h"
 
 #define ROW "  %-19s %12s\n"
 #define LIBRARYS_RULES "from the library's rules, uncorrected; a native rerun gives rbi's figures"
 
 /* A cost that came out the other way has the second label. */
-static const struct {
-    const char *key, *label, *reversed;
-} COSTS[] = {
-    {"commission", "Commissions", "Rebates"},
-    {"spread", "Spread", "Spread earned"},
-    {"slippage", "Slippage", "Slippage earned"},
-    {"borrow", "Borrowing", "Borrowing earned"},
-    {"funding", "Funding paid", "Funding received"},
-    {"interest", "Interest earned", "Interest paid"},
-    {"dividends", "Dividends received", "Dividends paid"},
-};
-
-void print_costs(const json_t *result)
+static void print_cost(double amount, const char *label, const char *reversed)
 {
-    const json_t *costs = json_object_get(result, "costs");
-    if (!costs) {
-        double paid = json_get_number(json_object_get(result, "metrics"), "commissions");
-        output_text(ROW, COSTS[0].label, figure(FIGURE_DECIMAL, paid).text);
-        return;
-    }
-    for (gsize i = 0; i < G_N_ELEMENTS(COSTS); i++) {
-        double amount = json_get_number(costs, COSTS[i].key);
-        if (i == 0 || amount != 0)
-            output_text(ROW, amount < 0 ? COSTS[i].reversed : COSTS[i].label,
-                        figure(FIGURE_DECIMAL, fabs(amount)).text);
-    }
-    output_text(ROW, "Return before costs",
-                figure(FIGURE_CHANGE, json_get_number(result, "return_before_costs_pct")).text);
+    if (amount != 0)
+        output_text(ROW, amount < 0 ? reversed : label, figure(FIGURE_DECIMAL, fabs(amount)).text);
 }
 
-void print_corrections(const json_t *result)
+void print_costs(const Result *result)
+{
+    const ResultCosts *costs = result->costs;
+    double paid = costs ? costs->commission : result->metrics.commissions;
+    output_text(ROW, paid < 0 ? "Rebates" : "Commissions", figure(FIGURE_DECIMAL, fabs(paid)).text);
+    if (!costs)
+        return;
+    print_cost(costs->spread, "Spread", "Spread earned");
+    print_cost(costs->slippage, "Slippage", "Slippage earned");
+    print_cost(costs->borrow, "Borrowing", "Borrowing earned");
+    print_cost(costs->funding, "Funding paid", "Funding received");
+    print_cost(costs->interest, "Interest earned", "Interest paid");
+    print_cost(costs->dividends, "Dividends received", "Dividends paid");
+    output_text(ROW, "Return before costs",
+                figure(FIGURE_CHANGE, result->return_before_costs_pct).text);
+}
+
+void print_corrections(const Result *result)
 {
     if (*rules_mark(result))
         output_text("  %-10s " LIBRARYS_RULES "\n", "Figures");
-    gsize i;
-    json_t *correction;
-    json_array_foreach (json_object_get(result, "corrections"), i, correction)
-        output_text("  %-10s %s (%s)\n", i == 0 ? "Corrected" : "",
-                    json_get_string(correction, "message"),
-                    figure(FIGURE_COUNT, json_get_number(correction, "count")).text);
+    for (guint i = 0; i < result->corrections->len; i++) {
+        const ResultCorrection *correction = result->corrections->pdata[i];
+        output_text("  %-10s %s (%s)\n", i == 0 ? "Corrected" : "", correction->message,
+                    figure(FIGURE_COUNT, (double)correction->count).text);
+    }
 }
 
-Figure count_cancelled(const json_t *result)
+Figure count_cancelled(const Result *result)
 {
-    return figure(FIGURE_COUNT, json_get_number(json_object_get(result, "orders"), "cancelled"));
+    return figure(FIGURE_COUNT, result->orders ? result->orders->cancelled : NAN);
 }
 
-const char *rules_mark(const json_t *result)
+const char *rules_mark(const Result *result)
 {
-    /* The store's copy of a result is as it was saved, and an early one names no rules. */
-    return result && g_strcmp0(json_get_string(result, "rules"), "rbi") != 0 ? "*" : "";
+    return result_is_librarys(result) ? "*" : "";
 }
 
 void print_rules_footnote(void)

@@ -3,14 +3,15 @@
 
 #include "base/json.h"
 #include "cli/figures.h"
+#include "results/result.h"
 
-void print_costs(const json_t *result);
+void print_costs(const Result *result);
 
 /* Prints each correction, or that the result is from the library's rules. */
-void print_corrections(const json_t *result);
+void print_corrections(const Result *result);
 
-Figure count_cancelled(const json_t *result);
+Figure count_cancelled(const Result *result);
 
 /* For a row of a table: "*" after a result from the library's rules, and otherwise "". */
-const char *rules_mark(const json_t *result);
+const char *rules_mark(const Result *result);
 void print_rules_footnote(void);

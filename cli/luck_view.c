@@ -5,7 +5,8 @@
 #include "base/grades.h"
 #include "cli/figures.h"
 #include "cli/output.h"
-#include "results/verdict/judgement.h"
+#include "results/result.h"
+#include "results/verdict/reasons.h"
 
 #define WIDTH 96
 #define LABEL "  %-15s "
@@ -37,87 +38,85 @@ static char *wrap(const char *text, int indent)
     return fill_lines(words, " ", indent);
 }
 
-void print_judgement(const json_t *verdict)
+void print_judgement(const Judgement *verdict)
 {
     if (!verdict)
         return;
     Style style = judgement_is(verdict, GRADE_INVALID)          ? STYLE_BAD
                   : judgement_is(verdict, GRADE_WORTH_WATCHING) ? STYLE_GOOD
                                                                 : STYLE_WARNING;
-    g_autofree char *sentence = wrap(json_get_string(verdict, "sentence"), 0);
+    g_autofree char *sentence = wrap(verdict->sentence, 0);
     output_styled(style, "%s\n", sentence);
-    const json_t *reasons = json_object_get(verdict, "reasons");
+    const json_t *reasons = verdict->reasons;
     for (gsize i = 0; i < json_array_size(reasons); i++) {
         g_autofree char *reason = wrap(json_string_value(json_array_get(reasons, i)), 4);
         output_text("  - %s\n", reason);
     }
 }
 
-static void print_confidence(const char *label, const json_t *sharpe, const char *claim)
+static void print_confidence(const char *label, const Sharpe *sharpe, const char *claim)
 {
-    double probability = json_get_number(sharpe, "probability");
+    double probability = sharpe->probability;
     if (!isnan(probability))
         output_text(LABEL "%.1f%% confidence that %s\n", label, judgement_percent(probability),
                     claim);
 }
 
-static void print_bootstrap(const json_t *bootstrap)
+static void print_bootstrap(const LuckBootstrap *bootstrap)
 {
-    const json_t *range = json_object_get(bootstrap, "return_annual_pct");
-    if (json_get_integer(bootstrap, "resamples") > 0)
+    const LuckInterval *range = &bootstrap->return_annual_pct;
+    if (bootstrap->resamples > 0)
         output_text(LABEL "%s to %s a year (%.0f%% interval)\n", "Resampled",
-                    figure(FIGURE_CHANGE, json_get_number(range, "low")).text,
-                    figure(FIGURE_CHANGE, json_get_number(range, "high")).text,
-                    json_get_number(bootstrap, "confidence") * 100);
+                    figure(FIGURE_CHANGE, range->low).text, figure(FIGURE_CHANGE, range->high).text,
+                    bootstrap->confidence * 100);
 }
 
-static void print_timing(const json_t *timing)
+static void print_timing(const LuckTiming *timing)
 {
-    if (json_get_integer(timing, "draws") > 0)
+    if (timing->draws > 0)
         output_text(LABEL "beats %.1f%% of %.0f draws of the same trades\n", "Random timing",
-                    judgement_percent(json_get_number(timing, "beaten_pct") / 100),
-                    json_get_number(timing, "draws"));
+                    judgement_percent(timing->beaten_pct / 100), (double)timing->draws);
 }
 
-static void print_costs(const json_t *costs)
+static void print_costs(const LuckCosts *costs)
 {
-    double limit = json_get_number(costs, "break_even_commission");
+    double limit = costs->break_even_commission;
     if (isnan(limit))
         output_text(LABEL "no profit even without commission\n", "Break-even");
     else
         output_text(LABEL "at a commission of %.3g%%; it paid %.3g%%\n", "Break-even", limit * 100,
-                    json_get_number(costs, "commission") * 100);
+                    costs->commission * 100);
 }
 
-static void print_periods(const json_t *periods)
+static void print_periods(const LuckPeriods *periods)
 {
-    const json_t *rows = json_object_get(periods, "rows");
-    g_auto(GStrv) cells = g_new0(char *, json_array_size(rows) + 1);
-    for (gsize i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        cells[i] = g_strdup_printf("%s %8s", json_get_string(row, "label"),
-                                   figure(FIGURE_CHANGE, json_get_number(row, "return_pct")).text);
+    const GPtrArray *rows = periods->rows;
+    g_auto(GStrv) cells = g_new0(char *, rows->len + 1);
+    for (gsize i = 0; i < rows->len; i++) {
+        const LuckPeriod *row = rows->pdata[i];
+        cells[i] =
+            g_strdup_printf("%s %8s", row->label, figure(FIGURE_CHANGE, row->return_pct).text);
     }
-    g_autofree char *label = g_strconcat("By ", json_get_string(periods, "unit"), NULL);
+    g_autofree char *label = g_strconcat("By ", periods->unit, NULL);
     g_autofree char *lines = fill_lines(cells, "   ", LABEL_WIDTH);
     output_text(LABEL "%s\n", label, lines);
 }
 
-void print_luck(const json_t *luck)
+void print_luck(const Luck *luck)
 {
-    const json_t *trades = json_object_get(luck, "trades");
-    if (json_get_integer(trades, "count") == 0)
+    const LuckTrades *trades = &luck->trades;
+    if (trades->count == 0)
         return;
     output_styled(STYLE_BOLD, "  Luck\n");
-    if (json_is_true(json_object_get(trades, "too_few")))
+    if (trades->too_few)
         output_styled(STYLE_WARNING,
                       LABEL "with fewer than %.0f separate ones, these figures say little\n",
-                      "Too few trades", json_get_number(trades, "needed"));
-    print_confidence("Sharpe ratio", json_object_get(luck, "sharpe"), "it is truly above zero");
-    print_confidence("Beyond market", json_object_get(luck, "beyond_market"),
+                      "Too few trades", (double)trades->needed);
+    print_confidence("Sharpe ratio", &luck->sharpe, "it is truly above zero");
+    print_confidence("Beyond market", &luck->beyond_market,
                      "it earns more than its exposure explains");
-    print_bootstrap(json_object_get(luck, "bootstrap"));
-    print_timing(json_object_get(luck, "random_timing"));
-    print_costs(json_object_get(luck, "costs"));
-    print_periods(json_object_get(luck, "periods"));
+    print_bootstrap(&luck->bootstrap);
+    print_timing(&luck->random_timing);
+    print_costs(&luck->costs);
+    print_periods(&luck->periods);
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "base/json.h"
+#include "results/luck/luck.h"
+#include "results/result.h"
 
 /* The sentence, then its reasons. No blank line comes before or after. */
-void print_judgement(const json_t *verdict);
+void print_judgement(const Judgement *verdict);
 
-void print_luck(const json_t *luck);
+void print_luck(const Luck *luck);

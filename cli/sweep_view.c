@@ -5,7 +5,7 @@
 #include "cli/figures.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
-#include "results/verdict/judgement.h"
+#include "results/verdict/reasons.h"
 
 #define BEST_SHOWN 5
 #define ROW "  %-26s %8s %8s %12s %7s  %s\n"
@@ -131,7 +131,8 @@ void print_sweep(const json_t *sweep)
 {
     const json_t *points = json_object_get(sweep, "points");
     output_text("\n");
-    print_judgement(json_object_get(sweep, "verdict"));
+    g_autoptr(Judgement) verdict = judgement_from_json(json_object_get(sweep, "verdict"));
+    print_judgement(verdict);
     output_styled(STYLE_BOLD, "\nSweep %.0f on %s", json_get_number(sweep, "number"),
                   json_get_string(sweep, "data"));
     output_text(": a grid of %s\n", figure(FIGURE_COUNT, (double)json_array_size(points)).text);

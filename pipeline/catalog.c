@@ -24,8 +24,10 @@ Run *pipeline_open(const char *id, RunAccess access, GError **error)
 /* Lists are of backtests, as the store gives them. */
 static json_t *without_scheduled_results(json_t *document)
 {
-    if (json_object_get(document, "results"))
-        json_object_set_new(document, "results", document_backtests(document));
+    json_t *results = json_object_get(document, "results");
+    for (gsize i = json_array_size(results); i-- > 0;)
+        if (result_is_scheduled(json_array_get(results, i)))
+            json_array_remove(results, i);
     return document;
 }
 

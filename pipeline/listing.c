@@ -12,7 +12,7 @@ static void note_if_interrupted(const char *id)
     g_autoptr(json_t) document = run ? run_document(run) : NULL;
     g_autoptr(Run) locked =
         json_object_get(document, "interrupted") ? run_open(id, RUN_WRITE, NULL) : NULL;
-    if (locked && json_equal(run_get(locked, "status"), run_get(run, "status")))
+    if (locked && locked->status == run->status)
         store_save_run(document, NULL);
 }
 

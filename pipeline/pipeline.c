@@ -1,7 +1,7 @@
 #include "pipeline/pipeline.h"
 
+#include "base/json_struct.h"
 #include "base/log.h"
-#include "base/message.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/model/repair.h"
 #include "pipeline/run/attempt.h"
@@ -25,9 +25,10 @@ static Decision approve_all(const json_t *dossier G_GNUC_UNUSED, void *unused G_
 const Approver APPROVE_BY_POLICY = {.method = "policy", .decide = approve_all};
 
 /* If the store cannot take it, the run is not done, though its files are whole. */
-static bool set_status(Run *run, const char *status, GError **error)
+static bool publish_as(Run *run, RunStatus status, const char *stage, const char *message,
+                       GError **error)
 {
-    run_set(run, "status", json_string(status));
+    run_set_status(run, status, stage, message);
     return run_save(run, error) && run_publish(run, error);
 }
 
@@ -35,9 +36,10 @@ static bool stop(Run *run, const char *stage, GError *cause, GError **error)
 {
     bool is_waiting = g_error_matches(cause, RBI_ERROR, ERROR_APPROVAL);
     bool is_rejected = g_error_matches(cause, RBI_ERROR, ERROR_REJECTED);
-    if (!is_waiting)
-        run_set(run, "error", message_put(json_pack("{s:s}", "stage", stage), cause->message));
-    set_status(run, is_waiting ? "awaiting_approval" : is_rejected ? "rejected" : "failed", NULL);
+    RunStatus status = is_waiting    ? STATUS_AWAITING_APPROVAL
+                       : is_rejected ? STATUS_REJECTED
+                                     : STATUS_FAILED;
+    publish_as(run, status, is_waiting ? NULL : stage, cause->message, NULL);
     if (g_str_equal(stage, "execute")) /* some of its backtests may have finished */
         trials_review_verdicts(run, NULL);
     g_propagate_error(error, cause);
@@ -48,7 +50,7 @@ static bool stop(Run *run, const char *stage, GError *cause, GError **error)
 static const char *run_stages(Run *run, const Approver *approver, GError **error)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(STAGES); i++) {
-        run_set(run, "stage", json_string(STAGES[i].name));
+        set_text(&run->stage, STAGES[i].name);
         log_detail("stage", STAGES[i].name, NULL);
         if (!STAGES[i].run(run, approver, error))
             return STAGES[i].name;
@@ -59,11 +61,9 @@ static const char *run_stages(Run *run, const Approver *approver, GError **error
 bool pipeline_advance(Run *run, const Approver *approver, GError **error)
 {
     GError *cause = NULL;
-    run_set(run, "error", NULL);
-    run_set(run, "cancelled", NULL);
-    run_set(run, "unanswered", NULL);
-    run_set(run, "unanswered_kind", NULL);
-    if (!set_status(run, "running", &cause))
+    set_text(&run->unanswered, NULL);
+    set_text(&run->unanswered_kind, NULL);
+    if (!publish_as(run, STATUS_RUNNING, NULL, NULL, &cause))
         return stop(run, "results", cause, error);
 
     const char *stopped_at;
@@ -74,6 +74,7 @@ bool pipeline_advance(Run *run, const Approver *approver, GError **error)
     if (stopped_at)
         return stop(run, stopped_at, cause, error);
     repair_close(run);
-    return (set_status(run, "done", &cause) && trials_review_verdicts(run, &cause)) ||
+    return (publish_as(run, STATUS_DONE, NULL, NULL, &cause) &&
+            trials_review_verdicts(run, &cause)) ||
            stop(run, "results", cause, error);
 }

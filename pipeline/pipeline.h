@@ -26,7 +26,7 @@ typedef struct {
 
     /* Set by a batch: the ID that it has noted, and the plans that it made of `request`. */
     const char *id;
-    const json_t *plans;
+    const GPtrArray *plans;
 } Submission;
 
 /* For --approve. */

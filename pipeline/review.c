@@ -43,10 +43,8 @@ bool review_decide(Run *run, Decision decision, const char *method, const char *
         return false;
     if (decision == DECISION_APPROVED)
         return true;
-    run_set(run, "status", json_string("rejected"));
-    run_set(run, "error",
-            json_pack("{s:s, s:s}", "stage", "approve", "message",
-                      "the code was declined, and nothing ran\n"
-                      "revise the run, or approve the code after all"));
+    run_set_status(run, STATUS_REJECTED, "approve",
+                   "the code was declined, and nothing ran\n"
+                   "revise the run, or approve the code after all");
     return run_save(run, error) && run_publish(run, error);
 }

@@ -16,7 +16,8 @@
 #include "sandbox/limits.h"
 
 typedef struct {
-    json_t *source, *request, *plans;
+    json_t *source, *request;
+    GPtrArray *plans;
     Warnings *warnings;
     Received *received; /* NULL for a remote source, which the ingest stage fetches */
     GBytes *code;
@@ -27,7 +28,7 @@ static void inputs_clear(Inputs *inputs)
 {
     json_decref(inputs->source);
     json_decref(inputs->request);
-    json_decref(inputs->plans);
+    g_clear_pointer(&inputs->plans, g_ptr_array_unref);
     json_decref(inputs->warnings);
     g_clear_pointer(&inputs->received, received_free);
     g_clear_pointer(&inputs->code, g_bytes_unref);
@@ -104,26 +105,25 @@ static bool read_inputs(Inputs *inputs, const Submission *submission, GError **e
                           ? request_with_changes(submission->parent, submission->request, true)
                           : json_deep_copy(submission->request);
     request_complete(inputs->request);
-    inputs->plans = json_deep_copy(submission->plans) ?: plans_from_request(inputs->request, error);
+    inputs->plans = submission->plans ? g_ptr_array_ref((GPtrArray *)submission->plans)
+                                      : plans_from_request(inputs->request, error);
     return inputs->plans != NULL;
 }
 
 static bool store_inputs(Run *run, const Inputs *inputs, const Submission *submission,
                          GError **error)
 {
-    json_object_update_new(
-        run->manifest,
-        json_pack("{s:s, s:o, s:O, s:b, s:O, s:O, s:[], s:[], s:O}", "status", "queued", "title",
-                  json_clean_string(json_get_string(inputs->source, "location") ?: ""), "source",
-                  inputs->source, "approve_by_policy", submission->approve, "request",
-                  inputs->request, "warnings", inputs->warnings, "exchanges", "attempts",
-                  "backtests", inputs->plans));
-    const char *account =
-        submission->parent ? json_get_string(submission->parent->manifest, "account") : NULL;
-    run_set(run, "account", json_string(submission->account ?: account));
     int by_default = inputs->code || inputs->response ? 0 : DEFAULT_REPAIRS;
-    run_set(run, "repairs",
-            json_integer(submission->repairs < 0 ? by_default : submission->repairs));
+    run->title = text_clean(json_get_string(inputs->source, "location") ?: "", -1);
+    run->source = json_incref(inputs->source);
+    run->request = json_incref(inputs->request);
+    run->warnings = json_incref(inputs->warnings);
+    run->approve_by_policy = submission->approve;
+    run->repairs = submission->repairs < 0 ? by_default : submission->repairs;
+    run->account = g_strdup(submission->account
+                                ?: submission->parent ? submission->parent->account
+                                                      : NULL);
+    plans_append(run, (Plan **)inputs->plans->pdata, inputs->plans->len);
     return (!inputs->received || source_store(run, inputs->received, error)) &&
            (!submission->parent ||
             revision_inherit(run, submission->parent, inputs->words, error)) &&

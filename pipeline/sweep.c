@@ -11,49 +11,48 @@
 #include "pipeline/pipeline.h"
 #include "pipeline/run/approval.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 #include "results/sweep/grid.h"
 #include "results/sweep/sweep.h"
 
-static json_t *latest_plan(const Run *run)
+static Plan *latest_plan(const Run *run)
 {
-    const json_t *plans = run_get(run, "backtests");
-    return json_array_get(plans, json_array_size(plans) - 1);
+    return run_plan(run, run->backtests->len);
 }
 
 /* Only code that passed the gate and was approved may run, whatever the caller did before. */
-static json_t *read_latest_result(const Run *run, GError **error)
+static Result *read_latest_result(const Run *run, GError **error)
 {
-    gsize number = json_array_size(run_get(run, "backtests")), attempt = attempt_count(run);
-    g_autoptr(json_t) result = run_read_json(run, result_file(number, FILE_RESULT).path, error);
-    if (result && ((gsize)json_get_integer(result, "attempt") != attempt ||
-                   !attempt_is_approved(run, attempt)))
+    gsize number = run->backtests->len, attempt = attempt_count(run);
+    g_autoptr(Result) result = run_read_result(run, number, error);
+    if (result && ((gsize)result->attempt != attempt || !attempt_is_approved(run, attempt)))
         return error_null(error, ERROR_APPROVAL, "the latest code has no result yet\n" RESUME("%s"),
                           run->id);
     return g_steal_pointer(&result);
 }
 
-static bool refuse_name(const json_t *result, const char *name, GError **error)
+static bool refuse_name(const Result *result, const char *name, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
     const char *key;
     json_t *value;
-    json_object_foreach (json_object_get(result, "params"), key, value)
+    json_object_foreach (result->params, key, value)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "it has: ", key);
     g_autofree char *shown = text_excerpt(name, 60);
-    return error_set(error, ERROR_INPUT, "%s has no parameter named %s\n%s",
-                     json_get_string(result, "strategy"), shown,
+    return error_set(error, ERROR_INPUT, "%s has no parameter named %s\n%s", result->strategy,
+                     shown,
                      known->len ? known->str : "make the value a class attribute to sweep it");
 }
 
-static bool can_sweep(const json_t *result, const json_t *axes, GError **error)
+static bool can_sweep(const Result *result, const json_t *axes, GError **error)
 {
     for (gsize i = 0; i < json_array_size(axes); i++) {
         const char *name = json_get_string(json_array_get(axes, i), "name");
-        if (!json_object_get(json_object_get(result, "params"), name))
+        if (!json_object_get(result->params, name))
             return refuse_name(result, name, error);
     }
-    int bars = (int)json_get_integer(result, "bars");
+    int bars = (int)result->bars;
     return bars >= SWEEP_FEWEST_BARS ||
            error_set(error, ERROR_INPUT,
                      "%d bars are too few to split into earlier and later ones\n" PASS(
@@ -100,14 +99,14 @@ static bool run_points(Sweep *sweep, const BacktestJob *job, const json_t *grid,
 }
 
 /* Runs the grid, and adds what came of it to `record`. */
-static bool fill_record(const Run *run, const json_t *result, json_t *record, GError **error)
+static bool fill_record(const Run *run, const Result *result, json_t *record, GError **error)
 {
-    const json_t *plan = latest_plan(run);
+    const Plan *plan = latest_plan(run);
     g_autoptr(GBytes) code = run_read(run, latest_file(run, FILE_CODE).path, error);
-    g_autoptr(Bars) bars = code ? snapshot_load(json_get_string(plan, "data_sha256"), error) : NULL;
+    g_autoptr(Bars) bars = code ? snapshot_load(plan->data_sha256, error) : NULL;
     if (!bars)
         return false;
-    const char *tested_sha256 = json_get_string(result, "tested_sha256");
+    const char *tested_sha256 = result->tested_sha256;
     g_autoptr(Bars) own_bars = tested_sha256 ? snapshot_load(tested_sha256, error) : NULL;
     BacktestJob job;
     if ((tested_sha256 && !own_bars) || !plan_to_job(plan, bytes_text(code), bars, &job, error))
@@ -116,7 +115,7 @@ static bool fill_record(const Run *run, const json_t *result, json_t *record, GE
     g_autoptr(json_t) grid = sweep_grid_of(json_object_get(record, "axes"));
     g_autoptr(Sweep) sweep = sweep_new(own_bars ?: bars, grid);
     log_step("sweep", "a grid of %zu on %zu bars of %s, in the sandbox", json_array_size(grid),
-             bars->count, json_get_string(plan, "data"));
+             bars->count, plan->data);
     if (!run_points(sweep, &job, grid, error))
         return false;
     json_object_set(record, "points", sweep_points(sweep));
@@ -130,28 +129,23 @@ static bool fill_record(const Run *run, const json_t *result, json_t *record, GE
     return true;
 }
 
-static json_t *new_record(const Run *run, const json_t *result, json_t *axes)
+static json_t *new_record(const Run *run, const Result *result, json_t *axes)
 {
-    static const char *const KEPT[] = {"code_sha256", "strategy", "data",
-                                       "data_sha256", "params",   "settings"};
-    json_t *record =
-        json_pack("{s:I, s:o}", "number", sweeps_next_number(run), "created", run_time_now());
-    for (gsize i = 0; i < G_N_ELEMENTS(KEPT); i++)
-        json_object_set(record, KEPT[i], json_object_get(result, KEPT[i]));
-    json_object_set(record, "axes", axes);
-    return record;
+    return json_pack("{s:I, s:o, s:s*, s:s*, s:s*, s:s*, s:O*, s:O*, s:O}", "number",
+                     sweeps_next_number(run), "created", run_time_now(), "code_sha256",
+                     result->code_sha256, "strategy", result->strategy, "data", result->data,
+                     "data_sha256", result->data_sha256, "params", result->params, "settings",
+                     result->settings, "axes", axes);
 }
 
 /* Parameters can switch a cheat on, so the chosen point needs checks of its own. The plan is
  * copied, as a rerun would read the data afresh, and it may have changed or gone. */
 static void plan_choice(Run *run, const json_t *record)
 {
-    json_t *plan = json_deep_copy(latest_plan(run));
-    json_object_update(json_object_get(plan, "params"),
-                       json_object_get(json_object_get(record, "chosen"), "params"));
-    json_object_set(plan, "sweep", json_object_get(record, "number"));
-    g_autoptr(json_t) batch = json_pack("[o]", plan);
-    plans_append(run, batch);
+    g_autoptr(Plan) plan = plan_copy(latest_plan(run));
+    json_object_update(plan->params, json_object_get(json_object_get(record, "chosen"), "params"));
+    plan->sweep = json_get_integer(record, "number");
+    plans_append(run, &plan, 1);
 }
 
 bool sweep_check_choice(Run *run, json_t *record, const Approver *approver, GError **error)
@@ -159,16 +153,15 @@ bool sweep_check_choice(Run *run, json_t *record, const Approver *approver, GErr
     json_t *chosen = json_object_get(record, "chosen");
     if (!json_is_object(chosen) || json_is_integer(json_object_get(chosen, "result")))
         return trials_review_verdicts(run, error);
-    if (json_get_integer(latest_plan(run), "sweep") != json_get_integer(record, "number"))
+    if (latest_plan(run)->sweep != json_get_integer(record, "number"))
         plan_choice(run, record);
-    json_object_set_new(chosen, "result",
-                        json_integer((json_int_t)json_array_size(run_get(run, "backtests"))));
+    json_object_set_new(chosen, "result", json_integer((json_int_t)run->backtests->len));
     return pipeline_advance(run, approver, error) && sweeps_store(run, record, error);
 }
 
 json_t *pipeline_sweep(Run *run, json_t *axes, const Approver *approver, GError **error)
 {
-    g_autoptr(json_t) result = read_latest_result(run, error);
+    g_autoptr(Result) result = read_latest_result(run, error);
     if (!result || !can_sweep(result, axes, error))
         return NULL;
 

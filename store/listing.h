@@ -22,6 +22,16 @@ enum {
     PAGE_COLUMNS,
 };
 
+typedef enum {
+    STATUS_DONE,
+    STATUS_FAILED,
+    STATUS_REJECTED,
+    STATUS_AWAITING_APPROVAL,
+    STATUS_QUEUED,
+    STATUS_RUNNING,
+} RunStatus;
+
+/* Their names, and then NULL. */
 extern const char *const RUN_STATUSES[];
 
 /* Returns those columns for each run in turn. When sorting by a figure, runs that are invalid or

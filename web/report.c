@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "pipeline/export/template.h"
+#include "results/metrics/table.h"
 #include "web/report_content.h"
 
 extern const char web_assets_report_html[], web_assets_report_css[], web_dygraphs_js[],
@@ -14,10 +15,32 @@ extern const char web_assets_report_html[], web_assets_report_css[], web_dygraph
     web_assets_report_forward_chart_js[], web_assets_report_forward_lists_js[],
     web_assets_report_main_js[], web_assets_report_exports_js[];
 
+/* The table of metrics, for report-metrics.js. */
+static char *declare_metrics(void)
+{
+    static const char *const KINDS[] = {[FIGURE_CHANGE] = "change",
+                                        [FIGURE_PERCENT] = "percent",
+                                        [FIGURE_DECIMAL] = "decimal",
+                                        [FIGURE_COUNT] = "count",
+                                        [FIGURE_DAYS] = "days"};
+    g_autoptr(json_t) rows = json_array();
+    for (const Metric *metric = METRICS; metric->name; metric++)
+        json_array_append_new(rows,
+                              json_pack("{s:s, s:s, s:s, s:s, s:s*}", "key", metric->name, "name",
+                                        metric->label, "brief", metric->brief ?: metric->label,
+                                        "kind", KINDS[metric->kind], "table",
+                                        metric->places & IN_ACCOUNT  ? "account"
+                                        : metric->places & IN_TRADES ? "trades"
+                                                                     : NULL));
+    g_autofree char *text = json_dumps(rows, JSON_COMPACT);
+    return g_strconcat("const METRIC_ROWS = ", text, ";", NULL);
+}
+
 static char *join_script(const char *ending)
 {
+    g_autofree char *metrics = declare_metrics();
     return g_strjoin(
-        "\n", "\"use strict\";", web_assets_report_format_js, web_assets_report_dom_js,
+        "\n", "\"use strict\";", metrics, web_assets_report_format_js, web_assets_report_dom_js,
         web_assets_report_metrics_js, web_assets_report_series_js, web_assets_report_viewport_js,
         web_assets_report_pane_js, web_assets_report_equity_js, web_assets_report_price_js,
         web_assets_report_summary_js, web_assets_report_months_js, web_assets_report_luck_js,
@@ -74,7 +97,7 @@ GBytes *report_page_of(const Run *run, const json_t *content)
 {
     g_autoptr(GString) data = g_string_new(NULL);
     json_dump_callback(content, append_inert, data, JSON_COMPACT | JSON_ENSURE_ASCII);
-    g_autofree char *name = text_excerpt(json_get_string(run->manifest, "title") ?: run->id, 120),
+    g_autofree char *name = text_excerpt(run->title ?: run->id, 120),
                     *title = g_markup_escape_text(name, -1),
                     *licence = g_markup_escape_text(web_dygraphs_txt, -1),
                     *policy = report_policy(), *script = join_script(web_assets_report_main_js);

@@ -6,9 +6,11 @@
 #include "pipeline/export/export.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/provenance.h"
-#include "pipeline/run/schedules.h"
 #include "results/metrics/sharpe.h"
+#include "results/result.h"
+#include "results/verdict/judgement.h"
 #include "web/report_series.h"
 
 /* The shown result always has its charts. Others have theirs while they add up to no more bars
@@ -30,10 +32,9 @@ static void set_numbered(json_t *object, json_int_t number, json_t *value)
 
 static json_t *read_attempts(const Run *run)
 {
-    json_t *attempts = json_object(), *entry;
-    gsize i;
-    json_array_foreach (run_get(run, "attempts"), i, entry) {
-        json_t *attempt = json_copy(entry);
+    json_t *attempts = json_object();
+    for (gsize i = 0; i < attempt_count(run); i++) {
+        json_t *attempt = attempt_to_json(run_attempt(run, i + 1));
         add_text(attempt, "code", run, attempt_file(i + 1, FILE_CODE).path);
         add_text(attempt, "adapt_diff", run, attempt_file(i + 1, FILE_ADAPT_DIFF).path);
         add_text(attempt, "edit_diff", run, attempt_file(i + 1, FILE_EDIT_DIFF).path);
@@ -69,32 +70,33 @@ static json_t *read_series(const Run *run, const json_t *results, const json_t *
     json_t *series = json_object();
     json_int_t room = MOST_OTHER_BARS;
     for (gsize i = json_array_size(results); i-- > 0;) {
-        const json_t *result = json_array_get(results, i);
-        json_int_t bars = result == shown ? 0 : json_get_integer(result, "bars");
+        g_autoptr(Result) result = result_read(json_array_get(results, i));
+        gint64 bars = result->as_read == shown ? 0 : result->bars;
         if (bars > room)
             continue;
         room -= bars;
-        set_numbered(series, json_get_integer(result, "number"), report_series(run, result));
+        set_numbered(series, result->number, report_series(run, result));
     }
     return series;
 }
 
-/* The page's tests of luck must agree with the verdict, which allows for every trial. */
-static void add_deflated(json_t *part, double trials)
+static void add_deflated(const Sharpe *sharpe, gint64 trials)
 {
-    Sharpe sharpe = sharpe_from_json(part);
-    double hurdle = sharpe_best_by_chance(trials, sharpe_chance_variance(&sharpe));
-    json_object_set_new(part, "deflated", json_number_or_null(sharpe_probability(&sharpe, hurdle)));
+    json_object_set_new(sharpe->as_read, "deflated",
+                        json_number_or_null(sharpe_deflated(sharpe, (double)trials)));
 }
 
-static void allow_for_trials(const json_t *results)
+/* The page's tests of luck must agree with the verdict, which allows for every trial. A result of
+ * the first release had the same thresholds, and does not name them. */
+static void prepare_luck(const json_t *results)
 {
-    gsize i;
-    json_t *result;
-    json_array_foreach (results, i, result) {
-        double trials = (double)MAX(json_get_integer(result, "trials"), 1);
-        add_deflated(json_object_get(json_object_get(result, "luck"), "sharpe"), trials);
-        add_deflated(json_object_get(json_object_get(result, "luck"), "beyond_market"), trials);
+    for (gsize i = 0; i < json_array_size(results); i++) {
+        g_autoptr(Result) result = result_read(json_array_get(results, i));
+        add_deflated(&result->luck.sharpe, result->trials);
+        add_deflated(&result->luck.beyond_market, result->trials);
+        if (!result->thresholds)
+            judgement_add_thresholds(result);
+        json_object_set_new(result->as_read, "thresholds", thresholds_to_json(result->thresholds));
     }
 }
 
@@ -118,12 +120,15 @@ static json_t *cleaned(json_t *value)
 json_t *report_content(const Run *run, const char *number, GError **error)
 {
     g_autoptr(json_t) document = run_document(run);
-    const json_t *results = json_object_get(document, "results"), *shown = NULL;
-    if ((results || number) && !(shown = export_choose_result(document, number, error)))
+    const json_t *results = json_object_get(document, "results");
+    g_autoptr(Result) chosen =
+        results || number ? export_choose_result(document, number, error) : NULL;
+    const json_t *shown = chosen ? chosen->as_read : NULL;
+    if ((results || number) && !chosen)
         return NULL;
     json_object_del(document, "dir"); /* a report is passed on, and this is of use only here */
     drop_superseded(document, shown);
-    allow_for_trials(results);
+    prepare_luck(results);
 
     g_autoptr(json_t) texts =
         json_pack("{s:O, s:O*, s:o, s:o*, s:o}", "run", document, "shown",

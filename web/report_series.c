@@ -5,7 +5,9 @@
 #include "base/file.h"
 #include "market/bars.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/run.h"
 #include "results/metrics/buy_hold.h"
+#include "results/result.h"
 #include "web/packing.h"
 
 enum {
@@ -58,11 +60,11 @@ static bool pack_table(json_t *into, const Run *run, Name name, GError **error)
 }
 
 /* The charts are worth drawing without them, and the provenance names a file that has changed. */
-static json_t *pack_indicators(const Run *run, const json_t *result, gsize bar_count)
+static json_t *pack_indicators(const Run *run, const Result *result, gsize bar_count)
 {
     json_t *packed = json_array();
-    gsize count = json_array_size(json_object_get(result, "indicators"));
-    Name name = result_file(json_get_integer(result, "number"), FILE_INDICATORS);
+    gsize count = json_array_size(result->indicators);
+    Name name = result_file(result->number, FILE_INDICATORS);
     g_autoptr(GBytes) rows = run_read(run, name.path, NULL);
     if (!rows || g_bytes_get_size(rows) != count * bar_count * sizeof(double))
         return packed;
@@ -73,20 +75,17 @@ static json_t *pack_indicators(const Run *run, const json_t *result, gsize bar_c
     return packed;
 }
 
-double *report_holding(const Bars *bars, const json_t *result)
+double *report_holding(const Bars *bars, const Result *result)
 {
-    bool is_librarys = g_strcmp0(json_get_string(result, "rules"), "rbi") != 0;
-    return holding_values(bars, &(Ledger){.is_librarys = is_librarys});
+    return holding_values(bars, &(Ledger){.is_librarys = result_is_librarys(result)});
 }
 
-static json_t *pack_result(const Run *run, const json_t *result, GError **error)
+static json_t *pack_result(const Run *run, const Result *result, GError **error)
 {
-    const char *hash =
-        json_get_string(result, "tested_sha256") ?: json_get_string(result, "data_sha256");
-    g_autoptr(Bars) bars = run_load_bars(run, hash ?: "", error);
+    g_autoptr(Bars) bars = run_load_bars(run, result_tested_sha256(result), error);
     if (!bars)
         return NULL;
-    gsize number = json_get_integer(result, "number");
+    gsize number = result->number;
     g_autoptr(json_t) columns = pack_bars(bars), trades = json_object();
     g_autofree double *holding = report_holding(bars, result);
     if (holding[bars->count - 1] != bars->columns[COLUMN_CLOSE][bars->count - 1])
@@ -98,7 +97,7 @@ static json_t *pack_result(const Run *run, const json_t *result, GError **error)
                      pack_indicators(run, result, bars->count));
 }
 
-json_t *report_series(const Run *run, const json_t *result)
+json_t *report_series(const Run *run, const Result *result)
 {
     g_autoptr(GError) error = NULL;
     return pack_result(run, result, &error)

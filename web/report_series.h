@@ -3,12 +3,13 @@
 
 #include "market/bars.h"
 #include "pipeline/run/run.h"
+#include "results/result.h"
 
 /* Returns {"bars": {"time", "open", ..., "equity"}, "trades": {"entry_bar", ...}, "indicators":
  * [...]}, each column from packing_column() and times in milliseconds; or {"problem": MESSAGE} if
  * a file is lost or has changed. */
-json_t *report_series(const Run *run, const json_t *result);
+json_t *report_series(const Run *run, const Result *result);
 
 /* Returns what holding one unit is worth at each close, with the dividends that `result` counted.
  * Free with g_free(). */
-double *report_holding(const Bars *bars, const json_t *result);
+double *report_holding(const Bars *bars, const Result *result);

@@ -72,8 +72,7 @@ static Entry *add(GPtrArray *entries, json_t *item, const Run *run, const Setup 
 
 void entries_add_run(GPtrArray *entries, const Run *run)
 {
-    g_autoptr(json_t) item =
-        json_pack("{s:s}", "name", json_get_string(run->manifest, "title") ?: "");
+    g_autoptr(json_t) item = json_pack("{s:s}", "name", run->title ?: "");
     add(entries, item, run, NULL);
 }
 

@@ -7,8 +7,9 @@
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
-#include "results/metrics/metrics.h"
-#include "results/verdict/judgement.h"
+#include "pipeline/run/run.h"
+#include "results/metrics/sharpe.h"
+#include "results/result.h"
 #include "store/ranking.h"
 #include "store/store.h"
 
@@ -30,8 +31,8 @@ static json_t *update_verdicts(json_t *report, const GPtrArray *entries, const S
         const Entry *entry = entries->pdata[i];
         g_autoptr(Run) run = entry->run && !setup ? run_open(entry->run, RUN_READ, NULL) : NULL;
         json_array_append_new(ids, json_string(entry->run));
-        if (run)
-            json_array_extend(snapshots, json_object_get(run_get(run, "batch"), "bars"));
+        if (run && run->batch)
+            json_array_extend(snapshots, run->batch->bars);
     }
     json_t *counts = trials_update(ids, snapshots, &error), *count;
     json_int_t most = 0;
@@ -44,37 +45,31 @@ static json_t *update_verdicts(json_t *report, const GPtrArray *entries, const S
     return counts;
 }
 
-static bool is_ranked(const Run *run, const json_t *result, const Setup *setup)
+static bool is_ranked(const Run *run, const Result *result, const Setup *setup)
 {
-    gsize number = json_get_integer(result, "number");
+    gsize number = result->number;
     if (!setup)
-        return number <= json_array_size(run_get(run, "backtests")) &&
-               (gsize)json_get_integer(result, "attempt") == attempt_count(run);
-    for (gsize i = 0; i < json_array_size(setup->plans); i++)
-        if (result_for_plan(run, json_array_get(setup->plans, i)) == number)
+        return number <= run->backtests->len && (gsize)result->attempt == attempt_count(run);
+    for (gsize i = 0; i < setup->plans->len; i++)
+        if (result_for_plan(run, setup->plans->pdata[i]) == number)
             return true;
     return false;
 }
 
 /* The result is judged here too, since a run that another process holds could not be updated. */
-static json_t *new_row(const Entry *entry, const json_t *document, json_t *stored,
+static json_t *new_row(const Entry *entry, const json_t *document, Result *result,
                        const json_t *counts)
 {
-    g_autoptr(json_t) result = json_copy(stored);
-    trials_judge(result, json_object_get(counts, json_get_string(result, "data_sha256")));
-    json_int_t trials = json_get_integer(result, "trials");
-    json_t *verdict = json_object_get(result, "verdict");
-    Ranking ranking = ranking_of(document, NULL);
-    json_t *metrics = json_copy(json_object_get(result, "metrics"));
-    json_object_set_new(metrics, "sharpe_standard",
-                        json_number_or_null(metrics_standard_sharpe(result)));
-    const char *grade = *ranking.failed_checks ? GRADE_INVALID : json_get_string(verdict, "grade");
-    return json_pack("{s:s, s:O, s:O, s:O, s:s, s:O, s:I, s:o, s:o}", "run", entry->run, "result",
-                     json_object_get(result, "number"), "source",
-                     json_object_get(entry->item, "name"), "data", json_object_get(result, "data"),
-                     "grade", grade, "verdict", verdict, "trials", trials, "confidence",
-                     json_number_or_null(judgement_confidence(result, "sharpe")), "metrics",
-                     metrics);
+    trials_judge(result, json_object_get(counts, result->data_sha256));
+    const char *grade =
+        *ranking_of(document, NULL).failed_checks ? GRADE_INVALID : result->verdict->grade;
+    return json_pack(
+        "{s:s, s:I, s:O, s:s, s:s, s:o, s:I, s:o, s:o}", "run", entry->run, "result",
+        (json_int_t)result->number, "source", json_object_get(entry->item, "name"), "data",
+        result->data, "grade", grade, "verdict", judgement_to_json(result->verdict), "trials",
+        (json_int_t)result->trials, "confidence",
+        json_number_or_null(sharpe_deflated(&result->luck.sharpe, (double)result->trials)),
+        "metrics", metrics_to_json(&result->metrics));
 }
 
 static json_t *describe_item(const json_t *item)
@@ -105,12 +100,14 @@ static void add_entry(json_t *report, GPtrArray *rows, Entry *entry, const Setup
     g_autoptr(Run) run = entry->run ? run_open(entry->run, RUN_READ, NULL) : NULL;
     if (!run)
         return;
-    json_t *document = run_document(run), *result;
+    json_t *document = run_document(run), *stored;
     json_array_append_new(json_object_get(report, "runs"), document);
     gsize i;
-    json_array_foreach (json_object_get(document, "results"), i, result)
-        if (is_ranked(run, result, setup))
+    json_array_foreach (json_object_get(document, "results"), i, stored) {
+        g_autoptr(Result) result = result_read(stored);
+        if (result->verdict && is_ranked(run, result, setup))
             g_ptr_array_add(rows, new_row(entry, document, result, counts));
+    }
 }
 
 static double figure_of(const json_t *row, const char *name)
@@ -119,12 +116,17 @@ static double figure_of(const json_t *row, const char *name)
     return isnan(value) ? -INFINITY : value;
 }
 
+bool row_has_grade(const json_t *row, const char *grade)
+{
+    return g_strcmp0(json_get_string(row, "grade"), grade) == 0;
+}
+
 /* A cheat's figures mean nothing, and one that never traded has none. */
 static int tier_of(const json_t *row)
 {
-    if (judgement_is(row, GRADE_INVALID))
+    if (row_has_grade(row, GRADE_INVALID))
         return 3;
-    return judgement_is(row, GRADE_WORTH_WATCHING) ? 0 : figure_of(row, "trades") > 0 ? 1 : 2;
+    return row_has_grade(row, GRADE_WORTH_WATCHING) ? 0 : figure_of(row, "trades") > 0 ? 1 : 2;
 }
 
 /* An account that was wiped out comes last, whatever its mean return was. */

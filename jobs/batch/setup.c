@@ -6,13 +6,14 @@
 #include "pipeline/model/exchange.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 
 /* Equal for plans that give the same result. The data's flags are in the bars already. */
-static json_t *essence_of(const json_t *plan)
+static json_t *essence_of(const Plan *plan)
 {
-    json_t *essence = json_pack("{s:s, s:O*}", "engine", "native", "data_sha256",
-                                json_object_get(plan, "data_sha256"));
+    json_t *essence =
+        json_pack("{s:s, s:s*}", "engine", "native", "data_sha256", plan->data_sha256);
     json_object_update_new(essence, plan_recipe(plan));
     return essence;
 }
@@ -30,23 +31,27 @@ static char *name_model(void)
 Setup *setup_new(json_t *request, bool approve, int repairs, GError **error)
 {
     request_complete(request);
-    g_autoptr(json_t) plans =
+    g_autoptr(GPtrArray) plans =
         submission_check_settings(error) ? plans_from_request(request, error) : NULL;
     if (!plans)
         return NULL;
     Setup *setup = g_new(Setup, 1);
-    *setup = (Setup){json_incref(request), json_array(), json_array(), NULL,
-                     name_model(),         approve,      repairs};
+    *setup = (Setup){json_incref(request),
+                     g_ptr_array_new_with_free_func(plan_free),
+                     json_array(),
+                     NULL,
+                     name_model(),
+                     approve,
+                     repairs};
 
     g_autoptr(json_t) essences = json_object();
-    gsize i;
-    json_t *plan;
-    json_array_foreach (plans, i, plan) {
-        const char *bars = json_get_string(plan, "data_sha256");
+    for (guint i = 0; i < plans->len; i++) {
+        const Plan *plan = plans->pdata[i];
+        const char *bars = plan->data_sha256;
         if (json_object_get(essences, bars))
             continue;
         json_object_set_new(essences, bars, essence_of(plan));
-        json_array_append(setup->plans, plan);
+        g_ptr_array_add(setup->plans, plan_copy(plan));
         json_array_append_new(setup->bars, json_string(bars));
     }
     g_autofree char *text = json_dumps(essences, JSON_SORT_KEYS | JSON_COMPACT);
@@ -57,43 +62,43 @@ Setup *setup_new(json_t *request, bool approve, int repairs, GError **error)
 void setup_free(Setup *setup)
 {
     json_decref(setup->request);
-    json_decref(setup->plans);
+    g_ptr_array_unref(setup->plans);
     json_decref(setup->bars);
     g_free(setup->key);
     g_free(setup->model);
     g_free(setup);
 }
 
-gsize result_for_plan(const Run *run, const json_t *plan)
+gsize result_for_plan(const Run *run, const Plan *plan)
 {
     g_autoptr(json_t) wanted = essence_of(plan);
-    const json_t *backtests = run_get(run, "backtests");
-    for (gsize number = json_array_size(backtests); number > 0; number--) {
-        const json_t *own = json_array_get(backtests, number - 1);
+    for (gsize number = run->backtests->len; number > 0; number--) {
+        const Plan *own = run_plan(run, number);
         g_autoptr(json_t) essence = essence_of(own);
-        if ((gsize)json_get_integer(own, "attempt") == attempt_count(run) &&
-            json_equal(essence, wanted) && run_has(run, result_file(number, FILE_RESULT).path))
+        if ((gsize)own->attempt == attempt_count(run) && json_equal(essence, wanted) &&
+            run_has(run, result_file(number, FILE_RESULT).path))
             return number;
     }
     return 0;
 }
 
-static bool has_status(const Run *run, const char *status)
+static const BatchNotes *notes_of(const Run *run)
 {
-    return g_str_equal(json_get_string(run->manifest, "status"), status);
+    static const BatchNotes NONE;
+    return run->batch ?: &NONE;
 }
 
 static bool has_results(const Run *run, const Setup *setup)
 {
-    for (gsize i = 0; i < json_array_size(setup->plans); i++)
-        if (!result_for_plan(run, json_array_get(setup->plans, i)))
+    for (gsize i = 0; i < setup->plans->len; i++)
+        if (!result_for_plan(run, setup->plans->pdata[i]))
             return false;
     return true;
 }
 
 static bool is_planned_for(const Run *run, const Setup *setup)
 {
-    return !setup || g_strcmp0(json_get_string(run_get(run, "batch"), "setup"), setup->key) == 0;
+    return !setup || g_strcmp0(notes_of(run)->setup, setup->key) == 0;
 }
 
 static bool has_decision(const Run *run, const char *decision)
@@ -104,23 +109,20 @@ static bool has_decision(const Run *run, const char *decision)
 
 static bool needs_review(const Run *run, const Setup *setup)
 {
-    return has_status(run, "awaiting_approval") && !has_decision(run, "approved") &&
+    return run->status == STATUS_AWAITING_APPROVAL && !has_decision(run, "approved") &&
            is_planned_for(run, setup) && !(setup && setup->approve);
 }
 
 /* Code that failed on some bars or settings may work on others. */
 static bool has_failed_for_good(const Run *run, const Setup *setup)
 {
-    const json_t *notes = run_get(run, "batch"), *error = run_get(run, "error");
     if (!setup)
-        return error != NULL;
-    if (attempt_count(run) > 0 && setup->repairs > json_get_integer(notes, "repairs"))
+        return run->error != NULL;
+    if (attempt_count(run) > 0 && setup->repairs > notes_of(run)->repairs)
         return false;
-    if (has_status(run, "rejected"))
-        return true;
-    return json_equal(error, json_object_get(notes, "final_error")) &&
-           (g_strcmp0(json_get_string(error, "stage"), "execute") != 0 ||
-            is_planned_for(run, setup));
+    return run->status == STATUS_REJECTED ||
+           (run->error && json_equal(run->error->as_read, notes_of(run)->final_error) &&
+            (g_strcmp0(run->error->stage, "execute") != 0 || is_planned_for(run, setup)));
 }
 
 /* A model that was paid for a useless answer is not paid again for the same question. */
@@ -129,14 +131,14 @@ static bool has_open_question(const Run *run, const Setup *setup)
     Gap gap = exchanges_find_gap(run);
     if (gap != GAP_ANSWER)
         return gap != GAP_NONE;
-    return setup && g_strcmp0(json_get_string(run_get(run, "batch"), "model"), setup->model) != 0;
+    return setup && g_strcmp0(notes_of(run)->model, setup->model) != 0;
 }
 
 State state_of(const Run *run, const Setup *setup)
 {
-    if (has_status(run, "running") || has_open_question(run, setup))
+    if (run->status == STATUS_RUNNING || has_open_question(run, setup))
         return STATE_UNFINISHED;
-    if (setup ? has_results(run, setup) : has_status(run, "done"))
+    if (setup ? has_results(run, setup) : run->status == STATUS_DONE)
         return STATE_DONE;
     if (has_decision(run, "declined"))
         return STATE_DECLINED;

@@ -1,21 +1,18 @@
 /* How a batch tests its sources, and how far a source's run has come with that.
  *
  * The run's directory is the record, so whatever other commands do to the run counts. A batch adds
- * the source's key to the manifest's "source", as "batch_key", and this as "batch":
- *
- *   {"setup": HEX, "bars": [SHA256...], of the latest batch that worked on it
- *    "model": HEX,        that batch's model
- *    "repairs": 3,        the most that it was ever allowed
- *    "final_error": {...}} the run's error, if another try would only repeat it */
+ * the source's key to the manifest's "source", as "batch_key", and the BatchNotes. */
 #pragma once
 
+#include "base/json.h"
 #include "pipeline/run/run.h"
 
 typedef struct {
-    json_t *request, *plans; /* as in pipeline/run/plan.h */
-    json_t *bars;            /* the hashes of the plans' snapshots */
-    char *key;               /* names the bars and the settings, but not where the bars came from */
-    char *model;             /* names the model and its token limits; NULL if they are unusable */
+    json_t *request;
+    GPtrArray *plans;
+    json_t *bars; /* the hashes of the plans' snapshots */
+    char *key;    /* names the bars and the settings, but not where the bars came from */
+    char *model;  /* names the model and its token limits; NULL if they are unusable */
     bool approve;
     int repairs; /* -1 for the default */
 } Setup;
@@ -36,7 +33,7 @@ void setup_free(Setup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
 
 /* The number of the result that the run's latest code has for `plan`, or 0. */
-gsize result_for_plan(const Run *run, const json_t *plan);
+gsize result_for_plan(const Run *run, const Plan *plan);
 
 /* Without a `setup`, it is the state of whatever the run was last asked to do. */
 State state_of(const Run *run, const Setup *setup);

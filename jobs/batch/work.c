@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json_struct.h"
 #include "base/log.h"
 #include "base/paths.h"
 #include "base/request_limits.h"
@@ -16,6 +17,7 @@
 #include "pipeline/model/exchange.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 #include "store/store.h"
 
@@ -77,7 +79,7 @@ static bool lock_source(const Work *work, Fd *lock)
 Run *work_find_run(const char *id)
 {
     g_autoptr(Run) run = id ? run_open(id, RUN_READ, NULL) : NULL;
-    return run && run_get(run, "batch") ? g_steal_pointer(&run) : NULL;
+    return run && run->batch ? g_steal_pointer(&run) : NULL;
 }
 
 /* A run that the store lists and that cannot be read may hold what was paid for. */
@@ -125,8 +127,8 @@ static Run *submit(const Work *work, const char *id)
     g_autoptr(GError) error = NULL;
     Run *run = pipeline_submit(&submission, &error);
     if (run) {
-        run_set(run, "batch", json_object());
-        json_object_set(run_get(run, "source"), "batch_key", json_object_get(item, "key"));
+        run->batch = batch_notes_from_json(NULL);
+        json_object_set(run->source, "batch_key", json_object_get(item, "key"));
         return run;
     }
     if (error->code == ERROR_INPUT)
@@ -156,50 +158,39 @@ static Run *open_or_submit(const Work *work)
     return run;
 }
 
-static json_t *missing_plans(const Run *run, const Setup *setup)
-{
-    json_t *missing = json_array(), *plan;
-    gsize i;
-    json_array_foreach (setup->plans, i, plan)
-        if (!result_for_plan(run, plan))
-            json_array_append_new(missing, json_deep_copy(plan));
-    return missing;
-}
-
 /* A run whose repair could not be asked for has ended as if it had none left. */
 static void allow_repairs(Run *run, const Setup *setup)
 {
-    json_t *notes = run_get(run, "batch");
-    json_int_t allowed = json_get_integer(run->manifest, "repairs");
-    json_int_t most = MAX(json_get_integer(notes, "repairs"), allowed);
-    if (run_get(run, "unanswered"))
-        allowed = most;
-    if (setup->repairs > most || (setup->repairs >= 0 && setup->repairs < allowed))
-        allowed = most = setup->repairs;
-    run_set(run, "repairs", json_integer(allowed));
-    json_object_set_new(notes, "repairs", json_integer(most));
-    warnings_remove(run_get(run, "warnings"), "repair_failed");
+    gint64 most = MAX(run->batch->repairs, run->repairs);
+    if (run->unanswered)
+        run->repairs = most;
+    if (setup->repairs > most || (setup->repairs >= 0 && setup->repairs < run->repairs))
+        run->repairs = most = setup->repairs;
+    run->batch->repairs = most;
+    warnings_remove(run->warnings, "repair_failed");
 }
 
 static void plan(Run *run, const Setup *setup)
 {
-    g_autoptr(json_t) missing = missing_plans(run, setup);
-    plans_append(run, missing);
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    for (guint i = 0; i < setup->plans->len; i++)
+        if (!result_for_plan(run, setup->plans->pdata[i]))
+            g_ptr_array_add(missing, setup->plans->pdata[i]);
+    plans_append(run, (Plan **)missing->pdata, missing->len);
     if (!run_hash(run, result_file(1, FILE_RESULT).path))
-        run_set(run, "request", json_deep_copy(setup->request));
-    json_t *notes = run_get(run, "batch");
-    json_object_update_new(notes,
-                           json_pack("{s:s, s:O}", "setup", setup->key, "bars", setup->bars));
-    json_object_set_new(notes, "model", json_string(setup->model) ?: json_null());
-    json_object_del(notes, "final_error");
+        set_json(&run->request, json_deep_copy(setup->request));
+    set_text(&run->batch->setup, setup->key);
+    set_json(&run->batch->bars, json_incref(setup->bars));
+    set_text(&run->batch->model, setup->model);
+    set_json(&run->batch->final_error, NULL);
     allow_repairs(run, setup);
 }
 
 /* The gate's own message leaves the findings to whoever prints the run. */
 char *work_describe_stop(const Run *run)
 {
-    const char *unanswered = json_get_string(run->manifest, "unanswered");
-    const char *message = json_get_string(run_get(run, "error"), "message");
+    const char *unanswered = run->unanswered;
+    const char *message = run->error ? run->error->message : NULL;
     if (exchanges_find_gap(run) == GAP_ANSWER) {
         if (attempt_count(run) == 0)
             return g_strdup_printf("%s\nto ask the same model again: rbi resume %s", unanswered,
@@ -227,9 +218,9 @@ static bool is_own_trouble(const Run *run, const GError *cause)
 {
     if (cause->domain == UNSERVED_ERROR)
         return true;
-    if (g_strcmp0(json_get_string(run_get(run, "error"), "stage"), "ingest") != 0)
+    if (!run->error || g_strcmp0(run->error->stage, "ingest") != 0)
         return false;
-    if (!json_get_string(run_get(run, "source"), "file") || remote_is_set())
+    if (!json_get_string(run->source, "file") || remote_is_set())
         return true;
     g_autoptr(json_t) layers = python_try_layers(NULL);
     return layers != NULL;
@@ -242,7 +233,7 @@ static bool advance(const Work *work, Run *run)
     bool is_done = pipeline_advance(run, work->setup->approve ? &APPROVE_BY_POLICY : NULL, &error);
     Fault fault = FAULT_OF_GAP[exchanges_find_gap(run)];
     if (fault)
-        return end_as(work, STATE_UNFINISHED, fault, json_get_string(run->manifest, "unanswered"));
+        return end_as(work, STATE_UNFINISHED, fault, run->unanswered);
     if (is_done)
         return true;
 
@@ -251,7 +242,7 @@ static bool advance(const Work *work, Run *run)
                       is_own_trouble(run, error) ? FAULT_NONE : FAULT_MACHINE, error->message);
     if (error->code == ERROR_APPROVAL)
         return end_as(work, STATE_WAITING, FAULT_NONE, NULL);
-    json_object_set(run_get(run, "batch"), "final_error", run_get(run, "error"));
+    set_json(&run->batch->final_error, run->error ? stop_to_json(run->error) : NULL);
     g_autoptr(GError) unsaved = NULL;
     return run_save(run, &unsaved) ? end_as_failed(work, run) : end_by_machine(work, unsaved);
 }
@@ -274,7 +265,7 @@ json_t *work_on(const json_t *item, const Setup *setup)
 
     if (attempt_count(run) == 0 && !has_model(&work))
         return work.outcome;
-    const char *earlier = json_get_string(run_get(run, "batch"), "setup");
+    const char *earlier = run->batch->setup;
     note(&work, "is_reused",
          json_boolean(attempt_count(run) > 0 && earlier && !g_str_equal(earlier, setup->key)));
     /* A repair leaves the results that came before it to be made again. */

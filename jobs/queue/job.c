@@ -25,31 +25,26 @@ static Run *take_run(const char *id, GError **error)
 
 bool job_mark_queued(Run *run, GError **error)
 {
-    run_set(run, "status", json_string("queued"));
-    run_set(run, "error", NULL);
-    run_set(run, "cancelled", NULL);
+    run_set_status(run, STATUS_QUEUED, NULL, NULL);
     return run_save(run, error);
 }
 
 static bool is_under_way(const Run *run)
 {
-    const char *status = json_get_string(run->manifest, "status");
-    return g_str_equal(status, "queued") || g_str_equal(status, "running");
+    return run->status == STATUS_QUEUED || run->status == STATUS_RUNNING;
 }
 
 /* A run that is at rest keeps its status: a sweep that fails takes nothing from its results. */
 static bool record_failure(Run *run, const char *stage, const char *message, GError **error)
 {
-    if (is_under_way(run))
-        run_set(run, "status", json_string("failed"));
-    run_set(run, "error", message_put(json_pack("{s:s}", "stage", stage), message));
+    run_set_status(run, is_under_way(run) ? STATUS_FAILED : run->status, stage, message);
     return run_save(run, error) && run_publish(run, error);
 }
 
 static const char *stage_of(const Run *run, const json_t *work)
 {
     bool is_sweep = g_strcmp0(json_get_string(work, "kind"), "sweep") == 0;
-    return is_sweep ? "sweep" : json_get_string(run->manifest, "stage") ?: "ingest";
+    return is_sweep ? "sweep" : run->stage ?: "ingest";
 }
 
 /* After a crash the sweep may be stored already, and must not count its trials twice. */
@@ -100,7 +95,7 @@ static bool record_cancellation(Run *run, GError **error)
 {
     if (!is_under_way(run))
         return run_publish(run, error);
-    run_set(run, "cancelled", json_true());
+    run->cancelled = true;
     g_autofree char *message = g_strdup_printf("the run was cancelled\n" RESUME("%s"), run->id);
     return record_failure(run, stage_of(run, NULL), message, error);
 }
@@ -125,7 +120,7 @@ void jobs_settle_lost(void)
         store_rows(QUERY(runs, "unattended"), json_pack("{s:s}", "status", "queued"), NULL);
     for (gsize i = 0; i < json_array_size(ids); i++) {
         g_autoptr(Run) run = run_open(json_string_value(json_array_get(ids, i)), RUN_WRITE, NULL);
-        if (run && run_get(run, "account"))
+        if (run && run->account)
             record_cancellation(run, NULL);
     }
 }

@@ -13,10 +13,11 @@
 #include "pipeline/run/disk_use.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/owner.h"
 #include "pipeline/run/plan.h"
 #include "pipeline/run/schedules.h"
-#include "results/verdict/judgement.h"
+#include "results/result.h"
 #include "store/accounts.h"
 #include "store/quota.h"
 #include "store/store.h"
@@ -55,44 +56,44 @@ static json_t *read_terms(const json_t *wish, bool is_for_request, GError **erro
 }
 
 /* The backtest's options go with its own data alone, as in a rerun. */
-static json_t *choose_data_options(const json_t *plan, const char *spec, const json_t *wish)
+static json_t *choose_data_options(const Plan *plan, const char *spec, const json_t *wish)
 {
-    bool is_own = g_strcmp0(json_get_string(plan, "data"), spec) == 0;
-    json_t *options = is_own ? json_deep_copy(json_object_get(plan, "data_options")) : NULL;
+    bool is_own = g_strcmp0(plan->data, spec) == 0;
+    json_t *options = is_own ? json_deep_copy(plan->data_options) : NULL;
     options = options ?: json_object();
     json_object_del(options, "to");
     json_object_update(options, json_object_get(wish, "data_options"));
     return options;
 }
 
-static json_t *new_entry(const Run *run, const json_t *result, const char *spec, const json_t *wish)
+static json_t *new_entry(const Run *run, const Result *result, const char *spec, const json_t *wish)
 {
-    const json_t *plan = result_plan(run, result);
+    const Plan *plan = run_plan(run, result->number);
     g_autofree char *id = g_strdup_printf("%08x", g_random_int());
-    json_t *entry = json_pack(
-        "{s:s, s:s, s:o, s:s, s:o, s:O, s:i, s:n, s:[]}", "id", id, "run", run->id, "created",
-        run_time_now(), "data", spec, "data_options", choose_data_options(plan, spec, wish),
-        "based_on", json_object_get(result, "number"), "results", 0, "last_result", "warnings");
-    copy_keys(entry, result,
+    json_t *entry = json_pack("{s:s, s:s, s:o, s:s, s:o, s:I, s:i, s:n, s:[]}", "id", id, "run",
+                              run->id, "created", run_time_now(), "data", spec, "data_options",
+                              choose_data_options(plan, spec, wish), "based_on",
+                              (json_int_t)result->number, "results", 0, "last_result", "warnings");
+    copy_keys(entry, result->as_read,
               (const char *[]){"code_sha256", "attempt", "strategy", "params", "settings", NULL});
     json_object_set_new(entry, "state",
                         json_pack("{s:o, s:I, s:i, s:{}, s:[]}", "plan", plan_recipe(plan),
-                                  "trials", json_get_integer(result, "trials"), "revision", 0,
-                                  "files", "kept"));
-    copy_keys(record_state(entry), plan, (const char *[]){"counts_payouts", NULL});
+                                  "trials", (json_int_t)result->trials, "revision", 0, "files",
+                                  "kept"));
+    json_object_set_new(record_state(entry), "counts_payouts", json_boolean(plan->counts_payouts));
     return entry;
 }
 
-static void warn_of_run(Warnings *warnings, const Run *run, const json_t *result)
+static void warn_of_run(Warnings *warnings, const Run *run, const Result *result)
 {
-    if (judgement_is(json_object_get(result, "verdict"), GRADE_INVALID))
+    if (judgement_is(result->verdict, GRADE_INVALID))
         warnings_add(warnings, "invalid_backtest",
                      "the backtest failed a check, so its signals and its range cannot be trusted");
-    if (attempt_working_copy_differs(run, json_get_string(result, "code_sha256")))
+    if (attempt_working_copy_differs(run, result->code_sha256))
         warnings_add(warnings, "other_code",
                      "the run's " FILE_WORKING_COPY " differs from the approved code that is "
-                     "scheduled, which is in attempts/%" JSON_INTEGER_FORMAT,
-                     json_get_integer(result, "attempt"));
+                     "scheduled, which is in attempts/%" G_GINT64_FORMAT,
+                     result->attempt);
 }
 
 static void warn_of_data(Warnings *warnings, const char *spec)
@@ -106,18 +107,18 @@ static void warn_of_data(Warnings *warnings, const char *spec)
 
 /* A schedule on the backtest's own data starts from the backtest's own bars, so that its first tick
  * sees whatever was rewritten since. */
-static Bars *load_tested_bars(const Run *run, const json_t *result, const json_t *entry,
+static Bars *load_tested_bars(const Run *run, const Result *result, const json_t *entry,
                               gint64 since)
 {
-    const json_t *plan = result_plan(run, result);
-    if (!json_equal(json_object_get(plan, "data"), json_object_get(entry, "data")) ||
-        !json_equal(json_object_get(plan, "data_options"), json_object_get(entry, "data_options")))
+    const Plan *plan = run_plan(run, result->number);
+    if (g_strcmp0(plan->data, json_get_string(entry, "data")) != 0 ||
+        !json_equal(plan->data_options, json_object_get(entry, "data_options")))
         return NULL;
-    g_autoptr(Bars) bars = run_load_bars(run, json_get_string(plan, "data_sha256") ?: "", NULL);
+    g_autoptr(Bars) bars = run_load_bars(run, plan->data_sha256 ?: "", NULL);
     return bars && bars->time[bars->count - 1] >= since ? g_steal_pointer(&bars) : NULL;
 }
 
-static bool take_first_look(const Run *run, const json_t *document, const json_t *result,
+static bool take_first_look(const Run *run, const json_t *document, const Result *result,
                             Draft *draft, GError **error)
 {
     json_t *entry = draft->entry;
@@ -144,7 +145,7 @@ static json_t *find_twin(const Run *run, const json_t *entry)
 {
     gsize i;
     json_t *other;
-    json_array_foreach (run_get(run, "schedules"), i, other)
+    json_array_foreach (run->schedules, i, other)
         if (binding_is_same(entry, other) &&
             json_equal(json_object_get(entry, "data"), json_object_get(other, "data")) &&
             json_equal(json_object_get(entry, "data_options"),
@@ -241,11 +242,11 @@ json_t *schedule_add(const Run *run, const json_t *wish, bool is_for_request, GE
     if (spec && !g_utf8_validate(spec, -1, NULL))
         return error_null(error, ERROR_INPUT, "the data's path is not UTF-8\nmove or rename it");
     g_autoptr(json_t) document = run_document(run);
-    const json_t *result =
+    g_autoptr(Result) result =
         binding_choose(run, document, json_get_integer(wish, "result"), spec, error);
     if (!result)
         return NULL;
-    g_autoptr(json_t) entry = new_entry(run, result, spec ?: json_get_string(result, "data"), wish);
+    g_autoptr(json_t) entry = new_entry(run, result, spec ?: result->data, wish);
     g_autoptr(Draft) draft = draft_new(entry);
     g_autoptr(GBytes) code = binding_read_code(run, entry, error);
     return code && take_first_look(run, document, result, draft, error)

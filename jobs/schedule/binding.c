@@ -6,18 +6,18 @@
 #include "pipeline/run/code.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/schedules.h"
+#include "pipeline/run/manifest.h"
 
-static bool is_on(const json_t *result, const char *spec)
+static bool is_on(const Result *result, const char *spec)
 {
-    return g_strcmp0(json_get_string(result, "data"), spec) == 0;
+    return g_strcmp0(result->data, spec) == 0;
 }
 
 /* Code that is declined through the service leaves its run "rejected" too. */
 static bool check_approved(const Run *run, GError **error)
 {
-    if (g_strcmp0(json_get_string(run->manifest, "status"), "rejected") == 0 &&
-        g_strcmp0(json_get_string(run_get(run, "error"), "stage"), "approve") != 0)
+    if (run->status == STATUS_REJECTED &&
+        (!run->error || g_strcmp0(run->error->stage, "approve") != 0))
         return error_set(error, ERROR_REJECTED,
                          "the gate rejected the code of run %s\ncorrect it, and run: rbi resume %s",
                          run->id, run->id);
@@ -31,23 +31,25 @@ static bool check_approved(const Run *run, GError **error)
                      run->id, run->id);
 }
 
-const json_t *binding_choose(const Run *run, const json_t *document, json_int_t number,
-                             const char *spec, GError **error)
+Result *binding_choose(const Run *run, const json_t *document, gint64 number, const char *spec,
+                       GError **error)
 {
     if (!check_approved(run, error))
         return NULL;
-    g_autoptr(json_t) backtests = document_backtests(document);
-    gsize i;
-    json_t *result, *chosen = NULL;
-    json_array_foreach (backtests, i, result) {
-        bool fits = number ? json_get_integer(result, "number") == number
-                           : (gsize)json_get_integer(result, "attempt") == attempt_count(run);
-        if (fits && (!chosen || is_on(result, spec) || !is_on(chosen, spec)))
-            chosen = result;
+    g_autoptr(GPtrArray) backtests = document_backtests(document);
+    Result *chosen = NULL;
+    for (guint i = 0; i < backtests->len; i++) {
+        const Result *result = backtests->pdata[i];
+        bool fits =
+            number ? result->number == number : (gsize)result->attempt == attempt_count(run);
+        if (fits && (!chosen || is_on(result, spec) || !is_on(chosen, spec))) {
+            result_free(chosen);
+            chosen = g_steal_pointer(&backtests->pdata[i]);
+        }
     }
     if (!chosen && number)
         return error_null(error, ERROR_INPUT,
-                          "run %s has no backtest numbered %" JSON_INTEGER_FORMAT
+                          "run %s has no backtest numbered %" G_GINT64_FORMAT
                           "\n" MENTION("list_results", "list its results with: rbi export %s"),
                           run->id, number, run->id);
     return chosen
@@ -87,10 +89,9 @@ GBytes *binding_read_code(const Run *run, const json_t *entry, GError **error)
     return g_steal_pointer(&code);
 }
 
-static gint64 time_at(const json_t *object, const char *key)
+static gint64 time_made(const Result *result)
 {
-    g_autoptr(GDateTime) time =
-        g_date_time_new_from_iso8601(json_get_string(object, key) ?: "", NULL);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(result->created ?: "", NULL);
     return time ? g_date_time_to_unix(time) * NANOSECONDS_PER_SECOND +
                       g_date_time_get_microsecond(time) * G_GINT64_CONSTANT(1000)
                 : G_MININT64;
@@ -98,47 +99,40 @@ static gint64 time_at(const json_t *object, const char *key)
 
 /* A backtest's last bar is the last that was known, unless it was on other data or stopped at a
  * --to date. Then every bar that is dated before it may have been. */
-static gint64 last_known(const Run *run, const json_t *result, const char *spec, const Bars *bars)
+static gint64 last_known(const Run *run, const Result *result, const char *spec, const Bars *bars)
 {
-    const json_t *options = json_object_get(result_plan(run, result), "data_options");
+    const json_t *options = run_plan(run, result->number)->data_options;
     g_autoptr(Bars) tested =
-        is_on(result, spec) ? run_load_bars(run, json_get_string(result, "data_sha256") ?: "", NULL)
-                            : NULL;
+        is_on(result, spec) ? run_load_bars(run, result->data_sha256 ?: "", NULL) : NULL;
     gint64 end = tested ? tested->time[tested->count - 1] : G_MININT64;
     if (tested && !json_object_get(options, "to"))
         return end;
-    gint64 made = time_at(result, "created");
+    gint64 made = time_made(result);
     gsize count = bars_find(bars, made + 1);
     return MAX(end, count > 0 ? bars->time[count - 1] : made);
 }
 
-static void start_after(Start *start, const Run *run, const json_t *result, const char *spec,
+static void start_after(Start *start, const Run *run, const Result *result, const char *spec,
                         const Bars *bars)
 {
-    gint64 made = time_at(result, "created"), known = last_known(run, result, spec, bars);
+    gint64 made = time_made(result), known = last_known(run, result, spec, bars);
     *start = (Start){MAX(start->approved, made), MAX(start->since, known)};
-}
-
-static bool were_planned_together(const Run *run, const json_t *one, const json_t *other)
-{
-    return json_equal(json_object_get(result_plan(run, one), "batch"),
-                      json_object_get(result_plan(run, other), "batch"));
 }
 
 /* A rerun of the same setup changes nothing, and so shows nothing that could be fitted. One with
  * another setup does: the setup may have been chosen by comparing them. */
-Start binding_find_start(const Run *run, const json_t *document, const json_t *result,
+Start binding_find_start(const Run *run, const json_t *document, const Result *result,
                          const char *spec, const Bars *bars)
 {
-    const json_t *first = NULL;
+    const Result *first = NULL;
     Start start = {G_MININT64, G_MININT64};
-    g_autoptr(json_t) backtests = document_backtests(document);
-    gsize i;
-    json_t *other;
-    json_array_foreach (backtests, i, other) {
-        if (!binding_is_same(result, other))
+    g_autoptr(GPtrArray) backtests = document_backtests(document);
+    for (guint i = 0; i < backtests->len; i++) {
+        const Result *other = backtests->pdata[i];
+        if (!binding_is_same(result->as_read, other->as_read))
             start_after(&start, run, other, spec, bars);
-        else if (!first || (is_on(other, spec) && were_planned_together(run, first, other)))
+        else if (!first || (is_on(other, spec) && run_plan(run, first->number)->batch ==
+                                                      run_plan(run, other->number)->batch))
             first = other;
     }
     start_after(&start, run, first, spec, bars);

@@ -3,11 +3,12 @@
 
 #include "market/bars.h"
 #include "pipeline/run/run.h"
+#include "results/result.h"
 
-/* Returns the result that a new schedule follows, borrowed from `document`: the one with `number`,
+/* Returns the result that a new schedule follows, for the caller to free: the one with `number`,
  * or for 0 the latest, on `spec` if any is. Fails unless the run's code is approved. */
-const json_t *binding_choose(const Run *run, const json_t *document, json_int_t number,
-                             const char *spec, GError **error);
+Result *binding_choose(const Run *run, const json_t *document, gint64 number, const char *spec,
+                       GError **error);
 
 /* Whether two results or entries have the same code, class, parameters and settings. */
 bool binding_is_same(const json_t *one, const json_t *other);
@@ -21,5 +22,5 @@ typedef struct {
 } Start;
 
 /* Where the forward record of `result` begins. `bars` are those of `spec` now. */
-Start binding_find_start(const Run *run, const json_t *document, const json_t *result,
+Start binding_find_start(const Run *run, const json_t *document, const Result *result,
                          const char *spec, const Bars *bars);

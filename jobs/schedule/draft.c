@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "base/json_struct.h"
 #include "jobs/schedule/keep.h"
 #include "market/bars_format.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/run.h"
 #include "pipeline/run/schedules.h"
 #include "store/store.h"
 
@@ -34,7 +36,7 @@ void draft_free(Draft *draft)
 {
     json_decref(draft->entry);
     json_decref(draft->events);
-    json_decref(draft->result);
+    result_free(draft->result);
     g_hash_table_unref(draft->files);
     g_hash_table_unref(draft->result_files);
     g_free(draft);
@@ -67,13 +69,11 @@ static void count_up(json_t *object, const char *key)
 
 static void number_result(Run *run, Draft *draft)
 {
-    json_int_t number = FIRST_SCHEDULED_RESULT + json_get_integer(run->manifest, "scheduled");
-    count_up(run->manifest, "scheduled");
+    gint64 number = draft->result->number = FIRST_SCHEDULED_RESULT + run->scheduled++;
     count_up(draft->entry, "results");
     json_object_set_new(draft->entry, "last_result", json_integer(number));
-    json_object_set_new(draft->result, "number", json_integer(number));
-    g_hash_table_insert(draft->result_files, g_strdup(FILE_RESULT), json_to_bytes(draft->result));
-
+    g_autoptr(json_t) stored = result_to_json(draft->result);
+    g_hash_table_insert(draft->result_files, g_strdup(FILE_RESULT), json_to_bytes(stored));
     GHashTableIter each;
     void *name, *bytes;
     for (g_hash_table_iter_init(&each, draft->result_files);
@@ -96,12 +96,12 @@ static bool write_files(Run *run, const Draft *draft, gsize *total, GError **err
 static void replace_entry(Run *run, json_t *entry)
 {
     json_t *old = record_find(run, json_get_string(entry, "id"));
-    if (!run_get(run, "schedules"))
-        run_set(run, "schedules", json_array());
+    if (!run->schedules)
+        set_json(&run->schedules, json_array());
     if (old)
         json_object_update(old, entry);
     else
-        json_array_append(run_get(run, "schedules"), entry);
+        json_array_append(run->schedules, entry);
 }
 
 bool record_commit(Run *run, Draft *draft, GError **error)

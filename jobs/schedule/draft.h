@@ -3,6 +3,7 @@
 
 #include "market/bars.h"
 #include "pipeline/run/run.h"
+#include "results/result.h"
 
 /* Opens the run to write, and waits a little for whoever has it. */
 Run *record_lock_run(const char *id, GError **error);
@@ -12,7 +13,7 @@ typedef struct {
     json_t *entry;     /* a copy, to change freely */
     json_t *events;    /* for the outbox */
     GHashTable *files; /* from a name to GBytes */
-    json_t *result;    /* NULL if there is none; it gets its number at the end */
+    Result *result;    /* NULL if there is none; it gets its number at the end */
     GHashTable *result_files;
     bool has_new_record; /* a forward record, which may come without a result */
 } Draft;

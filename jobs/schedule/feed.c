@@ -8,6 +8,8 @@
 #include "market/data/load.h"
 #include "market/snapshot.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/plan.h"
+#include "pipeline/run/run.h"
 #include "pipeline/run/schedules.h"
 
 /* A bar that is dated in the future was a mistake, which its source must be able to take back. */
@@ -31,12 +33,11 @@ static bool check_not_shorter(const Feed *feed, const json_t *entry, GError **er
 Bars *feed_fetch(const json_t *entry, bool *ends_lines, Warnings *warnings, GError **error)
 {
     const char *spec = json_get_string(entry, "data");
-    const json_t *options = json_object_get(entry, "data_options"), *state = record_state(entry);
-    const json_t *settings = json_object_get(json_object_get(state, "plan"), "settings");
-    bool counts_payouts = json_is_true(json_object_get(state, "counts_payouts"));
-    g_autoptr(Bars) bars =
-        market_follow(spec, options, counts_payouts, ends_lines, warnings, error);
-    return bars && carry_add(bars, spec, settings, options, warnings, error)
+    const json_t *options = json_object_get(entry, "data_options");
+    g_autoptr(Plan) plan = record_plan(entry);
+    g_autoptr(Bars) bars = market_follow(spec, options, !plan_is_from_first_release(plan),
+                                         ends_lines, warnings, error);
+    return bars && carry_add(bars, spec, plan->settings, options, warnings, error)
                ? g_steal_pointer(&bars)
                : NULL;
 }

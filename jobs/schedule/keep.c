@@ -6,23 +6,23 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/run.h"
 #include "pipeline/run/schedules.h"
 
 #define DEFAULT_RESULTS 50
 #define MOST_RESULTS 1000
 #define BYTES_FOR_EACH (5 * MIB) /* on average: fewer results are kept of large data */
 
-bool keep_result(json_t *entry, const json_t *result, gsize bytes, GError **error)
+bool keep_result(json_t *entry, const Result *result, gsize bytes, GError **error)
 {
     gint64 most = DEFAULT_RESULTS;
     if (!text_to_count(config_get("RBI_SCHEDULE_KEEP"), "RBI_SCHEDULE_KEEP", 1, MOST_RESULTS, &most,
                        error))
         return false;
     json_t *kept = record_kept(entry);
-    json_array_append_new(
-        kept, json_pack("{s:O, s:I, s:[O, O*]}", "number", json_object_get(result, "number"),
-                        "bytes", (json_int_t)bytes, "bars", json_object_get(result, "data_sha256"),
-                        json_object_get(result, "tested_sha256")));
+    json_array_append_new(kept, json_pack("{s:I, s:I, s:[s, s*]}", "number",
+                                          (json_int_t)result->number, "bytes", (json_int_t)bytes,
+                                          "bars", result->data_sha256, result->tested_sha256));
     gsize count = 0, total = 0;
     for (gsize i = json_array_size(kept); i-- > 0; count++) {
         total += json_get_integer(json_array_get(kept, i), "bytes");
@@ -57,17 +57,17 @@ static void note_needs(GHashTable *needed, const json_t *entry)
 void keep_unlist_unneeded(Run *run)
 {
     g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (gsize i = 0; i < json_array_size(run_get(run, "schedules")); i++)
-        note_needs(needed, json_array_get(run_get(run, "schedules"), i));
+    for (gsize i = 0; i < json_array_size(run->schedules); i++)
+        note_needs(needed, json_array_get(run->schedules, i));
     const char *name;
     json_t *hash;
     void *next;
-    json_object_foreach_safe(run_get(run, "files"), next, name, hash)
+    json_object_foreach_safe(run->files, next, name, hash)
     {
         g_autofree char *folder = g_path_get_dirname(name);
         if (record_owns_file(name) && !g_hash_table_contains(needed, name) &&
             !g_hash_table_contains(needed, folder))
-            json_object_del(run_get(run, "files"), name);
+            json_object_del(run->files, name);
     }
 }
 

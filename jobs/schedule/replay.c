@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json_struct.h"
 #include "base/log.h"
 #include "jobs/schedule/binding.h"
 #include "jobs/schedule/book.h"
-#include "pipeline/backtest/result.h"
+#include "pipeline/backtest/build_result.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 #include "pipeline/run/schedules.h"
 #include "results/audit.h"
@@ -17,7 +19,7 @@ void replay_free(Replay *replay)
     g_clear_pointer(&replay->code, g_bytes_unref);
     g_clear_pointer(&replay->backtest, backtest_free);
     ledger_clear(&replay->ledger);
-    json_decref(replay->settings);
+    plan_free(replay->plan);
     g_free(replay->output);
     g_free(replay);
 }
@@ -37,16 +39,15 @@ static json_t *fixed_settings(const json_t *entry, json_t *stated)
 Replay *replay_run(const Run *run, const json_t *entry, const Bars *bars, GError **error)
 {
     g_autoptr(Replay) replay = g_new0(Replay, 1);
+    Plan *plan = replay->plan = record_plan(entry);
+    if (plan_is_from_first_release(plan) &&
+        json_is_true(json_object_get(plan->settings, "fractional")))
+        set_text(&plan->engine, "reference");
+    set_json(&plan->settings, fixed_settings(entry, plan->settings));
     if (!(replay->code = binding_read_code(run, entry, error)) ||
-        !plan_to_job(json_object_get(record_state(entry), "plan"), bytes_text(replay->code), bars,
-                     &replay->job, error))
+        !plan_to_job(plan, bytes_text(replay->code), bars, &replay->job, error))
         return NULL;
-    /* Code that the first release scheduled was written for the library's units of 1e-8. */
-    if (json_is_true(json_object_get(replay->job.settings, "fractional")) &&
-        !json_object_get(record_state(entry), "counts_payouts"))
-        replay->job.engine = ENGINE_REFERENCE;
     replay->job.detail = DETAIL_ALL;
-    replay->job.settings = replay->settings = fixed_settings(entry, replay->job.settings);
     log_step("execute", "%zu bars of %s, in the sandbox", bars->count,
              json_get_string(entry, "data"));
     if (!(replay->backtest = backtest_run(&replay->job, &replay->output, error)))
@@ -58,11 +59,10 @@ Replay *replay_run(const Run *run, const json_t *entry, const Bars *bars, GError
 
 /* On the reference engine the position is the strategy's word, as the trades are. With the closed
  * trades, it must add up to the same equity, bar for bar. */
-static bool check_position(const Replay *replay, const json_t *result, GError **error)
+static bool check_position(const Replay *replay, const Result *result, GError **error)
 {
-    const char *audit = json_get_string(json_object_get(result, "checks"), "audit");
     if (!replay->ledger.is_librarys ||
-        g_strcmp0(audit, "pass") != 0) /* the result says so already */
+        g_strcmp0(result->checks.audit, "pass") != 0) /* the result says so already */
         return true;
     g_autofree char *fault =
         audit_ledger(replay->bars, &replay->ledger, replay->backtest->settings);
@@ -72,16 +72,18 @@ static bool check_position(const Replay *replay, const json_t *result, GError **
                                fault);
 }
 
-json_t *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
+Result *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
                          Warnings *warnings, GByteArray *memo, GError **error)
 {
-    g_autoptr(json_t) plan =
-        json_pack("{s:O, s:O, s:s, s:O}", "attempt", json_object_get(entry, "attempt"), "data",
-                  json_object_get(entry, "data"), "data_sha256", data_sha256, "warnings", warnings);
-    g_autoptr(json_t) result = result_build(plan, &replay->job, replay->backtest, error);
+    Plan *plan = replay->plan;
+    plan->attempt = json_get_integer(entry, "attempt");
+    set_text(&plan->data, json_get_string(entry, "data"));
+    set_text(&plan->data_sha256, data_sha256);
+    set_json(&plan->warnings, json_incref(warnings));
+    g_autoptr(Result) result = result_build(plan, &replay->job, replay->backtest, error);
     if (!result || !check_position(replay, result, error))
         return NULL;
-    json_object_set(result, "schedule", json_object_get(entry, "id"));
+    set_text(&result->schedule, json_get_string(entry, "id"));
     json_int_t trials = json_get_integer(record_state(entry), "trials");
     return result_finish(result, &replay->job, replay->backtest, trials, memo, error)
                ? g_steal_pointer(&result)
@@ -93,13 +95,12 @@ static void add_file(Draft *draft, const char *name, GBytes *bytes)
     g_hash_table_insert(draft->result_files, g_strdup(name), bytes);
 }
 
-void replay_add_result(const Replay *replay, json_t *result, Draft *draft)
+void replay_add_result(const Replay *replay, Result *result, Draft *draft)
 {
     const Backtest *backtest = replay->backtest;
-    g_autofree char *own = backtest->own_bars ? draft_put_bars(draft, backtest->own_bars) : NULL;
-    if (own)
-        json_object_set_new(result, "tested_sha256", json_string(own));
-    draft->result = json_incref(result);
+    if (backtest->own_bars)
+        result->tested_sha256 = draft_put_bars(draft, backtest->own_bars);
+    draft->result = result;
     for (const ResultFile *file = RESULT_FILES; file->name; file++)
         add_file(draft, file->name, file->make(replay->bars, backtest));
     if (replay->output)

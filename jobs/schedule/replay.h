@@ -7,7 +7,7 @@
 
 typedef struct {
     GBytes *code;
-    json_t *settings;
+    Plan *plan;
     BacktestJob job;
     Backtest *backtest;
     char *output;
@@ -24,8 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
 /* Returns the replay as a result of the run, checked, but for its number. Fails too if the position
  * does not agree with the trades. `memo` is as for result_finish(). */
-json_t *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
+Result *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
                          Warnings *warnings, GByteArray *memo, GError **error);
 
-/* Makes `result` the draft's, with its files. */
-void replay_add_result(const Replay *replay, json_t *result, Draft *draft);
+/* Takes `result`, and makes it the draft's, with its files. */
+void replay_add_result(const Replay *replay, Result *result, Draft *draft);

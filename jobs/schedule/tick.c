@@ -149,7 +149,7 @@ static void report_commit(Tick *tick, const Draft *draft)
     if (!draft->result)
         return;
     set_outcome(tick, "result");
-    json_object_set(tick->report, "result", json_object_get(draft->result, "number"));
+    json_object_set_new(tick->report, "result", json_integer(draft->result->number));
 }
 
 /* The draft is dropped if the schedule was removed or added again meanwhile. */

@@ -10,6 +10,7 @@
 #include "jobs/schedule/replay.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/owner.h"
 #include "pipeline/run/schedules.h"
 #include "results/forward/changes.h"
@@ -163,11 +164,11 @@ static void add_signals(Look *look, const Replay *replay, const Forward *forward
         record, json_pack("{s:I, s:o}", "signal_count", (json_int_t)count, "signals", shown));
 }
 
-static void add_checks(json_t *record, const json_t *result)
+static void add_checks(json_t *record, const Result *result)
 {
-    json_t *checks = json_object_get(result, "checks"), *outcome;
+    json_t *checks = result_checks_to_json(&result->checks), *outcome;
     const char *name;
-    json_object_set(record, "checks", checks);
+    json_object_set_new(record, "checks", checks);
     json_object_foreach (checks, name, outcome)
         if (g_strcmp0(json_string_value(outcome), "fail") == 0)
             warnings_add(json_object_get(record, "warnings"), "failed_check",
@@ -179,10 +180,8 @@ static void add_checks(json_t *record, const json_t *result)
  * made since then counts: data that changes back has changed. */
 static bool is_tested_already(const Look *look)
 {
-    const json_t *plans = run_get(look->run, "backtests");
-    for (gsize number = json_array_size(plans); number > 0; number--) {
-        if (g_strcmp0(json_get_string(json_array_get(plans, number - 1), "data_sha256"),
-                      look->feed.sha256) != 0)
+    for (gsize number = look->run->backtests->len; number > 0; number--) {
+        if (g_strcmp0(run_plan(look->run, number)->data_sha256, look->feed.sha256) != 0)
             continue;
         g_autoptr(json_t) result =
             run_read_json(look->run, result_file(number, FILE_RESULT).path, NULL);
@@ -197,10 +196,9 @@ static bool is_tested_already(const Look *look)
 /* A schedule tries nothing new, but its account may have since. */
 static bool raise_trials(const Look *look, GError **error)
 {
-    const json_t *plan = json_array_get(run_get(look->run, "backtests"),
-                                        json_get_integer(look->entry, "based_on") - 1);
+    const Plan *plan = run_plan(look->run, json_get_integer(look->entry, "based_on"));
     g_autoptr(json_t) count =
-        trials_count(account_of_run(look->run), json_get_string(plan, "data_sha256"), error);
+        trials_count(account_of_run(look->run), plan ? plan->data_sha256 : NULL, error);
     if (json_get_integer(count, "trials") > json_get_integer(look->state, "trials"))
         json_object_set(look->state, "trials", json_object_get(count, "trials"));
     return count != NULL;
@@ -214,14 +212,12 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
     g_autoptr(json_t) changes = find_changes(look, replay, trades);
     GBytes *checked = record_read(look->run, look->entry, "checked", NULL);
     g_autoptr(GByteArray) memo = checked ? g_bytes_unref_to_array(checked) : g_byte_array_new();
-    g_autoptr(json_t) result =
+    g_autoptr(Result) result =
         replay_to_result(replay, look->entry, look->feed.sha256, look->feed.warnings, memo, error);
     if (!result)
         return false;
     if (memo->len > 0)
         draft_put(look->draft, "checked", g_bytes_new(memo->data, memo->len));
-    if (!is_tested_already(look))
-        replay_add_result(replay, result, look->draft);
 
     if (have_rules_changed(look, replay))
         fix_range(look, replay);
@@ -232,6 +228,8 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
     json_object_update_new(record, book_describe(replay->backtest, replay->bars));
     json_object_set(record, "changes", changes);
     add_checks(record, result);
+    if (!is_tested_already(look))
+        replay_add_result(replay, g_steal_pointer(&result), look->draft);
     add_signals(look, replay, &forward, record);
     announce_drawdowns(look->draft, &forward);
 

@@ -44,7 +44,7 @@ static bool move_store_aside(json_t *report, GError **error)
 /* A server removes an account's snapshots that none of its runs has noted. */
 static bool enter(const Run *run, GError **error)
 {
-    bool has_account = run_get(run, "account") != NULL;
+    bool has_account = run->account != NULL;
     return (!has_account || account_add(account_of_run(run), error)) && run_publish(run, error) &&
            (!has_account || disk_note_run(run, error));
 }

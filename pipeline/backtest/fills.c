@@ -29,55 +29,49 @@ static bool is_as_written(const OrderCounts *orders)
            (double)orders->lost < MOST_LOST * (double)(orders->filled + orders->lost);
 }
 
-static json_t *describe_orders(const OrderCounts *orders)
+static GPtrArray *list_corrections(const Tally *tally, const Bars *bars)
 {
-    return json_pack("{s:I, s:I, s:I, s:I, s:b, s:o}", "placed", (json_int_t)orders->placed,
-                     "filled", (json_int_t)orders->filled, "cancelled",
-                     (json_int_t)orders->cancelled, "trimmed", (json_int_t)orders->trimmed,
-                     "as_written", is_as_written(orders), "leverage_needed",
-                     json_number_or_null(orders->leverage > 0 ? orders->leverage : NAN));
-}
-
-static json_t *describe_costs(const CostTotals *costs)
-{
-    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f}", "commission", costs->commission,
-                     "spread", costs->spread, "slippage", costs->slippage, "borrow", costs->borrow,
-                     "funding", costs->funding, "interest", costs->interest, "dividends",
-                     costs->dividends);
-}
-
-static json_t *list_corrections(const Tally *tally, const Bars *bars)
-{
-    json_t *list = json_array();
+    GPtrArray *list = g_ptr_array_new_with_free_func(result_correction_free);
     for (Correction i = 0; i < CORRECTIONS; i++) {
         const Departures *departures = &tally->corrections[i];
-        if (departures->count > 0)
-            json_array_append_new(
-                list, json_pack("{s:s, s:I, s:o, s:s}", "kind", CORRECTION_TEXTS[i].kind, "count",
-                                (json_int_t)departures->count, "first",
-                                bar_time_to_json(bars->time[departures->first_bar]), "message",
-                                CORRECTION_TEXTS[i].message));
+        if (departures->count == 0)
+            continue;
+        ResultCorrection correction = {g_strdup(CORRECTION_TEXTS[i].kind),
+                                       (gint64)departures->count,
+                                       bar_time_format(bars->time[departures->first_bar]),
+                                       .message = g_strdup(CORRECTION_TEXTS[i].message)};
+        g_ptr_array_add(list, g_memdup2(&correction, sizeof correction));
     }
     return list;
 }
 
-void fills_describe(json_t *result, const Bars *bars, const Backtest *backtest)
+void fills_describe(Result *result, const Bars *bars, const Backtest *backtest)
 {
-    const Ledger *ledger = &backtest->ledger;
-    const CostTotals *costs = &backtest->tally.costs;
+    const CostTotals *paid = &backtest->tally.costs;
+    const OrderCounts *counts = &backtest->tally.orders;
+    ResultCosts costs = {paid->commission,
+                         paid->spread,
+                         paid->slippage,
+                         paid->borrow,
+                         paid->funding,
+                         paid->interest,
+                         .dividends = paid->dividends};
+    ResultOrders orders = {(double)counts->placed,
+                           (double)counts->filled,
+                           (double)counts->cancelled,
+                           (double)counts->trimmed,
+                           is_as_written(counts),
+                           .leverage_needed = counts->leverage > 0 ? counts->leverage : NAN};
     double cash = json_get_number(backtest->settings, "cash");
-    double gain = ledger->equity[bars->count - 1] - cash;
-    json_t *instrument = json_pack("{s:O?, s:O?, s:o}", "symbol", json_object_get(result, "data"),
-                                   "data_sha256", json_object_get(result, "data_sha256"), "profit",
-                                   json_number_or_null(gain - costs->interest));
-    json_object_update_new(
-        result,
-        json_pack(
-            "{s:s, s:o, s:o, s:o, s:o, s:[o]}", "rules", ledger->is_librarys ? "library" : "rbi",
-            "orders", describe_orders(&backtest->tally.orders), "costs", describe_costs(costs),
-            "return_before_costs_pct",
-            json_number_or_null((backtest->tally.equity_before_costs / cash - 1) * 100),
-            "corrections", list_corrections(&backtest->tally, bars), "instruments", instrument));
+    double gain = backtest->ledger.equity[bars->count - 1] - cash;
+    result->rules = g_strdup(backtest->ledger.is_librarys ? "library" : "rbi");
+    result->orders = g_memdup2(&orders, sizeof orders);
+    result->costs = g_memdup2(&costs, sizeof costs);
+    result->return_before_costs_pct = (backtest->tally.equity_before_costs / cash - 1) * 100;
+    result->corrections = list_corrections(&backtest->tally, bars);
+    result->instruments =
+        json_pack("[{s:s?, s:s?, s:o}]", "symbol", result->data, "data_sha256", result->data_sha256,
+                  "profit", json_number_or_null(gain - paid->interest));
 }
 
 char *fills_explain_cancelled(const OrderCounts *orders)

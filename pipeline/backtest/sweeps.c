@@ -31,7 +31,7 @@ json_t *sweeps_of(const Run *run)
 static json_t *results_of(const Run *run)
 {
     json_t *results = json_array();
-    for (gsize number = 1; number <= json_array_size(run_get(run, "backtests")); number++) {
+    for (gsize number = 1; number <= run->backtests->len; number++) {
         g_autoptr(json_t) result = run_read_json(run, result_file(number, FILE_RESULT).path, NULL);
         if (result && !repair_followed(run, json_get_integer(result, "attempt")))
             json_array_append(results, result);

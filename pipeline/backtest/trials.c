@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "market/snapshot.h"
 #include "pipeline/backtest/sweeps.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/owner.h"
 #include "results/price_moves.h"
 #include "results/sweep/trials.h"
@@ -33,11 +34,9 @@ static json_t *new_entries(const char *account)
 
 static const json_t *data_options_of(const Run *run, const char *sha256)
 {
-    gsize i;
-    json_t *plan;
-    json_array_foreach (run_get(run, "backtests"), i, plan)
-        if (g_strcmp0(json_get_string(plan, "data_sha256"), sha256) == 0)
-            return json_object_get(plan, "data_options");
+    for (gsize number = 1; number <= run->backtests->len; number++)
+        if (g_strcmp0(run_plan(run, number)->data_sha256, sha256) == 0)
+            return run_plan(run, number)->data_options;
     return NULL;
 }
 

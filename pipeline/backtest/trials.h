@@ -10,6 +10,7 @@
 
 #include "market/bars.h"
 #include "pipeline/run/run.h"
+#include "results/result.h"
 
 /* Enters the run's results and sweeps in the store, with `records`, an array of those that are not
  * written yet. Returns the count for the first of these, which is on `bars`. */
@@ -19,7 +20,7 @@ json_t *trials_enter(const Run *run, json_t *records, const Bars *bars, GError *
 json_t *trials_count(const char *account, const char *sha256, GError **error);
 
 /* Gives a result the count and the verdict that allows for it, unless it allows for more. */
-void trials_judge(json_t *result, const json_t *count);
+void trials_judge(Result *result, const json_t *count);
 
 /* Takes back every verdict of the account that the run's trials have undone, its own too. */
 bool trials_review_verdicts(Run *run, GError **error);

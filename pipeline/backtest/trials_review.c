@@ -2,43 +2,45 @@
 #include "base/grades.h"
 #include "base/log.h"
 #include "base/warnings.h"
-#include "pipeline/backtest/result.h"
+#include "pipeline/backtest/build_result.h"
 #include "pipeline/backtest/sweeps.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/owner.h"
-#include "results/verdict/judgement.h"
+#include "results/metrics/sharpe.h"
+#include "results/result.h"
+#include "results/verdict/reasons.h"
 #include "store/accounts.h"
 #include "store/store.h"
 
-static bool is_behind(const json_t *result, const json_t *count)
+static bool is_behind(const Result *result, const json_t *count)
 {
-    return json_get_integer(result, "trials") < json_get_integer(count, "trials");
+    return result->trials < json_get_integer(count, "trials");
 }
 
-void trials_judge(json_t *result, const json_t *count)
+void trials_judge(Result *result, const json_t *count)
 {
     if (!is_behind(result, count))
         return;
-    json_object_set(result, "trials_counted", json_object_get(count, "trials_counted"));
+    set_json(&result->trials_counted, json_incref(json_object_get(count, "trials_counted")));
     result_judge(result, json_get_integer(count, "trials"));
 }
 
-static bool is_promising(const json_t *result)
+static bool is_promising(const Result *result)
 {
-    return judgement_is(json_object_get(result, "verdict"), GRADE_WORTH_WATCHING);
+    return judgement_is(result->verdict, GRADE_WORTH_WATCHING);
 }
 
 /* Someone may have read the old verdict, so the result says what became of it. */
-static bool withdraws(json_t *result, const json_t *count)
+static bool withdraws(Result *result, const json_t *count)
 {
     bool was_promising = is_promising(result);
-    json_int_t before = json_get_integer(result, "trials");
+    json_int_t before = result->trials;
     trials_judge(result, count);
     if (!was_promising || is_promising(result))
         return false;
-    warnings_add(json_object_get(result, "warnings"), "verdict_withdrawn",
+    warnings_add(result->warnings, "verdict_withdrawn",
                  "this was called worth watching at a count of %d trial%s; that was taken back "
                  "when the count reached %d, as the best of so many may be luck",
                  (int)before, before == 1 ? "" : "s", (int)json_get_integer(count, "trials"));
@@ -48,14 +50,13 @@ static bool withdraws(json_t *result, const json_t *count)
 /* `counts` are by the hash of the bars. */
 static bool judge_again(Run *run, const json_t *counts, GError **error)
 {
-    for (gsize number = 1; number <= json_array_size(run_get(run, "backtests")); number++) {
-        Name name = result_file(number, FILE_RESULT);
-        g_autoptr(json_t) result = run_read_json(run, name.path, NULL);
-        const json_t *count = json_object_get(counts, json_get_string(result, "data_sha256"));
-        if (!is_behind(result, count))
+    for (gsize number = 1; number <= run->backtests->len; number++) {
+        g_autoptr(Result) result = run_read_result(run, number, NULL);
+        const json_t *count = result ? json_object_get(counts, result->data_sha256) : NULL;
+        if (!count || !is_behind(result, count))
             continue;
         bool is_withdrawn = withdraws(result, count);
-        if (!run_write_json(run, name.path, result, error) ||
+        if (!run_write_result(run, number, result, error) ||
             (is_withdrawn && !sweeps_judge_again(run, number, error)))
             return false;
     }
@@ -75,13 +76,13 @@ static bool add_count(json_t *counts, const char *account, const char *sha256, G
            json_object_set_new(counts, sha256, trials_count(account, sha256, error)) == 0;
 }
 
-static bool is_undone(json_t *result, const json_t *count)
+static bool is_undone(const json_t *row, const json_t *count)
 {
-    if (!is_behind(result, count))
-        return false;
-    json_object_set(result, "trials", json_object_get(count, "trials"));
-    return !(judgement_confidence(result, "sharpe") >= JUDGEMENT_CONFIDENCE &&
-             judgement_confidence(result, "beyond_market") >= JUDGEMENT_CONFIDENCE);
+    g_autoptr(Result) result = result_read(row);
+    double trials = json_get_number(count, "trials");
+    return is_behind(result, count) &&
+           !(sharpe_deflated(&result->luck.sharpe, trials) >= JUDGEMENT_CONFIDENCE &&
+             sharpe_deflated(&result->luck.beyond_market, trials) >= JUDGEMENT_CONFIDENCE);
 }
 
 /* Only a change of grade is written here: to correct every count after every run would take the
@@ -94,13 +95,12 @@ static bool take_back_verdicts(Run *run, json_t *snapshots, json_t *counts, GErr
                                                      run ? run->id : NULL, "snapshots", snapshots),
                                            error);
     gsize i;
-    json_t *result;
-    json_array_foreach (results, i, result) {
-        const char *id = json_get_string(result, "run");
-        const char *sha256 = json_get_string(result, "data_sha256");
+    json_t *row;
+    json_array_foreach (results, i, row) {
+        const char *id = json_get_string(row, "run"), *sha256 = json_get_string(row, "data_sha256");
         if (!add_count(counts, account, sha256, error))
             return false;
-        if (is_undone(result, json_object_get(counts, sha256)) &&
+        if (is_undone(row, json_object_get(counts, sha256)) &&
             !(run && g_str_equal(id, run->id) ? judge_again(run, counts, error)
                                               : judge_other(id, counts, error)))
             return false;

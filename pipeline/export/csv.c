@@ -4,34 +4,20 @@
 #include "base/text.h"
 #include "pipeline/export/export.h"
 #include "pipeline/run/files.h"
-#include "results/metrics/metrics.h"
+#include "pipeline/run/run.h"
+#include "results/metrics/table.h"
+#include "results/result.h"
 
 /* `path` leads through what describe_row() returns. */
 typedef struct {
     const char *name, *path[3];
 } Field;
 
-#define OF_RUN(key)                                                                                \
-    {                                                                                              \
-        key,                                                                                       \
-        {                                                                                          \
-            "run", key                                                                             \
-        }                                                                                          \
-    }
-#define OF_RESULT(key)                                                                             \
-    {                                                                                              \
-        key,                                                                                       \
-        {                                                                                          \
-            "result", key                                                                          \
-        }                                                                                          \
-    }
-#define METRIC(key)                                                                                \
-    {                                                                                              \
-        key,                                                                                       \
-        {                                                                                          \
-            "result", "metrics", key                                                               \
-        }                                                                                          \
-    }
+// clang-format off
+#define OF_RUN(key) {key, {"run", key}}
+#define OF_RESULT(key) {key, {"result", key}}
+#define METRIC(key) {key, {"result", "metrics", key}}
+// clang-format on
 
 static const Field JUDGEMENT[] = {
     {"verdict", {"result", "verdict", "grade"}},
@@ -54,6 +40,7 @@ static const Field NAMES[] = {
     {NULL},
 };
 
+/* These keep their places. Any other metric that is IN_CSV follows them. */
 static const Field FIGURES[] = {
     METRIC("equity_final"),
     METRIC("return_pct"),
@@ -75,7 +62,7 @@ static const Field FIGURES[] = {
     OF_RESULT("settings"),
     OF_RESULT("code_sha256"),
     OF_RESULT("data_sha256"),
-    {"sharpe_standard", {"sharpe"}},
+    METRIC("sharpe_standard"),
     OF_RESULT("rules"),
     {"orders_placed", {"result", "orders", "placed"}},
     {"orders_filled", {"result", "orders", "filled"}},
@@ -143,16 +130,24 @@ static void end_row(GString *csv)
     csv->str[csv->len - 1] = '\n';
 }
 
-static json_t *describe_row(const json_t *run, const json_t *result)
+static json_t *describe_row(const json_t *run, const json_t *stored)
 {
-    const json_t *corrections = json_object_get(result, "corrections");
-    json_t *counts = corrections ? json_object() : NULL, *correction;
-    gsize i;
-    json_array_foreach (corrections, i, correction)
-        json_object_set(counts, json_get_string(correction, "kind"),
-                        json_object_get(correction, "count"));
-    return json_pack("{s:O, s:O?, s:o, s:o?}", "run", run, "result", result, "sharpe",
-                     json_number_or_null(metrics_standard_sharpe(result)), "corrections", counts);
+    g_autoptr(Result) result = result_read(stored);
+    json_t *counts = result->orders ? json_object() : NULL;
+    for (guint i = 0; i < result->corrections->len; i++) {
+        const ResultCorrection *correction = result->corrections->pdata[i];
+        json_object_set_new(counts, correction->kind, json_integer(correction->count));
+    }
+    return json_pack("{s:O, s:o, s:o?}", "run", run, "result", result_to_json(result),
+                     "corrections", counts);
+}
+
+static bool has_place(const Metric *metric)
+{
+    const Field *field = FIGURES;
+    while (field->name && !g_str_equal(field->name, metric->name))
+        field++;
+    return field->name != NULL;
 }
 
 static void append_row(GString *csv, const json_t *run, const json_t *result)
@@ -161,6 +156,9 @@ static void append_row(GString *csv, const json_t *run, const json_t *result)
     append_cells(csv, NAMES, row);
     append_cells(csv, JUDGEMENT, row);
     append_cells(csv, FIGURES, row);
+    for (const Metric *metric = METRICS; metric->name; metric++)
+        if (metric->places & IN_CSV && !has_place(metric))
+            append_cells(csv, (Field[]){METRIC(metric->name), {NULL}}, row);
     end_row(csv);
 }
 
@@ -186,13 +184,12 @@ static char *judgement_cells(const json_t *row)
     return g_string_free(cells, FALSE);
 }
 
-GBytes *export_ledger_csv(const Run *run, const json_t *result, const char *file, GError **error)
+GBytes *export_ledger_csv(const Run *run, const Result *result, const char *file, GError **error)
 {
-    g_autoptr(GBytes) stored =
-        run_read(run, result_file(json_get_integer(result, "number"), file).path, error);
+    g_autoptr(GBytes) stored = run_read(run, result_file(result->number, file).path, error);
     if (!stored)
         return NULL;
-    g_autoptr(json_t) row = json_pack("{s:O}", "result", result);
+    g_autoptr(json_t) row = json_pack("{s:O}", "result", result->as_read);
     g_autofree char *names = judgement_cells(NULL), *values = judgement_cells(row);
     GString *csv = g_string_new(NULL);
     for (const char *line = bytes_text(stored), *end; (end = strchr(line, '\n')); line = end + 1) {

@@ -8,8 +8,9 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "pipeline/run/document.h"
+#include "results/result.h"
 
-json_t *export_choose_result(const json_t *document, const char *number, GError **error)
+static const json_t *choose(const json_t *document, const char *number, GError **error)
 {
     const char *id = json_get_string(document, "run");
     const json_t *results = json_object_get(document, "results");
@@ -33,6 +34,12 @@ json_t *export_choose_result(const json_t *document, const char *number, GError 
                       "run %s has no result %.15g\n" MENTION(
                           "list_results", "list its results with: rbi export %s"),
                       id, wanted, id);
+}
+
+Result *export_choose_result(const json_t *document, const char *number, GError **error)
+{
+    const json_t *chosen = choose(document, number, error);
+    return chosen ? result_read(chosen) : NULL;
 }
 
 bool export_save(const char *path, GBytes *bytes, GError **error)

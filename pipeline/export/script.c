@@ -10,11 +10,14 @@
 #include "pipeline/export/export.h"
 #include "pipeline/export/template.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/run.h"
 #include "pipeline/run/schedules.h"
 
 extern const char pipeline_export_templates_head_py_in[], pipeline_export_templates_seeds_py_in[],
     pipeline_export_templates_pandas_ta_py_in[], pipeline_export_templates_class_py_in[],
     pipeline_export_templates_script_py_in[], pipeline_export_templates_tail_py_in[];
+
+#define LONGEST_COMMENT 300
 
 /* What Backtest() and FractionalBacktest() take. */
 static const char *const LIBRARYS_SETTINGS[] = {
@@ -63,12 +66,12 @@ static char *literal_of(json_t *value)
 }
 
 /* The result has each value in the type that the class got, but text and lists only in part. */
-static json_t *given_params(const json_t *plan, const json_t *result)
+static json_t *given_params(const Plan *plan, const Result *result)
 {
     json_t *params = json_object(), *given;
     const char *name;
-    json_object_foreach (json_object_get(plan, "params"), name, given) {
-        json_t *used = json_object_get(json_object_get(result, "params"), name);
+    json_object_foreach (plan->params, name, given) {
+        json_t *used = json_object_get(result->params, name);
         bool is_whole = used && !json_is_string(given) && !json_is_array(given);
         json_object_set(params, name, is_whole ? used : given);
     }
@@ -76,9 +79,9 @@ static json_t *given_params(const json_t *plan, const json_t *result)
 }
 
 /* A function or a tuple is recorded as text, and comes from the script itself instead. */
-static json_t *plain_settings(const json_t *result)
+static json_t *plain_settings(const Result *result)
 {
-    json_t *settings = json_object(), *used = json_object_get(result, "settings");
+    json_t *settings = json_object(), *used = result->settings;
     for (const char *const *name = LIBRARYS_SETTINGS; *name; name++)
         if (json_object_get(used, *name) && !json_get_string(used, *name))
             json_object_set(settings, *name, json_object_get(used, *name));
@@ -90,20 +93,21 @@ static json_t *plain_settings(const json_t *result)
 }
 
 /* What rbi's broker did, and the library will not. */
-static json_t *list_differences(const json_t *result)
+static json_t *list_differences(const Result *result)
 {
-    static const char *const SETTINGS[] = {"fee_per_unit", "spread_points", "multiplier"},
+    static const char *const OWN_SETTINGS[] = {"fee_per_unit", "spread_points", "multiplier"},
                              *const COSTS[] = {"slippage", "borrow", "funding", "interest",
                                                "dividends"};
-    json_t *list = json_array(), *correction;
+    json_t *list = json_array();
     gsize i;
-    json_array_foreach (json_object_get(result, "corrections"), i, correction)
-        json_array_append(list, json_object_get(correction, "message"));
-    for (i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
-        if (json_get_number(json_object_get(result, "settings"), SETTINGS[i]) > 0)
-            json_array_append_new(list, json_sprintf("it had the setting %s", SETTINGS[i]));
+    for (i = 0; i < result->corrections->len; i++)
+        json_array_append_new(
+            list, json_string(((ResultCorrection *)result->corrections->pdata[i])->message));
+    for (i = 0; i < G_N_ELEMENTS(OWN_SETTINGS); i++)
+        if (json_get_number(result->settings, OWN_SETTINGS[i]) > 0)
+            json_array_append_new(list, json_sprintf("it had the setting %s", OWN_SETTINGS[i]));
     for (i = 0; i < G_N_ELEMENTS(COSTS); i++)
-        if (fabs(json_get_number(json_object_get(result, "costs"), COSTS[i])) > 0)
+        if (fabs(json_get_number(json_object_get(result->as_read, "costs"), COSTS[i])) > 0)
             json_array_append_new(list, json_sprintf("it counted %s", COSTS[i]));
     return list;
 }
@@ -130,22 +134,19 @@ static char *bars_as_csv(const Bars *bars)
     return g_string_free(csv, FALSE);
 }
 
-static char *comment_text(const json_t *object, const char *key, const char *otherwise)
+static void append_head(GString *out, const Run *run, const Result *result)
 {
-    return text_excerpt(json_get_string(object, key) ?: otherwise, 300);
-}
-
-static void append_head(GString *out, const Run *run, const json_t *result)
-{
-    const json_t *checks = json_object_get(result, "checks");
-    const json_t *verdict = json_object_get(result, "verdict");
-    g_autofree char *title = comment_text(run->manifest, "title", ""),
-                    *data = comment_text(result, "data", ""),
-                    *grade = comment_text(verdict, "grade", "none"),
-                    *sentence = comment_text(verdict, "sentence", "This result was not judged."),
-                    *lookahead = comment_text(checks, "lookahead", "skipped"),
-                    *audit = comment_text(checks, "audit", "skipped"),
-                    *number = literal_of(json_object_get(result, "number"));
+    const Judgement *verdict = result->verdict;
+    g_autofree char *title = text_excerpt(run->title ?: "", LONGEST_COMMENT),
+                    *data = text_excerpt(result->data ?: "", LONGEST_COMMENT),
+                    *grade = text_excerpt(verdict ? verdict->grade : "none", LONGEST_COMMENT),
+                    *sentence =
+                        text_excerpt(verdict ? verdict->sentence : "This result was not judged.",
+                                     LONGEST_COMMENT),
+                    *lookahead =
+                        text_excerpt(result->checks.lookahead ?: "skipped", LONGEST_COMMENT),
+                    *audit = text_excerpt(result->checks.audit ?: "skipped", LONGEST_COMMENT),
+                    *number = g_strdup_printf("%" G_GINT64_FORMAT, result->number);
     template_append(out, pipeline_export_templates_head_py_in,
                     (const char *[]){"run", run->id, "number", number, "title", title, "data", data,
                                      "grade", grade, "sentence", sentence, "lookahead", lookahead,
@@ -183,21 +184,20 @@ static bool append_code(GString *out, const char *code, GError **error)
     return true;
 }
 
-static void append_tail(GString *out, const json_t *plan, const json_t *result, const Bars *bars)
+static void append_tail(GString *out, const Plan *plan, const Result *result, const Bars *bars)
 {
     g_autoptr(json_t) given = given_params(plan, result), plain = plain_settings(result),
                       names = json_array();
     for (guint column = 0; column < count_shown_columns(bars); column++)
         json_array_append_new(names, json_string(bars->names[column]));
-    g_autoptr(json_t) list = list_differences(result);
-    g_autofree char *differences = literal_of(list),
-                    *gain = literal_of(
-                        json_object_get(json_object_get(result, "metrics"), "return_pct"));
-    g_autofree char *strategy = literal_of(json_object_get(result, "strategy")),
-                    *params = literal_of(given), *settings = literal_of(plain),
-                    *columns = literal_of(names), *rows = bars_as_csv(bars);
-    bool is_fractional =
-        json_is_true(json_object_get(json_object_get(result, "settings"), "fractional"));
+    g_autoptr(json_t) list = list_differences(result),
+                      change = json_number_or_null(result->metrics.return_pct),
+                      class = json_string(result->strategy);
+    g_autofree char *differences = literal_of(list), *gain = literal_of(change);
+    g_autofree char *strategy = literal_of(class), *params = literal_of(given),
+                    *settings = literal_of(plain), *columns = literal_of(names),
+                    *rows = bars_as_csv(bars);
+    bool is_fractional = json_is_true(json_object_get(result->settings, "fractional"));
     const char *engine = is_fractional ? "lib.FractionalBacktest" : "Backtest";
     template_append(out, pipeline_export_templates_tail_py_in,
                     (const char *[]){"strategy", strategy, "params", params, "settings", settings,
@@ -205,18 +205,18 @@ static void append_tail(GString *out, const json_t *plan, const json_t *result, 
                                      "differences", differences, "return", gain, NULL});
 }
 
-GBytes *export_script(const Run *run, const json_t *result, GError **error)
+GBytes *export_script(const Run *run, const Result *result, GError **error)
 {
-    Name name = attempt_file(json_get_integer(result, "attempt"), FILE_CODE);
+    Name name = attempt_file(result->attempt, FILE_CODE);
     g_autoptr(GBytes) code = run_read(run, name.path, error);
-    g_autoptr(Bars) bars =
-        code ? run_load_bars(run, json_get_string(result, "data_sha256") ?: "", error) : NULL;
+    g_autoptr(Bars) bars = code ? run_load_bars(run, result->data_sha256 ?: "", error) : NULL;
     if (!bars)
         return NULL;
     g_autoptr(GString) script = g_string_new(NULL);
     append_head(script, run, result);
     if (!append_code(script, bytes_text(code), error))
         return NULL;
-    append_tail(script, result_plan(run, result), result, bars);
+    g_autoptr(Plan) plan = result_plan(run, result);
+    append_tail(script, plan, result, bars);
     return g_string_free_to_bytes(g_steal_pointer(&script));
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json_struct.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "pipeline/run/files.h"
@@ -32,7 +33,7 @@ static bool record_request(const json_t *body, void *user, GError **error)
     Exchanges *self = user;
     if (!meter_start(&self->meter, self->run, body, self->endpoint->context_tokens, error))
         return end_with(self, GAP_LIMIT);
-    json_t *entries = run_get(self->run, "exchanges");
+    json_t *entries = self->run->exchanges;
     json_array_append_new(entries, json_pack("{s:s, s:s, s:s, s:s}", "purpose", self->purpose,
                                              "prompt_sha256", self->prompt_sha256, "url",
                                              self->endpoint->url, "asked", self->endpoint->model));
@@ -45,7 +46,7 @@ static bool record_request(const json_t *body, void *user, GError **error)
 static bool record_answer(const json_t *answer, void *user, GError **error)
 {
     Exchanges *self = user;
-    json_t *entries = run_get(self->run, "exchanges");
+    json_t *entries = self->run->exchanges;
     gsize number = json_array_size(entries);
     json_t *entry = json_array_get(entries, number - 1);
     g_autofree char *model = text_excerpt(json_get_string(answer, "model") ?: "", 100);
@@ -64,7 +65,7 @@ static gsize find_answered(const Exchanges *self)
 {
     gsize i;
     json_t *entry;
-    json_array_foreach (run_get(self->run, "exchanges"), i, entry)
+    json_array_foreach (self->run->exchanges, i, entry)
         if (json_is_true(json_object_get(entry, "whole")) &&
             g_strcmp0(json_get_string(entry, "prompt_sha256"), self->prompt_sha256) == 0 &&
             run_has(self->run, exchange_file(i + 1, self->purpose, "answer").path))
@@ -102,8 +103,9 @@ static Gap gap_of(const GError *cause)
 /* Takes `cause`, which may be NULL. Without a `gap`, that decides. */
 static void note_trouble(Run *run, GError *cause, Gap gap, GError **error)
 {
-    run_set(run, "unanswered_kind", cause ? json_string(GAP_NAMES[gap ?: gap_of(cause)]) : NULL);
-    run_set(run, "unanswered", cause ? json_clean_string(cause->message) : NULL);
+    set_text(&run->unanswered_kind, cause ? GAP_NAMES[gap ?: gap_of(cause)] : NULL);
+    g_free(run->unanswered);
+    run->unanswered = cause ? text_clean(cause->message, -1) : NULL;
     if (cause)
         g_propagate_error(error, cause);
 }
@@ -138,10 +140,10 @@ void exchanges_free(Exchanges *exchanges)
 
 Gap exchanges_find_gap(const Run *run)
 {
-    if (!run_get(run, "unanswered"))
+    if (!run->unanswered)
         return GAP_NONE;
     for (Gap gap = GAP_QUESTION; gap < G_N_ELEMENTS(GAP_NAMES); gap++)
-        if (g_strcmp0(json_get_string(run->manifest, "unanswered_kind"), GAP_NAMES[gap]) == 0)
+        if (g_strcmp0(run->unanswered_kind, GAP_NAMES[gap]) == 0)
             return gap;
     return GAP_QUESTION;
 }

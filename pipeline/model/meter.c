@@ -26,7 +26,7 @@ bool meter_start(Meter *meter, const Run *run, const json_t *request, double con
         return false;
 
     Account account;
-    if (!run_get(run, "account"))
+    if (!run->account)
         return true;
     if (!account_find(account_of_run(run), &account, error) ||
         !quota_check(&account, QUOTA_MODEL_TOKENS, 1, error))
@@ -54,7 +54,6 @@ bool meter_settle(const Meter *meter, const Run *run, const json_t *answer, GErr
     spent = MAX(spent, count_or(usage, "total_tokens", 0)); /* some count reasoning only there */
     if (guard)
         guard->settle(spent);
-    return !run_get(run, "account") ||
-           quota_add(account_of_run(run), QUOTA_MODEL_TOKENS, meter->period_end,
-                     spent - meter->charged, error) >= 0;
+    return !run->account || quota_add(account_of_run(run), QUOTA_MODEL_TOKENS, meter->period_end,
+                                      spent - meter->charged, error) >= 0;
 }

@@ -8,6 +8,7 @@
 #include "pipeline/model/exchange.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "verify/gate.h"
 
 #define MOST_FINDINGS 20
@@ -30,11 +31,11 @@ static void append_findings(GString *fault, const Run *run, GBytes *code)
     }
 }
 
-static const char *find_fault_in(const json_t *result)
+static const char *find_fault_in(const Result *result)
 {
     gsize i;
     json_t *warning;
-    json_array_foreach (json_object_get(result, "warnings"), i, warning)
+    json_array_foreach (result->warnings, i, warning)
         if (g_strv_contains(FAULTS, json_get_string(warning, "kind") ?: "") &&
             g_strcmp0(json_get_string(warning, "cause"), "price_exceeds_cash") != 0)
             return json_get_string(warning, "message");
@@ -46,15 +47,14 @@ static char *find_fault_in_results(const Run *run)
 {
     g_autofree char *idle = NULL;
     bool has_traded = false;
-    for (gsize number = 1; number <= json_array_size(run_get(run, "backtests")); number++) {
-        g_autoptr(json_t) result = run_read_json(run, result_file(number, FILE_RESULT).path, NULL);
-        if ((gsize)json_get_integer(result, "attempt") != attempt_count(run))
+    for (gsize number = 1; number <= run->backtests->len; number++) {
+        g_autoptr(Result) result = run_read_result(run, number, NULL);
+        if (!result || (gsize)result->attempt != attempt_count(run))
             continue;
-        const json_t *metrics = json_object_get(result, "metrics");
         const char *fault = find_fault_in(result);
-        if (fault && json_get_integer(metrics, "trades") > 0)
+        if (fault && result->metrics.trades > 0)
             return g_strdup(fault);
-        has_traded |= json_get_integer(metrics, "trades") > 0;
+        has_traded |= result->metrics.trades > 0;
         idle = idle ?: g_strdup(fault);
     }
     return has_traded ? NULL : g_steal_pointer(&idle);
@@ -93,16 +93,15 @@ static bool ask_for_repair(Run *run, const char *summary, GError **error)
 
 bool repair_if_needed(Run *run, const GError *cause)
 {
-    json_int_t done = repair_count(run), allowed = json_get_integer(run->manifest, "repairs");
+    json_int_t done = repair_count(run), allowed = run->repairs;
     if (done >= allowed || attempt_count(run) == 0 || g_str_equal(attempt_origin(run), "edit"))
         return false;
     g_autofree char *fault = find_fault(run, cause);
     if (!fault)
         return false;
 
-    json_object_set_new(json_array_get(run_get(run, "attempts"), attempt_count(run) - 1), "fault",
-                        json_string(fault));
-    run_set(run, "stage", json_string("repair"));
+    set_text(&run_attempt(run, attempt_count(run))->fault, fault);
+    set_text(&run->stage, "repair");
     log_detail("stage", "repair", NULL);
     g_autofree char *first_line = g_strndup(fault, strcspn(fault, "\n"));
     log_step("repair", "%d of %d: %s", (int)done + 1, (int)allowed, first_line);

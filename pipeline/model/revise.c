@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json_struct.h"
 #include "base/message.h"
 #include "generate/spec.h"
 #include "pipeline/run/files.h"
@@ -43,7 +44,7 @@ bool revision_check(const Run *parent, const char *words, GError **error)
 
 void revision_link(Run *run, const Run *parent)
 {
-    run_set(run, "parent", json_string(parent->id));
+    set_text(&run->parent, parent->id);
 }
 
 bool revision_inherit(Run *run, const Run *parent, const char *words, GError **error)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 
 bool attempt_is_approved(const Run *run, gsize number)
 {
@@ -35,11 +36,10 @@ json_t *approval_dossier(const Run *run, GError **error)
                            json_pack("{s:s, s:I, s:s, s:s, s:O}", "run", run->id, "attempt",
                                      (json_int_t)attempt_count(run), "origin", attempt_origin(run),
                                      "code_sha256", run_hash(run, latest_file(run, FILE_CODE).path),
-                                     "warnings", run_get(run, "warnings")));
-    json_object_set(dossier, "title", run_get(run, "title"));
-    const json_t *before = json_array_get(run_get(run, "attempts"), attempt_count(run) - 2);
-    if (json_get_string(before, "fault"))
-        json_object_set(dossier, "fault", json_object_get(before, "fault"));
+                                     "warnings", run->warnings));
+    json_object_set_new(dossier, "title", json_string(run->title));
+    const Attempt *before = run_attempt(run, attempt_count(run) - 1);
+    json_object_set_new(dossier, "fault", before ? json_string(before->fault) : NULL);
     return g_steal_pointer(&dossier);
 }
 

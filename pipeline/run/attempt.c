@@ -5,6 +5,8 @@
 #include "base/log.h"
 #include "pipeline/run/code.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
+#include "pipeline/run/run.h"
 
 bool attempt_working_copy_differs(const Run *run, const char *sha256)
 {
@@ -37,8 +39,9 @@ bool attempt_add(Run *run, const char *origin, GBytes *code, GError **error)
         !(g_str_equal(origin, "edit") ? attempt_write_working_copy(run, code, error)
                                       : file_remove_tree(copy, error)))
         return false;
-    json_array_append_new(run_get(run, "attempts"),
-                          json_pack("{s:s, s:o}", "origin", origin, "created", run_time_now()));
+    Attempt *attempt = g_new(Attempt, 1);
+    *attempt = (Attempt){g_strdup(origin), .created = run_time_text()};
+    g_ptr_array_add(run->attempts, attempt);
     return run_save(run, error);
 }
 
@@ -49,10 +52,14 @@ bool attempt_add_change(Run *run, const char *origin, GBytes *old, GBytes *code,
            attempt_add(run, origin, code, error);
 }
 
+static const char *origin_of(const Run *run, gsize number)
+{
+    return run_attempt(run, number) ? run_attempt(run, number)->origin ?: "" : "";
+}
+
 const char *attempt_origin(const Run *run)
 {
-    const json_t *latest = json_array_get(run_get(run, "attempts"), attempt_count(run) - 1);
-    return json_get_string(latest, "origin") ?: "";
+    return origin_of(run, attempt_count(run));
 }
 
 static bool is_recorded_as(const Run *run, GBytes *bytes, const char *file)
@@ -96,33 +103,28 @@ bool attempt_adopt_edit(Run *run, GError **error)
     return attempt_add_change(run, "edit", intact, code, error);
 }
 
-json_int_t repair_count(const Run *run)
+gint64 repair_count(const Run *run)
 {
-    json_int_t count = 0;
-    gsize i;
-    json_t *attempt;
-    json_array_foreach (run_get(run, "attempts"), i, attempt)
-        count += g_strcmp0(json_get_string(attempt, "origin"), "repair") == 0;
+    gint64 count = 0;
+    for (gsize number = 1; number < attempt_count(run); number++)
+        count += repair_followed(run, number);
     return count;
 }
 
 void repair_close(Run *run)
 {
-    run_set(run, "repairs",
-            json_integer(MIN(repair_count(run), json_get_integer(run->manifest, "repairs"))));
+    run->repairs = MIN(repair_count(run), run->repairs);
 }
 
 bool repair_followed(const Run *run, gsize attempt)
 {
-    const json_t *next = json_array_get(run_get(run, "attempts"), attempt);
-    return g_strcmp0(json_get_string(next, "origin"), "repair") == 0;
+    return g_str_equal(origin_of(run, attempt + 1), "repair");
 }
 
 static gsize attempt_of_result(const Run *run, gsize number)
 {
-    if (!run_hash(run, result_file(number, FILE_RESULT).path))
-        return 0;
-    return json_get_integer(json_array_get(run_get(run, "backtests"), number - 1), "attempt");
+    bool has_result = run_plan(run, number) && run_hash(run, result_file(number, FILE_RESULT).path);
+    return has_result ? run_plan(run, number)->attempt : 0;
 }
 
 bool repair_has_replaced(const Run *run, gsize result_number)
@@ -130,8 +132,7 @@ bool repair_has_replaced(const Run *run, gsize result_number)
     gsize attempt = attempt_of_result(run, result_number);
     if (!repair_followed(run, attempt))
         return false;
-    for (gsize later = result_number + 1; later <= json_array_size(run_get(run, "backtests"));
-         later++)
+    for (gsize later = result_number + 1; later <= run->backtests->len; later++)
         if (attempt_of_result(run, later) > attempt)
             return true;
     return false;

@@ -1,9 +1,9 @@
 /* Each version of a run's code is an attempt, with a verdict and an approval of its own. */
 #pragma once
 
+#include "base/error.h"
 #include "pipeline/run/run.h"
 
-/* `origin` is "file", "response", "model", "revision", "repair" or "edit". */
 bool attempt_add(Run *run, const char *origin, GBytes *code, GError **error);
 
 /* The same, with the diff from `old` unless that is NULL. */
@@ -32,4 +32,4 @@ bool repair_followed(const Run *run, gsize attempt);
 /* Whether the result was faulty, and a repair has since given one in its place. */
 bool repair_has_replaced(const Run *run, gsize result_number);
 
-json_int_t repair_count(const Run *run);
+gint64 repair_count(const Run *run);

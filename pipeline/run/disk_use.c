@@ -6,6 +6,7 @@
 #include "market/data/names.h"
 #include "market/snapshot.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/owner.h"
 #include "store/accounts.h"
 #include "store/store.h"
@@ -36,12 +37,11 @@ bool disk_note_data(const char *account, GError **error)
  * in the run itself. */
 static json_t *list_snapshots(const Run *run)
 {
-    json_t *hashes = json_array(), *plan;
-    gsize i;
-    json_array_foreach (run_get(run, "backtests"), i, plan) {
-        g_autoptr(json_t) result = run_read_json(run, result_file(i + 1, FILE_RESULT).path, NULL);
-        json_array_append(hashes, json_object_get(plan, "data_sha256"));
-        json_array_append(hashes, json_object_get(result, "tested_sha256"));
+    json_t *hashes = json_array();
+    for (gsize number = 1; number <= run->backtests->len; number++) {
+        g_autoptr(Result) result = run_read_result(run, number, NULL);
+        json_array_append_new(hashes, json_string(run_plan(run, number)->data_sha256));
+        json_array_append_new(hashes, result ? json_string(result->tested_sha256) : NULL);
     }
     return hashes;
 }

@@ -4,8 +4,10 @@
 #include "base/warnings.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/schedules.h"
 #include "pipeline/run/tokens.h"
+#include "results/result.h"
 #include "store/store.h"
 
 static void copy_key(json_t *to, const json_t *from, const char *key)
@@ -37,28 +39,27 @@ static json_t *read_result(const Run *run, gsize number, json_t *document)
 /* The manifest still says "running" after a crash, but nothing holds the lock. */
 static void add_status(json_t *document, const Run *run)
 {
-    const char *status = json_get_string(run->manifest, "status");
-    if (!g_str_equal(status, "running") || run_is_active(run)) {
-        json_object_set_new(document, "status", json_string(status));
-        copy_key(document, run->manifest, "error");
-        copy_key(document, run->manifest, "cancelled");
+    if (run->status != STATUS_RUNNING || run_is_active(run)) {
+        json_object_set_new(document, "status", json_string(RUN_STATUSES[run->status]));
+        json_object_set_new(document, "error", run->error ? stop_to_json(run->error) : NULL);
+        json_object_set_new(document, "cancelled", run->cancelled ? json_true() : NULL);
         return;
     }
-    json_object_set_new(document, "status", json_string("failed"));
-    json_object_set_new(document, "interrupted", json_true());
     g_autofree char *message = g_strdup_printf("the run was interrupted\n" RESUME("%s"), run->id);
-    const char *stage = json_get_string(run->manifest, "stage") ?: "ingest";
-    json_object_set_new(document, "error",
-                        message_put(json_pack("{s:s}", "stage", stage), message));
+    json_t *stop = message_put(json_pack("{s:s}", "stage", run->stage ?: "ingest"), message);
+    json_object_update_new(document, json_pack("{s:s, s:b, s:o}", "status", "failed", "interrupted",
+                                               true, "error", stop));
 }
 
 static json_t *list_attempts(const Run *run)
 {
-    json_t *attempts = json_deep_copy(run_get(run, "attempts")), *attempt;
-    gsize i;
-    json_array_foreach (attempts, i, attempt)
+    json_t *attempts = json_array();
+    for (gsize number = 1; number <= attempt_count(run); number++) {
+        json_t *attempt = attempt_to_json(run_attempt(run, number));
         json_object_set_new(attempt, "code_sha256",
-                            json_clean_string(run_hash(run, attempt_file(i + 1, FILE_CODE).path)));
+                            json_clean_string(run_hash(run, attempt_file(number, FILE_CODE).path)));
+        json_array_append_new(attempts, attempt);
+    }
     return attempts;
 }
 
@@ -98,13 +99,13 @@ static void merge_scheduled_results(json_t *results, json_t *document, const Run
 static void add_results(json_t *document, const Run *run)
 {
     g_autoptr(json_t) results = json_array();
-    for (gsize number = 1; number <= json_array_size(run_get(run, "backtests")); number++) {
+    for (gsize number = 1; number <= run->backtests->len; number++) {
         if (repair_has_replaced(run, number))
             continue;
         json_t *result = read_result(run, number, document);
-        const json_t *plan = json_array_get(run_get(run, "backtests"), number - 1);
-        if (result && json_object_size(json_object_get(plan, "data_options")) > 0)
-            copy_key(result, plan, "data_options");
+        json_t *options = run_plan(run, number)->data_options;
+        if (json_object_size(options) > 0)
+            json_object_set(result, "data_options", options);
         if (result)
             json_array_append_new(results, result);
     }
@@ -118,7 +119,7 @@ static void add_schedules(json_t *document, const Run *run)
     g_autoptr(json_t) schedules = json_array();
     gsize i;
     json_t *entry;
-    json_array_foreach (run_get(run, "schedules"), i, entry)
+    json_array_foreach (run->schedules, i, entry)
         json_array_append_new(schedules, record_document(run, entry));
     if (json_array_size(schedules) > 0)
         json_object_set(document, "schedules", schedules);
@@ -128,15 +129,14 @@ static void add_schedules(json_t *document, const Run *run)
 static void add_request(json_t *document, const Run *run)
 {
     g_autoptr(json_t) data = json_array(), request = json_pack("{s:O}", "data", data);
-    gsize i;
-    json_t *plan;
-    json_array_foreach (run_get(run, "backtests"), i, plan) {
-        if (run_hash(run, result_file(i + 1, FILE_RESULT).path))
+    for (gsize number = 1; number <= run->backtests->len; number++) {
+        const Plan *plan = run_plan(run, number);
+        if (run_hash(run, result_file(number, FILE_RESULT).path))
             continue;
-        json_array_append(data, json_object_get(plan, "data"));
-        copy_key(request, plan, "data_options");
-        copy_key(request, plan, "settings");
-        copy_key(request, plan, "params");
+        json_array_append_new(data, json_string(plan->data));
+        json_object_update_new(request,
+                               json_pack("{s:O*, s:O*, s:O*}", "data_options", plan->data_options,
+                                         "settings", plan->settings, "params", plan->params));
     }
     if (json_array_size(data) > 0)
         json_object_set(document, "request", request);
@@ -147,13 +147,12 @@ json_t *run_document(const Run *run)
     json_t *document = json_pack("{s:s}", "run", run->id);
     add_status(document, run);
     json_object_set_new(document, "dir", json_clean_string(run->dir));
-    copy_key(document, run->manifest, "account");
-    copy_key(document, run->manifest, "created");
-    copy_key(document, run->manifest, "title");
-    copy_key(document, run->manifest, "source");
-    copy_key(document, run->manifest, "parent");
-    json_object_set_new(document, "warnings", json_copy(run_get(run, "warnings")));
-    if (json_array_size(run_get(run, "exchanges")) > 0)
+    json_object_update_new(document,
+                           json_pack("{s:s*, s:s*, s:s*, s:O*, s:s*}", "account", run->account,
+                                     "created", run->created, "title", run->title, "source",
+                                     run->source, "parent", run->parent));
+    json_object_set_new(document, "warnings", json_copy(run->warnings));
+    if (json_array_size(run->exchanges) > 0)
         json_object_set_new(document, "model", exchanges_summary(run));
     add_request(document, run);
     add_code(document, run);
@@ -168,18 +167,27 @@ bool run_publish(const Run *run, GError **error)
     return store_save_run(document, error);
 }
 
-json_t *document_backtests(const json_t *document)
+bool result_is_scheduled(const json_t *result)
 {
-    json_t *backtests = json_array(), *result;
+    return json_object_get(result, "schedule") != NULL;
+}
+
+GPtrArray *document_backtests(const json_t *document)
+{
+    GPtrArray *backtests = g_ptr_array_new_with_free_func(result_free);
     gsize i;
+    json_t *result;
     json_array_foreach (json_object_get(document, "results"), i, result)
         if (!result_is_scheduled(result))
-            json_array_append(backtests, result);
+            g_ptr_array_add(backtests, result_read(result));
     return backtests;
 }
 
 json_t *document_latest_backtest(const json_t *document)
 {
-    g_autoptr(json_t) backtests = document_backtests(document);
-    return json_array_get(backtests, json_array_size(backtests) - 1);
+    const json_t *results = json_object_get(document, "results");
+    gsize count = json_array_size(results);
+    while (count > 0 && result_is_scheduled(json_array_get(results, count - 1)))
+        count--;
+    return json_array_get(results, count - 1);
 }

@@ -3,6 +3,8 @@
 #include "market/bars.h"
 #include "market/bars_format.h"
 #include "market/snapshot.h"
+#include "pipeline/run/run.h"
+#include "results/result.h"
 
 static Name numbered(const char *folder, gsize number, const char *file)
 {
@@ -28,7 +30,7 @@ Name latest_file(const Run *run, const char *file)
 
 gsize attempt_count(const Run *run)
 {
-    return json_array_size(run_get(run, "attempts"));
+    return run->attempts->len;
 }
 
 Name bars_file(const char *sha256)
@@ -45,4 +47,16 @@ Bars *run_load_bars(const Run *run, const char *sha256, GError **error)
         return snapshot_load(sha256, error);
     g_autoptr(GBytes) bytes = run_read(run, name.path, error);
     return bytes ? bars_decode(bytes, name.path, error) : NULL;
+}
+
+Result *run_read_result(const Run *run, gsize number, GError **error)
+{
+    g_autoptr(json_t) stored = run_read_json(run, result_file(number, FILE_RESULT).path, error);
+    return stored ? result_read(stored) : NULL;
+}
+
+bool run_write_result(Run *run, gsize number, const Result *result, GError **error)
+{
+    g_autoptr(json_t) stored = result_to_json(result);
+    return run_write_json(run, result_file(number, FILE_RESULT).path, stored, error);
 }

@@ -3,6 +3,7 @@
 
 #include "market/bars.h"
 #include "pipeline/run/run.h"
+#include "results/result.h"
 
 #define FILE_TEXT "text.txt"
 #define FILE_RESPONSE "response.txt"
@@ -51,3 +52,8 @@ gsize attempt_count(const Run *run);
 /* Returns the bars with that hash: a schedule's, from the run's directory, or else a snapshot. Free
  * with bars_free(). */
 Bars *run_load_bars(const Run *run, const char *sha256, GError **error);
+
+/* Free with result_free(). */
+Result *run_read_result(const Run *run, gsize number, GError **error);
+
+bool run_write_result(Run *run, gsize number, const Result *result, GError **error);

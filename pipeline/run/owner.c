@@ -5,7 +5,7 @@
 
 const char *account_of_run(const Run *run)
 {
-    return json_get_string(run->manifest, "account") ?: LOCAL_ACCOUNT;
+    return run->account ?: LOCAL_ACCOUNT;
 }
 
 char *account_data_folder(const char *name)

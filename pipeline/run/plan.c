@@ -7,6 +7,8 @@
 #include "market/terms.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
+#include "pipeline/run/run.h"
 
 static void default_to(json_t *request, const char *key, json_t *value)
 {
@@ -32,21 +34,25 @@ void request_complete(json_t *request)
     }
 }
 
-/* A run that the first release stored paid the default commission beside a stated spread. */
+bool plan_is_from_first_release(const Plan *plan)
+{
+    return plan && !plan->counts_payouts;
+}
+
+/* The first release paid the default commission beside a stated spread. */
 static void keep_commission(json_t *settings, const Run *run)
 {
-    if (json_object_get(json_array_get(run_get(run, "backtests"), 0), "counts_payouts") ||
-        json_object_get(settings, "commission"))
+    if (!plan_is_from_first_release(run_plan(run, 1)) || json_object_get(settings, "commission"))
         return;
-    g_autoptr(json_t) result = run_read_json(run, result_file(1, FILE_RESULT).path, NULL);
-    const json_t *paid = json_object_get(result, "settings");
+    g_autoptr(Result) result = run_read_result(run, 1, NULL);
+    const json_t *paid = result ? result->settings : NULL;
     if (json_get_number(paid, "spread") > 0 && json_get_number(paid, "commission") > 0)
         json_object_set(settings, "commission", json_object_get(paid, "commission"));
 }
 
 json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params)
 {
-    json_t *request = json_deep_copy(run_get(run, "request"));
+    json_t *request = json_deep_copy(run->request);
     if (drops_params)
         json_object_del(request, "params");
     if (json_object_get(changes, "data"))
@@ -57,9 +63,9 @@ json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params)
     return request;
 }
 
-bool plan_is_for_library(const json_t *plan)
+static bool is_for_library(const Plan *plan)
 {
-    return g_strcmp0(json_get_string(plan, "engine"), "reference") == 0;
+    return g_strcmp0(plan->engine, "reference") == 0;
 }
 
 static void warn_of_unpaid_dividends(Warnings *warnings, const char *spec)
@@ -73,103 +79,97 @@ static void warn_of_unpaid_dividends(Warnings *warnings, const char *spec)
                  spec);
 }
 
-static json_t *plan_one(json_t *request, const char *spec, GError **error)
+static Plan *plan_one(const json_t *request, const char *spec, GError **error)
 {
-    g_autoptr(Warnings) warnings = warnings_new();
-    const json_t *options = json_object_get(request, "data_options");
-    g_autoptr(Bars) bars = market_load(spec, options, warnings, error);
+    g_autoptr(json_t) own = json_deep_copy(request);
+    g_autoptr(Plan) plan = plan_from_json(own);
+    set_text(&plan->data, spec);
+    set_json(&plan->warnings, warnings_new());
+    plan->counts_payouts = true;
+    g_autoptr(Bars) bars = market_load(spec, plan->data_options, plan->warnings, error);
     if (!bars)
         return NULL;
     g_autoptr(json_t) known = market_settings(spec);
-    g_autoptr(json_t) settings = terms_settle(json_object_get(request, "settings"), known, bars,
-                                              plan_is_for_library(request), error);
-    if (!settings || !carry_add(bars, spec, settings, options, warnings, error))
+    set_json(&plan->settings,
+             terms_settle(plan->settings, known, bars, is_for_library(plan), error));
+    if (!plan->settings ||
+        !carry_add(bars, spec, plan->settings, plan->data_options, plan->warnings, error) ||
+        !(plan->data_sha256 = snapshot_save(bars, error)))
         return NULL;
-    g_autofree char *hash = snapshot_save(bars, error);
-    if (!hash)
-        return NULL;
-    if (plan_is_for_library(request))
-        warn_of_unpaid_dividends(warnings, spec);
-    json_t *plan = json_deep_copy(request);
-    json_object_update_new(plan, json_pack("{s:s, s:s, s:O, s:O, s:b}", "data", spec, "data_sha256",
-                                           hash, "settings", settings, "warnings", warnings,
-                                           "counts_payouts", true));
-    return plan;
+    if (is_for_library(plan))
+        warn_of_unpaid_dividends(plan->warnings, spec);
+    return g_steal_pointer(&plan);
 }
 
-json_t *plans_from_request(json_t *request, GError **error)
+GPtrArray *plans_from_request(const json_t *request, GError **error)
 {
-    g_autoptr(json_t) plans = json_array();
+    g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func(plan_free);
     gsize i;
     json_t *spec;
     json_array_foreach (json_object_get(request, "data"), i, spec) {
-        json_t *plan = plan_one(request, json_string_value(spec) ?: "", error);
+        Plan *plan = plan_one(request, json_string_value(spec) ?: "", error);
         if (!plan)
             return NULL;
-        json_array_append_new(plans, plan);
+        g_ptr_array_add(plans, plan);
     }
     return g_steal_pointer(&plans);
 }
 
-/* The keys that plan_to_job() reads. */
-json_t *plan_recipe(const json_t *plan)
+Plan *plan_copy(const Plan *plan)
 {
-    static const char *const KEYS[] = {"strategy", "params", "settings", "engine", "timeout"};
-    json_t *recipe = json_object();
-    for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
-        json_object_set_new(recipe, KEYS[i], json_deep_copy(json_object_get(plan, KEYS[i])));
-    return recipe;
+    g_autoptr(json_t) shared = plan_to_json(plan), own = json_deep_copy(shared);
+    return plan_from_json(own);
 }
 
-bool plan_to_job(const json_t *plan, const char *code, const Bars *bars, BacktestJob *job,
+/* What plan_to_job() reads. */
+json_t *plan_recipe(const Plan *plan)
+{
+    return json_pack("{s:s*, s:o*, s:o*, s:s*, s:o*}", "strategy", plan->strategy, "params",
+                     json_deep_copy(plan->params), "settings", json_deep_copy(plan->settings),
+                     "engine", plan->engine, "timeout", json_real(plan->timeout));
+}
+
+bool plan_to_job(const Plan *plan, const char *code, const Bars *bars, BacktestJob *job,
                  GError **error)
 {
     *job = (BacktestJob){code,
                          bars,
-                         json_get_string(plan, "strategy"),
-                         .settings = json_object_get(plan, "settings"),
-                         .params = json_object_get(plan, "params"),
-                         .bars_sha256 = json_get_string(plan, "data_sha256")};
-    if (plan_is_for_library(plan))
-        job->engine = ENGINE_REFERENCE;
-    return limits_from_settings(&job->limits, json_number_value(json_object_get(plan, "timeout")),
-                                error);
+                         plan->strategy,
+                         .settings = plan->settings,
+                         .params = plan->params,
+                         .bars_sha256 = plan->data_sha256,
+                         .engine = is_for_library(plan) ? ENGINE_REFERENCE : ENGINE_NATIVE};
+    return limits_from_settings(&job->limits, plan->timeout > 0 ? plan->timeout : 0, error);
 }
 
 static gsize count_finished(const Run *run)
 {
-    gsize count = json_array_size(run_get(run, "backtests"));
+    gsize count = run->backtests->len;
     while (count > 0 && !run_hash(run, result_file(count, FILE_RESULT).path))
         count--;
     return count;
 }
 
-/* Plans that are made together share a "batch". */
-void plans_append(Run *run, json_t *plans)
+void plans_append(Run *run, Plan *const *plans, gsize count)
 {
-    json_t *backtests = run_get(run, "backtests"), *plan;
-    gsize finished = count_finished(run), i;
-    while (json_array_size(backtests) > finished)
-        json_array_remove(backtests, finished);
-    json_array_foreach (plans, i, plan) {
-        json_object_del(plan, "attempt");
-        json_object_set_new(plan, "batch", json_integer((json_int_t)finished));
-        json_array_append(backtests, plan);
+    gsize finished = count_finished(run), unfinished = run->backtests->len - finished;
+    g_autoptr(GPtrArray) copies = g_ptr_array_new();
+    for (gsize i = 0; i < count; i++) {
+        Plan *plan = plan_copy(plans[i]);
+        plan->attempt = 0;
+        plan->batch = (gint64)finished;
+        g_ptr_array_add(copies, plan);
     }
+    g_ptr_array_remove_range(run->backtests, finished, unfinished);
+    g_ptr_array_extend(run->backtests, copies, NULL, NULL);
 }
 
 void plans_renew(Run *run)
 {
-    const json_t *backtests = run_get(run, "backtests");
-    gsize count = json_array_size(backtests);
-    gsize first = json_get_integer(json_array_get(backtests, count - 1), "batch");
-    if (first >= count_finished(run) ||
-        (gsize)json_get_integer(json_array_get(backtests, first), "attempt") == attempt_count(run))
-        return;
-    g_autoptr(json_t) copies = json_array();
-    for (gsize i = first; i < count; i++)
-        json_array_append_new(copies, json_deep_copy(json_array_get(backtests, i)));
-    plans_append(run, copies);
+    gsize count = run->backtests->len, first = count ? run_plan(run, count)->batch : 0;
+    if (first < count_finished(run) &&
+        (gsize)run_plan(run, first + 1)->attempt != attempt_count(run))
+        plans_append(run, (Plan **)run->backtests->pdata + first, count - first);
 }
 
 /* Until a run has a result, changes are corrections: they stay, and new parameters replace the
@@ -183,12 +183,12 @@ bool pipeline_plan_rerun(Run *run, json_t *changes, GError **error)
     bool drops_params = finished == 0 && json_object_size(json_object_get(changes, "params")) > 0;
     g_autoptr(json_t) request = request_with_changes(run, changes, drops_params);
 
-    g_autoptr(json_t) plans = plans_from_request(request, error);
+    g_autoptr(GPtrArray) plans = plans_from_request(request, error);
     if (!plans)
         return false;
     repair_close(run);
-    plans_append(run, plans);
+    plans_append(run, (Plan **)plans->pdata, plans->len);
     if (finished == 0)
-        run_set(run, "request", json_incref(request));
+        set_json(&run->request, json_incref(request));
     return true;
 }

@@ -5,6 +5,7 @@
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/schedules.h"
+#include "results/result.h"
 
 /* The first pattern that fits a file names the stage that wrote it. */
 static const struct {
@@ -56,28 +57,28 @@ static void check_snapshot(json_t *report, const Run *run, const char *item, con
 /* A result must come from approved code, and from bars that are still in their snapshot. */
 static void check_links(json_t *report, const Run *run, const char *name)
 {
-    g_autoptr(json_t) result = run_read_json(run, name, NULL);
-    if (!result)
+    g_autoptr(json_t) stored = run_read_json(run, name, NULL);
+    g_autoptr(Result) result = result_read(stored);
+    if (!stored)
         return;
-    gsize attempt = json_get_integer(result, "attempt");
-    const char *code = json_get_string(result, "code_sha256");
+    gsize attempt = result->attempt;
+    const char *code = result->code_sha256;
     bool is_approved = attempt_is_approved(run, attempt) &&
                        g_strcmp0(code, run_hash(run, attempt_file(attempt, FILE_CODE).path)) == 0;
     g_autofree char *made_by = g_strdup_printf("made by the approved code of attempt %zu", attempt);
     add_step(report, "results", made_by, code, is_approved ? "ok" : "unapproved");
 
-    g_autofree char *made_from = g_strconcat("made from ", json_get_string(result, "data"), NULL);
-    check_snapshot(report, run, made_from, json_get_string(result, "data_sha256") ?: "");
-    if (json_get_string(result, "tested_sha256"))
-        check_snapshot(report, run, "tested on the script's own bars",
-                       json_get_string(result, "tested_sha256"));
+    g_autofree char *made_from = g_strconcat("made from ", result->data, NULL);
+    check_snapshot(report, run, made_from, result->data_sha256 ?: "");
+    if (result->tested_sha256)
+        check_snapshot(report, run, "tested on the script's own bars", result->tested_sha256);
 }
 
 static void check_recorded(json_t *report, const Run *run)
 {
     const char *name;
     json_t *hash;
-    json_object_foreach (run_get(run, "files"), name, hash) {
+    json_object_foreach (run->files, name, hash) {
         g_autoptr(GBytes) bytes = run_read(run, name, NULL);
         const char *state = bytes ? "ok" : run_has(run, name) ? "changed" : "missing";
         add_step(report, stage_of(name), name, json_string_value(hash), state);

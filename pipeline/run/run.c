@@ -7,10 +7,12 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/json_struct.h"
 #include "base/message.h"
 #include "base/paths.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "pipeline/run/manifest.h"
 
 #define FORMAT 1
 #define ID_LENGTH 8
@@ -45,20 +47,17 @@ static char *hash_of(GBytes *bytes)
 
 static Run *run_new(const char *id)
 {
-    Run *run = g_new0(Run, 1);
-    run->id = g_strdup(id);
-    run->dir = run_path(id);
-    run->lock = -1;
+    Run *run = g_new(Run, 1);
+    *run = (Run){g_strdup(id), run_path(id), .lock = -1};
     return run;
 }
 
 void run_free(Run *run)
 {
     fd_clear(&run->lock);
-    json_decref(run->manifest);
     g_free(run->id);
     g_free(run->dir);
-    g_free(run);
+    manifest_free(run);
 }
 
 /* The kernel drops the lock when its holder dies, however it dies. */
@@ -92,10 +91,15 @@ void run_wait_until_idle(const char *id, GTimeSpan patience)
         g_usleep(LOCK_PAUSE_US);
 }
 
-json_t *run_time_now(void)
+char *run_time_text(void)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *text = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
+    return g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
+}
+
+json_t *run_time_now(void)
+{
+    g_autofree char *text = run_time_text();
     return json_string(text);
 }
 
@@ -129,8 +133,11 @@ Run *run_create(const char *id, GError **error)
     g_autoptr(Run) run = claim_directory(id, error);
     if (!run || !take_lock(run, error))
         return NULL;
-    run->manifest = json_pack("{s:i, s:s, s:o, s:{}}", "format", FORMAT, "rbi", RBI_VERSION,
-                              "created", run_time_now(), "files");
+    g_autoptr(json_t) manifest =
+        json_pack("{s:i, s:s, s:o, s:s, s:{}, s:[], s:[], s:[], s:i}", "format", FORMAT, "rbi",
+                  RBI_VERSION, "created", run_time_now(), "status", "queued", "files", "exchanges",
+                  "attempts", "backtests", "repairs", 0);
+    struct_read(&Run_TYPE, run, manifest);
     return g_steal_pointer(&run);
 }
 
@@ -168,7 +175,8 @@ static bool is_well_formed(json_t *manifest)
         return false;
     return json_unpack(manifest, "{s:i, s:s, s:s, s:{}, s:{}, s:[], s:[], s:[], s:[]}", "format",
                        &(int){0}, "created", &name, "status", &name, "files", "request", "warnings",
-                       "exchanges", "attempts", "backtests") == 0;
+                       "exchanges", "attempts", "backtests") == 0 &&
+           g_strv_contains(RUN_STATUSES, json_get_string(manifest, "status"));
 }
 
 static bool read_manifest(Run *run, GError **error)
@@ -178,11 +186,12 @@ static bool read_manifest(Run *run, GError **error)
         file_read_advising(path, 64 * MIB, "restore it from a backup, or delete the run", error);
     if (!bytes)
         return false;
-    run->manifest = json_from_bytes(bytes, path, NULL);
-    if (json_get_integer(run->manifest, "format") > FORMAT)
+    g_autoptr(json_t) manifest = json_from_bytes(bytes, path, NULL);
+    struct_read(&Run_TYPE, run, manifest);
+    if (json_get_integer(manifest, "format") > FORMAT)
         return error_set(error, ERROR_INPUT, "run %s is from a newer rbi\nupgrade rbi to open it",
                          run->id);
-    return is_well_formed(run->manifest) ||
+    return is_well_formed(manifest) ||
            error_set(error, ERROR_INPUT, "%s is damaged\nrestore it, or rbi delete %s", path,
                      run->id);
 }
@@ -192,24 +201,23 @@ static void forget_unwritten_file(Run *run)
 {
     const char *name, *newest = NULL;
     json_t *hash;
-    json_object_foreach (run_get(run, "files"), name, hash)
+    json_object_foreach (run->files, name, hash)
         newest = name;
-    if (newest && !run_has(run, newest) &&
-        g_str_equal(json_get_string(run->manifest, "status"), "running"))
-        json_object_del(run_get(run, "files"), newest);
+    if (newest && !run_has(run, newest) && run->status == STATUS_RUNNING)
+        json_object_del(run->files, newest);
 }
 
 /* Or between the manifest and a file's new version, and then the old one stands. */
 static void forget_unwritten_version(Run *run)
 {
-    const char *name = json_get_string(run_get(run, "replacing"), "file");
+    const char *name = run->replacing ? run->replacing->file : NULL;
     g_autofree char *path =
         name && run_hash(run, name) ? g_build_filename(run->dir, name, NULL) : NULL;
     g_autoptr(GBytes) bytes = path ? file_read(path, LARGEST_FILE, NULL) : NULL;
     g_autofree char *hash = hash_of(bytes);
-    if (hash && g_strcmp0(hash, json_get_string(run_get(run, "replacing"), "sha256")) == 0)
-        json_object_set_new(run_get(run, "files"), name, json_string(hash));
-    run_set(run, "replacing", NULL);
+    if (hash && g_strcmp0(hash, run->replacing->sha256) == 0)
+        json_object_set_new(run->files, name, json_string(hash));
+    g_clear_pointer(&run->replacing, replacing_free);
 }
 
 Run *run_open(const char *id, RunAccess access, GError **error)
@@ -239,29 +247,27 @@ static bool write_bytes(const Run *run, const char *name, GBytes *bytes, GError 
     return file_write(path, bytes_text(bytes), g_bytes_get_size(bytes), error);
 }
 
+void run_set_status(Run *run, RunStatus status, const char *stage, const char *message)
+{
+    g_autoptr(json_t) stop =
+        stage ? message_put(json_pack("{s:s}", "stage", stage), message) : NULL;
+    stop_free(run->error);
+    run->error = stop ? stop_from_json(stop) : NULL;
+    run->status = status;
+    run->cancelled &= stop != NULL;
+}
+
 bool run_save(Run *run, GError **error)
 {
-    g_autoptr(GBytes) bytes = json_to_bytes(run->manifest);
+    g_autoptr(json_t) manifest = manifest_to_json(run);
+    g_autoptr(GBytes) bytes = json_to_bytes(manifest);
     g_autoptr(GBytes) masked = secrets_masked(bytes);
     return write_bytes(run, FILE_MANIFEST, masked, error);
 }
 
-json_t *run_get(const Run *run, const char *key)
-{
-    return json_object_get(run->manifest, key);
-}
-
-void run_set(Run *run, const char *key, json_t *value)
-{
-    if (value)
-        json_object_set_new(run->manifest, key, value);
-    else
-        json_object_del(run->manifest, key);
-}
-
 void run_add_warnings(Run *run, const json_t *warnings)
 {
-    json_t *known = run_get(run, "warnings");
+    json_t *known = run->warnings;
     for (gsize i = 0; i < json_array_size(warnings); i++)
         if (!json_array_has(known, json_array_get(warnings, i)))
             json_array_append(known, json_array_get(warnings, i));
@@ -274,12 +280,12 @@ bool run_write(Run *run, const char *name, GBytes *bytes, GError **error)
     g_autoptr(GBytes) masked = secrets_masked(bytes);
     g_autofree char *hash = hash_of(masked);
     if (g_strcmp0(hash, run_hash(run, name)) != 0) {
-        if (run_hash(run, name))
-            run_set(run, "replacing",
-                    json_pack("{s:s, s:s}", "file", name, "sha256", run_hash(run, name)));
-        json_object_set_new(run_get(run, "files"), name, json_string(hash));
+        g_autoptr(json_t) old =
+            json_pack("{s:s, s:s}", "file", name, "sha256", run_hash(run, name));
+        run->replacing = old ? replacing_from_json(old) : NULL;
+        json_object_set_new(run->files, name, json_string(hash));
         bool is_listed = run_save(run, error);
-        run_set(run, "replacing", NULL);
+        g_clear_pointer(&run->replacing, replacing_free);
         if (!is_listed)
             return false;
     } else {
@@ -294,7 +300,7 @@ bool run_place(Run *run, const char *name, GBytes *bytes, GError **error)
 {
     g_autoptr(GBytes) masked = secrets_masked(bytes);
     g_autofree char *hash = hash_of(masked);
-    json_object_set_new(run_get(run, "files"), name, json_string(hash));
+    json_object_set_new(run->files, name, json_string(hash));
     return write_bytes(run, name, masked, error);
 }
 
@@ -312,7 +318,7 @@ bool run_write_json(Run *run, const char *name, const json_t *document, GError *
 
 const char *run_hash(const Run *run, const char *name)
 {
-    return json_get_string(run_get(run, "files"), name);
+    return json_get_string(run->files, name);
 }
 
 bool run_has(const Run *run, const char *name)
@@ -324,9 +330,8 @@ bool run_has(const Run *run, const char *name)
 /* A reader may come between the manifest and the file's new version, or after a crash there. */
 static bool is_being_replaced(const Run *run, const char *name, const char *hash)
 {
-    const json_t *old = run_get(run, "replacing");
-    return g_strcmp0(json_get_string(old, "file"), name) == 0 &&
-           g_strcmp0(json_get_string(old, "sha256"), hash) == 0;
+    const Replacing *old = run->replacing;
+    return old && g_strcmp0(old->file, name) == 0 && g_strcmp0(old->sha256, hash) == 0;
 }
 
 GBytes *run_read(const Run *run, const char *name, GError **error)

@@ -1,15 +1,9 @@
 /* A run's directory, RBI_HOME/runs/ID, and its manifest. docs/runs.md lists what they hold. */
 #pragma once
 
-#include "base/json.h"
+#include "pipeline/run/manifest.h"
 
 #define FILE_MANIFEST "manifest.json"
-
-typedef struct {
-    char *id, *dir;
-    json_t *manifest; /* change it, then call run_save() or run_write() */
-    int lock;
-} Run;
 
 typedef enum {
     RUN_READ,
@@ -46,13 +40,11 @@ bool run_is_active(const Run *run);
 /* Returns once none is, or after `patience`. */
 void run_wait_until_idle(const char *id, GTimeSpan patience);
 
+/* Sets its status, and why it stopped. Without a `stage`, it has not, and is not cancelled. */
+void run_set_status(Run *run, RunStatus status, const char *stage, const char *message);
+
+/* Call it, or run_write(), after a change to `run`. */
 bool run_save(Run *run, GError **error);
-
-/* The manifest's value at `key`, borrowed; NULL if there is none. */
-json_t *run_get(const Run *run, const char *key);
-
-/* Takes `value`. NULL removes the key. */
-void run_set(Run *run, const char *key, json_t *value);
 
 /* Adds those of `warnings` that the run does not have yet, since a stage may run twice. */
 void run_add_warnings(Run *run, const json_t *warnings);
@@ -78,4 +70,5 @@ GBytes *run_read(const Run *run, const char *name, GError **error);
 json_t *run_read_json(const Run *run, const char *name, GError **error);
 
 /* Returns the time now, as the manifest gives times. */
+char *run_time_text(void);
 json_t *run_time_now(void);

@@ -1,13 +1,16 @@
 #include "pipeline/run/schedules.h"
 
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
+#include "pipeline/run/plan.h"
+#include "pipeline/run/run.h"
 #include "store/store.h"
 
 json_t *record_find(const Run *run, const char *id)
 {
     gsize i;
     json_t *entry;
-    json_array_foreach (run_get(run, "schedules"), i, entry)
+    json_array_foreach (run->schedules, i, entry)
         if (g_strcmp0(json_get_string(entry, "id"), id) == 0)
             return entry;
     return NULL;
@@ -74,22 +77,22 @@ GArray *record_list_results(const Run *run)
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(gsize));
     gsize i, j;
     json_t *entry, *kept;
-    json_array_foreach (run_get(run, "schedules"), i, entry)
+    json_array_foreach (run->schedules, i, entry)
         json_array_foreach (record_kept(entry), j, kept)
             g_array_append_vals(numbers, &(gsize){json_get_integer(kept, "number")}, 1);
     g_array_sort(numbers, compare_numbers);
     return numbers;
 }
 
-bool result_is_scheduled(const json_t *result)
+Plan *record_plan(const json_t *entry)
 {
-    return json_object_get(result, "schedule") != NULL;
+    Plan *plan = plan_from_json(json_object_get(record_state(entry), "plan"));
+    plan->counts_payouts = json_is_true(json_object_get(record_state(entry), "counts_payouts"));
+    return plan;
 }
 
-json_t *result_plan(const Run *run, const json_t *result)
+Plan *result_plan(const Run *run, const Result *result)
 {
-    if (result_is_scheduled(result))
-        return json_object_get(record_state(record_find(run, json_get_string(result, "schedule"))),
-                               "plan");
-    return json_array_get(run_get(run, "backtests"), json_get_integer(result, "number") - 1);
+    const Plan *plan = run_plan(run, result->number);
+    return plan ? plan_copy(plan) : record_plan(record_find(run, result->schedule));
 }

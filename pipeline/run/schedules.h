@@ -16,7 +16,9 @@
  *   kept                    [{"number", "bytes", "bars": [SHA256...]}...], its results */
 #pragma once
 
+#include "base/json.h"
 #include "pipeline/run/run.h"
+#include "results/result.h"
 
 /* Borrowed; NULL if there is none. */
 json_t *record_find(const Run *run, const char *id);
@@ -42,7 +44,6 @@ json_t *record_kept(const json_t *entry);
 /* Returns the numbers of the run's scheduled results, rising. Free with g_array_unref(). */
 GArray *record_list_results(const Run *run);
 
-bool result_is_scheduled(const json_t *result);
-
-/* The plan that a result of the run was made from, borrowed. */
-json_t *result_plan(const Run *run, const json_t *result);
+/* What each backtest of a schedule is made from, and what a result was. Free with plan_free(). */
+Plan *record_plan(const json_t *entry);
+Plan *result_plan(const Run *run, const Result *result);

@@ -17,7 +17,7 @@ void exchange_note_tokens(json_t *entry, const json_t *usage)
 
 json_t *exchanges_summary(const Run *run)
 {
-    json_t *entries = run_get(run, "exchanges"), *entry;
+    json_t *entries = run->exchanges, *entry;
     json_t *summary = json_pack("{s:n, s:n, s:n, s:I}", "url", "asked", "answered", "requests",
                                 (json_int_t)json_array_size(entries));
     gsize i;

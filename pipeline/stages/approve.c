@@ -8,8 +8,7 @@
 /* A run's --approve outlasts a crash, but covers only the code that the run itself came to. */
 static bool policy_applies(const Run *run)
 {
-    return json_is_true(run_get(run, "approve_by_policy")) &&
-           !g_str_equal(attempt_origin(run), "edit");
+    return run->approve_by_policy && !g_str_equal(attempt_origin(run), "edit");
 }
 
 static bool decide(Run *run, const Approver *approver, Decision *decision, GError **error)
@@ -37,7 +36,7 @@ bool stage_approve(Run *run, const Approver *approver, GError **error)
     if (!by_policy && !decide(run, approver, &decision, error))
         return false;
     const char *method = by_policy || !approver ? "policy" : approver->method;
-    const char *submitter = by_policy ? json_get_string(run->manifest, "account") : NULL;
+    const char *submitter = by_policy ? run->account : NULL;
     if (decision != DECISION_LATER &&
         !approval_record(run, decision, method, submitter ?: g_get_user_name(), error))
         return false;

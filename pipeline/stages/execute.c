@@ -3,79 +3,73 @@
 #include "execute/backtest.h"
 #include "execute/harness/python.h"
 #include "market/snapshot.h"
-#include "pipeline/backtest/result.h"
+#include "pipeline/backtest/build_result.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 #include "pipeline/stages/stages.h"
 
 /* The backtests that are still to come count already, so that all get the same verdict in any
  * order. They differ from this one only in their data. */
-static json_t *count_trials(const Run *run, gsize number, json_t *result, const Bars *bars,
-                            GError **error)
+static json_t *count_trials(const Run *run, const Result *result, const Bars *bars, GError **error)
 {
-    const json_t *plans = run_get(run, "backtests");
-    g_autoptr(json_t) records = json_array();
-    for (gsize i = number - 1; i < json_array_size(plans); i++) {
-        json_t *record = json_copy(result);
-        json_object_set(record, "data_sha256",
-                        json_object_get(json_array_get(plans, i), "data_sha256"));
+    g_autoptr(json_t) records = json_array(), first = result_to_json(result);
+    for (gsize number = result->number; number <= run->backtests->len; number++) {
+        json_t *record = json_copy(first);
+        json_object_set_new(record, "data_sha256", json_string(run_plan(run, number)->data_sha256));
         json_array_append_new(records, record);
     }
     return trials_enter(run, records, bars, error);
 }
 
-static bool store_result(Run *run, gsize number, json_t *plan, const BacktestJob *job,
-                         const Backtest *backtest, GError **error)
+static bool store_result(Run *run, gsize number, const BacktestJob *job, const Backtest *backtest,
+                         GError **error)
 {
-    g_autoptr(json_t) result = result_build(plan, job, backtest, error);
-    if (!result)
+    g_autoptr(Result) result = result_build(run_plan(run, number), job, backtest, error);
+    if (!result ||
+        (backtest->own_bars && !(result->tested_sha256 = snapshot_save(backtest->own_bars, error))))
         return false;
-    g_autofree char *own = backtest->own_bars ? snapshot_save(backtest->own_bars, error) : NULL;
-    if (backtest->own_bars && !own)
-        return false;
-    json_object_update_new(
-        result, json_pack("{s:s*, s:I}", "tested_sha256", own, "number", (json_int_t)number));
-    g_autoptr(json_t) count = count_trials(run, number, result, job->bars, error);
-    json_object_set(result, "trials_counted", json_object_get(count, "trials_counted"));
+    result->number = (gint64)number;
+    g_autoptr(json_t) count = count_trials(run, result, job->bars, error);
+    result->trials_counted = json_incref(json_object_get(count, "trials_counted"));
     if (!count ||
         !result_finish(result, job, backtest, json_get_integer(count, "trials"), NULL, error))
         return false;
-
     for (const ResultFile *file = RESULT_FILES; file->name; file++) {
         g_autoptr(GBytes) bytes = file->make(backtest->own_bars ?: job->bars, backtest);
         if (!run_write(run, result_file(number, file->name).path, bytes, error))
             return false;
     }
-    return run_write_json(run, result_file(number, FILE_RESULT).path, result, error);
+    return run_write_result(run, number, result, error);
 }
 
 static bool note_conditions(Run *run, const Limits *limits, GError **error)
 {
     json_t *versions = python_versions(error);
-    run_set(run, "runtime", versions);
-    run_set(run, "limits", limits_to_json(limits));
+    set_json(&run->runtime, versions);
+    set_json(&run->limits, limits_to_json(limits));
     return versions && run_save(run, error);
 }
 
-static bool execute_plan(Run *run, gsize number, json_t *plan, const char *code, GError **error)
+static bool execute_plan(Run *run, gsize number, const char *code, GError **error)
 {
-    g_autoptr(Bars) bars = snapshot_load(json_get_string(plan, "data_sha256") ?: "", error);
+    Plan *plan = run_plan(run, number);
+    g_autoptr(Bars) bars = snapshot_load(plan->data_sha256 ?: "", error);
     BacktestJob job;
-    json_object_set_new(plan, "attempt", json_integer((json_int_t)attempt_count(run)));
+    plan->attempt = (gint64)attempt_count(run);
     if (!bars || !plan_to_job(plan, code, bars, &job, error) ||
         !note_conditions(run, &job.limits, error))
         return false;
     job.detail = DETAIL_ALL;
 
-    log_step("execute", "%zu bars of %s, in the sandbox", bars->count,
-             json_get_string(plan, "data"));
+    log_step("execute", "%zu bars of %s, in the sandbox", bars->count, plan->data);
     g_autofree char *output = NULL;
     g_autoptr(Backtest) backtest = backtest_run(&job, &output, error);
     /* The next attempt reuses a failed backtest's number, so its output goes with its attempt. */
     Name name = backtest ? result_file(number, FILE_OUTPUT) : latest_file(run, FILE_OUTPUT);
     bool kept_output = !output || run_write_text(run, name.path, output, backtest ? error : NULL);
-    return backtest && kept_output && store_result(run, number, plan, &job, backtest, error);
+    return backtest && kept_output && store_result(run, number, &job, backtest, error);
 }
 
 bool stage_execute(Run *run, const Approver *approver G_GNUC_UNUSED, GError **error)
@@ -85,11 +79,9 @@ bool stage_execute(Run *run, const Approver *approver G_GNUC_UNUSED, GError **er
     if (!code)
         return false;
     plans_renew(run);
-    gsize i;
-    json_t *plan;
-    json_array_foreach (run_get(run, "backtests"), i, plan)
-        if (!run_has(run, result_file(i + 1, FILE_RESULT).path) &&
-            !execute_plan(run, i + 1, plan, bytes_text(code), error))
+    for (gsize number = 1; number <= run->backtests->len; number++)
+        if (!run_has(run, result_file(number, FILE_RESULT).path) &&
+            !execute_plan(run, number, bytes_text(code), error))
             return false;
     return true;
 }

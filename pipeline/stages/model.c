@@ -80,7 +80,7 @@ bool stage_generate(Run *run, const Approver *approver G_GNUC_UNUSED, GError **e
 {
     if (attempt_count(run) > 0)
         return true;
-    bool is_saved = has_saved_answer(run), is_revision = run_get(run, "parent");
+    bool is_saved = has_saved_answer(run), is_revision = run->parent;
     g_autoptr(GBytes) parent = is_revision ? run_read(run, FILE_PARENT_CODE, error) : NULL;
     if (is_revision && !parent)
         return false;

@@ -4,6 +4,7 @@
 
 #include "base/http.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "pipeline/run/files.h"
 #include "pipeline/stages/stages.h"
 
@@ -12,8 +13,9 @@
 bool source_store(Run *run, const Received *received, GError **error)
 {
     g_autofree char *name = g_strconcat(SOURCE_PREFIX, received->format, NULL);
-    run_set(run, "title", json_clean_string(received->title));
-    json_object_set_new(run_get(run, "source"), "file", json_string(name));
+    g_free(run->title);
+    run->title = text_clean(received->title, -1);
+    json_object_set_new(run->source, "file", json_string(name));
     return run_write(run, name, received->bytes, error);
 }
 
@@ -34,14 +36,14 @@ void source_forget_private_parts(json_t *source)
 
 static const char *stored_name(const Run *run)
 {
-    const char *name = json_get_string(run_get(run, "source"), "file");
+    const char *name = json_get_string(run->source, "file");
     return name && g_str_has_prefix(name, SOURCE_PREFIX) ? name : SOURCE_PREFIX;
 }
 
 static bool fetch(Run *run, Warnings *warnings, GError **error)
 {
-    log_step("ingest", "fetching %s", json_get_string(run_get(run, "source"), "location"));
-    g_autoptr(Received) received = ingest_receive(run_get(run, "source"), warnings, error);
+    log_step("ingest", "fetching %s", json_get_string(run->source, "location"));
+    g_autoptr(Received) received = ingest_receive(run->source, warnings, error);
     run_add_warnings(run, warnings);
     return received && source_store(run, received, error);
 }
@@ -51,7 +53,7 @@ bool stage_ingest(Run *run, const Approver *approver G_GNUC_UNUSED, GError **err
     if (attempt_count(run) > 0 || run_has(run, FILE_TEXT))
         return true;
     g_autoptr(Warnings) warnings = warnings_new();
-    if (!run_has(run, stored_name(run)) && ingest_is_remote(run_get(run, "source")) &&
+    if (!run_has(run, stored_name(run)) && ingest_is_remote(run->source) &&
         !fetch(run, warnings, error))
         return false;
 
@@ -60,8 +62,7 @@ bool stage_ingest(Run *run, const Approver *approver G_GNUC_UNUSED, GError **err
     g_autofree char *text = bytes ? ingest_extract(bytes, format, warnings, error) : NULL;
     if (!text)
         return false;
-    log_step("ingest", "%s: %ld characters", json_get_string(run->manifest, "title"),
-             g_utf8_strlen(text, -1));
+    log_step("ingest", "%s: %ld characters", run->title, g_utf8_strlen(text, -1));
     run_add_warnings(run, warnings);
     return run_write_text(run, FILE_TEXT, text, error);
 }

@@ -9,7 +9,7 @@
 /* Whoever chose the data knows that the script's own is replaced. */
 static void keep_warnings(Run *run, Warnings *warnings)
 {
-    const json_t *data = json_object_get(run_get(run, "request"), "data");
+    const json_t *data = json_object_get(run->request, "data");
     bool has_chosen = g_strcmp0(json_string_value(json_array_get(data, 0)), DEFAULT_DATA) != 0;
     if (has_chosen)
         warnings_remove(warnings, "data_replaced");

@@ -2,7 +2,7 @@
  * funding that come in need no skill, and are left out. */
 #include <math.h>
 
-#include "results/luck/parts.h"
+#include "results/luck/tests.h"
 #include "results/metrics/buy_hold.h"
 #include "results/metrics/sharpe.h"
 #include "results/metrics/spacing.h"
@@ -92,7 +92,7 @@ static Sharpe without_flattery(Sharpe sharpe, const Ledger *ledger)
     return sharpe;
 }
 
-json_t *luck_beyond_market(const Bars *bars, const Ledger *ledger)
+Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger)
 {
     const double *close = bars->columns[COLUMN_CLOSE];
     g_autofree double *paid = sum_dividends(bars, ledger);
@@ -113,7 +113,8 @@ json_t *luck_beyond_market(const Bars *bars, const Ledger *ledger)
     }
     double beta = take_out_holding(own, market, unit);
     Sharpe sharpe = without_flattery(sharpe_of(own, spacing.per_year), ledger);
-    json_t *figures = sharpe_to_json(&sharpe);
-    json_object_set_new(figures, "beta", json_number_or_null(beta));
-    return figures;
+    sharpe.probability = sharpe_probability(&sharpe, 0);
+    sharpe.as_read = sharpe_to_json(&sharpe);
+    json_object_set_new(sharpe.as_read, "beta", json_number_or_null(beta));
+    return sharpe;
 }

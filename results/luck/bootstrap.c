@@ -1,8 +1,8 @@
 /* A circular block bootstrap. Blocks keep the runs and the calm and wild spells of the returns. */
 #include <math.h>
 
-#include "results/luck/parts.h"
 #include "results/luck/random.h"
+#include "results/luck/tests.h"
 
 #define RESAMPLES 1000
 #define CONFIDENCE 0.9
@@ -41,14 +41,13 @@ static Sums resample(const Sums *running, gsize count, gsize block, Random *rand
     return total;
 }
 
-static json_t *interval_of(Series *values)
+static LuckInterval interval_of(Series *values)
 {
     double tail = (1 - CONFIDENCE) / 2;
-    return json_pack("{s:o, s:o}", "low", json_number_or_null(series_quantile(values, tail)),
-                     "high", json_number_or_null(series_quantile(values, 1 - tail)));
+    return (LuckInterval){series_quantile(values, tail), .high = series_quantile(values, 1 - tail)};
 }
 
-json_t *luck_bootstrap(const Series *returns, double per_year)
+LuckBootstrap luck_bootstrap(const Series *returns, double per_year)
 {
     double count = returns->len;
     gsize block = (gsize)round(cbrt(count));
@@ -64,7 +63,6 @@ json_t *luck_bootstrap(const Series *returns, double per_year)
         series_add(growths, expm1(sums.logged / count * per_year) * 100);
         series_add(ratios, variance > 0 ? mean * sqrt(per_year / variance) : 0);
     }
-    return json_pack("{s:f, s:i, s:I, s:o, s:o}", "confidence", CONFIDENCE, "resamples", resamples,
-                     "block", (json_int_t)block, "return_annual_pct", interval_of(growths),
-                     "sharpe", interval_of(ratios));
+    return (LuckBootstrap){CONFIDENCE, resamples, (gint64)block, interval_of(growths),
+                           .sharpe = interval_of(ratios)};
 }

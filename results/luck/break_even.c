@@ -1,7 +1,7 @@
 /* The commission at which the profit is gone. */
 #include <math.h>
 
-#include "results/luck/parts.h"
+#include "results/luck/tests.h"
 
 #define HALVINGS 40
 
@@ -37,13 +37,12 @@ static double find_break_even(const Ledger *ledger)
     return low;
 }
 
-json_t *luck_costs(const Ledger *ledger)
+LuckCosts luck_costs(const Ledger *ledger)
 {
     double paid = 0, turnover = 0;
     for (gsize i = 0; i < ledger->trade_count; i++) {
         paid += ledger->trades[i].commission;
         turnover += turnover_of(&ledger->trades[i]);
     }
-    return json_pack("{s:o, s:o}", "commission", json_number_or_null(paid / turnover),
-                     "break_even_commission", json_number_or_null(find_break_even(ledger)));
+    return (LuckCosts){paid / turnover, .break_even_commission = find_break_even(ledger)};
 }

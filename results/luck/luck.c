@@ -1,6 +1,6 @@
 #include "results/luck/luck.h"
 
-#include "results/luck/parts.h"
+#include "results/luck/tests.h"
 #include "results/metrics/sharpe.h"
 #include "results/metrics/spacing.h"
 
@@ -23,27 +23,21 @@ static gsize count_bets(const Bars *bars, const Ledger *ledger, int side)
     return bets;
 }
 
-static json_t *count_trades(const Bars *bars, const Ledger *ledger)
-{
-    gsize bets = count_bets(bars, ledger, 1) + count_bets(bars, ledger, -1);
-    return json_pack("{s:I, s:I, s:i, s:b}", "count", (json_int_t)ledger->trade_count, "bets",
-                     (json_int_t)bets, "needed", LUCK_FEWEST_TRADES, "too_few",
-                     bets < LUCK_FEWEST_TRADES);
-}
-
-json_t *luck_assess(const Bars *bars, const Ledger *ledger)
+Luck luck_assess(const Bars *bars, const Ledger *ledger)
 {
     g_auto(Spacing) spacing = spacing_of(bars, ledger->warmup_bars);
     g_autoptr(Series) returns = spacing_returns(&spacing, ledger->equity, ledger->deposit);
     Sharpe sharpe = sharpe_of(returns, spacing.per_year);
-
-    json_t *luck = json_object();
-    json_object_set_new(luck, "trades", count_trades(bars, ledger));
-    json_object_set_new(luck, "periods", luck_by_period(bars, ledger));
-    json_object_set_new(luck, "sharpe", sharpe_to_json(&sharpe));
-    json_object_set_new(luck, "beyond_market", luck_beyond_market(bars, ledger));
-    json_object_set_new(luck, "bootstrap", luck_bootstrap(returns, spacing.per_year));
-    json_object_set_new(luck, "random_timing", luck_random_timing(bars, ledger));
-    json_object_set_new(luck, "costs", luck_costs(ledger));
-    return luck;
+    sharpe.probability = sharpe_probability(&sharpe, 0);
+    gsize bets = count_bets(bars, ledger, 1) + count_bets(bars, ledger, -1);
+    return (Luck){
+        .trades = {(gint64)ledger->trade_count, (double)bets, LUCK_FEWEST_TRADES,
+                   .too_few = bets < LUCK_FEWEST_TRADES},
+        .periods = luck_by_period(bars, ledger),
+        .sharpe = sharpe,
+        .beyond_market = luck_beyond_market(bars, ledger),
+        .bootstrap = luck_bootstrap(returns, spacing.per_year),
+        .random_timing = luck_random_timing(bars, ledger),
+        .costs = luck_costs(ledger),
+    };
 }

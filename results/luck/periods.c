@@ -1,7 +1,7 @@
 /* The result in each calendar period. */
 #include <math.h>
 
-#include "results/luck/parts.h"
+#include "results/luck/tests.h"
 #include "results/metrics/buy_hold.h"
 #include "results/metrics/calendar.h"
 
@@ -56,53 +56,51 @@ static char *label_of(const PeriodUnit *unit, gint64 time)
 }
 
 /* A period's return runs from the last close before it. */
-static json_t *describe_period(const PeriodUnit *unit, const Bars *bars, const Ledger *ledger,
-                               const double *values, gsize first, gsize end, json_int_t trades)
+static LuckPeriod *describe_period(const PeriodUnit *unit, const Bars *bars, const Ledger *ledger,
+                                   const double *values, gsize first, gsize end, gint64 trades)
 {
     const double *equity = ledger->equity;
     gsize before = first > 0 ? first - 1 : 0, last = end - 1, warmup = ledger->warmup_bars;
     double held = values[MAX(last, warmup)] / values[MAX(before, warmup)];
-    g_autofree char *label = label_of(unit, bars->time[first]);
-    g_autofree char *from = bar_time_format(bars->time[first]);
-    g_autofree char *to = bar_time_format(bars->time[last]);
-    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:I}", "label", label, "start", from, "end", to,
-                     "return_pct", json_number_or_null((equity[last] / equity[before] - 1) * 100),
-                     "buy_hold_return_pct", json_number_or_null((held - 1) * 100), "trades",
-                     trades);
+    LuckPeriod *period = g_new(LuckPeriod, 1);
+    *period = (LuckPeriod){label_of(unit, bars->time[first]),
+                           bar_time_format(bars->time[first]),
+                           bar_time_format(bars->time[last]),
+                           (equity[last] / equity[before] - 1) * 100,
+                           (held - 1) * 100,
+                           .trades = trades};
+    return period;
 }
 
-static json_t *list_periods(const PeriodUnit *unit, const Bars *bars, const Ledger *ledger)
+static GPtrArray *list_periods(const PeriodUnit *unit, const Bars *bars, const Ledger *ledger)
 {
     g_autofree guint *exits = g_new0(guint, bars->count);
     for (gsize i = 0; i < ledger->trade_count; i++)
         exits[ledger->trades[i].exit_bar]++;
 
     g_autofree double *values = holding_values(bars, ledger);
-    json_t *rows = json_array();
+    GPtrArray *rows = g_ptr_array_new_with_free_func(luck_period_free);
     for (gsize first = 0, end; first < bars->count; first = end) {
         end = period_end(unit, bars, first);
-        json_int_t trades = 0;
+        gint64 trades = 0;
         for (gsize i = first; i < end; i++)
             trades += exits[i];
-        json_array_append_new(rows,
-                              describe_period(unit, bars, ledger, values, first, end, trades));
+        g_ptr_array_add(rows, describe_period(unit, bars, ledger, values, first, end, trades));
     }
     return rows;
 }
 
-json_t *luck_by_period(const Bars *bars, const Ledger *ledger)
+LuckPeriods luck_by_period(const Bars *bars, const Ledger *ledger)
 {
     const PeriodUnit *unit = choose_unit(bars);
-    json_t *rows = list_periods(unit, bars, ledger);
+    GPtrArray *rows = list_periods(unit, bars, ledger);
     int profitable = 0;
     double best = NAN;
-    for (gsize i = 0; i < json_array_size(rows); i++) {
-        double change = json_get_number(json_array_get(rows, i), "return_pct");
+    for (guint i = 0; i < rows->len; i++) {
+        double change = ((const LuckPeriod *)rows->pdata[i])->return_pct;
         profitable += change > 0;
         best = fmax(best, change);
     }
     double rest = ledger->equity[bars->count - 1] / ledger->equity[0] / (1 + best / 100);
-    return json_pack("{s:s, s:i, s:o, s:o}", "unit", unit->name, "profitable", profitable,
-                     "return_without_best_pct", json_number_or_null((rest - 1) * 100), "rows",
-                     rows);
+    return (LuckPeriods){g_strdup(unit->name), profitable, (rest - 1) * 100, .rows = rows};
 }

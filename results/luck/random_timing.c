@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "results/luck/parts.h"
 #include "results/luck/random.h"
+#include "results/luck/tests.h"
 
 #define MOST_DRAWS 999
 #define FEWEST_DRAWS 199
@@ -148,15 +148,13 @@ static double draw(Timing *timing, Random *random)
     return earned;
 }
 
-static json_t *describe(gsize draws, gsize beaten)
+static LuckTiming describe(gsize draws, gsize beaten)
 {
     double p_value = draws ? (double)(draws - beaten + 1) / (double)(draws + 1) : NAN;
-    return json_pack("{s:I, s:o, s:o}", "draws", (json_int_t)draws, "beaten_pct",
-                     json_number_or_null(100.0 * (double)beaten / (double)draws), "p_value",
-                     json_number_or_null(p_value));
+    return (LuckTiming){(gint64)draws, 100.0 * (double)beaten / (double)draws, .p_value = p_value};
 }
 
-json_t *luck_random_timing(const Bars *bars, const Ledger *ledger)
+LuckTiming luck_random_timing(const Bars *bars, const Ledger *ledger)
 {
     g_auto(Timing) timing = {.steps = bars->count - 1 - ledger->warmup_bars};
     if (ledger->trade_count == 0 || timing.steps == 0)

@@ -8,34 +8,25 @@
 #include "results/metrics/sharpe.h"
 #include "results/metrics/spacing.h"
 #include "results/metrics/statistics.h"
+#include "results/metrics/table.h"
 
 typedef struct {
     const Bars *bars;
     const Ledger *ledger;
     const double *held; /* from holding_values() */
     Calendar calendar;
-    json_t *metrics;
+    Metrics *out;
 } Sheet;
-
-static void put(const Sheet *sheet, const char *name, double value)
-{
-    json_object_set_new(sheet->metrics, name, json_number_or_null(value));
-}
-
-static double get(const Sheet *sheet, const char *name)
-{
-    return json_get_number(sheet->metrics, name);
-}
 
 static double time_between(const Sheet *sheet, gsize from, gsize to)
 {
     return (double)((long double)sheet->bars->time[to] - sheet->bars->time[from]);
 }
 
-static void put_days(const Sheet *sheet, const char *name, double nanoseconds)
+static double in_days(const Sheet *sheet, double nanoseconds)
 {
     double unit = (double)sheet->calendar.resolution;
-    put(sheet, name, ceil(nanoseconds / unit) * unit / NANOSECONDS_PER_DAY);
+    return ceil(nanoseconds / unit) * unit / NANOSECONDS_PER_DAY;
 }
 
 static void add_totals(const Sheet *sheet)
@@ -45,11 +36,11 @@ static void add_totals(const Sheet *sheet)
     double peak = 0;
     for (gsize i = 0; i <= last; i++)
         peak = fmax(peak, equity[i]);
-    put(sheet, "equity_start", equity[0]);
-    put(sheet, "equity_final", equity[last]);
-    put(sheet, "equity_peak", peak);
-    put(sheet, "return_pct", (equity[last] - equity[0]) / equity[0] * 100);
-    put(sheet, "buy_hold_return_pct", (held[last] - held[first]) / held[first] * 100);
+    sheet->out->equity_start = equity[0];
+    sheet->out->equity_final = equity[last];
+    sheet->out->equity_peak = peak;
+    sheet->out->return_pct = (equity[last] - equity[0]) / equity[0] * 100;
+    sheet->out->buy_hold_return_pct = (held[last] - held[first]) / held[first] * 100;
 }
 
 static void put_cagr(const Sheet *sheet, gsize first)
@@ -57,7 +48,7 @@ static void put_cagr(const Sheet *sheet, gsize first)
     const double *equity = sheet->ledger->equity;
     gsize last = sheet->bars->count - 1;
     double years = time_between(sheet, first, last) / NANOSECONDS_PER_DAY / DAYS_PER_YEAR;
-    put(sheet, "cagr_pct", (pow(equity[last] / equity[first], 1 / years) - 1) * 100);
+    sheet->out->cagr_pct = (pow(equity[last] / equity[first], 1 / years) - 1) * 100;
 }
 
 /* Return and volatility are both compounded, so this Sharpe ratio is not mean over deviation.
@@ -72,10 +63,10 @@ static void put_ratios(const Sheet *sheet, const Series *returns, double growth,
     double volatility =
         sqrt(growth == 0 ? variance * per_year
                          : pow(variance + growth * growth, per_year) - pow(growth, 2 * per_year));
-    put(sheet, "return_annual_pct", annual * 100);
-    put(sheet, "volatility_annual_pct", volatility * 100);
-    put(sheet, "sharpe", annual / volatility);
-    put(sheet, "sortino", annual / (sqrt(series_mean(squared_losses)) * sqrt(per_year)));
+    sheet->out->return_annual_pct = annual * 100;
+    sheet->out->volatility_annual_pct = volatility * 100;
+    sheet->out->sharpe = annual / volatility;
+    sheet->out->sortino = annual / (sqrt(series_mean(squared_losses)) * sqrt(per_year));
 }
 
 static void put_librarys_annual(const Sheet *sheet)
@@ -114,7 +105,7 @@ static void add_annual(const Sheet *sheet)
     g_autoptr(Series) excess = spacing_returns(&spacing, ledger->equity, ledger->deposit);
     double ratio = sharpe_of(excess, spacing.per_year).annual;
     bool is_ruined = ledger->equity[sheet->bars->count - 1] == 0;
-    put(sheet, "sharpe_standard", is_ruined && ratio > 0 ? NAN : ratio);
+    sheet->out->sharpe_standard = is_ruined && ratio > 0 ? NAN : ratio;
 }
 
 /* A drawdown runs from a bar at the peak to the next such bar, or to the last bar. */
@@ -142,11 +133,11 @@ static void add_drawdowns(const Sheet *sheet)
     if (depths->len == 0 && current > 0)
         series_add(depths, current);
 
-    put(sheet, "max_drawdown_pct", -deepest * 100);
-    put(sheet, "avg_drawdown_pct", -series_mean(depths) * 100);
-    put_days(sheet, "max_drawdown_days", series_max(durations));
-    put_days(sheet, "avg_drawdown_days", series_mean(durations));
-    put(sheet, "calmar", get(sheet, "return_annual_pct") / 100 / deepest);
+    sheet->out->max_drawdown_pct = -deepest * 100;
+    sheet->out->avg_drawdown_pct = -series_mean(depths) * 100;
+    sheet->out->max_drawdown_days = in_days(sheet, series_max(durations));
+    sheet->out->avg_drawdown_days = in_days(sheet, series_mean(durations));
+    sheet->out->calmar = sheet->out->return_annual_pct / 100 / deepest;
 }
 
 static Series *log_returns(const double *values, gsize count)
@@ -162,8 +153,8 @@ static void add_market_fit(const Sheet *sheet)
     g_autoptr(Series) own = log_returns(sheet->ledger->equity, sheet->bars->count);
     g_autoptr(Series) market = log_returns(sheet->held, sheet->bars->count);
     double beta = series_covariance(own, market) / series_variance(market);
-    put(sheet, "beta", beta);
-    put(sheet, "alpha_pct", get(sheet, "return_pct") - beta * get(sheet, "buy_hold_return_pct"));
+    sheet->out->beta = beta;
+    sheet->out->alpha_pct = sheet->out->return_pct - beta * sheet->out->buy_hold_return_pct;
 }
 
 /* A bar counts if a trade was held in it, and every trade that lasted has one or more. The library
@@ -192,7 +183,7 @@ static void add_exposure(const Sheet *sheet)
         open += change[i];
         exposed += open > 0;
     }
-    put(sheet, "exposure_pct", (double)exposed / (double)count * 100);
+    sheet->out->exposure_pct = (double)exposed / (double)count * 100;
 }
 
 static void add_trade_profits(const Sheet *sheet)
@@ -209,11 +200,11 @@ static void add_trade_profits(const Sheet *sheet)
         commissions += sheet->ledger->trades[i].commission;
     }
     double win_rate = profits->len ? (double)wins->len / profits->len : NAN;
-    json_object_set_new(sheet->metrics, "trades", json_integer(profits->len));
-    put(sheet, "win_rate_pct", win_rate * 100);
-    put(sheet, "commissions", commissions);
-    put(sheet, "sqn", sqrt(profits->len) * series_mean(profits) / sqrt(series_variance(profits)));
-    put(sheet, "kelly", win_rate - (1 - win_rate) / (series_mean(wins) / series_mean(losses)));
+    sheet->out->trades = profits->len;
+    sheet->out->win_rate_pct = win_rate * 100;
+    sheet->out->commissions = commissions;
+    sheet->out->sqn = sqrt(profits->len) * series_mean(profits) / sqrt(series_variance(profits));
+    sheet->out->kelly = win_rate - (1 - win_rate) / (series_mean(wins) / series_mean(losses));
 }
 
 static void add_trade_returns(const Sheet *sheet)
@@ -228,13 +219,13 @@ static void add_trade_returns(const Sheet *sheet)
         gained += fmax(trade_return(trade), 0);
         lost -= fmin(trade_return(trade), 0);
     }
-    put(sheet, "best_trade_pct", series_max(returns) * 100);
-    put(sheet, "worst_trade_pct", series_min(returns) * 100);
-    put(sheet, "avg_trade_pct", series_geometric_mean(returns) * 100);
-    put(sheet, "expectancy_pct", series_mean(returns) * 100);
-    put(sheet, "profit_factor", gained / lost);
-    put_days(sheet, "max_trade_days", series_max(durations));
-    put_days(sheet, "avg_trade_days", series_mean(durations));
+    sheet->out->best_trade_pct = series_max(returns) * 100;
+    sheet->out->worst_trade_pct = series_min(returns) * 100;
+    sheet->out->avg_trade_pct = series_geometric_mean(returns) * 100;
+    sheet->out->expectancy_pct = series_mean(returns) * 100;
+    sheet->out->profit_factor = gained / lost;
+    sheet->out->max_trade_days = in_days(sheet, series_max(durations));
+    sheet->out->avg_trade_days = in_days(sheet, series_mean(durations));
 }
 
 /* Later groups may read the figures of earlier ones. */
@@ -243,46 +234,30 @@ static void (*const GROUPS[])(const Sheet *) = {
     add_exposure, add_trade_profits, add_trade_returns,
 };
 
-json_t *metrics_compute(const Bars *bars, const Ledger *ledger)
+Metrics metrics_compute(const Bars *bars, const Ledger *ledger)
 {
     g_autofree double *held = holding_values(bars, ledger);
-    Sheet sheet = {bars, ledger, held, calendar_of(bars), json_object()};
+    Sheet sheet = {bars, ledger, held, calendar_of(bars), &(Metrics){0}};
     for (gsize i = 0; i < G_N_ELEMENTS(GROUPS); i++)
         GROUPS[i](&sheet);
-    return sheet.metrics;
+    return *sheet.out;
 }
 
-json_t *metrics_of_holding(const Bars *bars, const Ledger *ledger)
+Metrics metrics_of_holding(const Bars *bars, const Ledger *ledger)
 {
-    static const char *const KEPT[] = {
-        "equity_final", "return_pct",      "cagr_pct", "return_annual_pct", "volatility_annual_pct",
-        "sharpe",       "sharpe_standard", "sortino",  "max_drawdown_pct",
-    };
     g_autofree double *held = holding_values(bars, ledger);
     gsize first = ledger->warmup_bars;
     g_autofree double *equity = g_new(double, bars->count);
     for (gsize i = 0; i < bars->count; i++)
         equity[i] = ledger->equity[0] * held[MAX(i, first)] / held[first];
-
-    const Ledger holder = {.warmup_bars = first,
-                           .equity = equity,
-                           .deposit = ledger->deposit,
-                           .is_librarys = ledger->is_librarys};
-    g_autoptr(json_t) all = json_object();
-    const Sheet sheet = {bars, &holder, held, calendar_of(bars), all};
-    add_totals(&sheet);
-    add_annual(&sheet);
-    add_drawdowns(&sheet);
-    json_t *kept = json_object();
-    for (gsize i = 0; i < G_N_ELEMENTS(KEPT); i++)
-        json_object_set(kept, KEPT[i], json_object_get(all, KEPT[i]));
-    return kept;
-}
-
-double metrics_standard_sharpe(const json_t *result)
-{
-    const json_t *metrics = json_object_get(result, "metrics");
-    if (json_object_get(metrics, "sharpe_standard"))
-        return json_get_number(metrics, "sharpe_standard");
-    return json_get_number(json_object_get(json_object_get(result, "luck"), "sharpe"), "annual");
+    Metrics all = metrics_compute(bars, &(Ledger){.warmup_bars = first,
+                                                  .equity = equity,
+                                                  .deposit = ledger->deposit,
+                                                  .is_librarys = ledger->is_librarys});
+    g_autoptr(json_t) kept = json_object();
+    for (const Metric *metric = METRICS; metric->name; metric++)
+        if (metric->places & IN_BUY_HOLD)
+            json_object_set_new(kept, metric->name, json_number_or_null(*metric_in(metric, &all)));
+    struct_read(&Metrics_TYPE, &all, kept);
+    return all;
 }

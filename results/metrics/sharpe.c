@@ -37,9 +37,10 @@ Sharpe sharpe_of_values(const double *returns, gsize length, double per_year)
     }
     double deviation = sqrt(second / (count - 1));
     if (!(deviation > SMALLEST_DEVIATION))
-        return (Sharpe){NAN, count, per_year, NAN, NAN};
+        return (Sharpe){NAN, count, per_year, NAN, .kurtosis = NAN};
     return (Sharpe){mean / deviation * sqrt(per_year), count, per_year,
-                    third * sqrt(count) / pow(second, 1.5), fourth * count / (second * second)};
+                    third * sqrt(count) / pow(second, 1.5),
+                    .kurtosis = fourth * count / (second * second)};
 }
 
 Sharpe sharpe_of(const Series *returns, double per_year)
@@ -67,18 +68,8 @@ double sharpe_best_by_chance(double trials, double variance)
                              EULER_MASCHERONI * normal_exceeded(1 / (trials * M_E)));
 }
 
-json_t *sharpe_to_json(const Sharpe *sharpe)
+double sharpe_deflated(const Sharpe *sharpe, double trials)
 {
-    return json_pack(
-        "{s:o, s:I, s:f, s:o, s:o, s:o}", "annual", json_number_or_null(sharpe->annual),
-        "observations", (json_int_t)sharpe->observations, "per_year", sharpe->per_year, "skewness",
-        json_number_or_null(sharpe->skewness), "kurtosis", json_number_or_null(sharpe->kurtosis),
-        "probability", json_number_or_null(sharpe_probability(sharpe, 0)));
-}
-
-Sharpe sharpe_from_json(const json_t *object)
-{
-    return (Sharpe){json_get_number(object, "annual"), json_get_number(object, "observations"),
-                    json_get_number(object, "per_year"), json_get_number(object, "skewness"),
-                    json_get_number(object, "kurtosis")};
+    return sharpe_probability(sharpe,
+                              sharpe_best_by_chance(trials, sharpe_chance_variance(sharpe)));
 }

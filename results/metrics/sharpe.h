@@ -3,14 +3,16 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/json_struct.h"
 #include "results/metrics/statistics.h"
 
-/* The ratio is NaN if the returns do not vary. */
-typedef struct {
-    double annual;
-    double observations, per_year;
-    double skewness, kurtosis; /* a normal distribution has 0 and 3 */
-} Sharpe;
+/* The ratio is NaN if the returns do not vary. A normal distribution has a skewness of 0 and a
+ * kurtosis of 3. `probability` is sharpe_probability() above zero, where it is stored. */
+#define SHARPE(_)                                                                                  \
+    _(NUMBER, annual)                                                                              \
+    _(WHOLE, observations)                                                                         \
+    _(NUMBER, per_year) _(NUMBER, skewness) _(NUMBER, kurtosis) _(NUMBER, probability)
+JSON_STRUCT(Sharpe, sharpe, SHARPE)
 
 Sharpe sharpe_of(const Series *returns, double per_year);
 Sharpe sharpe_of_values(const double *returns, gsize length, double per_year);
@@ -25,7 +27,5 @@ double sharpe_chance_variance(const Sharpe *sharpe);
  * variance. As the benchmark of sharpe_probability(), it gives the deflated Sharpe ratio. */
 double sharpe_best_by_chance(double trials, double variance);
 
-/* {"annual", "observations", "per_year", "skewness", "kurtosis", "probability"}. The caller frees
- * it. */
-json_t *sharpe_to_json(const Sharpe *sharpe);
-Sharpe sharpe_from_json(const json_t *object);
+/* The deflated Sharpe ratio of the best of `trials`, whose ratios vary as chance has them. */
+double sharpe_deflated(const Sharpe *sharpe, double trials);

@@ -1,16 +1,16 @@
-/* The verdict on a sweep. Each rule reads its record, with the chosen point's result added. */
-#include "results/verdict/rules.h"
+/* The verdict on a sweep. */
 #include "base/grades.h"
+#include "results/result.h"
 #include "results/sweep/sweep.h"
 #include "results/verdict/judgement.h"
+#include "results/verdict/reasons.h"
 
 /* Judges `result` as one of `trials`, and gives the verdict's first reason after `opening`. */
-static bool passes_alone(const json_t *result, json_t *trials, const char *opening, GString *reason)
+static bool passes_alone(Result result, gint64 trials, const char *opening, GString *reason)
 {
-    g_autoptr(json_t) subject = json_copy((json_t *)result);
-    json_object_set(subject, "trials", trials);
-    g_autoptr(json_t) verdict = judgement_of(subject);
-    const char *first = json_string_value(json_array_get(json_object_get(verdict, "reasons"), 0));
+    result.trials = trials;
+    g_autoptr(Judgement) verdict = judgement_of(&result);
+    const char *first = json_string_value(json_array_get(verdict->reasons, 0));
     g_string_printf(reason, "%s, %c%s", opening, g_ascii_tolower(first[0]), first + 1);
     if (!judgement_is(verdict, GRADE_WORTH_WATCHING))
         return false;
@@ -29,8 +29,8 @@ static bool has_choice(const json_t *sweep, GString *reason)
 
 static bool holds_out(const json_t *sweep, GString *reason)
 {
-    return judgement_state_return(g_string_append(reason, "On the held-out bars it "),
-                                  json_object_get(sweep, "holdout"));
+    g_autoptr(Result) holdout = result_read(json_object_get(sweep, "holdout"));
+    return judgement_state_return(g_string_append(reason, "On the held-out bars it "), holdout);
 }
 
 static bool beats_best_by_chance(const json_t *sweep, GString *reason)
@@ -45,46 +45,51 @@ static bool beats_best_by_chance(const json_t *sweep, GString *reason)
  * belong to the last rule. */
 static bool walks_forward(const json_t *sweep, GString *reason)
 {
-    g_autoptr(json_t) walk = judgement_all_checked();
-    json_object_update(walk, json_object_get(sweep, "walk_forward"));
-    return passes_alone(walk, json_object_get(sweep, "sweeps"), "Walking forward", reason);
+    g_autoptr(Result) walk = result_read(json_object_get(sweep, "walk_forward"));
+    return passes_alone(judgement_as_checked(walk), json_get_integer(sweep, "sweeps"),
+                        "Walking forward", reason);
 }
 
-static bool stands_alone(const json_t *sweep, GString *reason)
+static bool stands_alone(const json_t *sweep, const Result *chosen, GString *reason)
 {
-    const json_t *result = json_object_get(sweep, "result");
-    bool has_grown = json_get_integer(result, "trials") > json_get_integer(sweep, "trials");
-    if (result)
-        return passes_alone(result, json_object_get(has_grown ? result : sweep, "trials"),
+    if (chosen)
+        return passes_alone(*chosen, MAX(chosen->trials, json_get_integer(sweep, "trials")),
                             "On all the bars", reason);
     g_string_append(reason, "The chosen parameters were not checked for look-ahead.");
     return false;
 }
 
-static const JudgementRule RULES[] = {
-    {has_choice, "there were no parameters to choose from", true},
-    {holds_out, "the best parameters made no profit on later bars", false},
-    {beats_best_by_chance, "the best of this many trials could be luck", false},
-    {walks_forward, "parameters picked on earlier bars prove nothing on later ones", false},
-    {stands_alone, "the chosen parameters do not pass in their own full result", false},
-    {NULL},
-};
+static Judgement *judge(const json_t *sweep, const Result *chosen)
+{
+    Reasons all = reasons_start("parameters picked on earlier bars held up on later ones");
+    if (!reasons_note(&all, has_choice(sweep, all.reason),
+                      "there were no parameters to choose from"))
+        return reasons_end(&all, 0, NULL);
+    reasons_note(&all, holds_out(sweep, all.reason),
+                 "the best parameters made no profit on later bars");
+    reasons_note(&all, beats_best_by_chance(sweep, all.reason),
+                 "the best of this many trials could be luck");
+    reasons_note(&all, walks_forward(sweep, all.reason),
+                 "parameters picked on earlier bars prove nothing on later ones");
+    reasons_note(&all, stands_alone(sweep, chosen, all.reason),
+                 "the chosen parameters do not pass in their own full result");
+    return reasons_end(&all, json_get_integer(sweep, "trials"),
+                       json_object_get(sweep, "trials_counted"));
+}
 
 json_t *sweep_judge(const json_t *record, const json_t *results)
 {
-    g_autoptr(json_t) subject = json_copy((json_t *)record);
-    double chosen = json_get_number(json_object_get(record, "chosen"), "result");
-    for (gsize i = json_array_size(results); i-- > 0;) {
-        json_t *result = json_array_get(results, i);
-        if (g_strcmp0(json_get_string(result, "code_sha256"),
-                      json_get_string(record, "code_sha256")) != 0)
+    g_autoptr(Result) chosen = NULL;
+    g_autoptr(Judgement) verdict = NULL;
+    for (gsize i = json_array_size(results); !verdict && i-- > 0;) {
+        g_autoptr(Result) result = result_read(json_array_get(results, i));
+        if (g_strcmp0(result->code_sha256, json_get_string(record, "code_sha256")) != 0)
             continue;
-        json_t *invalid = judgement_of_faults(result);
-        if (invalid)
-            return invalid;
-        if (json_get_number(result, "number") == chosen)
-            json_object_set(subject, "result", result);
+        verdict = judgement_of_faults(result);
+        if (!chosen &&
+            (double)result->number == json_get_number(json_object_get(record, "chosen"), "result"))
+            chosen = g_steal_pointer(&result);
     }
-    return judgement_by_rules(RULES, subject,
-                              "parameters picked on earlier bars held up on later ones");
+    verdict = verdict ?: judge(record, chosen);
+    return judgement_to_json(verdict);
 }

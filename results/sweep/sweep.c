@@ -126,8 +126,8 @@ static json_t *describe_splice(const Splice *splice)
     const Bars *bars = splice->bars;
     return json_pack("{s:o, s:o, s:o, s:o}", "start", time_at(bars, 1), "end",
                      time_at(bars, bars->count - 1), "metrics",
-                     metrics_compute(bars, &splice->ledger), "buy_hold",
-                     metrics_of_holding(bars, &splice->ledger));
+                     STRUCT_TAKE(Metrics, metrics_compute(bars, &splice->ledger)), "buy_hold",
+                     STRUCT_TAKE(Metrics, metrics_of_holding(bars, &splice->ledger)));
 }
 
 static json_t *describe_pick(const Sweep *sweep, const Leader *leader)
@@ -178,7 +178,8 @@ static json_t *walk_forward(const Sweep *sweep, double cash)
         since = fold + 1;
     }
     json_t *report = describe_splice(splice);
-    json_object_set_new(report, "luck", luck_assess(splice->bars, &splice->ledger));
+    json_object_set_new(report, "luck",
+                        STRUCT_TAKE(Luck, luck_assess(splice->bars, &splice->ledger)));
     json_object_set_new(report, "folds", folds);
     return report;
 }

@@ -18,7 +18,7 @@
  *    "trials": 24, "sweeps": 1, "trials_counted": {as pipeline/backtest/trials.h},
  *    "deflated_sharpe": {"probability": 0.41, "sharpe": 0.9, "best_by_chance": 1.0,
  *                        "variance": 0.17, "observed_variance": 0.21},
- *    "verdict": {as results/verdict/judgement.h}}
+ *    "verdict": {as in a result}}
  *
  *   FIGURES  {"sharpe": 0.9, "return_pct": 12.5, "max_drawdown_pct": -8.1, "trades": 40}
  *   STRETCH  {"start": TIME, "end": TIME, "metrics": {...}, "buy_hold": {...}}, as in a result

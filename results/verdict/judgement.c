@@ -3,78 +3,277 @@
 #include <math.h>
 
 #include "base/grades.h"
-#include "results/verdict/rules.h"
+#include "base/warnings.h"
+#include "results/luck/luck.h"
+#include "results/metrics/sharpe.h"
+#include "results/result.h"
+#include "results/verdict/reasons.h"
 
-/* Each is the name of a check, the kind of a warning, or both. */
+#define FEWEST_RETURNS 30
+
+/* Slippage and spread come on top of any commission, even one of zero. */
+#define COST_MARGIN 1.5
+#define LOWEST_COST 0.0001
+
+#define ROUNDING_PCT 1e-7
+
+static const char *find_warning(const Result *result, const char *kind)
+{
+    return json_get_string(warnings_find(result->warnings, kind), "message");
+}
+
+static double needed_break_even(const Result *result)
+{
+    return fmax(COST_MARGIN * result->luck.costs.commission, LOWEST_COST);
+}
+
+static bool is_as_written(const Result *result, GString *reason)
+{
+    if (result->orders && !result->orders->as_written)
+        g_string_append(reason, find_warning(result, "orders_cancelled") ?: "");
+    return reason->len == 0;
+}
+
+static bool outlasts_costs(const Result *result, GString *reason)
+{
+    double before = result->return_before_costs_pct;
+    if (result->metrics.return_pct > 0 || !(before > ROUNDING_PCT))
+        return true;
+    g_string_printf(reason, "Its trades made %+.1f%% before costs. After them it ", before);
+    return judgement_state_return(reason, result);
+}
+
+static bool has_traded(const Result *result, GString *reason)
+{
+    if (result->metrics.trades > 0)
+        return true;
+    g_string_append(reason, find_warning(result, "no_trades") ?: "No trade was made.");
+    return false;
+}
+
+static bool has_profit(const Result *result, GString *reason)
+{
+    return judgement_state_return(g_string_append(reason, "It "), result);
+}
+
+static bool has_enough_trades(const Result *result, GString *reason)
+{
+    double trades = result->metrics.trades;
+    double bets = result->luck.trades.bets;
+    if (bets < trades && bets < LUCK_FEWEST_TRADES)
+        g_string_printf(
+            reason,
+            "Its %.0f trades overlap, and make %.0f separate bet%s; it takes %d to tell "
+            "skill from luck.",
+            trades, bets, bets == 1 ? "" : "s", LUCK_FEWEST_TRADES);
+    else if (trades < LUCK_FEWEST_TRADES)
+        g_string_printf(reason, "It made %.0f trade%s, and it takes %d to tell skill from luck.",
+                        trades, trades == 1 ? "" : "s", LUCK_FEWEST_TRADES);
+    return reason->len == 0;
+}
+
+static bool has_enough_history(const Result *result, GString *reason)
+{
+    double count = fmax(result->luck.sharpe.observations, 0);
+    if (count < FEWEST_RETURNS)
+        g_string_printf(reason,
+                        "It takes %d daily or longer returns to tell skill from luck, and the data "
+                        "gives %d.",
+                        FEWEST_RETURNS, (int)count);
+    return reason->len == 0;
+}
+
+static bool is_confident(const Result *result, const Sharpe *sharpe, const char *claim,
+                         GString *reason)
+{
+    double trials = (double)result->trials;
+    return judgement_state_confidence(reason, claim, sharpe_deflated(sharpe, trials), trials);
+}
+
+static bool has_sure_sharpe(const Result *result, GString *reason)
+{
+    return is_confident(result, &result->luck.sharpe, "its true Sharpe ratio is above zero",
+                        reason);
+}
+
+static bool earns_beyond_market(const Result *result, GString *reason)
+{
+    return is_confident(result, &result->luck.beyond_market,
+                        "it earns more than its market exposure explains", reason);
+}
+
+static bool survives_resampling(const Result *result, GString *reason)
+{
+    const LuckInterval *range = &result->luck.bootstrap.return_annual_pct;
+    double low = range->low, high = range->high;
+    if (isfinite(low + high))
+        g_string_printf(reason, "Resampled, its return is between %+.1f%% and %+.1f%% a year.", low,
+                        high);
+    else
+        g_string_append(reason, "Resampling its returns gives no usable interval.");
+    return low > 0;
+}
+
+static bool beats_random_timing(const Result *result, GString *reason)
+{
+    const LuckTiming *timing = &result->luck.random_timing;
+    double p_value = timing->p_value;
+    if (isnan(p_value))
+        g_string_append(reason, "Its trades cannot be tried at random times on these prices.");
+    else
+        g_string_printf(reason, "It beat the same trades at random times in %.1f%% of draws.",
+                        judgement_percent(timing->beaten_pct / 100));
+    return p_value <= 1 - JUDGEMENT_CONFIDENCE;
+}
+
+static bool outlasts_best_period(const Result *result, GString *reason)
+{
+    const LuckPeriods *periods = &result->luck.periods;
+    double rest = periods->return_without_best_pct;
+    g_string_printf(reason, "Without its best %s it returned %+.1f%%.", periods->unit ?: "period",
+                    rest);
+    return rest > 1e-9; /* all the profit in one period leaves zero, give or take rounding */
+}
+
+static bool survives_costs(const Result *result, GString *reason)
+{
+    const LuckCosts *costs = &result->luck.costs;
+    double paid = costs->commission;
+    double limit = fmax(costs->break_even_commission, 0);
+    g_string_printf(reason, "Its profit is gone at a commission of %.3g%%, and it paid %.3g%%.",
+                    limit * 100, paid * 100);
+    return limit >= needed_break_even(result);
+}
+
+static bool was_checked(const Result *result, GString *reason)
+{
+    if (g_strcmp0(result->checks.lookahead, "pass") != 0)
+        g_string_append(reason, "It was not checked for look-ahead.");
+    else if (g_strcmp0(result->checks.audit, "pass") != 0)
+        g_string_append(reason, "Its trades were not audited.");
+    return reason->len == 0;
+}
+
+/* The mean return shrinks to that share, and the risk stays. */
+static bool is_sure_with_share(const Result *result, Sharpe sharpe, double share)
+{
+    sharpe.annual *= share;
+    return sharpe_deflated(&sharpe, (double)result->trials) >= JUDGEMENT_CONFIDENCE;
+}
+
+static bool was_checked_enough(const Result *result, GString *reason)
+{
+    const ResultCoverage *coverage = result->lookahead_coverage;
+    if (!coverage) {
+        if (judgement_awaits_check(result))
+            g_string_append(reason, "Only a sample of its bars was checked for look-ahead.");
+        return false;
+    }
+    int bars = (int)(coverage->order_bars + coverage->other_bars);
+    int checked = (int)(coverage->order_bars_checked + coverage->other_bars_checked);
+    double share = coverage->net_profit_pct / 100;
+    bool is_enough = share >= 1 || (is_sure_with_share(result, result->luck.sharpe, share) &&
+                                    is_sure_with_share(result, result->luck.beyond_market, share));
+    if (checked == bars) {
+        g_string_append(reason, "Every bar was checked for look-ahead.");
+        return is_enough;
+    }
+    g_string_printf(
+        reason,
+        "The look-ahead check covered %d of %d bars, with %.0f%% of the winning trades' "
+        "profit",
+        checked, bars, floor(coverage->profit_pct));
+    g_string_append(reason, !is_enough  ? "; the rest could explain the result. To give it more "
+                                          "time, raise RBI_LIMIT_LOOKAHEAD."
+                            : share < 1 ? "; the result stands without the rest."
+                                        : ".");
+    return is_enough;
+}
+
+/* What a valid result must pass to be worth watching. */
 static const struct {
-    const char *kind;
-    bool is_check;
-    const char *clause, *reason; /* the reason stands in for a missing warning */
-} FAULTS[] = {
-    {"lookahead", true, "it uses prices from the future, so its figures mean nothing",
-     "It failed the look-ahead check."},
-    {"audit", true, "its trades or equity do not agree with the bars", "It failed the audit."},
-    {"not_repeatable", false, "it trades differently each time it runs", NULL},
+    bool (*passes)(const Result *result, GString *reason);
+    const char *failure;
+    bool is_final; /* after this failure the later rules have nothing to add */
+} RULES[] = {
+    {is_as_written, "this is not the strategy as written", false},
+    {has_traded, "it made no trades", true},
+    {outlasts_costs, "costs alone turn its profit into a loss", true},
+    {has_profit, "it made no profit", true},
+    {has_enough_trades, "it made too few trades to judge", true},
+    {has_enough_history, "the data is too short to judge by", true},
+    {has_sure_sharpe, "luck could explain its profit", false},
+    {earns_beyond_market, "the market's own move could explain its profit", false},
+    {beats_random_timing, "the same trades at random times often do as well", false},
+    {survives_resampling, "luck could explain its profit", false},
+    {outlasts_best_period, "all its profit comes from one period", false},
+    {survives_costs, "slightly higher costs would take all its profit", false},
+    {was_checked, "its figures look good, but a check was skipped", true},
+    {was_checked_enough, "its figures look good, but too little of it was checked for look-ahead",
+     false},
 };
 
-static json_t *new_verdict(const char *grade, const char *opening, const char *clause)
+Judgement *judgement_of_faults(const Result *result)
 {
-    return json_pack("{s:s, s:o, s:[]}", "grade", grade, "sentence",
-                     json_sprintf("%s: %s.", opening, clause), "reasons");
-}
-
-static void add_reason(json_t *verdict, const char *reason)
-{
-    json_array_append_new(json_object_get(verdict, "reasons"), json_string(reason));
-}
-
-bool judgement_is(const json_t *verdict, const char *grade)
-{
-    return g_strcmp0(json_get_string(verdict, "grade"), grade) == 0;
-}
-
-double judgement_percent(double probability)
-{
-    return isnan(probability) ? NAN : fmin(floor(probability * 1000) / 10, 99.9);
-}
-
-json_t *judgement_of_faults(const json_t *result)
-{
-    json_t *verdict = NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(FAULTS); i++) {
-        const char *message = judgement_warning(result, FAULTS[i].kind);
-        const char *outcome = json_get_string(json_object_get(result, "checks"), FAULTS[i].kind);
-        if (FAULTS[i].is_check ? g_strcmp0(outcome, "fail") != 0 : !message)
+    /* The reason stands in for a missing warning. */
+    const struct {
+        const char *warning;
+        bool has_failed;
+        const char *clause, *reason;
+    } faults[] = {
+        {"lookahead", g_strcmp0(result->checks.lookahead, "fail") == 0,
+         "it uses prices from the future, so its figures mean nothing",
+         "It failed the look-ahead check."},
+        {"audit", g_strcmp0(result->checks.audit, "fail") == 0,
+         "its trades or equity do not agree with the bars", "It failed the audit."},
+        {"not_repeatable", find_warning(result, "not_repeatable") != NULL,
+         "it trades differently each time it runs", ""},
+    };
+    Judgement *verdict = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(faults); i++) {
+        if (!faults[i].has_failed)
             continue;
-        verdict = verdict ?: new_verdict(GRADE_INVALID, "Invalid", FAULTS[i].clause);
-        add_reason(verdict, message ?: FAULTS[i].reason);
+        verdict = verdict ?: judgement_new(GRADE_INVALID, "Invalid", faults[i].clause);
+        judgement_add_reason(verdict, find_warning(result, faults[i].warning) ?: faults[i].reason);
     }
     return verdict;
 }
 
-json_t *judgement_by_rules(const JudgementRule *rules, const json_t *subject, const char *success)
+Judgement *judgement_of(const Result *result)
 {
-    g_autoptr(json_t) in_favour = new_verdict(GRADE_WORTH_WATCHING, "Worth watching", success);
-    json_t *against = NULL;
-    for (const JudgementRule *rule = rules; rule->passes; rule++) {
-        g_autoptr(GString) reason = g_string_new(NULL);
-        bool passes = rule->passes(subject, reason);
-        if (!passes && !against)
-            against = new_verdict(GRADE_NO_EVIDENCE, "No evidence of an edge", rule->failure);
-        if (reason->len > 0)
-            add_reason(passes ? in_favour : against, reason->str);
-        if (!passes && rule->is_final)
-            return against;
-    }
-    g_autoptr(GString) counted = g_string_new(NULL);
-    judgement_state_trials(subject, counted);
-    if (counted->len > 0)
-        add_reason(against ?: in_favour, counted->str);
-    return against ?: g_steal_pointer(&in_favour);
+    Judgement *invalid = judgement_of_faults(result);
+    if (invalid)
+        return invalid;
+    Reasons reasons =
+        reasons_start("neither luck nor the market's own move is likely to explain its profit");
+    for (gsize i = 0; i < G_N_ELEMENTS(RULES); i++)
+        if (!reasons_note(&reasons, RULES[i].passes(result, reasons.reason), RULES[i].failure) &&
+            RULES[i].is_final)
+            return reasons_end(&reasons, 0, NULL);
+    return reasons_end(&reasons, result->trials, result->trials_counted);
 }
 
-json_t *judgement_of(const json_t *result)
+void judgement_add_thresholds(Result *result)
 {
-    const char *success = "neither luck nor the market's own move is likely to explain its profit";
-    return judgement_of_faults(result) ?: judgement_by_rules(JUDGEMENT_RULES, result, success);
+    result->thresholds = result->thresholds ?: g_new0(Thresholds, 1);
+    result->thresholds->confidence = JUDGEMENT_CONFIDENCE;
+    result->thresholds->break_even_commission = needed_break_even(result);
+}
+
+Result judgement_as_checked(const Result *result)
+{
+    static char pass[] = "pass";
+    static ResultCoverage whole = {100, .net_profit_pct = 100};
+    Result checked = *result;
+    checked.checks.lookahead = checked.checks.lookahead ?: pass;
+    checked.checks.audit = checked.checks.audit ?: pass;
+    checked.lookahead_coverage = checked.lookahead_coverage ?: &whole;
+    return checked;
+}
+
+bool judgement_awaits_check(const Result *result)
+{
+    Result checked = judgement_as_checked(result);
+    g_autoptr(Judgement) verdict = judgement_of(&checked);
+    return judgement_is(verdict, GRADE_WORTH_WATCHING);
 }

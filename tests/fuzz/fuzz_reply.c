@@ -58,10 +58,9 @@ static Bars *make_bars(void)
     return bars;
 }
 
-static void require_within(const json_t *figures, const char *name, double least, double most)
+static void require_within(double value, double least, double most)
 {
-    double value = json_get_number(figures, name);
-    require(json_object_get(figures, name) && (isnan(value) || (value >= least && value <= most)));
+    require(!isfinite(value) || (value >= least && value <= most));
 }
 
 static void assess(const BacktestJob *job, const Backtest *backtest)
@@ -73,25 +72,23 @@ static void assess(const BacktestJob *job, const Backtest *backtest)
     fills_warn_of_cancelled(warnings, backtest);
     const char *audit = fills_audit(job, backtest, warnings);
     require_warnings(warnings);
-    g_autoptr(json_t) result =
-        json_pack("{s:o, s:o, s:o, s:{s:s, s:s}, s:O}", "metrics", metrics_compute(bars, ledger),
-                  "buy_hold", metrics_of_holding(bars, ledger), "luck", luck_assess(bars, ledger),
-                  "checks", "lookahead", "pass", "audit", audit, "warnings", warnings);
-    require(result);
+    g_autoptr(Result) result = g_new(Result, 1);
+    *result = (Result){.metrics = metrics_compute(bars, ledger), .buy_hold = metrics_of_holding(bars, ledger), .luck = luck_assess(bars, ledger),
+                       .checks = {g_strdup("pass"), .audit = g_strdup(audit)}, .warnings = json_incref(warnings)};
     fills_describe(result, bars, backtest);
-    require(json_object_get(result, "costs"));
+    g_autoptr(json_t) stored = result_to_json(result);
+    g_autoptr(Result) read = result_read(stored);
+    require(read->costs);
 
-    const json_t *metrics = json_object_get(result, "metrics");
-    require_within(metrics, "trades", (double)ledger->trade_count, (double)ledger->trade_count);
-    require_within(metrics, "max_drawdown_pct", -100, 0);
-    require_within(metrics, "win_rate_pct", 0, 100);
-    require_within(metrics, "return_pct", -100, INFINITY);
-    const json_t *luck = json_object_get(result, "luck");
-    require_within(json_object_get(luck, "sharpe"), "probability", 0, 1);
-    require_within(json_object_get(luck, "random_timing"), "p_value", 0, 1);
+    require(read->metrics.trades == (double)ledger->trade_count);
+    require_within(read->metrics.max_drawdown_pct, -100, 0);
+    require_within(read->metrics.win_rate_pct, 0, 100);
+    require_within(read->metrics.return_pct, -100, INFINITY);
+    require_within(read->luck.sharpe.probability, 0, 1);
+    require_within(read->luck.random_timing.p_value, 0, 1);
 
-    g_autoptr(json_t) verdict = judgement_of(result);
-    require_clean(json_get_string(verdict, "sentence"));
+    g_autoptr(Judgement) verdict = judgement_of(read);
+    require_clean(verdict->sentence);
     require(g_str_equal(audit, "pass") || judgement_is(verdict, GRADE_INVALID));
 }
 

@@ -57,8 +57,8 @@ static bool could_pass(const Bars *bars, const Ledger *ledger)
 static bool passes(json_t *result, int trials)
 {
     json_object_set_new(result, "trials", json_integer(trials));
-    g_autoptr(json_t) verdict = judgement_of(result);
-    return judgement_is(verdict, GRADE_WORTH_WATCHING);
+    g_autoptr(json_t) verdict = verdict_on(result);
+    return has_grade(verdict, GRADE_WORTH_WATCHING);
 }
 
 static void judge(const Bars *bars, const Ledger *ledger, int trials, Passes *found)

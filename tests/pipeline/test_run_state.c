@@ -33,8 +33,10 @@ static Run *new_run(const char *code)
 {
     g_autofree char *path = g_build_filename(home, "s.py", NULL);
     assert_true(file_write(path, code, strlen(code), NULL));
-    g_autoptr(json_t) request = json_object(), plans = json_pack("[{s:s}, {s:s}]", "data_sha256",
-                                                                 "given", "data_sha256", "given");
+    g_autoptr(json_t) request = json_object(), given = json_pack("{s:s}", "data_sha256", "given");
+    g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func(plan_free);
+    while (plans->len < 2)
+        g_ptr_array_add(plans, plan_from_json(given));
     Run *run =
         pipeline_submit(&(Submission){.code_path = path, .request = request, .plans = plans}, NULL);
     assert_non_null(run);
@@ -45,11 +47,11 @@ static Run *new_run(const char *code)
 TEST(the_own_bars_of_a_result_that_a_repair_replaced_are_kept)
 {
     g_autoptr(Run) run = new_run(CODE);
-    json_array_append_new(run_get(run, "attempts"), json_pack("{s:s}", "origin", "repair"));
+    g_autoptr(json_t) repair = json_pack("{s:s}", "origin", "repair");
+    g_ptr_array_add(run->attempts, attempt_from_json(repair));
     const char *const results[] = {"{\"tested_sha256\": \"own\"}", "{}"};
     for (gsize i = 0; i < G_N_ELEMENTS(results); i++) {
-        json_object_set_new(json_array_get(run_get(run, "backtests"), i), "attempt",
-                            json_integer((json_int_t)i + 1));
+        run_plan(run, i + 1)->attempt = (gint64)i + 1;
         assert_true(run_write_text(run, result_file(i + 1, FILE_RESULT).path, results[i], NULL));
     }
     assert_true(disk_note_run(run, NULL));

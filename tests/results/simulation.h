@@ -105,15 +105,27 @@ static inline Ledger cross_averages(const Bars *bars, gsize fast, gsize slow, Si
     return ledger;
 }
 
-/* A result whose checks have passed, as the pipeline would build it. */
+/* A result whose checks have passed, as the pipeline would store it. */
 static inline json_t *result_of(const Bars *bars, const Ledger *ledger)
 {
-    json_t *result = judgement_all_checked();
-    json_object_update_new(result, json_pack("{s:i, s:o, s:o, s:o, s:[]}", "number", 1, "metrics",
-                                             metrics_compute(bars, ledger), "buy_hold",
-                                             metrics_of_holding(bars, ledger), "luck",
-                                             luck_assess(bars, ledger), "warnings"));
-    return result;
+    return json_pack("{s:{s:s, s:s}, s:{s:f, s:f}, s:i, s:o, s:o, s:o, s:[]}", "checks", "lookahead", "pass", "audit", "pass",
+                     "lookahead_coverage", "profit_pct", 100.0, "net_profit_pct", 100.0, "number", 1, "metrics",
+                     STRUCT_TAKE(Metrics, metrics_compute(bars, ledger)), "buy_hold",
+                     STRUCT_TAKE(Metrics, metrics_of_holding(bars, ledger)), "luck",
+                     STRUCT_TAKE(Luck, luck_assess(bars, ledger)), "warnings");
+}
+
+/* The verdict on a stored result, as it would be stored. */
+static inline json_t *verdict_on(const json_t *stored)
+{
+    g_autoptr(Result) result = result_read(stored);
+    g_autoptr(Judgement) verdict = judgement_of(result);
+    return judgement_to_json(verdict);
+}
+
+static inline bool has_grade(const json_t *verdict, const char *grade)
+{
+    return g_strcmp0(json_get_string(verdict, "grade"), grade) == 0;
 }
 
 /* The number at a path such as "sharpe.annual" or "rows.0.trades"; NaN if there is none. */

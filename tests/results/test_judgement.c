@@ -25,12 +25,18 @@ static json_t *parse(const char *text)
     return value;
 }
 
+static bool awaits_check(const json_t *stored)
+{
+    g_autoptr(Result) result = result_read(stored);
+    return judgement_awaits_check(result);
+}
+
 static json_t *judge_with(const char *changes)
 {
     g_autoptr(json_t) result = parse(GOOD);
     g_autoptr(json_t) patch = parse(changes);
     json_object_update_recursive(result, patch);
-    return judgement_of(result);
+    return verdict_on(result);
 }
 
 static void assert_verdict(const char *changes, const char *grade, const char *sentence,
@@ -101,11 +107,11 @@ TEST(a_sample_of_bars_is_not_enough)
 {
     g_autoptr(json_t) result = parse(GOOD);
     json_object_del(result, JUDGEMENT_COVERAGE);
-    g_autoptr(json_t) verdict = judgement_of(result);
+    g_autoptr(json_t) verdict = verdict_on(result);
     assert_contains(json_get_string(verdict, "sentence"), "too little of it was checked");
-    assert_true(judgement_awaits_check(result));
+    assert_true(awaits_check(result));
     json_object_set_new(result, "trials", json_integer(100));
-    assert_false(judgement_awaits_check(result));
+    assert_false(awaits_check(result));
 }
 
 /* The ratio is 3.16 standard errors, and 95% takes 1.645: 52% of it. */
@@ -133,7 +139,7 @@ TEST(being_long_in_a_rising_market_is_no_edge)
         wanted[i] = i % 20 < 17;
     g_auto(Ledger) ledger = trade_on(bars, wanted, 0.001);
     g_autoptr(json_t) result = result_of(bars, &ledger);
-    g_autoptr(json_t) verdict = judgement_of(result);
+    g_autoptr(json_t) verdict = verdict_on(result);
     assert_true(number_at(result, "luck.sharpe.probability") > 0.999);
     assert_contains(json_get_string(verdict, "sentence"), "the market's own move could explain");
 }

@@ -1,6 +1,7 @@
 #include "base/grades.h"
-#include "results/luck/parts.h"
+#include "results/luck/tests.h"
 #include "results/metrics/sharpe.h"
+#include "results/result.h"
 #include "tests/results/simulation.h"
 #include "tests/support/unit.h"
 
@@ -29,7 +30,7 @@ TEST(the_bootstrap_of_independent_returns_has_the_textbook_width)
     g_autoptr(Series) returns = series_new();
     for (int i = 0; i < 2520; i++)
         series_add(returns, 0.0005 + 0.01 * normal(&random));
-    g_autoptr(json_t) bootstrap = luck_bootstrap(returns, 252);
+    g_autoptr(json_t) bootstrap = STRUCT_TAKE(LuckBootstrap, luck_bootstrap(returns, 252));
     double low = number_at(bootstrap, "sharpe.low"), high = number_at(bootstrap, "sharpe.high");
     assert_near(high - low, 2 * 1.645 / sqrt(10), 0.12); /* the standard error is 1 / sqrt(years) */
     assert_near((high + low) / 2, sharpe_of(returns, 252).annual, 0.06);
@@ -41,7 +42,7 @@ TEST(returns_that_come_in_runs_widen_the_bootstrap)
     g_autoptr(Series) returns = series_new();
     for (int i = 0; i < 2520; i++)
         series_add(returns, i % 4 ? series_at(returns, i - 1) : 0.01 * normal(&random));
-    g_autoptr(json_t) bootstrap = luck_bootstrap(returns, 252);
+    g_autoptr(json_t) bootstrap = STRUCT_TAKE(LuckBootstrap, luck_bootstrap(returns, 252));
     /* A quarter as many independent returns, so twice the width. */
     assert_near(number_at(bootstrap, "sharpe.high") - number_at(bootstrap, "sharpe.low"),
                 4 * 1.645 / sqrt(10), 0.3);
@@ -50,8 +51,7 @@ TEST(returns_that_come_in_runs_widen_the_bootstrap)
 TEST(one_trade_breaks_even_at_its_gain_over_its_turnover)
 {
     Trade trade = {0, 1, 10, 100, 110, 4.2, .multiplier = 1};
-    g_autoptr(json_t) costs =
-        luck_costs(&(Ledger){.trade_count = 1, .trades = &trade, .equity = (double[]){1000}});
+    g_autoptr(json_t) costs = STRUCT_TAKE(LuckCosts, luck_costs(&(Ledger){.trade_count = 1, .trades = &trade, .equity = (double[]){1000}}));
     assert_near(number_at(costs, "commission"), 4.2 / 2100, 1e-12);
     assert_near(number_at(costs, "break_even_commission"), 100.0 / 2100, 1e-9);
 }
@@ -60,7 +60,7 @@ TEST(a_backtest_at_the_break_even_commission_ends_where_it_began)
 {
     g_autoptr(Bars) bars = simulate_market((Market){.trend = 0.2}, 2000, 3);
     g_auto(Ledger) cheap = cross_averages(bars, 2, 10, BOTH_SIDES, 0.0001);
-    g_autoptr(json_t) costs = luck_costs(&cheap);
+    g_autoptr(json_t) costs = STRUCT_TAKE(LuckCosts, luck_costs(&cheap));
     g_auto(Ledger) dear =
         cross_averages(bars, 2, 10, BOTH_SIDES, number_at(costs, "break_even_commission"));
     assert_true(cheap.equity[1999] > 1.5 * CASH);
@@ -71,7 +71,7 @@ TEST(periods_follow_the_calendar_and_compound_to_the_whole)
 {
     g_autoptr(Bars) bars = simulate_market((Market){0}, 400, 1); /* to 13 July 2001 */
     g_auto(Ledger) ledger = cross_averages(bars, 4, 20, BOTH_SIDES, 0.001);
-    g_autoptr(json_t) periods = luck_by_period(bars, &ledger);
+    g_autoptr(json_t) periods = STRUCT_TAKE(LuckPeriods, luck_by_period(bars, &ledger));
     const json_t *rows = json_object_get(periods, "rows"), *second = json_array_get(rows, 1);
     assert_int_equal(json_array_size(rows), 7);
     assert_string_equal(json_get_string(second, "label"), "2000-Q2");
@@ -99,7 +99,7 @@ TEST(shorter_data_gets_shorter_periods)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Bars) bars = simulate_market((Market){0}, cases[i].bars, 1);
         g_auto(Ledger) ledger = cross_averages(bars, 1, 2, BOTH_SIDES, 0);
-        g_autoptr(json_t) periods = luck_by_period(bars, &ledger);
+        g_autoptr(json_t) periods = STRUCT_TAKE(LuckPeriods, luck_by_period(bars, &ledger));
         const json_t *first = json_array_get(json_object_get(periods, "rows"), 0);
         assert_string_equal(json_get_string(first, "label"), cases[i].label);
     }
@@ -115,11 +115,11 @@ TEST(foresight_beats_every_draw_and_holding_beats_none)
         always[i] = 1;
     }
     g_auto(Ledger) seer = trade_on(bars, foresight, 0);
-    g_autoptr(json_t) best = luck_random_timing(bars, &seer);
+    g_autoptr(json_t) best = STRUCT_TAKE(LuckTiming, luck_random_timing(bars, &seer));
     assert_near(number_at(best, "p_value"), 1.0 / 1000, 0);
     g_auto(Ledger) holder = trade_on(bars, always, 0);
     holder.trades[0].entry_bar = 0; /* whose open is the same as the next bar's */
-    g_autoptr(json_t) worst = luck_random_timing(bars, &holder);
+    g_autoptr(json_t) worst = STRUCT_TAKE(LuckTiming, luck_random_timing(bars, &holder));
     assert_near(number_at(worst, "p_value"), 1, 0);
 }
 
@@ -132,7 +132,7 @@ TEST(random_timing_is_fair_to_trades_with_no_skill)
         for (gsize i = 0; i < 400; i++)
             wanted[i] = (i + seed) % 37 < 25;
         g_auto(Ledger) ledger = trade_on(bars, wanted, 0);
-        g_autoptr(json_t) timing = luck_random_timing(bars, &ledger);
+        g_autoptr(json_t) timing = STRUCT_TAKE(LuckTiming, luck_random_timing(bars, &ledger));
         sum += number_at(timing, "p_value");
         low += number_at(timing, "p_value") <= 0.1;
     }
@@ -151,10 +151,8 @@ TEST(a_trade_cut_into_pieces_is_still_one_bet)
     Trade whole = {100, 120, 50, open[100], open[120], 0, .multiplier = 1}, pieces[50];
     for (gsize i = 0; i < 50; i++)
         pieces[i] = (Trade){100, 120, 1, open[100], open[120], 0, .multiplier = 1};
-    g_autoptr(json_t) one =
-        luck_random_timing(bars, &(Ledger){.trade_count = 1, .trades = &whole, .equity = equity});
-    g_autoptr(json_t) many =
-        luck_random_timing(bars, &(Ledger){.trade_count = 50, .trades = pieces, .equity = equity});
+    g_autoptr(json_t) one = STRUCT_TAKE(LuckTiming, luck_random_timing(bars, &(Ledger){.trade_count = 1, .trades = &whole, .equity = equity}));
+    g_autoptr(json_t) many = STRUCT_TAKE(LuckTiming, luck_random_timing(bars, &(Ledger){.trade_count = 50, .trades = pieces, .equity = equity}));
     assert_true(json_equal(one, many));
 }
 
@@ -170,8 +168,8 @@ TEST(half_the_market_plus_a_premium_has_a_beta_of_a_half)
             (Trade){i, i + 1, equity[i] / close[i] / 2, close[i], exit_price, .multiplier = 1};
         equity[i + 1] = equity[i] + trade_profit(&trades[i]);
     }
-    g_autoptr(json_t) beyond = luck_beyond_market(
-        bars, &(Ledger){.trade_count = 1000, .trades = trades, .equity = equity});
+    g_autoptr(json_t) beyond = STRUCT_TAKE(Sharpe, luck_beyond_market(
+        bars, &(Ledger){.trade_count = 1000, .trades = trades, .equity = equity}));
     assert_near(number_at(beyond, "beta"), 0.5, 0.07);
     assert_near(number_at(beyond, "annual"), 0.1 * sqrt(252), 0.12);
 }
@@ -180,12 +178,12 @@ TEST(a_contract_is_as_lucky_as_the_units_that_it_stands_for)
 {
     g_autoptr(Bars) bars = simulate_market((Market){.trend = 0.2}, 500, 2);
     g_auto(Ledger) ledger = cross_averages(bars, 4, 20, BOTH_SIDES, 0.001);
-    g_autoptr(json_t) units = luck_assess(bars, &ledger);
+    g_autoptr(json_t) units = STRUCT_TAKE(Luck, luck_assess(bars, &ledger));
     for (gsize i = 0; i < ledger.trade_count; i++) {
         ledger.trades[i].size /= 64;
         ledger.trades[i].multiplier = 64;
     }
-    g_autoptr(json_t) contracts = luck_assess(bars, &ledger);
+    g_autoptr(json_t) contracts = STRUCT_TAKE(Luck, luck_assess(bars, &ledger));
     assert_true(json_equal(units, contracts));
 }
 
@@ -215,11 +213,11 @@ TEST(senseless_ledgers_get_every_key_and_the_same_answer_twice)
                                .trades = trades,
                                .equity = equity};
         g_autoptr(json_t) result = result_of(bars, &ledger);
-        g_autoptr(json_t) again = luck_assess(bars, &ledger);
+        g_autoptr(json_t) again = STRUCT_TAKE(Luck, luck_assess(bars, &ledger));
         assert_int_equal(json_object_size(again), 7);
         assert_true(json_equal(json_object_get(result, "luck"), again));
-        g_autoptr(json_t) verdict = judgement_of(result);
-        assert_true(judgement_is(verdict, GRADE_NO_EVIDENCE));
+        g_autoptr(json_t) verdict = verdict_on(result);
+        assert_true(has_grade(verdict, GRADE_NO_EVIDENCE));
     }
 }
 

@@ -25,7 +25,7 @@ static void assert_metric(const json_t *metrics, const char *name, double expect
 
 TEST(a_small_ledger_adds_up)
 {
-    g_autoptr(json_t) metrics = metrics_compute(&BARS, &LEDGER);
+    g_autoptr(json_t) metrics = STRUCT_TAKE(Metrics, metrics_compute(&BARS, &LEDGER));
     assert_metric(metrics, "return_pct", 10);
     assert_metric(metrics, "buy_hold_return_pct", 50); /* from 10, after the warm-up, to 15 */
     assert_metric(metrics, "max_drawdown_pct", -25);   /* 120 to 90 */
@@ -36,7 +36,7 @@ TEST(a_small_ledger_adds_up)
 
 TEST(holding_starts_after_the_warm_up)
 {
-    g_autoptr(json_t) metrics = metrics_of_holding(&BARS, &LEDGER);
+    g_autoptr(json_t) metrics = STRUCT_TAKE(Metrics, metrics_of_holding(&BARS, &LEDGER));
     assert_metric(metrics, "equity_final", 150);
     assert_metric(metrics, "max_drawdown_pct", -50);
 }

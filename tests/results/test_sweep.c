@@ -202,10 +202,10 @@ TEST(a_sweep_is_not_worth_watching_until_its_choice_is_checked)
 
     g_autoptr(json_t) results = json_pack("[o]", result_of(bars, &ledger));
     g_autoptr(json_t) before = sweep_judge(record, results);
-    assert_true(judgement_is(before, GRADE_NO_EVIDENCE));
+    assert_true(has_grade(before, GRADE_NO_EVIDENCE));
     json_object_set_new(json_object_get(record, "chosen"), "result", json_integer(1));
     g_autoptr(json_t) after = sweep_judge(record, results);
-    assert_true(judgement_is(after, GRADE_WORTH_WATCHING));
+    assert_true(has_grade(after, GRADE_WORTH_WATCHING));
 }
 
 static json_t *tried(const char *code, const char *data, double point)
@@ -237,7 +237,7 @@ TEST(a_failed_check_of_the_same_code_makes_a_sweep_invalid)
         g_autoptr(json_t) results = json_pack("[{s:s, s:{s:s}}]", "code_sha256",
                                               is_same ? "c" : "old", "checks", "lookahead", "fail");
         g_autoptr(json_t) verdict = sweep_judge(sweep, results);
-        assert_int_equal(judgement_is(verdict, GRADE_INVALID), is_same);
+        assert_int_equal(has_grade(verdict, GRADE_INVALID), is_same);
     }
 }
 

@@ -65,7 +65,7 @@ static int count_worth_watching(const Setting *setting)
     for (guint64 seed = 1; seed <= SEEDS; seed++) {
         g_autoptr(Bars) bars = simulate_market(setting->market, setting->bars, seed);
         g_autoptr(json_t) sweep = sweep_once(setting, bars);
-        count += judgement_is(json_object_get(sweep, "verdict"), GRADE_WORTH_WATCHING);
+        count += has_grade(json_object_get(sweep, "verdict"), GRADE_WORTH_WATCHING);
     }
     return count;
 }
@@ -88,9 +88,9 @@ static void print_rates(const Setting *setting, guint64 first_seed, guint64 coun
         g_autoptr(json_t) sweep = sweep_once(setting, bars);
         g_auto(Ledger) ledger = cross_averages(bars, 4, 20, setting->sides, setting->commission);
         g_autoptr(json_t) result = result_of(bars, &ledger);
-        g_autoptr(json_t) verdict = judgement_of(result);
-        sweeps += judgement_is(json_object_get(sweep, "verdict"), GRADE_WORTH_WATCHING);
-        singles += judgement_is(verdict, GRADE_WORTH_WATCHING);
+        g_autoptr(json_t) verdict = verdict_on(result);
+        sweeps += has_grade(json_object_get(sweep, "verdict"), GRADE_WORTH_WATCHING);
+        singles += has_grade(verdict, GRADE_WORTH_WATCHING);
         sharpe += number_at(result, "luck.sharpe.annual");
         trades += (double)ledger.trade_count;
     }

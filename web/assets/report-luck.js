@@ -1,10 +1,5 @@
 // How much of the result could be luck. results/luck/luck.h gives the form.
 
-// As in results/verdict/rules.c.
-const CONFIDENCE = 0.95;
-const COST_MARGIN = 1.5;
-const LOWEST_COST = 0.0001;
-
 const OUTCOMES = {
   true: ["good", "Holds"],
   false: ["unsure", "Falls short"],
@@ -25,13 +20,13 @@ function luckTest(name, holds, value, gauge, meaning) {
   return h(`div.test.${tone}`, head, holds !== null && [h("strong", value), gauge], note(meaning));
 }
 
-function probabilityTest(name, { probability, deflated }, trials, meaning) {
+function probabilityTest(name, { probability, deflated }, { trials, thresholds }, meaning) {
   const alone = ` It allows for ${format.count(trials)} trials, and alone would be ${format.probability(probability)}.`;
   return luckTest(
     name,
-    isNumber(deflated) ? deflated >= CONFIDENCE : null,
+    isNumber(deflated) ? deflated >= thresholds.confidence : null,
     format.probability(deflated),
-    meter(0, deflated, CONFIDENCE),
+    meter(0, deflated, thresholds.confidence),
     [meaning, trials > 1 && isNumber(deflated) && alone],
   );
 }
@@ -48,12 +43,12 @@ function countTest({ count: trades, bets: count = trades, needed, too_few: tooFe
   );
 }
 
-function timingTest({ draws, beaten_pct: beaten, p_value: chance }) {
+function timingTest({ draws, beaten_pct: beaten, p_value: chance }, { confidence }) {
   return luckTest(
     "Better than random timing",
-    isNumber(chance) ? chance <= 1 - CONFIDENCE : null,
+    isNumber(chance) ? chance <= 1 - confidence : null,
     format.percent(beaten, 1),
-    meter(0, beaten / 100, CONFIDENCE),
+    meter(0, beaten / 100, confidence),
     `The share that it beat of ${draws ? format.count(draws) : "the"} runs with the same trades at random times.`,
   );
 }
@@ -70,8 +65,7 @@ function bootstrapTest({ confidence, return_annual_pct: { low, high } }) {
   );
 }
 
-function costTest({ commission, break_even_commission: limit }) {
-  const needed = Math.max(COST_MARGIN * commission, LOWEST_COST);
+function costTest({ commission, break_even_commission: limit }, { break_even_commission: needed }) {
   const scale = Math.max(limit, needed) * 1.25;
   const paid = isNumber(commission) ? ` The test paid ${format.percent(commission * 100, 3)}.` : "";
   return luckTest(
@@ -100,7 +94,7 @@ function periodsTable({ unit, profitable, return_without_best_pct: withoutBest, 
 }
 
 function luckSection(result) {
-  const { luck, metrics, trials } = result;
+  const { luck, metrics, thresholds } = result;
   if (!luck) return null;
   if (gradeOf(result) === "invalid")
     return section(
@@ -119,18 +113,18 @@ function luckSection(result) {
       probabilityTest(
         "Sharpe ratio above zero",
         luck.sharpe,
-        trials,
+        result,
         "Its probability, given the length, skew and tails of the returns.",
       ),
       probabilityTest(
         "More than the market",
         luck.beyond_market,
-        trials,
+        result,
         "The same, once the market's own move is taken away.",
       ),
-      timingTest(luck.random_timing),
+      timingTest(luck.random_timing, thresholds),
       bootstrapTest(luck.bootstrap),
-      costTest(luck.costs),
+      costTest(luck.costs, thresholds),
     ),
     periodsTable(luck.periods),
   );

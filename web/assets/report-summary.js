@@ -9,11 +9,8 @@ const STATUSES = {
   awaiting_approval: ["unsure", "Awaiting approval", "nothing runs until the code is approved."],
 };
 
-const ACCOUNT_FIGURES =
-  figures(`return_pct cagr_pct equity_final volatility_annual_pct sharpe_standard sortino
-  max_drawdown_pct max_drawdown_days calmar beta`);
-const TRADE_FIGURES = figures(`trades cancelled win_rate_pct profit_factor expectancy_pct
-  best_trade_pct worst_trade_pct avg_trade_days max_trade_days exposure_pct`);
+const ACCOUNT_FIGURES = METRICS.filter((row) => row.table === "account");
+const TRADE_FIGURES = METRICS.filter((row) => row.table === "trades");
 const RESULT_FIGURES = figures(`return_pct buy_hold_return_pct sharpe_standard max_drawdown_pct
   trades cancelled`);
 

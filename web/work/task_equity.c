@@ -5,6 +5,7 @@
 #include "pipeline/export/export.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
+#include "results/result.h"
 #include "web/report_series.h"
 #include "web/work/tasks.h"
 
@@ -12,9 +13,9 @@
 #define NANOSECONDS_PER_MILLISECOND 1000000
 
 /* The file has a row "time,equity" for each bar. */
-static double *read_equity(const Run *run, const json_t *result, gsize count, GError **error)
+static double *read_equity(const Run *run, const Result *result, gsize count, GError **error)
 {
-    Name name = result_file(json_get_integer(result, "number"), FILE_EQUITY);
+    Name name = result_file(result->number, FILE_EQUITY);
     g_autoptr(GBytes) table = run_read(run, name.path, error);
     if (!table)
         return NULL;
@@ -50,10 +51,9 @@ GBytes *task_equity(const TaskCall *call, GError **error)
 {
     g_autofree char *number = task_result_number(call);
     g_autoptr(json_t) document = run_document(call->run);
-    const json_t *result = export_choose_result(document, number, error);
-    const char *hash =
-        json_get_string(result, "tested_sha256") ?: json_get_string(result, "data_sha256");
-    g_autoptr(Bars) bars = result ? run_load_bars(call->run, hash ?: "", error) : NULL;
+    g_autoptr(Result) result = export_choose_result(document, number, error);
+    g_autoptr(Bars) bars =
+        result ? run_load_bars(call->run, result_tested_sha256(result), error) : NULL;
     g_autofree double *equity = bars ? read_equity(call->run, result, bars->count, error) : NULL;
     if (!equity)
         return NULL;
@@ -71,9 +71,8 @@ GBytes *task_equity(const TaskCall *call, GError **error)
         json_array_append_new(closes, json_number_or_null(bars->columns[COLUMN_CLOSE][i]));
         json_array_append_new(held, json_number_or_null(holding[i]));
     }
-    return task_output(json_pack("{s:s, s:O, s:O, s:I, s:o, s:o, s:o, s:o}", "run", call->run->id,
-                                 "result", json_object_get(result, "number"), "data",
-                                 json_object_get(result, "data"), "bars", (json_int_t)bars->count,
-                                 "time", times, "equity", values, "close", closes, "holding",
-                                 held));
+    return task_output(json_pack("{s:s, s:I, s:s, s:I, s:o, s:o, s:o, s:o}", "run", call->run->id,
+                                 "result", (json_int_t)result->number, "data", result->data, "bars",
+                                 (json_int_t)bars->count, "time", times, "equity", values, "close",
+                                 closes, "holding", held));
 }

@@ -38,7 +38,7 @@ GBytes *task_export(const TaskCall *call, GError **error)
     const char *format = json_get_string(call->input, "format");
     g_autofree char *number = task_result_number(call);
     g_autoptr(json_t) document = run_document(call->run);
-    const json_t *result = export_choose_result(document, number, error);
+    g_autoptr(Result) result = export_choose_result(document, number, error);
     if (!result)
         return NULL;
     if (g_str_equal(format, "script"))

@@ -1,4 +1,4 @@
-#include "pipeline/backtest/result.h"
+#include "pipeline/backtest/build_result.h"
 
 #include <string.h>
 
@@ -8,9 +8,11 @@
 #include "pipeline/backtest/fills.h"
 #include "pipeline/backtest/no_trades.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/run.h"
 #include "results/ledger_csv.h"
 #include "results/luck/luck.h"
 #include "results/metrics/metrics.h"
+#include "results/result.h"
 #include "results/verdict/judgement.h"
 
 static void warn_of_ruin(Warnings *warnings, const Bars *bars, const Ledger *ledger)
@@ -22,11 +24,11 @@ static void warn_of_ruin(Warnings *warnings, const Bars *bars, const Ledger *led
     warnings_add(warnings, "ruin", "the account was wiped out on %s, and trading stopped", time);
 }
 
-static Warnings *find_warnings(const json_t *plan, const Bars *given, const Backtest *backtest)
+static Warnings *find_warnings(const Plan *plan, const Bars *given, const Backtest *backtest)
 {
     const Bars *bars = backtest->own_bars ?: given;
     Warnings *warnings = warnings_new();
-    json_array_extend(warnings, json_object_get(plan, "warnings"));
+    json_array_extend(warnings, plan->warnings);
     if (backtest->fallback)
         warnings_add(warnings, "engine_fallback",
                      "the bars ran in Python, which is slower, because %s", backtest->fallback);
@@ -97,64 +99,62 @@ const ResultFile RESULT_FILES[] = {
 };
 
 /* Another machine that ran it names itself, and its own runtime and limits. */
-static void add_origin(json_t *result, const json_t *plan, const BacktestJob *job,
-                       const Backtest *backtest)
+static void add_origin(Result *result, const BacktestJob *job, const Backtest *backtest)
 {
-    g_autofree char *hash = sha256_hex(job->code, strlen(job->code));
-    json_object_update_new(
-        result, json_pack("{s:O, s:s, s:o, s:o?, s:o}", "attempt", json_object_get(plan, "attempt"),
-                          "code_sha256", hash, "created", run_time_now(), "runtime",
-                          python_versions(NULL), "limits", limits_to_json(&job->limits)));
-    if (backtest->worker)
-        json_object_update(result, backtest->worker);
+    const json_t *worker = backtest->worker;
+    result->code_sha256 = sha256_hex(job->code, strlen(job->code));
+    result->created = run_time_text();
+    result->worker = g_strdup(json_get_string(worker, "worker"));
+    result->runtime = json_incref(json_object_get(worker, "runtime")) ?: python_versions(NULL) ?: json_null();
+    result->limits = json_incref(json_object_get(worker, "limits")) ?: limits_to_json(&job->limits);
 }
 
-json_t *result_build(const json_t *plan, const BacktestJob *job, const Backtest *backtest,
+Result *result_build(const Plan *plan, const BacktestJob *job, const Backtest *backtest,
                      GError **error)
 {
-    g_autoptr(Warnings) warnings = find_warnings(plan, job->bars, backtest);
-    json_t *checks = checks_run(job, backtest, warnings, error);
-    if (!checks)
-        return NULL;
     const Bars *bars = backtest->own_bars ?: job->bars;
     const Ledger *ledger = &backtest->ledger;
+    g_autoptr(Result) result = g_new(Result, 1);
+    *result = (Result){
+        .attempt = plan->attempt,
+        .data = g_strdup(plan->data),
+        .data_sha256 = g_strdup(plan->data_sha256),
+        .bars = (gint64)bars->count,
+        .warmup_bars = (gint64)ledger->warmup_bars,
+        .start = bar_time_format(bars->time[0]),
+        .end = bar_time_format(bars->time[bars->count - 1]),
+        .engine = g_strdup(job->engine == ENGINE_NATIVE ? "native" : "reference"),
+        .strategy = g_strdup(backtest->strategy),
+        .params = json_incref(backtest->params),
+        .settings = json_incref(backtest->settings),
+        .warnings = find_warnings(plan, job->bars, backtest),
+        .indicators = list_indicators(backtest),
+        .strategy_seconds = backtest->own_seconds,
+    };
+    if (!checks_run(result, job, backtest, error))
+        return NULL;
     gint64 started = g_get_monotonic_time();
-    json_t *metrics = metrics_compute(bars, ledger);
-    double seconds = backtest->seconds + seconds_since(started);
-
-    json_t *result = json_object();
-    json_object_set(result, "data", json_object_get(plan, "data"));
-    json_object_set(result, "data_sha256", json_object_get(plan, "data_sha256"));
-    json_object_set_new(result, "bars", json_integer((json_int_t)bars->count));
-    json_object_set_new(result, "warmup_bars", json_integer((json_int_t)ledger->warmup_bars));
-    json_object_set_new(result, "start", bar_time_to_json(bars->time[0]));
-    json_object_set_new(result, "end", bar_time_to_json(bars->time[bars->count - 1]));
-    bool is_native = job->engine == ENGINE_NATIVE;
-    json_object_set_new(result, "engine", json_string(is_native ? "native" : "reference"));
-    json_object_set_new(result, "strategy", json_string(backtest->strategy));
-    json_object_set(result, "params", backtest->params);
-    json_object_set(result, "settings", backtest->settings);
-    json_object_set_new(result, "metrics", metrics);
-    json_object_set_new(result, "buy_hold", metrics_of_holding(bars, ledger));
+    result->metrics = metrics_compute(bars, ledger);
+    result->backtest_seconds = backtest->seconds + seconds_since(started);
+    result->buy_hold = metrics_of_holding(bars, ledger);
+    result->luck = luck_assess(bars, ledger);
     fills_describe(result, bars, backtest);
-    json_object_set_new(result, "checks", checks);
-    json_object_set(result, "warnings", warnings);
-    json_object_set_new(result, "luck", luck_assess(bars, ledger));
-    json_object_set_new(result, "indicators", list_indicators(backtest));
-    json_object_set_new(result, "backtest_seconds", json_real(seconds));
-    json_object_set_new(result, "strategy_seconds", json_number_or_null(backtest->own_seconds));
-    add_origin(result, plan, job, backtest);
-    return result;
+    add_origin(result, job, backtest);
+    /* JSON has no infinity, and a new result must be judged as a stored one is. */
+    g_autoptr(json_t) stored = result_to_json(result);
+    return result_read(stored);
 }
 
-void result_judge(json_t *result, json_int_t trials)
+void result_judge(Result *result, gint64 trials)
 {
-    json_object_set_new(result, "trials", json_integer(trials));
-    json_object_set_new(result, "verdict", judgement_of(result));
+    result->trials = trials;
+    judgement_free(result->verdict);
+    result->verdict = judgement_of(result);
+    judgement_add_thresholds(result);
 }
 
-bool result_finish(json_t *result, const BacktestJob *job, const Backtest *backtest,
-                   json_int_t trials, GByteArray *memo, GError **error)
+bool result_finish(Result *result, const BacktestJob *job, const Backtest *backtest, gint64 trials,
+                   GByteArray *memo, GError **error)
 {
     result_judge(result, trials);
     if (!judgement_awaits_check(result))

@@ -1,0 +1,62 @@
+/* What a run's manifest holds. docs/runs.md describes the keys. */
+#pragma once
+
+#include "base/json_struct.h"
+#include "pipeline/run/run.h"
+#include "store/listing.h"
+
+// clang-format off
+/* A version of the run's code. Its origin is "file", "response", "model", "revision", "repair" or
+ * "edit", and its fault is what a repair was asked to mend. */
+#define ATTEMPT(_) _(TEXT, origin) _(TEXT, created) _(TEXT, fault)
+JSON_STRUCT(Attempt, attempt, ATTEMPT)
+
+/* One backtest: the request, for one snapshot, with its settings as terms_settle() gives them. */
+#define PLAN(_) \
+    _(TEXT, data) _(TEXT, data_sha256) _(JSON, data_options) _(JSON, warnings) \
+    _(JSON, settings) _(JSON, params) _(TEXT, strategy) _(TEXT, engine) _(NUMBER, timeout) \
+    _(FLAG, counts_payouts) /* see plan_is_from_first_release() */ \
+    _(COUNT, batch)         /* the index of the first of those that were planned with it */ \
+    _(COUNT, attempt)       /* whose code it ran, or 0 */ \
+    _(COUNT, sweep)         /* that chose its parameters, or 0 */
+JSON_STRUCT(Plan, plan, PLAN)
+
+/* Why a run stopped. Its JSON is as message_put() makes it. */
+#define STOP(_) _(TEXT, stage) _(TEXT, message)
+JSON_STRUCT(Stop, stop, STOP)
+
+/* What the latest batch that worked on the run noted: see jobs/batch/setup.h. */
+#define BATCH_NOTES(_) _(TEXT, setup) _(JSON, bars) _(TEXT, model) \
+    _(COUNT, repairs)    /* the most that it was ever allowed */ \
+    _(JSON, final_error) /* the run's error, if another try would only repeat it */
+JSON_STRUCT(BatchNotes, batch_notes, BATCH_NOTES)
+
+/* A file that is about to get a new version, and its hash until then. */
+#define REPLACING(_) _(TEXT, file) _(TEXT, sha256)
+JSON_STRUCT(Replacing, replacing, REPLACING)
+
+#define RUN(_) \
+    _(OWN, id, char *) _(OWN, dir, char *) _(OWN, lock, int) \
+    _(TEXT, created) _(TEXT, title) _(TEXT, account) _(TEXT, parent) _(JSON, source) \
+    _(JSON, request) _(FLAG, approve_by_policy) _(COUNT, repairs) \
+    _(WORD, status, RunStatus, RUN_STATUSES) _(TEXT, stage) _(MAYBE, error, Stop) _(FLAG, cancelled) \
+    _(JSON, files) /* the hash of each, in the order of writing */ _(MAYBE, replacing, Replacing) \
+    _(JSON, warnings) _(JSON, exchanges) _(TEXT, unanswered) _(TEXT, unanswered_kind) \
+    _(LIST, attempts, Attempt) _(LIST, backtests, Plan) _(JSON, runtime) _(JSON, limits) \
+    _(JSON, schedules) _(COUNT, scheduled) /* their results so far */ _(MAYBE, batch, BatchNotes)
+JSON_STRUCT(Run, manifest, RUN)
+// clang-format on
+#undef RUN
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* Both are numbered from 1, and are NULL where there is none. */
+static inline Attempt *run_attempt(const Run *run, gsize number)
+{
+    return number - 1 < run->attempts->len ? run->attempts->pdata[number - 1] : NULL;
+}
+
+static inline Plan *run_plan(const Run *run, gsize number)
+{
+    return number - 1 < run->backtests->len ? run->backtests->pdata[number - 1] : NULL;
+}
