@@ -53,7 +53,8 @@ TEST(changes_are_written_over_it)
 
 TEST(a_value_of_the_wrong_type_reads_as_absent)
 {
-    g_autoptr(Deal) deal = parse("{'name':1,'number':'2','is_open':1,'first':[],'last':3,'legs':{}}");
+    g_autoptr(Deal) deal =
+        parse("{'name':1,'number':'2','is_open':1,'first':[],'last':3,'legs':{}}");
     assert_true(!deal->name && !deal->number && !deal->is_open && !deal->last);
     assert_true(isnan(deal->first.price) && deal->legs->len == 0);
 }

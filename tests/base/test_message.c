@@ -13,15 +13,17 @@ static void assert_put(const char *message, const char *expected)
 TEST(a_message_gives_its_setting_and_its_action)
 {
     assert_put("no bars", "{'message':'no bars'}");
-    assert_put("no cash\n" PASS_AS("fee-per-order", "0") " now",
-               "{'action':'set','message':'no cash\\npass --fee-per-order 0 now','parts':['no cash\\n',"
-               "{'action':'set','setting':'fee_per_order','text':'pass --fee-per-order 0','value':'0'},"
-               "' now'],'setting':'fee_per_order'}");
+    assert_put(
+        "no cash\n" PASS_AS("fee-per-order", "0") " now",
+        "{'action':'set','message':'no cash\\npass --fee-per-order 0 now','parts':['no cash\\n',"
+        "{'action':'set','setting':'fee_per_order','text':'pass --fee-per-order 0','value':'0'},"
+        "' now'],'setting':'fee_per_order'}");
 }
 
 TEST(what_it_asks_for_counts_before_what_it_only_names)
 {
-    g_autoptr(json_t) object = message_put(json_object(), SETTING("cash") " is low\n" LOWER("margin") ", or " RAISE("cash"));
+    g_autoptr(json_t) object = message_put(
+        json_object(), SETTING("cash") " is low\n" LOWER("margin") ", or " RAISE("cash"));
     assert_string_equal(json_get_string(object, "action"), "lower");
     assert_string_equal(json_get_string(object, "setting"), "margin");
 }

@@ -73,8 +73,11 @@ static void assess(const BacktestJob *job, const Backtest *backtest)
     const char *audit = fills_audit(job, backtest, warnings);
     require_warnings(warnings);
     g_autoptr(Result) result = g_new(Result, 1);
-    *result = (Result){.metrics = metrics_compute(bars, ledger), .buy_hold = metrics_of_holding(bars, ledger), .luck = luck_assess(bars, ledger),
-                       .checks = {g_strdup("pass"), .audit = g_strdup(audit)}, .warnings = json_incref(warnings)};
+    *result = (Result){.metrics = metrics_compute(bars, ledger),
+                       .buy_hold = metrics_of_holding(bars, ledger),
+                       .luck = luck_assess(bars, ledger),
+                       .checks = {g_strdup("pass"), .audit = g_strdup(audit)},
+                       .warnings = json_incref(warnings)};
     fills_describe(result, bars, backtest);
     g_autoptr(json_t) stored = result_to_json(result);
     g_autoptr(Result) read = result_read(stored);

@@ -6,6 +6,7 @@
 #include "base/grades.h"
 #include "results/metrics/calendar.h"
 #include "results/metrics/sharpe.h"
+#include "results/verdict/reasons.h"
 #include "tests/results/simulation.h"
 #include "tests/support/unit.h"
 

@@ -108,8 +108,9 @@ static inline Ledger cross_averages(const Bars *bars, gsize fast, gsize slow, Si
 /* A result whose checks have passed, as the pipeline would store it. */
 static inline json_t *result_of(const Bars *bars, const Ledger *ledger)
 {
-    return json_pack("{s:{s:s, s:s}, s:{s:f, s:f}, s:i, s:o, s:o, s:o, s:[]}", "checks", "lookahead", "pass", "audit", "pass",
-                     "lookahead_coverage", "profit_pct", 100.0, "net_profit_pct", 100.0, "number", 1, "metrics",
+    return json_pack("{s:{s:s, s:s}, s:{s:f, s:f}, s:i, s:o, s:o, s:o, s:[]}", "checks",
+                     "lookahead", "pass", "audit", "pass", "lookahead_coverage", "profit_pct",
+                     100.0, "net_profit_pct", 100.0, "number", 1, "metrics",
                      STRUCT_TAKE(Metrics, metrics_compute(bars, ledger)), "buy_hold",
                      STRUCT_TAKE(Metrics, metrics_of_holding(bars, ledger)), "luck",
                      STRUCT_TAKE(Luck, luck_assess(bars, ledger)), "warnings");

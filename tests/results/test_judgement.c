@@ -106,7 +106,7 @@ TEST(more_trials_take_more_evidence)
 TEST(a_sample_of_bars_is_not_enough)
 {
     g_autoptr(json_t) result = parse(GOOD);
-    json_object_del(result, JUDGEMENT_COVERAGE);
+    json_object_del(result, "lookahead_coverage");
     g_autoptr(json_t) verdict = verdict_on(result);
     assert_contains(json_get_string(verdict, "sentence"), "too little of it was checked");
     assert_true(awaits_check(result));

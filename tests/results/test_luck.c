@@ -51,7 +51,9 @@ TEST(returns_that_come_in_runs_widen_the_bootstrap)
 TEST(one_trade_breaks_even_at_its_gain_over_its_turnover)
 {
     Trade trade = {0, 1, 10, 100, 110, 4.2, .multiplier = 1};
-    g_autoptr(json_t) costs = STRUCT_TAKE(LuckCosts, luck_costs(&(Ledger){.trade_count = 1, .trades = &trade, .equity = (double[]){1000}}));
+    g_autoptr(json_t) costs = STRUCT_TAKE(
+        LuckCosts,
+        luck_costs(&(Ledger){.trade_count = 1, .trades = &trade, .equity = (double[]){1000}}));
     assert_near(number_at(costs, "commission"), 4.2 / 2100, 1e-12);
     assert_near(number_at(costs, "break_even_commission"), 100.0 / 2100, 1e-9);
 }
@@ -151,8 +153,12 @@ TEST(a_trade_cut_into_pieces_is_still_one_bet)
     Trade whole = {100, 120, 50, open[100], open[120], 0, .multiplier = 1}, pieces[50];
     for (gsize i = 0; i < 50; i++)
         pieces[i] = (Trade){100, 120, 1, open[100], open[120], 0, .multiplier = 1};
-    g_autoptr(json_t) one = STRUCT_TAKE(LuckTiming, luck_random_timing(bars, &(Ledger){.trade_count = 1, .trades = &whole, .equity = equity}));
-    g_autoptr(json_t) many = STRUCT_TAKE(LuckTiming, luck_random_timing(bars, &(Ledger){.trade_count = 50, .trades = pieces, .equity = equity}));
+    g_autoptr(json_t) one = STRUCT_TAKE(
+        LuckTiming,
+        luck_random_timing(bars, &(Ledger){.trade_count = 1, .trades = &whole, .equity = equity}));
+    g_autoptr(json_t) many = STRUCT_TAKE(
+        LuckTiming,
+        luck_random_timing(bars, &(Ledger){.trade_count = 50, .trades = pieces, .equity = equity}));
     assert_true(json_equal(one, many));
 }
 
@@ -168,8 +174,9 @@ TEST(half_the_market_plus_a_premium_has_a_beta_of_a_half)
             (Trade){i, i + 1, equity[i] / close[i] / 2, close[i], exit_price, .multiplier = 1};
         equity[i + 1] = equity[i] + trade_profit(&trades[i]);
     }
-    g_autoptr(json_t) beyond = STRUCT_TAKE(Sharpe, luck_beyond_market(
-        bars, &(Ledger){.trade_count = 1000, .trades = trades, .equity = equity}));
+    g_autoptr(json_t) beyond = STRUCT_TAKE(
+        Sharpe, luck_beyond_market(
+                    bars, &(Ledger){.trade_count = 1000, .trades = trades, .equity = equity}));
     assert_near(number_at(beyond, "beta"), 0.5, 0.07);
     assert_near(number_at(beyond, "annual"), 0.1 * sqrt(252), 0.12);
 }

@@ -9,7 +9,7 @@
 #include <cmocka.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "base/text.h"
 
 /* Starts a test function. */
 #define TEST(name) static void name(void **state G_GNUC_UNUSED)
@@ -28,7 +28,8 @@ static inline void check_contains(const char *text, const char *part, const char
 #define assert_error(error, expected_code, part)                                                   \
     do {                                                                                           \
         assert_true(g_error_matches(error, RBI_ERROR, expected_code));                             \
-        assert_contains((error) ? (error)->message : NULL, part);                                  \
+        g_autofree char *shown_text = text_clean((error) ? (error)->message : "", -1);             \
+        assert_contains(shown_text, part);                                                         \
         g_clear_error(&(error));                                                                   \
     } while (0)
 
