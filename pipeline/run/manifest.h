@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/json_struct.h"
-#include "pipeline/run/run.h"
 #include "store/listing.h"
 
 // clang-format off
