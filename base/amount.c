@@ -1,7 +1,6 @@
 #include "base/amount.h"
 
 #include <math.h>
-#include <string.h>
 
 #define CURRENCY "[a-z]{0,2}\\p{Sc}|usdt?|eur|gbp|jpy|chf"
 

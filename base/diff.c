@@ -1,4 +1,4 @@
-/* None of the linked libraries makes diffs. */
+/* Not libgit2, which slows every start and takes many seconds on hostile text. */
 #include "base/diff.h"
 
 #include <glib.h>

@@ -1,7 +1,5 @@
 #include "llm/endpoint.h"
 
-#include <string.h>
-
 #include "base/config.h"
 #include "base/text.h"
 

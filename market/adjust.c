@@ -1,7 +1,6 @@
 #include "market/adjust.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/message.h"
 #include "market/cell.h"

@@ -8,3 +8,7 @@
  * cannot do, but leaves out a market that was not stated. Free with json_decref(). */
 json_t *terms_settle(const json_t *stated, const json_t *known, const Bars *bars,
                      bool is_for_library, GError **error);
+
+/* Returns what is assumed where neither the user's `settings` nor the script says otherwise. Free
+ * with json_decref(). */
+json_t *terms_defaults(const json_t *settings);

@@ -6,11 +6,11 @@
 #include "base/text.h"
 #include "execute/harness/python.h"
 #include "execute/harness/reply.h"
-#include "market/instrument.h"
+#include "market/terms.h"
 
 static json_t *describe(const BacktestJob *job, const Bars *bars)
 {
-    json_t *defaults = instrument_defaults(job->settings);
+    json_t *defaults = terms_defaults(job->settings);
     json_t *names = json_array();
     for (guint i = 0; i < bars->column_count; i++)
         json_array_append_new(names, json_string(bars->names[i]));

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/paths.h"
 #include "sandbox/bubblewrap.h"
 #include "sandbox/fork_server.h"

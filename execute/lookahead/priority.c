@@ -1,7 +1,6 @@
 #include "execute/lookahead/priority.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Until the orders are done, one item in so many is a bar without any. */
 #define EVERY_OTHER_BAR 5

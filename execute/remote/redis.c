@@ -1,7 +1,5 @@
 #include "execute/remote/redis.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "execute/remote/channel.h"
 #include "execute/remote/message.h"

@@ -1,7 +1,6 @@
 #include "ingest/pdf/ocr.h"
 
 #include <dlfcn.h>
-#include <string.h>
 
 /* 300 dots an inch on a letter page. */
 #define PIXELS 3300

@@ -8,7 +8,6 @@
 #include "market/data/names.h"
 #include "market/files/column_roles.h"
 #include "market/files/csv.h"
-#include "market/flow_columns.h"
 #include "market/home.h"
 #include "market/snapshot.h"
 

@@ -325,15 +325,13 @@ static bool read_rows(Reader *reader, Rows *rows, Warnings *warnings, GError **e
 
 bool csv_is_of_rates(const char *path, const MarketOptions *options)
 {
-    g_autoptr(Rows) rows = options->columns ? NULL : rows_open(path, options->encoding, NULL);
+    g_autoptr(Rows) rows = options->columns ? NULL : rows_open(path, options->encoding, 0, NULL);
     return rows && table_is_of_rates(rows);
 }
 
 Bars *csv_read(const char *path, const MarketOptions *options, Warnings *warnings, GError **error)
 {
-    g_autoptr(Rows) rows = rows_open(path, options->encoding, error);
-    if (rows && options->file_size)
-        rows_stop_at(rows, options->file_size);
+    g_autoptr(Rows) rows = rows_open(path, options->encoding, options->file_size, error);
     g_autoptr(Table) table = rows ? table_find(rows, options, warnings, error) : NULL;
     if (!table || !notation_settle(table, rows, options, warnings, error))
         return NULL;

@@ -65,7 +65,7 @@ static bool check_format(const Decoder *decoder, const char *head, GError **erro
     return true;
 }
 
-Decoder *decoder_open(const char *path, const char *encoding, GError **error)
+Decoder *decoder_open(const char *path, const char *encoding, gint64 most_bytes, GError **error)
 {
     g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
     decoder->path = g_strdup(path);
@@ -74,6 +74,7 @@ Decoder *decoder_open(const char *path, const char *encoding, GError **error)
         !check_format(decoder, head, error))
         return NULL;
     decoder->offset = 0;
+    decoder->size = MIN(decoder->size, most_bytes ?: G_MAXINT64);
     decoder->encoding = g_strdup(text_encoding(encoding, head, sizeof head));
     if (decoder->encoding && !text_decoder_start(&decoder->text, decoder->encoding))
         return error_null(error, ERROR_INPUT,
@@ -89,11 +90,6 @@ void decoder_free(Decoder *decoder)
     g_free(decoder->encoding);
     g_free(decoder->path);
     g_free(decoder);
-}
-
-void decoder_stop_at(Decoder *decoder, gint64 size)
-{
-    decoder->size = MIN(decoder->size, size);
 }
 
 void decoder_rewind(Decoder *decoder)

@@ -6,15 +6,12 @@
 
 typedef struct Decoder Decoder;
 
-/* Refuses archives, workbooks and the like by name. `encoding` may be NULL.
- * Free with decoder_free(). */
-Decoder *decoder_open(const char *path, const char *encoding, GError **error);
+/* Refuses archives, workbooks and the like by name. `encoding` may be NULL. Unless `most_bytes` is
+ * 0, the file counts as no longer than that. Free with decoder_free(). */
+Decoder *decoder_open(const char *path, const char *encoding, gint64 most_bytes, GError **error);
 
 void decoder_free(Decoder *decoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)
-
-/* Treats the file as no longer than `size` bytes. */
-void decoder_stop_at(Decoder *decoder, gint64 size);
 
 void decoder_rewind(Decoder *decoder);
 

@@ -4,7 +4,6 @@
 
 #include "market/cases.h"
 #include "market/cell.h"
-#include "market/flow_columns.h"
 #include "market/number.h"
 #include "market/payouts.h"
 

@@ -26,9 +26,9 @@ struct Rows {
     char buffer[BUFFER_SIZE + 1];
 };
 
-Rows *rows_open(const char *path, const char *encoding, GError **error)
+Rows *rows_open(const char *path, const char *encoding, gint64 most_bytes, GError **error)
 {
-    Decoder *decoder = decoder_open(path, encoding, error);
+    Decoder *decoder = decoder_open(path, encoding, most_bytes, error);
     if (!decoder)
         return NULL;
     Rows *rows = g_new0(Rows, 1);
@@ -44,11 +44,6 @@ void rows_free(Rows *rows)
     g_clear_error(&rows->failure);
     g_free(rows->path);
     g_free(rows);
-}
-
-void rows_stop_at(Rows *rows, gint64 size)
-{
-    decoder_stop_at(rows->decoder, size);
 }
 
 /* Afterwards the buffer holds a whole row, unless the row is over the limit. */

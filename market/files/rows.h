@@ -11,14 +11,11 @@ typedef struct {
 
 typedef struct Rows Rows;
 
-/* `encoding` may be NULL. Call rows_rewind() next. Free with rows_free(). */
-Rows *rows_open(const char *path, const char *encoding, GError **error);
+/* The arguments are decoder_open()'s. Call rows_rewind() next. Free with rows_free(). */
+Rows *rows_open(const char *path, const char *encoding, gint64 most_bytes, GError **error);
 
 void rows_free(Rows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
-
-/* Treats the file as no longer than `size` bytes. Call it before rows_rewind(). */
-void rows_stop_at(Rows *rows, gint64 size);
 
 /* Starts again from the top, and forgets any failure. A space stands for any run of blanks. */
 void rows_rewind(Rows *rows, char separator);

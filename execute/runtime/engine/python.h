@@ -17,8 +17,6 @@
 #include <math.h>
 #include <stdbool.h>
 
-#define LIBRARY "backtesting.backtesting"
-
 /* A reference that releases itself: `OWNED object = PyObject_GetAttr(...)`. */
 #define OWNED __attribute__((cleanup(release))) PyObject *
 
