@@ -25,12 +25,6 @@
 #define DEFAULT_EVERY "1h"
 #define SHORTEST_FOR_REQUESTS 60
 
-static void copy_keys(json_t *to, const json_t *from, const char *const *keys)
-{
-    for (; *keys; keys++)
-        json_object_set_new(to, *keys, json_deep_copy(json_object_get(from, *keys)));
-}
-
 /* Returns the part of an entry that may differ when a schedule is added again. */
 static json_t *read_terms(const json_t *wish, bool is_for_request, GError **error)
 {
@@ -66,21 +60,23 @@ static json_t *choose_data_options(const Plan *plan, const char *spec, const jso
     return options;
 }
 
-static json_t *new_entry(const Run *run, const Result *result, const char *spec, const json_t *wish)
+static Schedule *new_entry(const Run *run, const Result *result, const char *spec,
+                           const json_t *wish, json_t *terms)
 {
     const Plan *plan = run_plan(run, result->number);
     g_autofree char *id = g_strdup_printf("%08x", g_random_int());
-    json_t *entry = json_pack("{s:s, s:s, s:o, s:s, s:o, s:I, s:i, s:n, s:[]}", "id", id, "run",
-                              run->id, "created", run_time_now(), "data", spec, "data_options",
-                              choose_data_options(plan, spec, wish), "based_on",
-                              (json_int_t)result->number, "results", 0, "last_result", "warnings");
-    copy_keys(entry, result->as_read,
-              (const char *[]){"code_sha256", "attempt", "strategy", "params", "settings", NULL});
-    json_object_set_new(entry, "state",
-                        json_pack("{s:o, s:I, s:i, s:{}, s:[]}", "plan", plan_recipe(plan),
-                                  "trials", (json_int_t)result->trials, "revision", 0, "files",
-                                  "kept"));
-    json_object_set_new(record_state(entry), "counts_payouts", json_boolean(plan->counts_payouts));
+    g_autoptr(json_t) fixed = json_pack(
+        "{s:s, s:s, s:o, s:s, s:o, s:i, s:n, s:[], s:s?, s:s?, s:O?, s:O?, s:{s:o, s:{}}}", "id",
+        id, "run", run->id, "created", run_time_now(), "data", spec, "data_options",
+        choose_data_options(plan, spec, wish), "results", 0, "last_result", "warnings",
+        "code_sha256", result->code_sha256, "strategy", result->strategy, "params", result->params,
+        "settings", result->settings, "state", "plan", plan_recipe(plan), "files");
+    json_object_update(fixed, terms);
+    Schedule *entry = schedule_from_json(fixed);
+    entry->based_on = result->number;
+    entry->attempt = result->attempt;
+    entry->state.trials = result->trials;
+    entry->state.counts_payouts = plan->counts_payouts;
     return entry;
 }
 
@@ -107,12 +103,12 @@ static void warn_of_data(Warnings *warnings, const char *spec)
 
 /* A schedule on the backtest's own data starts from the backtest's own bars, so that its first tick
  * sees whatever was rewritten since. */
-static Bars *load_tested_bars(const Run *run, const Result *result, const json_t *entry,
+static Bars *load_tested_bars(const Run *run, const Result *result, const Schedule *entry,
                               gint64 since)
 {
     const Plan *plan = run_plan(run, result->number);
-    if (g_strcmp0(plan->data, json_get_string(entry, "data")) != 0 ||
-        !json_equal(plan->data_options, json_object_get(entry, "data_options")))
+    if (g_strcmp0(plan->data, entry->data) != 0 ||
+        !json_equal(plan->data_options, entry->data_options))
         return NULL;
     g_autoptr(Bars) bars = run_load_bars(run, plan->data_sha256 ?: "", NULL);
     return bars && bars->time[bars->count - 1] >= since ? g_steal_pointer(&bars) : NULL;
@@ -121,47 +117,44 @@ static Bars *load_tested_bars(const Run *run, const Result *result, const json_t
 static bool take_first_look(const Run *run, const json_t *document, const Result *result,
                             Draft *draft, GError **error)
 {
-    json_t *entry = draft->entry;
-    const char *spec = json_get_string(entry, "data");
-    bool ends_lines = false;
+    Schedule *entry = draft->entry;
+    ScheduleState *state = &entry->state;
+    const char *spec = entry->data;
     g_autoptr(Warnings) of_data = warnings_new(); /* each result repeats them */
-    g_autoptr(Bars) bars = feed_fetch(entry, &ends_lines, of_data, error);
+    g_autoptr(Bars) bars = feed_fetch(entry, &state->ends_lines, of_data, error);
     if (!bars)
         return false;
     Start start = binding_find_start(run, document, result, spec, bars);
     g_autoptr(Bars) tested = load_tested_bars(run, result, entry, start.since);
-    g_autofree char *hash = draft_put_bars(draft, tested ?: bars);
-    json_object_update_new(record_state(entry),
-                           json_pack("{s:I, s:I, s:I, s:s, s:b}", "since", (json_int_t)start.since,
-                                     "approved", (json_int_t)start.approved, "added",
-                                     (json_int_t)bars->time[bars->count - 1], "bars", hash,
-                                     "ends_lines", ends_lines));
-    warn_of_run(json_object_get(entry, "warnings"), run, result);
-    warn_of_data(json_object_get(entry, "warnings"), spec);
+    state->bars = draft_put_bars(draft, tested ?: bars);
+    state->since = start.since;
+    state->approved = start.approved;
+    state->added = last_time(bars);
+    warn_of_run(entry->warnings, run, result);
+    warn_of_data(entry->warnings, spec);
     return true;
 }
 
-static json_t *find_twin(const Run *run, const json_t *entry)
+static const Schedule *find_twin(const Run *run, const Schedule *entry)
 {
-    gsize i;
-    json_t *other;
-    json_array_foreach (run->schedules, i, other)
-        if (binding_is_same(entry, other) &&
-            json_equal(json_object_get(entry, "data"), json_object_get(other, "data")) &&
-            json_equal(json_object_get(entry, "data_options"),
-                       json_object_get(other, "data_options")))
+    for (guint i = 0; i < run->schedules->len; i++) {
+        const Schedule *other = run->schedules->pdata[i];
+        if (binding_is_same(entry->as_read, other->as_read) &&
+            g_strcmp0(entry->data, other->data) == 0 &&
+            json_equal(entry->data_options, other->data_options))
             return other;
+    }
     return NULL;
 }
 
 /* A row whose entry is not active is what a crash left. An entry without a row is from another
  * machine, or from before the store was lost. */
-static bool check_not_running(const json_t *twin, GError **error)
+static bool check_not_running(const Schedule *twin, GError **error)
 {
-    const char *id = json_get_string(twin, "id");
+    const char *id = twin->id;
     g_autoptr(json_t) row =
         store_row(QUERY(schedules, "find"), json_pack("{s:s}", "id", id), error);
-    if (json_is_object(row) && json_is_true(json_object_get(twin, "active")))
+    if (json_is_object(row) && twin->active)
         return error_set(error, ERROR_INPUT,
                          "schedule %s already runs this code on this data\n"
                          "to change it, remove it and add it again, which keeps its record",
@@ -180,14 +173,11 @@ static bool check_quotas(const Run *run, GError **error)
 /* The row goes first: a tick removes one that has no entry. Takes `row`. */
 static bool store_schedule(Run *run, Draft *draft, json_t *terms, json_t *row, GError **error)
 {
-    json_t *state = record_state(draft->entry);
-    json_object_update(draft->entry, terms);
-    json_object_set_new(state, "arrived", json_integer(g_get_real_time() / G_USEC_PER_SEC));
-    json_object_update_new(row, json_pack("{s:O, s:s, s:s, s:O, s:O}", "id",
-                                          json_object_get(draft->entry, "id"), "run", run->id,
-                                          "account", account_of_run(run), "every",
+    draft->entry->state.arrived = g_get_real_time() / G_USEC_PER_SEC;
+    json_object_update_new(row, json_pack("{s:s, s:s, s:s, s:O, s:I}", "id", draft->entry->id,
+                                          "run", run->id, "account", account_of_run(run), "every",
                                           json_object_get(terms, "every_seconds"), "revision",
-                                          json_object_get(state, "revision")));
+                                          (json_int_t)draft->entry->state.revision));
     g_autoptr(json_t) document = run_document(run);
     return store_save_run_and(document, QUERY(schedules, "add"), row, error) &&
            record_commit(run, draft, error) && disk_note_run(run, error);
@@ -201,32 +191,35 @@ static char *make_secret_if_needed(const json_t *wish, bool is_for_request)
 }
 
 /* The record goes on, but under the engine and time limit of the backtest that is chosen now. */
-static Draft *resume(const json_t *twin, const json_t *fresh)
+static Draft *resume(const Schedule *twin, const Schedule *fresh, json_t *terms)
 {
-    Draft *draft = draft_new(twin);
-    copy_keys(draft->entry, fresh, (const char *[]){"based_on", "attempt", "warnings", NULL});
-    copy_keys(record_state(draft->entry), record_state(fresh), (const char *[]){"plan", NULL});
-    json_object_set(record_state(draft->entry), "resumed",
-                    json_object_get(record_state(fresh), "added"));
-    return draft;
+    g_autoptr(json_t) renewed = schedule_to_json(twin);
+    json_object_update(renewed, terms);
+    g_autoptr(Schedule) entry = schedule_from_json(renewed);
+    entry->based_on = fresh->based_on;
+    entry->attempt = fresh->attempt;
+    set_json(&entry->warnings, json_incref(fresh->warnings));
+    set_json(&entry->state.plan, json_incref(fresh->state.plan));
+    set_json(&entry->state.resumed, json_integer(fresh->state.added));
+    return draft_new(entry);
 }
 
 static json_t *commit(const char *run_id, Draft *fresh, json_t *terms, const json_t *wish,
                       bool is_for_request, GError **error)
 {
     g_autoptr(Run) run = record_lock_run(run_id, error);
-    const json_t *twin = run ? find_twin(run, fresh->entry) : NULL;
+    const Schedule *twin = run ? find_twin(run, fresh->entry) : NULL;
     if (!run || (twin && !check_not_running(twin, error)) ||
         (is_for_request && !check_quotas(run, error)))
         return NULL;
-    g_autoptr(Draft) resumed = twin ? resume(twin, fresh->entry) : NULL;
+    g_autoptr(Draft) resumed = twin ? resume(twin, fresh->entry, terms) : NULL;
     Draft *draft = resumed ?: fresh;
     g_autofree char *secret = make_secret_if_needed(wish, is_for_request);
     json_t *row = json_pack("{s:i, s:s?, s:s?}", "is_from_request", is_for_request, "webhook",
                             json_get_string(wish, "webhook"), "secret", secret);
     if (!store_schedule(run, draft, terms, row, error))
         return NULL;
-    json_t *schedule = schedule_read(NULL, json_get_string(draft->entry, "id"), error);
+    json_t *schedule = schedule_read(NULL, draft->entry->id, error);
     if (secret)
         json_object_set_new(schedule, "webhook_secret", json_string(secret));
     return schedule;
@@ -246,7 +239,7 @@ json_t *schedule_add(const Run *run, const json_t *wish, bool is_for_request, GE
         binding_choose(run, document, json_get_integer(wish, "result"), spec, error);
     if (!result)
         return NULL;
-    g_autoptr(json_t) entry = new_entry(run, result, spec ?: result->data, wish);
+    g_autoptr(Schedule) entry = new_entry(run, result, spec ?: result->data, wish, terms);
     g_autoptr(Draft) draft = draft_new(entry);
     g_autoptr(GBytes) code = binding_read_code(run, entry, error);
     return code && take_first_look(run, document, result, draft, error)

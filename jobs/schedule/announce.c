@@ -41,15 +41,15 @@ void announce_signal(Draft *draft, json_t *signal, const json_t *record, const j
 
 void announce_drawdowns(Draft *draft, const Forward *forward)
 {
-    json_t *state = record_state(draft->entry);
+    ScheduleState *state = &draft->entry->state;
     g_autoptr(json_t) falls = forward_deep_drawdowns(forward);
     gsize i;
     json_t *fall;
     json_array_foreach (falls, i, fall) {
         const char *peak = json_get_string(fall, "peak");
-        if (g_strcmp0(peak, json_get_string(state, "fallen_from")) <= 0)
+        if (g_strcmp0(peak, state->fallen_from) <= 0)
             continue;
-        json_object_set_new(state, "fallen_from", json_string(peak));
+        set_text(&state->fallen_from, peak);
         json_t *data = json_copy(fall);
         json_object_del(data, "summary");
         json_array_append_new(draft->events, event_new(draft->entry, "drawdown", peak,

@@ -69,11 +69,11 @@ bool binding_is_same(const json_t *one, const json_t *other)
     return true;
 }
 
-GBytes *binding_read_code(const Run *run, const json_t *entry, GError **error)
+GBytes *binding_read_code(const Run *run, const Schedule *entry, GError **error)
 {
-    gsize attempt = json_get_integer(entry, "attempt");
+    gsize attempt = entry->attempt;
     Name name = attempt_file(attempt, FILE_CODE);
-    if (g_strcmp0(run_hash(run, name.path), json_get_string(entry, "code_sha256")) != 0 ||
+    if (g_strcmp0(run_hash(run, name.path), entry->code_sha256) != 0 ||
         !attempt_is_approved(run, attempt))
         return error_null(error, ERROR_APPROVAL,
                           "the scheduled code no longer has its approval, and did not run\n"

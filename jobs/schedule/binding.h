@@ -14,7 +14,7 @@ Result *binding_choose(const Run *run, const json_t *document, gint64 number, co
 bool binding_is_same(const json_t *one, const json_t *other);
 
 /* Returns the entry's code, if it is still approved and passes the gate. */
-GBytes *binding_read_code(const Run *run, const json_t *entry, GError **error);
+GBytes *binding_read_code(const Run *run, const Schedule *entry, GError **error);
 
 typedef struct {
     gint64 approved; /* when the code and its setup were both settled */

@@ -24,17 +24,23 @@ static GHashTable *new_files(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
 }
 
-Draft *draft_new(const json_t *entry)
+static Schedule *copy_of(const Schedule *entry)
+{
+    g_autoptr(json_t) shared = schedule_to_json(entry), own = json_deep_copy(shared);
+    return schedule_from_json(own);
+}
+
+Draft *draft_new(const Schedule *entry)
 {
     Draft *draft = g_new0(Draft, 1);
-    *draft = (Draft){json_deep_copy(entry), json_array(), new_files(), NULL, new_files(), false};
-    json_object_del(json_object_get(record_state(draft->entry), "files"), "events");
+    *draft = (Draft){copy_of(entry), json_array(), new_files(), NULL, new_files(), false};
+    json_object_del(draft->entry->state.files, "events");
     return draft;
 }
 
 void draft_free(Draft *draft)
 {
-    json_decref(draft->entry);
+    schedule_free(draft->entry);
     json_decref(draft->events);
     result_free(draft->result);
     g_hash_table_unref(draft->files);
@@ -47,10 +53,9 @@ void draft_put(Draft *draft, const char *role, GBytes *bytes)
 {
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
     bool is_json = g_str_equal(role, "forward") || g_str_equal(role, "events");
-    char *name = g_strdup_printf("schedules/%s/%s-%.16s.%s", json_get_string(draft->entry, "id"),
-                                 role, hash, is_json ? "json" : "bin");
-    json_object_set_new(json_object_get(record_state(draft->entry), "files"), role,
-                        json_string(name));
+    char *name = g_strdup_printf("schedules/%s/%s-%.16s.%s", draft->entry->id, role, hash,
+                                 is_json ? "json" : "bin");
+    json_object_set_new(draft->entry->state.files, role, json_string(name));
     g_hash_table_insert(draft->files, name, bytes);
 }
 
@@ -62,16 +67,11 @@ char *draft_put_bars(Draft *draft, const Bars *bars)
     return hash;
 }
 
-static void count_up(json_t *object, const char *key)
-{
-    json_object_set_new(object, key, json_integer(json_get_integer(object, key) + 1));
-}
-
 static void number_result(Run *run, Draft *draft)
 {
     gint64 number = draft->result->number = FIRST_SCHEDULED_RESULT + run->scheduled++;
-    count_up(draft->entry, "results");
-    json_object_set_new(draft->entry, "last_result", json_integer(number));
+    draft->entry->results++;
+    set_json(&draft->entry->last_result, json_integer(number));
     g_autoptr(json_t) stored = result_to_json(draft->result);
     g_hash_table_insert(draft->result_files, g_strdup(FILE_RESULT), json_to_bytes(stored));
     GHashTableIter each;
@@ -93,15 +93,12 @@ static bool write_files(Run *run, const Draft *draft, gsize *total, GError **err
     return true;
 }
 
-static void replace_entry(Run *run, json_t *entry)
+static void replace_entry(Run *run, const Schedule *entry)
 {
-    json_t *old = record_find(run, json_get_string(entry, "id"));
-    if (!run->schedules)
-        set_json(&run->schedules, json_array());
-    if (old)
-        json_object_update(old, entry);
-    else
-        json_array_append(run->schedules, entry);
+    guint place = run->schedules->len;
+    if (g_ptr_array_find(run->schedules, record_find(run, entry->id), &place))
+        g_ptr_array_remove_index(run->schedules, place);
+    g_ptr_array_insert(run->schedules, (int)place, copy_of(entry));
 }
 
 bool record_commit(Run *run, Draft *draft, GError **error)
@@ -115,19 +112,18 @@ bool record_commit(Run *run, Draft *draft, GError **error)
     if (!write_files(run, draft, &bytes, error) ||
         (draft->result && !keep_result(draft->entry, draft->result, bytes, error)))
         return false;
-    count_up(record_state(draft->entry), "revision");
+    draft->entry->state.revision++;
     replace_entry(run, draft->entry);
     keep_unlist_unneeded(run);
     return run_save(run, error) && record_sync(run, draft->entry, error);
 }
 
-bool record_sync(const Run *run, const json_t *entry, GError **error)
+bool record_sync(const Run *run, const Schedule *entry, GError **error)
 {
     g_autoptr(json_t) document = run_document(run);
     json_t *events = record_read_json(run, entry, "events", NULL) ?: json_array();
-    return store_save_run_and(
-        document, QUERY(schedules, "add-events"),
-        json_pack("{s:s, s:I, s:o}", "id", json_get_string(entry, "id"), "revision",
-                  json_get_integer(record_state(entry), "revision"), "events", events),
-        error);
+    return store_save_run_and(document, QUERY(schedules, "add-events"),
+                              json_pack("{s:s, s:I, s:o}", "id", entry->id, "revision",
+                                        (json_int_t)entry->state.revision, "events", events),
+                              error);
 }

@@ -10,7 +10,7 @@ Run *record_lock_run(const char *id, GError **error);
 
 /* A change to one entry, made ready without the run's lock. */
 typedef struct {
-    json_t *entry;     /* a copy, to change freely */
+    Schedule *entry;   /* a copy, to change freely */
     json_t *events;    /* for the outbox */
     GHashTable *files; /* from a name to GBytes */
     Result *result;    /* NULL if there is none; it gets its number at the end */
@@ -19,7 +19,7 @@ typedef struct {
 } Draft;
 
 /* Free with draft_free(). */
-Draft *draft_new(const json_t *entry);
+Draft *draft_new(const Schedule *entry);
 
 void draft_free(Draft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
@@ -35,4 +35,4 @@ bool record_commit(Run *run, Draft *draft, GError **error);
 
 /* Gives the store the locked run, and the events of the entry's last revision. It is harmless to
  * do that twice. */
-bool record_sync(const Run *run, const json_t *entry, GError **error);
+bool record_sync(const Run *run, const Schedule *entry, GError **error);

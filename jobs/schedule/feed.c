@@ -19,7 +19,7 @@ static gint64 last_credible_time(const Bars *bars)
     return count > 0 ? bars->time[count - 1] : last_time(bars);
 }
 
-static bool check_not_shorter(const Feed *feed, const json_t *entry, GError **error)
+static bool check_not_shorter(const Feed *feed, const Schedule *entry, GError **error)
 {
     g_autofree char *now = bar_time_describe(last_time(feed->bars)),
                     *before = bar_time_describe(last_time(feed->held));
@@ -27,13 +27,13 @@ static bool check_not_shorter(const Feed *feed, const json_t *entry, GError **er
            error_set(error, ERROR_INPUT,
                      "%s now ends at %s, but reached %s before\n"
                      "if it is being rewritten, the next tick will have it; otherwise restore it",
-                     json_get_string(entry, "data"), now, before);
+                     entry->data, now, before);
 }
 
-Bars *feed_fetch(const json_t *entry, bool *ends_lines, Warnings *warnings, GError **error)
+Bars *feed_fetch(const Schedule *entry, bool *ends_lines, Warnings *warnings, GError **error)
 {
-    const char *spec = json_get_string(entry, "data");
-    const json_t *options = json_object_get(entry, "data_options");
+    const char *spec = entry->data;
+    const json_t *options = entry->data_options;
     g_autoptr(Plan) plan = record_plan(entry);
     g_autoptr(Bars) bars = market_follow(spec, options, !plan_is_from_first_release(plan),
                                          ends_lines, warnings, error);
@@ -43,21 +43,18 @@ Bars *feed_fetch(const json_t *entry, bool *ends_lines, Warnings *warnings, GErr
 }
 
 /* A last line without a line break waits, but not if it is a bar that was taken before. */
-static Bars *follow(Feed *feed, const json_t *entry, GError **error)
+static Bars *follow(Feed *feed, Schedule *entry, GError **error)
 {
-    json_t *state = record_state(entry);
-    bool ends_lines = json_is_true(json_object_get(state, "ends_lines"));
-    g_autoptr(Bars) bars = feed_fetch(entry, &ends_lines, feed->warnings, error);
-    json_object_set_new(state, "ends_lines", json_boolean(ends_lines));
+    g_autoptr(Bars) bars = feed_fetch(entry, &entry->state.ends_lines, feed->warnings, error);
     if (!bars || last_time(bars) >= last_time(feed->held))
         return g_steal_pointer(&bars);
     g_autoptr(Warnings) repeated = warnings_new();
     return feed_fetch(entry, NULL, repeated, NULL) ?: g_steal_pointer(&bars);
 }
 
-static bool read_bars(Feed *feed, const Run *run, const json_t *entry, GError **error)
+static bool read_bars(Feed *feed, const Run *run, Schedule *entry, GError **error)
 {
-    feed->held = run_load_bars(run, json_get_string(record_state(entry), "bars") ?: "", error);
+    feed->held = run_load_bars(run, entry->state.bars ?: "", error);
     Bars *fresh = feed->held ? follow(feed, entry, error) : NULL;
     if (!fresh)
         return false;
@@ -76,22 +73,22 @@ static bool read_bars(Feed *feed, const Run *run, const json_t *entry, GError **
 /* By when bars came, and not by their dates: only a feed that has stopped is stale. */
 static void check_freshness(const Feed *feed, Draft *draft)
 {
-    json_t *entry = draft->entry, *state = record_state(entry);
+    Schedule *entry = draft->entry;
     gint64 now = g_get_real_time() / G_USEC_PER_SEC;
-    gint64 arrived = json_get_integer(state, "arrived");
-    gint64 patience = json_get_integer(entry, "stale_after_seconds")
+    gint64 arrived = entry->state.arrived;
+    gint64 patience = json_integer_value(entry->stale_after_seconds)
                           ?: bar_timing_longest_wait(feed->bars) / NANOSECONDS_PER_SECOND;
     if (last_time(feed->bars) > last_time(feed->held)) {
-        json_object_set_new(state, "arrived", json_integer(now));
-        json_object_set_new(entry, "stale", json_null());
-    } else if (now - arrived > patience && !json_is_object(json_object_get(entry, "stale"))) {
+        entry->state.arrived = now;
+        set_json(&entry->stale, json_null());
+    } else if (now - arrived > patience && !json_is_object(entry->stale)) {
         g_autofree char *period = period_format(patience),
                         *last = bar_time_describe(last_time(feed->bars)),
                         *key = g_strdup_printf("%" G_GINT64_FORMAT, arrived);
         g_autofree char *message =
             g_strdup_printf("no new bar has come for more than %s; the last is %s", period, last);
-        json_object_set_new(entry, "stale",
-                            json_pack("{s:o, s:s}", "since", run_time_now(), "message", message));
+        set_json(&entry->stale,
+                 json_pack("{s:o, s:s}", "since", run_time_now(), "message", message));
         json_array_append_new(
             draft->events,
             event_new(entry, "stale", key, message,

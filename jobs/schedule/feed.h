@@ -12,7 +12,7 @@ typedef struct {
 
 /* Returns the entry's data as it is now, read as its backtest's was. `ends_lines` is as for
  * market_follow(). Free with bars_free(). */
-Bars *feed_fetch(const json_t *entry, bool *ends_lines, Warnings *warnings, GError **error);
+Bars *feed_fetch(const Schedule *entry, bool *ends_lines, Warnings *warnings, GError **error);
 
 /* Reads the data of the draft's entry, and notes in the draft whether it is stale. `*feed` starts
  * as zeros. Free with feed_clear(), after a failure too. */

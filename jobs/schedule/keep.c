@@ -13,21 +13,21 @@
 #define MOST_RESULTS 1000
 #define BYTES_FOR_EACH (5 * MIB) /* on average: fewer results are kept of large data */
 
-bool keep_result(json_t *entry, const Result *result, gsize bytes, GError **error)
+bool keep_result(Schedule *entry, const Result *result, gsize bytes, GError **error)
 {
     gint64 most = DEFAULT_RESULTS;
     if (!text_to_count(config_get("RBI_SCHEDULE_KEEP"), "RBI_SCHEDULE_KEEP", 1, MOST_RESULTS, &most,
                        error))
         return false;
-    json_t *kept = record_kept(entry);
-    json_array_append_new(kept, json_pack("{s:I, s:I, s:[s, s*]}", "number",
-                                          (json_int_t)result->number, "bytes", (json_int_t)bytes,
-                                          "bars", result->data_sha256, result->tested_sha256));
-    gsize count = 0, total = 0;
-    for (gsize i = json_array_size(kept); i-- > 0; count++) {
-        total += json_get_integer(json_array_get(kept, i), "bytes");
-        if (count > 0 && (count >= (gsize)most || total > (gsize)most * BYTES_FOR_EACH))
-            json_array_remove(kept, i);
+    GPtrArray *kept = entry->state.kept;
+    KeptResult newest = {result->number, (gint64)bytes,
+                         .bars = json_pack("[s, s*]", result->data_sha256, result->tested_sha256)};
+    g_ptr_array_add(kept, g_memdup2(&newest, sizeof newest));
+    gint64 count = 0, total = 0;
+    for (guint i = kept->len; i-- > 0; count++) {
+        total += ((KeptResult *)kept->pdata[i])->bytes;
+        if (count > 0 && (count >= most || total > most * (gint64)BYTES_FOR_EACH))
+            g_ptr_array_remove_index(kept, i);
     }
     return true;
 }
@@ -38,18 +38,18 @@ static void need(GHashTable *needed, const char *name)
 }
 
 /* A result is named by its folder. */
-static void note_needs(GHashTable *needed, const json_t *entry)
+static void note_needs(GHashTable *needed, const Schedule *entry)
 {
     const char *role;
-    gsize i, j;
-    json_t *name, *kept, *hash;
-    need(needed, bars_file(json_get_string(record_state(entry), "bars") ?: "").path);
-    json_object_foreach (json_object_get(record_state(entry), "files"), role, name)
+    gsize j;
+    json_t *name, *hash;
+    need(needed, bars_file(entry->state.bars ?: "").path);
+    json_object_foreach (entry->state.files, role, name)
         need(needed, json_string_value(name));
-    json_array_foreach (record_kept(entry), i, kept) {
-        g_hash_table_add(
-            needed, g_path_get_dirname(result_file(json_get_integer(kept, "number"), "file").path));
-        json_array_foreach (json_object_get(kept, "bars"), j, hash)
+    for (guint i = 0; i < entry->state.kept->len; i++) {
+        const KeptResult *kept = entry->state.kept->pdata[i];
+        g_hash_table_add(needed, g_path_get_dirname(result_file(kept->number, "file").path));
+        json_array_foreach (kept->bars, j, hash)
             need(needed, bars_file(json_string_value(hash) ?: "").path);
     }
 }
@@ -57,8 +57,8 @@ static void note_needs(GHashTable *needed, const json_t *entry)
 void keep_unlist_unneeded(Run *run)
 {
     g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (gsize i = 0; i < json_array_size(run->schedules); i++)
-        note_needs(needed, json_array_get(run->schedules, i));
+    for (gsize i = 0; i < run->schedules->len; i++)
+        note_needs(needed, run->schedules->pdata[i]);
     const char *name;
     json_t *hash;
     void *next;

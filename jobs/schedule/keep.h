@@ -6,7 +6,7 @@
 #include "results/result.h"
 
 /* Adds a result of `bytes` to those that the entry keeps, and lets the oldest go. */
-bool keep_result(json_t *entry, const Result *result, gsize bytes, GError **error);
+bool keep_result(Schedule *entry, const Result *result, gsize bytes, GError **error);
 
 /* Takes what no schedule needs out of the manifest. The files stay until the next change, for
  * whoever has just read the old manifest. */

@@ -25,18 +25,18 @@ void replay_free(Replay *replay)
 }
 
 /* A schedule keeps the costs of its backtest, whatever the defaults become. */
-static json_t *fixed_settings(const json_t *entry, json_t *stated)
+static json_t *fixed_settings(const Schedule *entry, json_t *stated)
 {
     json_t *settings = json_object(), *value;
     const char *name;
-    json_object_foreach (json_object_get(entry, "settings"), name, value)
+    json_object_foreach (entry->settings, name, value)
         if (json_is_number(value))
             json_object_set(settings, name, value);
     json_object_update(settings, stated);
     return settings;
 }
 
-Replay *replay_run(const Run *run, const json_t *entry, const Bars *bars, GError **error)
+Replay *replay_run(const Run *run, const Schedule *entry, const Bars *bars, GError **error)
 {
     g_autoptr(Replay) replay = g_new0(Replay, 1);
     Plan *plan = replay->plan = record_plan(entry);
@@ -48,8 +48,7 @@ Replay *replay_run(const Run *run, const json_t *entry, const Bars *bars, GError
         !plan_to_job(plan, bytes_text(replay->code), bars, &replay->job, error))
         return NULL;
     replay->job.detail = DETAIL_ALL;
-    log_step("execute", "%zu bars of %s, in the sandbox", bars->count,
-             json_get_string(entry, "data"));
+    log_step("execute", "%zu bars of %s, in the sandbox", bars->count, entry->data);
     if (!(replay->backtest = backtest_run(&replay->job, &replay->output, error)))
         return NULL;
     replay->bars = replay->backtest->own_bars ?: bars;
@@ -72,19 +71,19 @@ static bool check_position(const Replay *replay, const Result *result, GError **
                                fault);
 }
 
-Result *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
+Result *replay_to_result(const Replay *replay, const Schedule *entry, const char *data_sha256,
                          Warnings *warnings, GByteArray *memo, GError **error)
 {
     Plan *plan = replay->plan;
-    plan->attempt = json_get_integer(entry, "attempt");
-    set_text(&plan->data, json_get_string(entry, "data"));
+    plan->attempt = entry->attempt;
+    set_text(&plan->data, entry->data);
     set_text(&plan->data_sha256, data_sha256);
     set_json(&plan->warnings, json_incref(warnings));
     g_autoptr(Result) result = result_build(plan, &replay->job, replay->backtest, error);
     if (!result || !check_position(replay, result, error))
         return NULL;
-    set_text(&result->schedule, json_get_string(entry, "id"));
-    json_int_t trials = json_get_integer(record_state(entry), "trials");
+    set_text(&result->schedule, entry->id);
+    json_int_t trials = entry->state.trials;
     return result_finish(result, &replay->job, replay->backtest, trials, memo, error)
                ? g_steal_pointer(&result)
                : NULL;

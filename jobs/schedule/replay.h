@@ -17,14 +17,14 @@ typedef struct {
 
 /* Checks the approval, and runs the gate, first. It borrows `entry` and `bars`. Free with
  * replay_free(). */
-Replay *replay_run(const Run *run, const json_t *entry, const Bars *bars, GError **error);
+Replay *replay_run(const Run *run, const Schedule *entry, const Bars *bars, GError **error);
 
 void replay_free(Replay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
 /* Returns the replay as a result of the run, checked, but for its number. Fails too if the position
  * does not agree with the trades. `memo` is as for result_finish(). */
-Result *replay_to_result(const Replay *replay, const json_t *entry, const char *data_sha256,
+Result *replay_to_result(const Replay *replay, const Schedule *entry, const char *data_sha256,
                          Warnings *warnings, GByteArray *memo, GError **error);
 
 /* Takes `result`, and makes it the draft's, with its files. */

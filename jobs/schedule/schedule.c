@@ -43,12 +43,13 @@ json_t *schedule_read(const char *account, const char *id, GError **error)
 
 static bool mark_removed(Run *run, const char *id, GError **error)
 {
-    const json_t *entry = record_find(run, id);
+    const Schedule *entry = record_find(run, id);
     if (!entry)
         return true;
     g_autoptr(Draft) draft = draft_new(entry);
-    json_object_update_new(draft->entry,
-                           json_pack("{s:b, s:n, s:n}", "active", false, "failure", "stale"));
+    draft->entry->active = false;
+    set_json(&draft->entry->failure, json_null());
+    set_json(&draft->entry->stale, json_null());
     return record_commit(run, draft, error);
 }
 

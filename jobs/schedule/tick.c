@@ -94,14 +94,14 @@ static bool begin(Tick *tick, const json_t *listed)
     return json_is_object(tick->row);
 }
 
-static json_int_t revision_of(const json_t *entry)
+static json_int_t revision_of(const Schedule *entry)
 {
-    return json_get_integer(record_state(entry), "revision");
+    return entry ? entry->state.revision : 0;
 }
 
-static bool is_active(const json_t *entry)
+static bool is_active(const Schedule *entry)
 {
-    return json_is_true(json_object_get(entry, "active"));
+    return entry && entry->active;
 }
 
 /* Returns NULL without an error if the run is busy. */
@@ -119,7 +119,7 @@ static Run *lock_run(Tick *tick, GError **error)
 static Run *open_run(Tick *tick, GError **error)
 {
     g_autoptr(Run) run = run_open(tick->run_id, RUN_READ, error);
-    const json_t *entry = run ? record_find(run, tick->id) : NULL;
+    const Schedule *entry = run ? record_find(run, tick->id) : NULL;
     bool is_in_step =
         is_active(entry) && revision_of(entry) == json_get_integer(tick->row, "revision");
     if (!run || (is_in_step && !run_is_active(run))) /* else a backtest might be for nothing */
@@ -178,18 +178,20 @@ static bool check_room(const Tick *tick, GError **error)
 
 static bool look(Tick *tick, const Run *run, GError **error)
 {
-    const json_t *entry = record_find(run, tick->id);
+    const Schedule *entry = record_find(run, tick->id);
     g_autoptr(Draft) draft = draft_new(entry), unchanged = draft_new(entry);
     account_enter(account_of_run(run), json_get_integer(tick->row, "is_from_request"));
     if (!check_room(tick, error) || !update_draft(run, draft, error))
         return false;
     set_outcome(tick, "unchanged");
-    json_object_set_new(draft->entry, "failure", json_null());
-    return json_equal(draft->entry, unchanged->entry) || commit(tick, draft, error);
+    set_json(&draft->entry->failure, json_null());
+    g_autoptr(json_t) now = schedule_to_json(draft->entry),
+                      before = schedule_to_json(unchanged->entry);
+    return json_equal(now, before) || commit(tick, draft, error);
 }
 
 /* The episode is named by the last revision that the store has, which is the last that worked. */
-static json_t *failure_event(const json_t *entry, json_int_t revision, const GError *cause)
+static json_t *failure_event(const Schedule *entry, json_int_t revision, const GError *cause)
 {
     g_autofree char *key = g_strdup_printf("%" JSON_INTEGER_FORMAT, revision);
     g_autofree char *clean = text_clean(cause->message, -1);
@@ -201,14 +203,14 @@ static json_t *failure_event(const json_t *entry, json_int_t revision, const GEr
 /* An episode has one event, and the latest cause. Returns whether the entry changed. */
 static bool draft_failure(Draft *draft, const GError *cause)
 {
-    const json_t *known = json_object_get(draft->entry, "failure");
+    const json_t *known = draft->entry->failure;
     json_t *since = json_incref(json_object_get(known, "since")) ?: run_time_now();
     json_t *failure = message_put(json_pack("{s:o}", "since", since), cause->message);
     bool is_news = !json_equal(failure, known);
     if (!json_is_object(known))
         json_array_append_new(draft->events,
                               failure_event(draft->entry, revision_of(draft->entry), cause));
-    json_object_set_new(draft->entry, "failure", failure);
+    set_json(&draft->entry->failure, failure);
     return is_news;
 }
 
@@ -217,16 +219,17 @@ static void record_failure(Tick *tick, const GError *cause)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = open_run(tick, &error);
-    const json_t *entry = run ? record_find(run, tick->id) : NULL;
+    const Schedule *entry = run ? record_find(run, tick->id) : NULL;
     g_autoptr(Draft) draft = entry ? draft_new(entry) : NULL;
     if (draft && draft_failure(draft, cause))
         commit(tick, draft, &error);
-    bool is_told = json_is_object(json_object_get(entry, "failure"));
+    bool is_told = entry && json_is_object(entry->failure);
+    g_autoptr(Schedule) listed = schedule_from_json(tick->row);
     json_int_t revision = entry ? revision_of(entry) : json_get_integer(tick->row, "revision");
     if (error && !is_told)
         store_change(QUERY(schedules, "add-events"),
                      json_pack("{s:s, s:[o]}", "id", tick->id, "events",
-                               failure_event(entry ?: tick->row, revision, cause)),
+                               failure_event(entry ?: listed, revision, cause)),
                      NULL);
     report_failure(tick, cause);
 }

@@ -22,7 +22,8 @@
 typedef struct {
     const Run *run;
     Draft *draft;
-    json_t *entry, *state; /* the draft's */
+    Schedule *entry; /* the draft's */
+    ScheduleState *state;
     Feed feed;
 
     /* From the last look. On the first there is no record, and the rest is from the backtest. */
@@ -41,21 +42,12 @@ static void look_clear(Look *look)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Look, look_clear)
 
-static void set_state(Look *look, const char *key, gint64 value)
-{
-    json_object_set_new(look->state, key, json_integer(value));
-}
-
 static Forward forward_of(const Look *look, const Replay *replay)
 {
     gsize size = 0;
     const double *equity = look->backtest ? g_bytes_get_data(look->backtest, &size) : NULL;
-    return (Forward){replay->bars,
-                     &replay->ledger,
-                     json_get_integer(look->state, "since"),
-                     json_get_integer(look->state, "approved"),
-                     json_get_integer(look->state, "added"),
-                     equity,
+    return (Forward){replay->bars,          &replay->ledger,    look->state->since,
+                     look->state->approved, look->state->added, equity,
                      size / sizeof(double)};
 }
 
@@ -71,9 +63,9 @@ static void fix_range(Look *look, const Replay *replay)
 
 static void start_from(Look *look, const Replay *replay)
 {
-    gint64 since = json_get_integer(look->state, "since");
+    gint64 since = look->state->since;
     if (last_time(look->feed.held) <= since) /* a resampled bar may be dated by its end */
-        set_state(look, "since", MAX(since, last_time(replay->bars)));
+        look->state->since = MAX(since, last_time(replay->bars));
     fix_range(look, replay);
     look->trades = changes_pack_trades(replay->bars, &replay->ledger);
     look->tested_end = last_time(replay->bars);
@@ -81,7 +73,7 @@ static void start_from(Look *look, const Replay *replay)
 
 static bool recall(Look *look, GError **error)
 {
-    look->tested_end = json_get_integer(look->state, "tested_end");
+    look->tested_end = look->state->tested_end;
     return (look->record = record_read_json(look->run, look->entry, "forward", error)) &&
            (look->trades = record_read(look->run, look->entry, "trades", error)) &&
            (look->backtest = record_read(look->run, look->entry, "backtest", error));
@@ -144,7 +136,7 @@ static json_t *find_changes(Look *look, const Replay *replay, GBytes *trades)
  * before the schedule was last added are history, but for the last, whose orders were pending. */
 static void add_signals(Look *look, const Replay *replay, const Forward *forward, json_t *record)
 {
-    const json_t *resumed = json_object_get(look->state, "resumed");
+    const json_t *resumed = look->state->resumed;
     gint64 added = resumed ? json_integer_value(resumed) : forward->added;
     gint64 from = look->record ? MAX(look->tested_end, added) : added;
     gsize count, first = MAX(bars_find(replay->bars, from + 1), 1) - 1;
@@ -185,7 +177,7 @@ static bool is_tested_already(const Look *look)
             continue;
         g_autoptr(json_t) result =
             run_read_json(look->run, result_file(number, FILE_RESULT).path, NULL);
-        if (binding_is_same(result, look->entry) &&
+        if (binding_is_same(result, look->entry->as_read) &&
             g_strcmp0(json_get_string(result, "created"),
                       json_get_string(look->record, "updated")) > 0)
             return true;
@@ -196,11 +188,11 @@ static bool is_tested_already(const Look *look)
 /* A schedule tries nothing new, but its account may have since. */
 static bool raise_trials(const Look *look, GError **error)
 {
-    const Plan *plan = run_plan(look->run, json_get_integer(look->entry, "based_on"));
+    const Plan *plan = run_plan(look->run, look->entry->based_on);
     g_autoptr(json_t) count =
         trials_count(account_of_run(look->run), plan ? plan->data_sha256 : NULL, error);
-    if (json_get_integer(count, "trials") > json_get_integer(look->state, "trials"))
-        json_object_set(look->state, "trials", json_object_get(count, "trials"));
+    if (json_get_integer(count, "trials") > look->state->trials)
+        look->state->trials = json_get_integer(count, "trials");
     return count != NULL;
 }
 
@@ -234,8 +226,8 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
     announce_drawdowns(look->draft, &forward);
 
     g_autofree char *hash = draft_put_bars(look->draft, look->feed.bars);
-    json_object_set_new(look->state, "bars", json_string(hash));
-    set_state(look, "tested_end", last_time(replay->bars));
+    set_text(&look->state->bars, hash);
+    look->state->tested_end = last_time(replay->bars);
     draft_put(look->draft, "trades", g_steal_pointer(&trades));
     draft_put(look->draft, "forward", json_to_bytes(record));
     look->draft->has_new_record = true;
@@ -244,11 +236,11 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
 
 bool update_draft(const Run *run, Draft *draft, GError **error)
 {
-    g_auto(Look) look = {run, draft, draft->entry, .state = record_state(draft->entry)};
+    g_auto(Look) look = {run, draft, draft->entry, .state = &draft->entry->state};
     if (!feed_read(&look.feed, run, draft, error))
         return false;
-    bool is_first = !json_object_get(look.state, "tested_end");
-    bool has_changed = g_strcmp0(look.feed.sha256, json_get_string(look.state, "bars")) != 0;
+    bool is_first = !json_object_get(look.state->files, "forward");
+    bool has_changed = g_strcmp0(look.feed.sha256, look.state->bars) != 0;
     if (!is_first && !has_changed)
         return true;
 

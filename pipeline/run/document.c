@@ -117,10 +117,8 @@ static void add_results(json_t *document, const Run *run)
 static void add_schedules(json_t *document, const Run *run)
 {
     g_autoptr(json_t) schedules = json_array();
-    gsize i;
-    json_t *entry;
-    json_array_foreach (run->schedules, i, entry)
-        json_array_append_new(schedules, record_document(run, entry));
+    for (guint i = 0; i < run->schedules->len; i++)
+        json_array_append_new(schedules, record_document(run, run->schedules->pdata[i]));
     if (json_array_size(schedules) > 0)
         json_object_set(document, "schedules", schedules);
 }

@@ -34,6 +34,31 @@ JSON_STRUCT(BatchNotes, batch_notes, BATCH_NOTES)
 #define REPLACING(_) _(TEXT, file) _(TEXT, sha256)
 JSON_STRUCT(Replacing, replacing, REPLACING)
 
+/* A result that a schedule keeps, and the hashes of the bars that it needs. */
+#define KEPT_RESULT(_) _(COUNT, number) _(COUNT, bytes) _(JSON, bars)
+JSON_STRUCT(KeptResult, kept_result, KEPT_RESULT)
+
+#define SCHEDULE_STATE(_) \
+    _(JSON, plan) _(FLAG, counts_payouts) _(COUNT, trials) /* what each backtest is made from */ \
+    _(COUNT, since) _(COUNT, approved) _(COUNT, added) /* as in results/forward/forward.h */ \
+    _(JSON, resumed)     /* the last bar when it was added again, if it was */ \
+    _(COUNT, revision)   /* rises with each change */ \
+    _(TEXT, bars) _(COUNT, arrived) /* the hash of the last bars seen, and when they last grew */ \
+    _(COUNT, tested_end) /* the last bar of the last backtest */ \
+    _(FLAG, ends_lines)  /* as in market/data/growing.h */ \
+    _(TEXT, fallen_from) /* the peak of the last drawdown that was told */ \
+    _(JSON, files)       /* by role: "forward", "trades", "backtest", "events" and "checked" */ \
+    _(LIST, kept, KeptResult)
+JSON_STRUCT(ScheduleState, schedule_state, SCHEDULE_STATE)
+
+/* As docs/schedules.md gives it, without "forward", and with its state. */
+#define SCHEDULE(_) \
+    _(TEXT, id) _(TEXT, run) _(FLAG, active) _(TEXT, data) _(JSON, data_options) \
+    _(COUNT, based_on) _(COUNT, attempt) _(TEXT, code_sha256) _(TEXT, strategy) _(JSON, settings) \
+    _(JSON, stale_after_seconds) _(COUNT, results) _(JSON, last_result) \
+    _(JSON, warnings) _(JSON, failure) _(JSON, stale) _(PART, state, ScheduleState)
+JSON_STRUCT(Schedule, schedule, SCHEDULE)
+
 #define RUN(_) \
     _(OWN, id, char *) _(OWN, dir, char *) _(OWN, lock, int) \
     _(TEXT, created) _(TEXT, title) _(TEXT, account) _(TEXT, parent) _(JSON, source) \
@@ -42,12 +67,14 @@ JSON_STRUCT(Replacing, replacing, REPLACING)
     _(JSON, files) /* the hash of each, in the order of writing */ _(MAYBE, replacing, Replacing) \
     _(JSON, warnings) _(JSON, exchanges) _(TEXT, unanswered) _(TEXT, unanswered_kind) \
     _(LIST, attempts, Attempt) _(LIST, backtests, Plan) _(JSON, runtime) _(JSON, limits) \
-    _(JSON, schedules) _(COUNT, scheduled) /* their results so far */ _(MAYBE, batch, BatchNotes)
+    _(LIST, schedules, Schedule) _(COUNT, scheduled) /* their results so far */ _(MAYBE, batch, BatchNotes)
 JSON_STRUCT(Run, manifest, RUN)
 // clang-format on
 #undef RUN
+#undef SCHEDULE
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_free)
 
 /* Both are numbered from 1, and are NULL where there is none. */
 static inline Attempt *run_attempt(const Run *run, gsize number)

@@ -6,47 +6,40 @@
 #include "pipeline/run/run.h"
 #include "store/store.h"
 
-json_t *record_find(const Run *run, const char *id)
+Schedule *record_find(const Run *run, const char *id)
 {
-    gsize i;
-    json_t *entry;
-    json_array_foreach (run->schedules, i, entry)
-        if (g_strcmp0(json_get_string(entry, "id"), id) == 0)
-            return entry;
+    for (guint i = 0; i < run->schedules->len; i++)
+        if (g_strcmp0(((Schedule *)run->schedules->pdata[i])->id, id) == 0)
+            return run->schedules->pdata[i];
     return NULL;
 }
 
-json_t *record_state(const json_t *entry)
+static const char *file_name(const Schedule *entry, const char *role)
 {
-    return json_object_get(entry, "state");
+    return json_get_string(entry->state.files, role);
 }
 
-static const char *file_name(const json_t *entry, const char *role)
-{
-    return json_get_string(json_object_get(record_state(entry), "files"), role);
-}
-
-GBytes *record_read(const Run *run, const json_t *entry, const char *role, GError **error)
+GBytes *record_read(const Run *run, const Schedule *entry, const char *role, GError **error)
 {
     return file_name(entry, role) ? run_read(run, file_name(entry, role), error) : NULL;
 }
 
-json_t *record_read_json(const Run *run, const json_t *entry, const char *role, GError **error)
+json_t *record_read_json(const Run *run, const Schedule *entry, const char *role, GError **error)
 {
     return file_name(entry, role) ? run_read_json(run, file_name(entry, role), error) : NULL;
 }
 
 /* So it is for a run from another machine, or one from before the store was lost. */
-static bool is_unknown_to_store(const json_t *entry)
+static bool is_unknown_to_store(const Schedule *entry)
 {
-    g_autoptr(json_t) row = store_row(
-        QUERY(schedules, "find"), json_pack("{s:s?}", "id", json_get_string(entry, "id")), NULL);
+    g_autoptr(json_t) row =
+        store_row(QUERY(schedules, "find"), json_pack("{s:s?}", "id", entry->id), NULL);
     return json_is_null(row);
 }
 
-json_t *record_document(const Run *run, const json_t *entry)
+json_t *record_document(const Run *run, const Schedule *entry)
 {
-    json_t *document = json_deep_copy(entry);
+    json_t *document = schedule_to_json(entry);
     if (is_unknown_to_store(entry))
         json_object_set_new(document, "active", json_false());
     json_object_del(document, "state");
@@ -62,11 +55,6 @@ bool record_owns_file(const char *name)
             g_ascii_strtoll(name + strlen("results/"), NULL, 10) >= FIRST_SCHEDULED_RESULT);
 }
 
-json_t *record_kept(const json_t *entry)
-{
-    return json_object_get(record_state(entry), "kept");
-}
-
 static int compare_numbers(const void *a, const void *b)
 {
     return (*(const gsize *)a > *(const gsize *)b) - (*(const gsize *)a < *(const gsize *)b);
@@ -75,24 +63,25 @@ static int compare_numbers(const void *a, const void *b)
 GArray *record_list_results(const Run *run)
 {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(gsize));
-    gsize i, j;
-    json_t *entry, *kept;
-    json_array_foreach (run->schedules, i, entry)
-        json_array_foreach (record_kept(entry), j, kept)
-            g_array_append_vals(numbers, &(gsize){json_get_integer(kept, "number")}, 1);
+    for (guint i = 0; i < run->schedules->len; i++) {
+        const GPtrArray *kept = ((Schedule *)run->schedules->pdata[i])->state.kept;
+        for (guint j = 0; j < kept->len; j++)
+            g_array_append_vals(numbers, &(gsize){((KeptResult *)kept->pdata[j])->number}, 1);
+    }
     g_array_sort(numbers, compare_numbers);
     return numbers;
 }
 
-Plan *record_plan(const json_t *entry)
+Plan *record_plan(const Schedule *entry)
 {
-    Plan *plan = plan_from_json(json_object_get(record_state(entry), "plan"));
-    plan->counts_payouts = json_is_true(json_object_get(record_state(entry), "counts_payouts"));
+    Plan *plan = plan_from_json(entry->state.plan);
+    plan->counts_payouts = entry->state.counts_payouts;
     return plan;
 }
 
 Plan *result_plan(const Run *run, const Result *result)
 {
     const Plan *plan = run_plan(run, result->number);
-    return plan ? plan_copy(plan) : record_plan(record_find(run, result->schedule));
+    const Schedule *entry = record_find(run, result->schedule);
+    return plan ? plan_copy(plan) : entry ? record_plan(entry) : plan_from_json(NULL);
 }

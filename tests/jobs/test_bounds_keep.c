@@ -11,14 +11,14 @@ typedef struct {
 /* What a schedule keeps of results numbered from 1, whose last has `extra` more bytes. */
 static Kept keep(int count, gsize bytes, gsize extra)
 {
-    g_autoptr(json_t) kept = json_array();
-    g_autoptr(json_t) entry = json_pack("{s:{s:O}}", "state", "kept", kept);
+    g_autoptr(Schedule) entry = schedule_from_json(NULL);
+    const GPtrArray *kept = entry->state.kept;
     for (int number = 1; number <= count; number++) {
         g_autoptr(json_t) stored = json_pack("{s:i, s:s}", "number", number, "data_sha256", "");
         g_autoptr(Result) result = result_read(stored);
         assert_true(keep_result(entry, result, bytes + (number == count ? extra : 0), NULL));
     }
-    return (Kept){json_array_size(kept), json_get_integer(json_array_get(kept, 0), "number")};
+    return (Kept){kept->len, ((KeptResult *)kept->pdata[0])->number};
 }
 
 static void assert_kept(Kept kept, gsize count, json_int_t oldest)
