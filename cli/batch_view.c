@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/figures.h"
 #include "cli/output.h"
-#include "jobs/batch/line.h"
+#include "jobs/batch/item.h"
 #include "jobs/batch/report.h"
 #include "results/verdict/reasons.h"
 

@@ -6,7 +6,7 @@
 #include "cli/flags.h"
 #include "cli/review.h"
 #include "jobs/batch/batch.h"
-#include "jobs/batch/crew.h"
+#include "jobs/batch/dispatcher.h"
 
 #define DEFAULT_JOBS 4
 

@@ -19,7 +19,7 @@
 struct Batch {
     const BatchOptions *options;
     Reader *reader;
-    Crew crew;
+    Dispatcher dispatcher;
     Progress progress;
     gint64 next_reading, last_moment;
     char *unreadable; /* why the latest reading failed */
@@ -43,7 +43,7 @@ static bool read_sources(Batch *batch, GError **error)
     batch->next_reading = ended + MAX(READ_INTERVAL_US, READING_SHARE * (ended - started));
     for (gsize i = 0; i < json_array_size(items); i++)
         choose_captions(json_array_get(items, i), batch->options->language);
-    return items && entries_take(batch->crew.entries, items, batch->crew.setup, error);
+    return items && entries_take(batch->dispatcher.entries, items, batch->dispatcher.setup, error);
 }
 
 /* Only the store knows which run a source has, so a batch first makes up for one that was lost. */
@@ -65,16 +65,17 @@ Batch *batch_open(const BatchOptions *options, const Setup *setup, GError **erro
         return NULL;
     g_autoptr(Batch) batch = g_new(Batch, 1);
     *batch = (Batch){options, reader,
-                     .crew = {entries_new(),
-                              setup,
-                              options->jobs,
-                              {.limit = options->budget},
-                              progress_tell_end,
-                              &batch->progress}};
-    batch->progress = (Progress){.crew = &batch->crew, .is_watching = options->is_watching};
+                     .dispatcher = {entries_new(),
+                                    setup,
+                                    options->jobs,
+                                    {.limit = options->budget},
+                                    progress_tell_end,
+                                    &batch->progress}};
+    batch->progress =
+        (Progress){.dispatcher = &batch->dispatcher, .is_watching = options->is_watching};
     if (!recall_unlisted_runs(error) || !read_sources(batch, error))
         return NULL;
-    if (batch->crew.entries->len == 0 && !options->is_watching)
+    if (batch->dispatcher.entries->len == 0 && !options->is_watching)
         return error_null(error, ERROR_INPUT,
                           "%s has no sources\ngive a file with an idea, a link or a path on each "
                           "line, or a folder of PDFs, texts or scripts",
@@ -85,8 +86,8 @@ Batch *batch_open(const BatchOptions *options, const Setup *setup, GError **erro
 
 void batch_free(Batch *batch)
 {
-    crew_clear(&batch->crew);
-    g_ptr_array_unref(batch->crew.entries);
+    dispatcher_clear(&batch->dispatcher);
+    g_ptr_array_unref(batch->dispatcher.entries);
     reader_free(batch->reader);
     g_free(batch->unreadable);
     g_free(batch);
@@ -109,12 +110,14 @@ static void read_again(Batch *batch)
 static void wind_down(Batch *batch)
 {
     gint64 now = g_get_monotonic_time();
-    crew_halt(&batch->crew, "interrupted", "the batch was interrupted\nrun it again to go on");
-    if (!batch->last_moment && crew_count_asking(&batch->crew) > 0)
+    dispatcher_halt(&batch->dispatcher, "interrupted",
+                    "the batch was interrupted\nrun it again to go on");
+    if (!batch->last_moment && dispatcher_count_asking(&batch->dispatcher) > 0)
         log_step("batch", "waiting up to %d s for answers that are paid for; Ctrl-C drops them",
                  GRACE_SECONDS);
     batch->last_moment = batch->last_moment ?: now + GRACE_SECONDS * G_USEC_PER_SEC;
-    crew_drop_jobs(&batch->crew, *batch->options->interruptions > 1 || now > batch->last_moment);
+    dispatcher_drop_jobs(&batch->dispatcher,
+                         *batch->options->interruptions > 1 || now > batch->last_moment);
 }
 
 bool batch_work(Batch *batch)
@@ -122,10 +125,10 @@ bool batch_work(Batch *batch)
     for (;;) {
         if (*batch->options->interruptions > 0)
             wind_down(batch);
-        bool is_watching = batch->options->is_watching && !batch->crew.stop;
+        bool is_watching = batch->options->is_watching && !batch->dispatcher.stop;
         if (is_watching && g_get_monotonic_time() >= batch->next_reading)
             read_again(batch);
-        bool is_working = crew_step(&batch->crew, TICK_MS);
+        bool is_working = dispatcher_step(&batch->dispatcher, TICK_MS);
         if (!is_working && !is_watching)
             break;
         progress_show(&batch->progress);
@@ -133,14 +136,14 @@ bool batch_work(Batch *batch)
             g_usleep(TICK_MS * G_TIME_SPAN_MILLISECOND);
     }
     log_progress_end();
-    return !batch->crew.is_halted;
+    return !batch->dispatcher.is_halted;
 }
 
 json_t *batch_list_waiting(Batch *batch)
 {
     json_t *ids = json_array();
-    for (guint i = 0; i < batch->crew.entries->len; i++) {
-        const Entry *entry = batch->crew.entries->pdata[i];
+    for (guint i = 0; i < batch->dispatcher.entries->len; i++) {
+        const Entry *entry = batch->dispatcher.entries->pdata[i];
         if (entry->state == STATE_WAITING)
             json_array_append_new(ids, json_string(entry->run));
     }
@@ -162,15 +165,15 @@ Decision batch_decide(Batch *batch, const char *id, const Approver *approver)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = run_open(id, RUN_WRITE, &error);
-    bool still_waits = run && state_of(run, batch->crew.setup) == STATE_WAITING;
+    bool still_waits = run && state_of(run, batch->dispatcher.setup) == STATE_WAITING;
     Decision decision = still_waits ? ask_and_record(run, approver, &error) : DECISION_LATER;
     if (error)
         log_step("review", "%s", error->message);
-    for (guint i = 0; i < batch->crew.entries->len; i++) {
-        Entry *entry = batch->crew.entries->pdata[i];
+    for (guint i = 0; i < batch->dispatcher.entries->len; i++) {
+        Entry *entry = batch->dispatcher.entries->pdata[i];
         if (g_strcmp0(entry->run, id) != 0)
             continue;
-        entry_refresh(entry, batch->crew.setup);
+        entry_refresh(entry, batch->dispatcher.setup);
         entry->is_due = entry->state == STATE_UNFINISHED;
         entry->is_skipped &= decision == DECISION_LATER;
     }
@@ -179,15 +182,16 @@ Decision batch_decide(Batch *batch, const char *id, const Approver *approver)
 
 json_t *batch_conclude(Batch *batch)
 {
-    const Crew *crew = &batch->crew;
-    json_t *report = report_new(crew->entries, crew->setup);
+    const Dispatcher *dispatcher = &batch->dispatcher;
+    json_t *report = report_new(dispatcher->entries, dispatcher->setup);
     json_object_update_new(
-        report, json_pack("{s:o, s:{s:I, s:o}}", "batch", json_clean_string(batch->options->path),
-                          "tokens", "spent", (json_int_t)crew->budget.spent, "budget",
-                          crew->budget.limit < G_MAXINT64 ? json_integer(crew->budget.limit)
-                                                          : json_null()));
+        report,
+        json_pack("{s:o, s:{s:I, s:o}}", "batch", json_clean_string(batch->options->path), "tokens",
+                  "spent", (json_int_t)dispatcher->budget.spent, "budget",
+                  dispatcher->budget.limit < G_MAXINT64 ? json_integer(dispatcher->budget.limit)
+                                                        : json_null()));
     /* A watch has no other way to end, and a stop that left nothing undone is no fault. */
-    if (crew->stop && entries_count(crew->entries, STATE_UNFINISHED) > 0)
-        report_set_error(report, crew->cause, crew->stop);
+    if (dispatcher->stop && entries_count(dispatcher->entries, STATE_UNFINISHED) > 0)
+        report_set_error(report, dispatcher->cause, dispatcher->stop);
     return report;
 }

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "jobs/batch/line.h"
+#include "jobs/batch/item.h"
 
 #define NAME_CHARACTERS 60
 #define QUIET_US (15 * G_USEC_PER_SEC)
@@ -37,15 +37,15 @@ static void tell(Progress *progress, const Entry *entry, const char *place)
 void progress_tell_end(const Entry *entry, void *user)
 {
     Progress *progress = user;
-    const GPtrArray *entries = progress->crew->entries;
+    const GPtrArray *entries = progress->dispatcher->entries;
     g_autofree char *place = g_strdup_printf("%zu/%u  ", count_ended(entries), entries->len);
     tell(progress, entry, place);
 }
 
 void progress_tell_bad_lines(Progress *progress)
 {
-    for (guint i = 0; i < progress->crew->entries->len; i++) {
-        Entry *entry = progress->crew->entries->pdata[i];
+    for (guint i = 0; i < progress->dispatcher->entries->len; i++) {
+        Entry *entry = progress->dispatcher->entries->pdata[i];
         if (!json_object_get(entry->item, "problem") || entry->was_told)
             continue;
         int line = (int)json_get_integer(entry->item, "line");
@@ -57,7 +57,7 @@ void progress_tell_bad_lines(Progress *progress)
 
 void progress_tell_start(Progress *progress, const char *path)
 {
-    const GPtrArray *entries = progress->crew->entries;
+    const GPtrArray *entries = progress->dispatcher->entries;
     gsize skipped = 0, duplicates = 0, unwritten = 0;
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
@@ -75,7 +75,7 @@ void progress_tell_start(Progress *progress, const char *path)
         g_string_append_printf(line, "; %zu for the model", unwritten);
     if (progress->is_watching)
         log_step("batch", "watching %s; Ctrl-C ends with the table", path);
-    if (progress->is_watching && !progress->crew->setup->approve)
+    if (progress->is_watching && !progress->dispatcher->setup->approve)
         log_step("batch", "no code runs until you approve it; use rbi review in another terminal");
     if (entries->len > 0)
         log_step("batch", "%s", line->str);
@@ -86,10 +86,10 @@ void progress_tell_start(Progress *progress, const char *path)
 /* A log gets it only when work is under way, and nothing else was said for a while. */
 void progress_show(Progress *progress)
 {
-    const Crew *crew = progress->crew;
-    int busy = crew_count_busy(crew), asking = crew_count_asking(crew);
-    gsize ended = count_ended(crew->entries);
-    bool is_idle = ended == crew->entries->len;
+    const Dispatcher *dispatcher = progress->dispatcher;
+    int busy = dispatcher_count_busy(dispatcher), asking = dispatcher_count_asking(dispatcher);
+    gsize ended = count_ended(dispatcher->entries);
+    bool is_idle = ended == dispatcher->entries->len;
     bool is_live = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     if (!is_live && (is_idle || g_get_monotonic_time() - progress->last_told < QUIET_US))
         return;
@@ -97,6 +97,6 @@ void progress_show(Progress *progress)
         is_idle     ? g_strdup("watching")
         : busy == 0 ? g_strdup("waiting for another rbi")
                     : g_strdup_printf("%d at work, %d of them with the model", busy, asking);
-    log_progress("batch", "%zu of %u; %s; %" G_GINT64_FORMAT " tokens", ended, crew->entries->len,
-                 doing, crew->budget.spent);
+    log_progress("batch", "%zu of %u; %s; %" G_GINT64_FORMAT " tokens", ended,
+                 dispatcher->entries->len, doing, dispatcher->budget.spent);
 }

@@ -2,10 +2,10 @@
  * until all the trials are. */
 #pragma once
 
-#include "jobs/batch/crew.h"
+#include "jobs/batch/dispatcher.h"
 
 typedef struct {
-    const Crew *crew;
+    const Dispatcher *dispatcher;
     bool is_watching;
     gint64 last_told;
 } Progress;

@@ -11,7 +11,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "ingest/limits.h"
-#include "jobs/batch/line.h"
+#include "jobs/batch/item.h"
 
 #define LARGEST_LIST (8 * MIB)
 #define MOST_SOURCES 10000

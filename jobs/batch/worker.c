@@ -11,7 +11,7 @@
 
 #include "base/log.h"
 #include "jobs/batch/work.h"
-#include "pipeline/model/meter.h"
+#include "pipeline/model/token_meter.h"
 #include "store/store.h"
 
 /* An item is at most a line, whose every byte JSON may spell with six. */

@@ -180,7 +180,7 @@ static bool store_schedule(Run *run, Draft *draft, json_t *terms, json_t *row, G
                                           (json_int_t)draft->entry->state.revision));
     g_autoptr(json_t) document = run_document(run);
     return store_save_run_and(document, QUERY(schedules, "add"), row, error) &&
-           record_commit(run, draft, error) && disk_note_run(run, error);
+           draft_commit(run, draft, error) && disk_note_run(run, error);
 }
 
 /* One secret for all would let any account forge the others' webhooks. */
@@ -207,7 +207,7 @@ static Draft *resume(const Schedule *twin, const Schedule *fresh, json_t *terms)
 static json_t *commit(const char *run_id, Draft *fresh, json_t *terms, const json_t *wish,
                       bool is_for_request, GError **error)
 {
-    g_autoptr(Run) run = record_lock_run(run_id, error);
+    g_autoptr(Run) run = schedule_lock_run(run_id, error);
     const Schedule *twin = run ? find_twin(run, fresh->entry) : NULL;
     if (!run || (twin && !check_not_running(twin, error)) ||
         (is_for_request && !check_quotas(run, error)))

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/json_struct.h"
-#include "jobs/schedule/keep.h"
+#include "jobs/schedule/retention.h"
 #include "market/bars_format.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
@@ -13,7 +13,7 @@
 
 #define PATIENCE_US (3 * G_TIME_SPAN_SECOND)
 
-Run *record_lock_run(const char *id, GError **error)
+Run *schedule_lock_run(const char *id, GError **error)
 {
     run_wait_until_idle(id, PATIENCE_US);
     return run_open(id, RUN_WRITE, error);
@@ -96,32 +96,32 @@ static bool write_files(Run *run, const Draft *draft, gsize *total, GError **err
 static void replace_entry(Run *run, const Schedule *entry)
 {
     guint place = run->schedules->len;
-    if (g_ptr_array_find(run->schedules, record_find(run, entry->id), &place))
+    if (g_ptr_array_find(run->schedules, run_schedule(run, entry->id), &place))
         g_ptr_array_remove_index(run->schedules, place);
     g_ptr_array_insert(run->schedules, (int)place, copy_of(entry));
 }
 
-bool record_commit(Run *run, Draft *draft, GError **error)
+bool draft_commit(Run *run, Draft *draft, GError **error)
 {
     gsize bytes = 0;
-    keep_remove_unlisted(run);
+    retention_remove_unlisted(run);
     if (draft->result)
         number_result(run, draft);
     if (json_array_size(draft->events) > 0)
         draft_put(draft, "events", json_to_bytes(draft->events));
     if (!write_files(run, draft, &bytes, error) ||
-        (draft->result && !keep_result(draft->entry, draft->result, bytes, error)))
+        (draft->result && !retention_add(draft->entry, draft->result, bytes, error)))
         return false;
     draft->entry->state.revision++;
     replace_entry(run, draft->entry);
-    keep_unlist_unneeded(run);
-    return run_save(run, error) && record_sync(run, draft->entry, error);
+    retention_unlist_unneeded(run);
+    return run_save(run, error) && schedule_sync(run, draft->entry, error);
 }
 
-bool record_sync(const Run *run, const Schedule *entry, GError **error)
+bool schedule_sync(const Run *run, const Schedule *entry, GError **error)
 {
     g_autoptr(json_t) document = run_document(run);
-    json_t *events = record_read_json(run, entry, "events", NULL) ?: json_array();
+    json_t *events = scheduled_read_json(run, entry, "events", NULL) ?: json_array();
     return store_save_run_and(document, QUERY(schedules, "add-events"),
                               json_pack("{s:s, s:I, s:o}", "id", entry->id, "revision",
                                         (json_int_t)entry->state.revision, "events", events),

@@ -6,7 +6,7 @@
 #include "results/result.h"
 
 /* Opens the run to write, and waits a little for whoever has it. */
-Run *record_lock_run(const char *id, GError **error);
+Run *schedule_lock_run(const char *id, GError **error);
 
 /* A change to one entry, made ready without the run's lock. */
 typedef struct {
@@ -31,8 +31,8 @@ void draft_put(Draft *draft, const char *role, GBytes *bytes);
 char *draft_put_bars(Draft *draft, const Bars *bars);
 
 /* Makes the draft the record, in the locked run, and drops what the schedules no longer keep. */
-bool record_commit(Run *run, Draft *draft, GError **error);
+bool draft_commit(Run *run, Draft *draft, GError **error);
 
 /* Gives the store the locked run, and the events of the entry's last revision. It is harmless to
  * do that twice. */
-bool record_sync(const Run *run, const Schedule *entry, GError **error);
+bool schedule_sync(const Run *run, const Schedule *entry, GError **error);

@@ -6,7 +6,7 @@
 #include "base/json_struct.h"
 #include "base/log.h"
 #include "jobs/schedule/binding.h"
-#include "jobs/schedule/book.h"
+#include "jobs/schedule/position.h"
 #include "pipeline/backtest/build_result.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/manifest.h"
@@ -39,7 +39,7 @@ static json_t *fixed_settings(const Schedule *entry, json_t *stated)
 Replay *replay_run(const Run *run, const Schedule *entry, const Bars *bars, GError **error)
 {
     g_autoptr(Replay) replay = g_new0(Replay, 1);
-    Plan *plan = replay->plan = record_plan(entry);
+    Plan *plan = replay->plan = scheduled_plan(entry);
     if (plan_is_from_first_release(plan) &&
         json_is_true(json_object_get(plan->settings, "fractional")))
         set_text(&plan->engine, "reference");
@@ -52,7 +52,7 @@ Replay *replay_run(const Run *run, const Schedule *entry, const Bars *bars, GErr
     if (!(replay->backtest = backtest_run(&replay->job, &replay->output, error)))
         return NULL;
     replay->bars = replay->backtest->own_bars ?: bars;
-    book_settle(replay->backtest, replay->bars->count, &replay->ledger);
+    position_settle(replay->backtest, replay->bars->count, &replay->ledger);
     return g_steal_pointer(&replay);
 }
 

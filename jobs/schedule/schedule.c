@@ -43,14 +43,14 @@ json_t *schedule_read(const char *account, const char *id, GError **error)
 
 static bool mark_removed(Run *run, const char *id, GError **error)
 {
-    const Schedule *entry = record_find(run, id);
+    const Schedule *entry = run_schedule(run, id);
     if (!entry)
         return true;
     g_autoptr(Draft) draft = draft_new(entry);
     draft->entry->active = false;
     set_json(&draft->entry->failure, json_null());
     set_json(&draft->entry->stale, json_null());
-    return record_commit(run, draft, error);
+    return draft_commit(run, draft, error);
 }
 
 /* A schedule whose run is damaged must still be removable. */
@@ -60,7 +60,7 @@ bool schedule_remove(const char *account, const char *id, GError **error)
     if (!row)
         return false;
     g_autoptr(Run) readable = run_open(json_get_string(row, "run"), RUN_READ, NULL);
-    g_autoptr(Run) run = readable ? record_lock_run(readable->id, error) : NULL;
+    g_autoptr(Run) run = readable ? schedule_lock_run(readable->id, error) : NULL;
     return (!readable || (run && mark_removed(run, id, error))) &&
            store_change(QUERY(schedules, "delete"), naming(account, id), error);
 }

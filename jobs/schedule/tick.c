@@ -107,7 +107,7 @@ static bool is_active(const Schedule *entry)
 /* Returns NULL without an error if the run is busy. */
 static Run *lock_run(Tick *tick, GError **error)
 {
-    Run *run = record_lock_run(tick->run_id, NULL);
+    Run *run = schedule_lock_run(tick->run_id, NULL);
     g_autoptr(Run) readable = run ? NULL : run_open(tick->run_id, RUN_READ, error);
     if (readable)
         set_outcome(tick, "busy");
@@ -119,7 +119,7 @@ static Run *lock_run(Tick *tick, GError **error)
 static Run *open_run(Tick *tick, GError **error)
 {
     g_autoptr(Run) run = run_open(tick->run_id, RUN_READ, error);
-    const Schedule *entry = run ? record_find(run, tick->id) : NULL;
+    const Schedule *entry = run ? run_schedule(run, tick->id) : NULL;
     bool is_in_step =
         is_active(entry) && revision_of(entry) == json_get_integer(tick->row, "revision");
     if (!run || (is_in_step && !run_is_active(run))) /* else a backtest might be for nothing */
@@ -128,8 +128,8 @@ static Run *open_run(Tick *tick, GError **error)
     g_autoptr(Run) locked = lock_run(tick, error);
     if (!locked)
         return NULL;
-    entry = record_find(locked, tick->id);
-    if ((entry && !record_sync(locked, entry, error)) ||
+    entry = run_schedule(locked, tick->id);
+    if ((entry && !schedule_sync(locked, entry, error)) ||
         (!is_active(entry) && !store_change(QUERY(schedules, "delete"), naming(tick), error)))
         return NULL;
     return is_active(entry) ? run_open(tick->run_id, RUN_READ, error) : NULL;
@@ -158,9 +158,9 @@ static bool commit(Tick *tick, Draft *draft, GError **error)
     g_autoptr(Run) run = lock_run(tick, error);
     if (!run)
         return has_outcome(tick, "busy");
-    if (revision_of(record_find(run, tick->id)) != revision_of(draft->entry))
+    if (revision_of(run_schedule(run, tick->id)) != revision_of(draft->entry))
         return set_outcome(tick, "busy"), true;
-    if (!record_commit(run, draft, error))
+    if (!draft_commit(run, draft, error))
         return false;
     report_commit(tick, draft);
     if (is_metered(tick))
@@ -178,7 +178,7 @@ static bool check_room(const Tick *tick, GError **error)
 
 static bool look(Tick *tick, const Run *run, GError **error)
 {
-    const Schedule *entry = record_find(run, tick->id);
+    const Schedule *entry = run_schedule(run, tick->id);
     g_autoptr(Draft) draft = draft_new(entry), unchanged = draft_new(entry);
     account_enter(account_of_run(run), json_get_integer(tick->row, "is_from_request"));
     if (!check_room(tick, error) || !update_draft(run, draft, error))
@@ -219,7 +219,7 @@ static void record_failure(Tick *tick, const GError *cause)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = open_run(tick, &error);
-    const Schedule *entry = run ? record_find(run, tick->id) : NULL;
+    const Schedule *entry = run ? run_schedule(run, tick->id) : NULL;
     g_autoptr(Draft) draft = entry ? draft_new(entry) : NULL;
     if (draft && draft_failure(draft, cause))
         commit(tick, draft, &error);

@@ -4,10 +4,10 @@
 
 #include "jobs/schedule/announce.h"
 #include "jobs/schedule/binding.h"
-#include "jobs/schedule/book.h"
-#include "jobs/schedule/book_signals.h"
 #include "jobs/schedule/feed.h"
+#include "jobs/schedule/position.h"
 #include "jobs/schedule/replay.h"
+#include "jobs/schedule/signals.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/manifest.h"
@@ -74,9 +74,9 @@ static void start_from(Look *look, const Replay *replay)
 static bool recall(Look *look, GError **error)
 {
     look->tested_end = look->state->tested_end;
-    return (look->record = record_read_json(look->run, look->entry, "forward", error)) &&
-           (look->trades = record_read(look->run, look->entry, "trades", error)) &&
-           (look->backtest = record_read(look->run, look->entry, "backtest", error));
+    return (look->record = scheduled_read_json(look->run, look->entry, "forward", error)) &&
+           (look->trades = scheduled_read(look->run, look->entry, "trades", error)) &&
+           (look->backtest = scheduled_read(look->run, look->entry, "backtest", error));
 }
 
 static void note_change(json_t *changes, Warnings *warnings, json_t *change)
@@ -143,7 +143,7 @@ static void add_signals(Look *look, const Replay *replay, const Forward *forward
     g_autoptr(json_t) first_time = bar_time_to_json(replay->bars->time[first]);
     SignalSource source = {replay->backtest, replay->bars, &replay->ledger, forward_start(forward)};
     g_autoptr(json_t) signals =
-        book_signals(&source, first, SIGNALS_SHOWN, &count, json_object_get(record, "warnings"));
+        signals_find(&source, first, SIGNALS_SHOWN, &count, json_object_get(record, "warnings"));
     json_t *shown = json_array(), *signal;
     gsize i;
     json_array_foreach (signals, i, signal) {
@@ -202,7 +202,7 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
         return false;
     g_autoptr(GBytes) trades = changes_pack_trades(replay->bars, &replay->ledger);
     g_autoptr(json_t) changes = find_changes(look, replay, trades);
-    GBytes *checked = record_read(look->run, look->entry, "checked", NULL);
+    GBytes *checked = scheduled_read(look->run, look->entry, "checked", NULL);
     g_autoptr(GByteArray) memo = checked ? g_bytes_unref_to_array(checked) : g_byte_array_new();
     g_autoptr(Result) result =
         replay_to_result(replay, look->entry, look->feed.sha256, look->feed.warnings, memo, error);
@@ -217,7 +217,7 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
     g_autoptr(json_t) record =
         json_pack("{s:o, s:s}", "updated", run_time_now(), "rules", rules_of(replay));
     json_object_update_new(record, forward_record(&forward));
-    json_object_update_new(record, book_describe(replay->backtest, replay->bars));
+    json_object_update_new(record, position_describe(replay->backtest, replay->bars));
     json_object_set(record, "changes", changes);
     add_checks(record, result);
     if (!is_tested_already(look))

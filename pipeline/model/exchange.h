@@ -4,7 +4,7 @@
 #pragma once
 
 #include "generate/generate.h"
-#include "pipeline/model/meter.h"
+#include "pipeline/model/token_meter.h"
 #include "pipeline/run/run.h"
 
 typedef enum {

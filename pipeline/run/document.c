@@ -83,7 +83,7 @@ static void add_code(json_t *document, const Run *run)
 /* Each goes after all that are older. */
 static void merge_scheduled_results(json_t *results, json_t *document, const Run *run)
 {
-    g_autoptr(GArray) numbers = record_list_results(run);
+    g_autoptr(GArray) numbers = scheduled_list_results(run);
     gsize at = 0;
     for (guint i = 0; i < numbers->len; i++) {
         json_t *result = read_result(run, g_array_index(numbers, gsize, i), document);
@@ -118,7 +118,7 @@ static void add_schedules(json_t *document, const Run *run)
 {
     g_autoptr(json_t) schedules = json_array();
     for (guint i = 0; i < run->schedules->len; i++)
-        json_array_append_new(schedules, record_document(run, run->schedules->pdata[i]));
+        json_array_append_new(schedules, scheduled_document(run, run->schedules->pdata[i]));
     if (json_array_size(schedules) > 0)
         json_object_set(document, "schedules", schedules);
 }

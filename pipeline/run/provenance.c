@@ -103,7 +103,7 @@ static void find_unrecorded(json_t *report, const Run *run, const char *folder)
         g_autofree char *whole = g_build_filename(path, entry, NULL);
         /* A schedule's unlisted files are on their way in or out, and nothing reads them. */
         bool is_own = entry[0] == '.' || g_str_equal(name, FILE_MANIFEST) ||
-                      g_str_equal(name, FILE_WORKING_COPY) || record_owns_file(name);
+                      g_str_equal(name, FILE_WORKING_COPY) || scheduled_owns_file(name);
         if (g_file_test(whole, G_FILE_TEST_IS_DIR) && !g_file_test(whole, G_FILE_TEST_IS_SYMLINK))
             find_unrecorded(report, run, name);
         else if (!is_own && !run_hash(run, name))

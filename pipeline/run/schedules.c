@@ -6,7 +6,7 @@
 #include "pipeline/run/run.h"
 #include "store/store.h"
 
-Schedule *record_find(const Run *run, const char *id)
+Schedule *run_schedule(const Run *run, const char *id)
 {
     for (guint i = 0; i < run->schedules->len; i++)
         if (g_strcmp0(((Schedule *)run->schedules->pdata[i])->id, id) == 0)
@@ -19,12 +19,12 @@ static const char *file_name(const Schedule *entry, const char *role)
     return json_get_string(entry->state.files, role);
 }
 
-GBytes *record_read(const Run *run, const Schedule *entry, const char *role, GError **error)
+GBytes *scheduled_read(const Run *run, const Schedule *entry, const char *role, GError **error)
 {
     return file_name(entry, role) ? run_read(run, file_name(entry, role), error) : NULL;
 }
 
-json_t *record_read_json(const Run *run, const Schedule *entry, const char *role, GError **error)
+json_t *scheduled_read_json(const Run *run, const Schedule *entry, const char *role, GError **error)
 {
     return file_name(entry, role) ? run_read_json(run, file_name(entry, role), error) : NULL;
 }
@@ -37,18 +37,18 @@ static bool is_unknown_to_store(const Schedule *entry)
     return json_is_null(row);
 }
 
-json_t *record_document(const Run *run, const Schedule *entry)
+json_t *scheduled_document(const Run *run, const Schedule *entry)
 {
     json_t *document = schedule_to_json(entry);
     if (is_unknown_to_store(entry))
         json_object_set_new(document, "active", json_false());
     json_object_del(document, "state");
     json_object_set_new(document, "forward",
-                        record_read_json(run, entry, "forward", NULL) ?: json_null());
+                        scheduled_read_json(run, entry, "forward", NULL) ?: json_null());
     return document;
 }
 
-bool record_owns_file(const char *name)
+bool scheduled_owns_file(const char *name)
 {
     return g_str_has_prefix(name, "schedules/") ||
            (g_str_has_prefix(name, "results/") &&
@@ -60,7 +60,7 @@ static int compare_numbers(const void *a, const void *b)
     return (*(const gsize *)a > *(const gsize *)b) - (*(const gsize *)a < *(const gsize *)b);
 }
 
-GArray *record_list_results(const Run *run)
+GArray *scheduled_list_results(const Run *run)
 {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(gsize));
     for (guint i = 0; i < run->schedules->len; i++) {
@@ -72,7 +72,7 @@ GArray *record_list_results(const Run *run)
     return numbers;
 }
 
-Plan *record_plan(const Schedule *entry)
+Plan *scheduled_plan(const Schedule *entry)
 {
     Plan *plan = plan_from_json(entry->state.plan);
     plan->counts_payouts = entry->state.counts_payouts;
@@ -82,6 +82,6 @@ Plan *record_plan(const Schedule *entry)
 Plan *result_plan(const Run *run, const Result *result)
 {
     const Plan *plan = run_plan(run, result->number);
-    const Schedule *entry = record_find(run, result->schedule);
-    return plan ? plan_copy(plan) : entry ? record_plan(entry) : plan_from_json(NULL);
+    const Schedule *entry = run_schedule(run, result->schedule);
+    return plan ? plan_copy(plan) : entry ? scheduled_plan(entry) : plan_from_json(NULL);
 }

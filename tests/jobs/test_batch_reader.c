@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "jobs/batch/budget.h"
-#include "jobs/batch/line.h"
+#include "jobs/batch/item.h"
 #include "jobs/batch/reader.h"
 
 static char *folder;

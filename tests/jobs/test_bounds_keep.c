@@ -1,7 +1,7 @@
 #include "tests/support/unit.h"
 
 #include "base/file.h"
-#include "jobs/schedule/keep.h"
+#include "jobs/schedule/retention.h"
 
 typedef struct {
     gsize count;
@@ -16,7 +16,7 @@ static Kept keep(int count, gsize bytes, gsize extra)
     for (int number = 1; number <= count; number++) {
         g_autoptr(json_t) stored = json_pack("{s:i, s:s}", "number", number, "data_sha256", "");
         g_autoptr(Result) result = result_read(stored);
-        assert_true(keep_result(entry, result, bytes + (number == count ? extra : 0), NULL));
+        assert_true(retention_add(entry, result, bytes + (number == count ? extra : 0), NULL));
     }
     return (Kept){kept->len, ((KeptResult *)kept->pdata[0])->number};
 }

@@ -1,7 +1,7 @@
 #include "tests/support/unit.h"
 
-#include "jobs/schedule/book.h"
-#include "jobs/schedule/book_signals.h"
+#include "jobs/schedule/position.h"
+#include "jobs/schedule/signals.h"
 #include "jobs/schedule/webhook.h"
 #include "results/audit.h"
 
@@ -22,7 +22,7 @@ static char *list_signals(bool on_close, Order *orders, gsize order_count, Trade
                            &(Ledger){0, settled, 1 - settled, &trade, .equity = NULL}, 0};
     gsize count;
     g_autoptr(Warnings) warnings = warnings_new();
-    g_autoptr(json_t) signals = book_signals(&source, 0, 0, &count, warnings);
+    g_autoptr(json_t) signals = signals_find(&source, 0, 0, &count, warnings);
     GString *text = g_string_new(NULL);
     for (gsize i = 0; i < count; i++)
         g_string_append_printf(text, "%.1s: %s; ",
@@ -122,7 +122,7 @@ static char *audit_book(Ledger ledger, Book book)
         bars_append(bars, (gint64)i, (double[]){prices[i], prices[i], prices[i], prices[i], 1});
     g_autoptr(json_t) settings = json_pack("{s:i, s:i}", "cash", 10, "commission", 0);
     Ledger settled;
-    book_settle(&(Backtest){.ledger = ledger, .book = book}, bars->count, &settled);
+    position_settle(&(Backtest){.ledger = ledger, .book = book}, bars->count, &settled);
     char *fault = audit_ledger(bars, &settled, settings);
     ledger_clear(&settled);
     return fault;

@@ -1,4 +1,4 @@
-#include "jobs/schedule/keep.h"
+#include "jobs/schedule/retention.h"
 
 #include <unistd.h>
 
@@ -13,7 +13,7 @@
 #define MOST_RESULTS 1000
 #define BYTES_FOR_EACH (5 * MIB) /* on average: fewer results are kept of large data */
 
-bool keep_result(Schedule *entry, const Result *result, gsize bytes, GError **error)
+bool retention_add(Schedule *entry, const Result *result, gsize bytes, GError **error)
 {
     gint64 most = DEFAULT_RESULTS;
     if (!text_to_count(config_get("RBI_SCHEDULE_KEEP"), "RBI_SCHEDULE_KEEP", 1, MOST_RESULTS, &most,
@@ -54,7 +54,7 @@ static void note_needs(GHashTable *needed, const Schedule *entry)
     }
 }
 
-void keep_unlist_unneeded(Run *run)
+void retention_unlist_unneeded(Run *run)
 {
     g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (gsize i = 0; i < run->schedules->len; i++)
@@ -65,7 +65,7 @@ void keep_unlist_unneeded(Run *run)
     json_object_foreach_safe(run->files, next, name, hash)
     {
         g_autofree char *folder = g_path_get_dirname(name);
-        if (record_owns_file(name) && !g_hash_table_contains(needed, name) &&
+        if (scheduled_owns_file(name) && !g_hash_table_contains(needed, name) &&
             !g_hash_table_contains(needed, folder))
             json_object_del(run->files, name);
     }
@@ -79,14 +79,14 @@ static void sweep_folder(const Run *run, const char *folder)
     for (const char *file; dir && (file = g_dir_read_name(dir));) {
         g_autofree char *name = g_build_filename(folder, file, NULL);
         g_autofree char *whole = g_build_filename(path, file, NULL);
-        if (record_owns_file(name) && !run_hash(run, name) && unlink(whole) != 0)
+        if (scheduled_owns_file(name) && !run_hash(run, name) && unlink(whole) != 0)
             sweep_folder(run, name);
     }
     if (g_str_has_prefix(folder, "results/"))
         rmdir(path);
 }
 
-void keep_remove_unlisted(const Run *run)
+void retention_remove_unlisted(const Run *run)
 {
     sweep_folder(run, "results");
     sweep_folder(run, "schedules");

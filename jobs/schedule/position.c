@@ -1,11 +1,11 @@
-#include "jobs/schedule/book.h"
+#include "jobs/schedule/position.h"
 
 #include <math.h>
 #include <string.h>
 
 /* At ruin nothing is closed by force, and the library leaves some trades open. They are worth
  * nothing and are no position, but the equity before the ruin does not add up without them. */
-void book_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger)
+void position_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger)
 {
     const Book *book = &backtest->book;
     gsize left = book->equity == 0 ? backtest->ledger.open_count : 0;
@@ -85,7 +85,7 @@ static json_t *with_summary(json_t *order)
     return order;
 }
 
-json_t *book_describe_order(const Backtest *backtest, const Order *order)
+json_t *position_describe_order(const Backtest *backtest, const Order *order)
 {
     unsigned flags = (unsigned)order->flags;
     double unit = backtest->unit, size = fabs(order->size);
@@ -100,7 +100,7 @@ json_t *book_describe_order(const Backtest *backtest, const Order *order)
         flags & ORDER_AT_CLOSE ? "close" : NULL));
 }
 
-json_t *book_describe_exit(const Trade *trade)
+json_t *position_describe_exit(const Trade *trade)
 {
     return with_summary(json_pack("{s:s, s:s, s:f, s:n, s:n, s:n, s:n, s:n, s:f}", "action", "exit",
                                   "side", trade->size < 0 ? "buy" : "sell", "size",
@@ -131,12 +131,12 @@ static json_t *describe_position(const Book *book, const Bars *bars)
                      (json_int_t)book->held_count, "trades", trades);
 }
 
-json_t *book_describe(const Backtest *backtest, const Bars *bars)
+json_t *position_describe(const Backtest *backtest, const Bars *bars)
 {
     const Book *book = &backtest->book;
     json_t *orders = json_array();
     for (gsize i = 0; i < MIN(book->pending_count, BOOK_MOST_SHOWN); i++)
-        json_array_append_new(orders, book_describe_order(backtest, &book->pending[i]));
+        json_array_append_new(orders, position_describe_order(backtest, &book->pending[i]));
     return json_pack("{s:o, s:o, s:I}", "position", describe_position(book, bars), "pending_orders",
                      orders, "pending_order_count", (json_int_t)book->pending_count);
 }

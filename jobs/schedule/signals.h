@@ -8,11 +8,11 @@
 typedef struct {
     const Backtest *backtest;
     const Bars *bars;     /* those tested */
-    const Ledger *ledger; /* from book_settle() */
+    const Ledger *ledger; /* from position_settle() */
     gsize start;          /* only later bars have signals */
 } SignalSource;
 
 /* Returns the signals, oldest first: all from the bar `first` on, and enough before it to make
  * `fewest`. `*count` and the warning take in those that are left out. */
-json_t *book_signals(const SignalSource *source, gsize first, gsize fewest, gsize *count,
+json_t *signals_find(const SignalSource *source, gsize first, gsize fewest, gsize *count,
                      Warnings *warnings);

@@ -28,19 +28,19 @@ typedef struct {
     const char *cause; /* of that: "budget", "model", "machine" or "interrupted" */
     bool is_halted;    /* nothing more is started, with a model or without */
     int refusals;      /* sources in a row that got no word from the model */
-} Crew;
+} Dispatcher;
 
 /* Starts what can start, and handles what happens within `milliseconds`. Returns whether any work
  * is under way or still to start. */
-bool crew_step(Crew *crew, int milliseconds);
+bool dispatcher_step(Dispatcher *dispatcher, int milliseconds);
 
 /* Starts nothing more. The first reason stands. */
-void crew_halt(Crew *crew, const char *cause, const char *message);
+void dispatcher_halt(Dispatcher *dispatcher, const char *cause, const char *message);
 
 /* Kills the jobs at work; those that await an answer only with `even_asking`. */
-void crew_drop_jobs(Crew *crew, bool even_asking);
+void dispatcher_drop_jobs(Dispatcher *dispatcher, bool even_asking);
 
-int crew_count_asking(const Crew *crew);
-int crew_count_busy(const Crew *crew);
+int dispatcher_count_asking(const Dispatcher *dispatcher);
+int dispatcher_count_busy(const Dispatcher *dispatcher);
 
-void crew_clear(Crew *crew);
+void dispatcher_clear(Dispatcher *dispatcher);

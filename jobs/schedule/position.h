@@ -8,12 +8,12 @@
 
 /* Sets `*ledger` to the account as it stood before the forced close, with the position as its open
  * trades. Free with ledger_clear(). */
-void book_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger);
+void position_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger);
 
 /* Returns {"position", "pending_orders", "pending_order_count"}. `bars` are those tested. */
-json_t *book_describe(const Backtest *backtest, const Bars *bars);
+json_t *position_describe(const Backtest *backtest, const Bars *bars);
 
-json_t *book_describe_order(const Backtest *backtest, const Order *order);
+json_t *position_describe_order(const Backtest *backtest, const Order *order);
 
 /* Returns the close of a trade by a standing order, in the form of an order. */
-json_t *book_describe_exit(const Trade *trade);
+json_t *position_describe_exit(const Trade *trade);

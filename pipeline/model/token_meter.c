@@ -1,4 +1,4 @@
-#include "pipeline/model/meter.h"
+#include "pipeline/model/token_meter.h"
 
 #include "pipeline/run/owner.h"
 #include "store/accounts.h"

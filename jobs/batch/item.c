@@ -1,4 +1,4 @@
-#include "jobs/batch/line.h"
+#include "jobs/batch/item.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "jobs/schedule/book_signals.h"
+#include "jobs/schedule/signals.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "jobs/schedule/book.h"
+#include "jobs/schedule/position.h"
 
 #define MOST_IN_SUMMARY 4
 
@@ -129,7 +129,7 @@ static void warn_of_refusals(const Survey *survey, Warnings *warnings)
 
 static json_t *describe_order(const Survey *survey, const Order *order)
 {
-    json_t *described = book_describe_order(survey->source->backtest, order);
+    json_t *described = position_describe_order(survey->source->backtest, order);
     if (is_refused(survey, order))
         json_object_update_new(described, json_pack("{s:b, s:s+}", "is_cancelled", true, "summary",
                                                     json_get_string(described, "summary"),
@@ -147,7 +147,7 @@ static void add_exits(const Survey *survey, json_t **by_bar)
     const Ledger *ledger = survey->source->ledger;
     for (const Trade *trade = ledger->trades; trade < ledger->trades + ledger->trade_count; trade++)
         if (has_room(by_bar[trade->exit_bar]) && is_exit(survey, trade))
-            json_array_append_new(by_bar[trade->exit_bar], book_describe_exit(trade));
+            json_array_append_new(by_bar[trade->exit_bar], position_describe_exit(trade));
 }
 
 static void add_orders(const Survey *survey, OrderKind kind, json_t **by_bar)
@@ -172,7 +172,7 @@ static json_t *describe_signal(const Bars *bars, gsize bar, json_t *orders)
                      bars->columns[COLUMN_CLOSE][bar], "summary", summary->str, "orders", orders);
 }
 
-json_t *book_signals(const SignalSource *source, gsize first, gsize fewest, gsize *count,
+json_t *signals_find(const SignalSource *source, gsize first, gsize fewest, gsize *count,
                      Warnings *warnings)
 {
     const Bars *bars = source->bars;
