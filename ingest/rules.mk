@@ -20,6 +20,6 @@ $(LIB)/ocr.mounts: $(LIB)/pdf.mounts
 	@chmod a+r $@
 
 # The layout code needs no poppler, so its tests run under the sanitizers too.
-PDF_LAYOUT := $(patsubst %,obj/ingest/pdf/%.o,heads hyphens order page prose)
+PDF_LAYOUT := $(patsubst %,obj/ingest/pdf/%.o,hyphens page prose reading_order running_heads)
 build/unit-ingest/test_layout: $(PDF_LAYOUT:%=build/%)
 build/sanitized/unit-ingest/test_layout: $(PDF_LAYOUT:%=build/sanitized/%)

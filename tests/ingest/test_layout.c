@@ -161,7 +161,7 @@ TEST(alternating_heads_go_and_numbers_out_of_step_stay)
         put(page, 72, 30, "Body");
         put(page, 72, 62, last_row);
     }
-    heads_remove(pages);
+    running_heads_remove(pages);
     assert_string_equal(write_text(pages, 3), "Body\n\nTotal 21");
 }
 
@@ -175,7 +175,7 @@ TEST(numbered_headings_and_a_pages_only_line_are_no_heads)
         if (i < 2)
             put(page, 72, 30, "Body");
     }
-    heads_remove(pages);
+    running_heads_remove(pages);
     assert_string_equal(write_text(pages, 1), "Rule 1\n\nBody");
     assert_string_equal(((Page *)pages->pdata[3])->text->str, "Hold for 3 days");
 }
