@@ -1,20 +1,12 @@
 # Tests and linters.
 TOOLS := build/tools/bin
-UNITS := $(patsubst tests/%.c,%,$(wildcard tests/*/test_*.c))
-UNIT_PROGRAMS := $(UNITS:%=build/unit-%) $(UNITS:%=build/sanitized/unit-%)
+UNIT_PROGRAMS := $(patsubst tests/%.c,build/sanitized/unit-%,$(wildcard tests/*/test_*.c))
 C_FILES = $(shell find $(wildcard $(FOLDERS) cli tests bench packaging) -name '*.[ch]')
-PYTEST := $(TOOLS)/python -m pytest -q -n auto
+# tests/e2e/conftest.py makes the groups, and puts them in order.
+PYTEST := $(TOOLS)/python -m pytest -q -n auto --dist loadgroup --no-loadscope-reorder
 
 # What the tests need, and the build does not.
 TEST_PACKAGES := iproute2 libcmocka-dev libfaketime openssl redis-tools
-
-# These run only under the sanitizers, so that the suite stays short. They make many backtests, on
-# paths that the other files take through the plain build too.
-SANITIZED_ONLY := annual approval batch broker checks commands costs data_command data_faults \
-	data_providers data_shapes dimensions engine_arrays executor export faults fleet gate_command \
-	gate_differential ingest ingest_hostile ingest_pdf ingest_youtube init list metrics model \
-	output provenance repair schedule scripts service_access service_operation service_schedules \
-	stored_homes sweep trials
 
 .PHONY: test-programs all-test-programs test-large
 
@@ -30,6 +22,20 @@ all-test-programs: all build/sanitized/bin/rbi build/sanitized/test/run-confined
 		build/tools/.installed
 	@:
 
+# Most of the time to compile a small file goes in reading these headers. The plain build reads them
+# as each file includes them, and so finds an #include that is missing.
+PRECOMPILED := build/sanitized/obj/libraries.h
+QUICKENED := $(patsubst %.c,build/sanitized/obj/%.o,$(LIBRARY_SOURCES) $(CLI_SOURCES) \
+	$(wildcard tests/*/*.c))
+
+$(QUICKENED): private SANITIZED += -include $(PRECOMPILED)
+$(QUICKENED): | $(PRECOMPILED).gch
+
+$(PRECOMPILED).gch: | check-packages
+	@mkdir -p $(@D)
+	@printf '#include <%s.h>\n' glib jansson math string > $(PRECOMPILED)
+	@$(CC) $(LANGUAGE) $(CPPFLAGS) $(SANITIZED) -x c-header $(PRECOMPILED) -o $@
+
 test-unit: $(UNIT_PROGRAMS:%=%.run)
 
 # No such file is made, so each runs every time.
@@ -38,7 +44,6 @@ test-unit: $(UNIT_PROGRAMS:%=%.run)
 		echo "$<: $$(echo "$$output" | grep PASSED)"
 
 test-e2e: all build/sanitized/bin/rbi build/sanitized/test/run-confined build/tools/.installed
-	RBI_TEST_BUILD=build $(PYTEST) tests/e2e $(SANITIZED_ONLY:%=--ignore tests/e2e/test_%.py)
 	RBI_TEST_BUILD=build/sanitized $(PYTEST) tests/e2e
 
 # Opt-in: the limits that take gigabytes or many bars to reach.

@@ -28,7 +28,7 @@ HARDENING := -fPIC -fstack-protector-strong -fstack-clash-protection \
 LINKING := -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed
 HARDENED = $(HARDENING) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 -ffile-prefix-map='$(CURDIR)'=. \
 	$(CFLAGS)
-SANITIZED = $(HARDENING) -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
+SANITIZED = $(HARDENING) -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all \
 	-fsanitize=address,undefined,float-cast-overflow
 
 # $(1) is the output folder, $(2) the name of its flags.

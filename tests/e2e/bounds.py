@@ -11,9 +11,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from clock import tidy_after
-from product import IS_SANITIZED, ROOT
+from product import ROOT
 
-PLAIN_ONLY = pytest.mark.skipif(IS_SANITIZED, reason="it only repeats a comparison")
 LARGE = pytest.mark.skipif(not os.environ.get("RBI_TEST_LARGE"), reason="make test-large runs it")
 
 DONE, FAILED, BAD_INPUT, REJECTED, AWAITING, UNAVAILABLE = range(6)

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from product import BUILD, ROOT
+from product import PLAIN
 
 ORDINARY_UID = 54321
 
@@ -40,14 +40,14 @@ class Runner:
         return subprocess.CompletedProcess(code, process.returncode, stdout, stderr)
 
 
-def copy_build(folder, mode):
-    """A second build, to try a place and a mode of the test's choosing."""
+def copy_build(build, folder, mode):
+    """A copy of a build, to try a place and a mode of the test's choosing."""
     (folder / "test").mkdir()
     (folder / "bin").mkdir()
     for source, target in [
-        (ROOT / "build/lib", folder / "lib"),
-        (BUILD / "test/run-confined", folder / "test/run-confined"),
-        (BUILD / "bin/rbi", folder / "bin/rbi"),
+        (PLAIN / "lib", folder / "lib"),
+        (build / "test/run-confined", folder / "test/run-confined"),
+        (build / "bin/rbi", folder / "bin/rbi"),
     ]:
         same_disk = os.stat(source).st_dev == os.stat(folder).st_dev
         subprocess.run(["cp", "-al" if same_disk else "-a", source, target], check=True)

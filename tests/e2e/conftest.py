@@ -9,10 +9,46 @@ from clock import Clock
 from confined import ORDINARY_UID, Runner, copy_build
 from engine_pair import Pair
 from model_server import Model
-from product import BUILD, IS_SANITIZED, Rbi
+from product import BUILD, PLAIN, Rbi
 
 # A shell starts a background job with SIGINT ignored, and rbi would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# These start first, so that no worker is left alone with one at the end.
+LONGEST = (
+    "network resume lookahead lookahead_all engine_orders batch schedule scripts report run "
+    "service_runs trials sweep"
+).split()
+
+
+def group_of(item):
+    """A group runs in one worker, in turn, so what the tests of a file share is made once.
+
+    Chromium drops its requests when this machine's addresses change, as they do in `namespace`.
+    """
+    if hasattr(item.module, "Visit") or hasattr(item.module, "namespace"):
+        return "network"
+    return item.path.stem.removeprefix("test_")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    order = {group: place for place, group in enumerate(LONGEST)}
+    items.sort(key=lambda item: order.get(group_of(item), len(order)))
+
+
+def use_marked_build(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.node.get_closest_marker("plain"):
+            patch.setattr(Rbi, "build", PLAIN)
+        yield
+
+
+# What the tests of a file share follows the file's mark, whichever of them comes first.
+build_of_file = pytest.fixture(use_marked_build, scope="module", autouse=True)
+build_of_test = pytest.fixture(use_marked_build, autouse=True)
 
 
 @pytest.fixture
@@ -46,17 +82,19 @@ def open_folder():
 
 @pytest.fixture(scope="session", params=["root", "ordinary user"])
 def installation(request):
-    """A build and a user. Root's build is in a folder that nobody else can enter."""
+    """A build and a user. Root's build is in a folder that nobody else can enter.
+
+    Root takes every path of the C code that an ordinary user does, so that user gets the plain one.
+    """
     if os.geteuid() != 0:
         if request.param == "root":
             pytest.skip("the tests are not running as root")
         yield BUILD, None
         return
-    if IS_SANITIZED and request.param != "root":
-        pytest.skip("root takes every path of the C code that an ordinary user does")
-    uid, mode = (None, 0o700) if request.param == "root" else (ORDINARY_UID, 0o755)
+    is_root = request.param == "root"
+    build, uid, mode = (BUILD, None, 0o700) if is_root else (PLAIN, ORDINARY_UID, 0o755)
     with tempfile.TemporaryDirectory(prefix="rbi-build-") as name:
-        yield copy_build(Path(name), mode), uid
+        yield copy_build(build, Path(name), mode), uid
 
 
 @pytest.fixture

@@ -16,10 +16,10 @@ import traceback
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
 
-from product import BUILD, IS_SANITIZED, ROOT
+from product import BUILD, PLAIN
 
-LIB = ROOT / "build/lib/rbi"
-ENGINE = BUILD / "test/engine" if IS_SANITIZED else LIB / "engine"
+LIB = PLAIN / "lib/rbi"
+ENGINE = LIB / "engine" if BUILD == PLAIN else BUILD / "test/engine"
 DEFAULTS = {"cash": 1_000_000.0, "commission": 0.001, "finalize_trades": True}
 PLAIN_JOB = {
     "strategy": None,
@@ -31,18 +31,21 @@ PLAIN_JOB = {
 }
 
 
-def start(script, *arguments):
-    env = {"PYTHONHASHSEED": "0", "RBI_TEST_BUILD": str(BUILD), "OPENBLAS_NUM_THREADS": "1"}
-    if IS_SANITIZED:
+def start(script, build=BUILD):
+    env = {"PYTHONHASHSEED": "0", "RBI_TEST_BUILD": str(build), "OPENBLAS_NUM_THREADS": "1"}
+    if build != PLAIN:
         asan = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()
         env |= {"LD_PRELOAD": asan, "ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    return subprocess.Popen([sys.executable, script, *arguments], env=env, text=True, **pipes)
+    return subprocess.Popen([sys.executable, script], env=env, text=True, **pipes)
 
 
 class Pair:
+    def __init__(self, build=BUILD):
+        self.build = build
+
     def __enter__(self):
-        self.process = start(__file__)
+        self.process = start(__file__, self.build)
         return self
 
     def __exit__(self, *unused):

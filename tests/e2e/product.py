@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / os.environ.get("RBI_TEST_BUILD", "build")
-IS_SANITIZED = BUILD.name == "sanitized"
+PLAIN = ROOT / "build"
+# The build for tests that are not marked `plain`. `make test` names the sanitized one.
+BUILD = ROOT / os.environ.get("RBI_TEST_BUILD", PLAIN)
 
 
 def wait_for(condition, seconds=60):
@@ -43,10 +44,12 @@ class Finished:
 class Rbi:
     """Runs rbi in a folder of its own, with only the variables in `env`."""
 
+    build = BUILD
+
     def __init__(self, folder):
         self.folder = folder
         self.home = folder / "rbi-home"
-        self.program = BUILD / "bin/rbi"
+        self.program = self.build / "bin/rbi"
         self.env = {
             "PATH": "/usr/bin:/bin",
             "HOME": str(folder),

@@ -14,7 +14,6 @@ from bounds import (
     DONE,
     FAILED,
     HEADER,
-    PLAIN_ONLY,
     REJECTED,
     UNAVAILABLE,
     assert_explains,
@@ -29,7 +28,7 @@ from pdfs import draw_pdf, make_pdf
 from served import HOSTILE
 from strategies import IDEA, strategy
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 TRIALS = []
 

@@ -3,14 +3,14 @@
 import contextlib
 
 import pytest
-from bounds import PLAIN_ONLY, TABLE, assert_explains, limit, settings
+from bounds import TABLE, assert_explains, limit, settings
 from clock import Clock, let_look
 from product import wait_for
 from served import HOSTILE, PRICES, serving
 from service import API
 from strategies import IDEA
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 RUNS = f"{API}/runs"
 QUOTAS = {

@@ -11,7 +11,6 @@ from bounds import (
     FAILED,
     HEADER,
     LARGE,
-    PLAIN_ONLY,
     assert_explains,
     kept_files,
     limit,
@@ -19,11 +18,11 @@ from bounds import (
     under_way,
 )
 from confined import Runner
-from product import BUILD, ROOT, Rbi, wait_for
+from product import PLAIN, ROOT, Rbi, wait_for
 from scheduled import SECRET, Receiver
 from strategies import strategy
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 # Each takes all that it can get, and prints how much that was. test_limits.py has the messages.
 GREEDY = """
@@ -55,7 +54,7 @@ TMP_FILES, OUTPUT = limit("files in `/tmp`"), limit("output")
 
 
 def test_a_backtest_gets_its_share_of_the_machine_and_no_more(open_folder):
-    runner = Runner(BUILD, open_folder, None)
+    runner = Runner(PLAIN, open_folder, None)
     assert list(map(int, runner.run(GREEDY).stdout.split())) == SHARES
 
     def use(files, output):
@@ -85,7 +84,7 @@ held.append(bytes(2**24))
 
 
 def test_memory(open_folder):
-    runner = Runner(BUILD, open_folder, None)
+    runner = Runner(PLAIN, open_folder, None)
     ended = runner.run(HOARDER)
     assert ended.returncode == FAILED
     assert_explains(ended.stderr, f"memory limit of {MEMORY >> 20} MiB")
@@ -95,7 +94,7 @@ def test_memory(open_folder):
 def test_the_middle_of_long_output_is_left_out(open_folder):
     def output(middle):
         code = f"import os; os.write(1, b'a' * {KEPT} + b'{middle}' + b'z' * {KEPT})"
-        return Runner(BUILD, open_folder, None).run(code).stdout
+        return Runner(PLAIN, open_folder, None).run(code).stdout
 
     assert output("").partition("z") == ("a" * KEPT, "z", "z" * (KEPT - 1))
     assert output("m").split("\n") == ["a" * KEPT, "[rbi left out 1 bytes here]", "z" * KEPT]

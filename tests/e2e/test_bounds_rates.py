@@ -2,9 +2,10 @@
 
 from datetime import date, timedelta
 
-from bounds import BAD_INPUT, DONE, PLAIN_ONLY, assert_explains, limit, prices
+import pytest
+from bounds import BAD_INPUT, DONE, assert_explains, limit, prices
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 FUNDING, CASH_RATE = limit("a funding rate"), limit("`--cash-rate`")
 UNCOVERED = limit("bars without a rate, in a row") // 86400

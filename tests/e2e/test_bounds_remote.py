@@ -12,7 +12,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from bounds import (
     LARGE,
-    PLAIN_ONLY,
     UNAVAILABLE,
     assert_explains,
     failure_of,
@@ -27,7 +26,7 @@ from fleet import ENDLESS, SECRET, Machine, Redis, closed_port
 from loopback import Loopback
 from product import Rbi, wait_for
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 ROUTE = "/v1/backtests"
 BEARER = {"Authorization": f"Bearer {SECRET}"}

@@ -6,12 +6,12 @@ import os
 import ssl
 
 import pytest
-from bounds import PLAIN_ONLY, assert_explains, limit, settings
+from bounds import assert_explains, limit, settings
 from fleet import make_certificate, namespace
 from served import HOSTILE, serving
 from service import API, Service, multipart
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 RUNS = f"{API}/runs"
 
@@ -167,3 +167,17 @@ def test_a_job_that_the_server_died_in_too_often_and_one_with_too_many_events(tm
         assert_explains(ended[1]["error"]["message"], f"died {DEATHS} times")
         journals = [(service.rbi.home / f"runs/{run}/.events").read_bytes() for run in runs[2:]]
         assert [journal.count(b'{"type"') for journal in journals] == [1, 0]
+
+
+def test_refused_requests_do_not_stay_in_the_servers_memory(service, client):
+    """It needs the plain build: the sanitized one holds on to what is freed."""
+
+    def resident():
+        metrics = operator.get("/metrics").body.decode()
+        return float(metrics.partition("\nprocess_resident_memory_bytes ")[2].split()[0])
+
+    operator = service.client("local")
+    before = resident()
+    for n in range(24):
+        client.post(RUNS, {"text": f"a{n}{'a' * 10**6}://b"}, expect=400)
+    assert resident() - before < 16e6

@@ -9,7 +9,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from bounds import PLAIN_ONLY, assert_explains, is_open, is_refusing, limit
+from bounds import assert_explains, is_open, is_refusing, limit
 from clock import Clock, let_look
 from exchanges import HOUR, Binance
 from processes import descendants
@@ -18,7 +18,7 @@ from served import HOSTILE, PRICES, serving
 from service import API, Client
 from strategies import strategy
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 RUNS = f"{API}/runs"
 

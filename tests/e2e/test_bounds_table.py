@@ -4,10 +4,10 @@ import importlib
 import re
 
 import pytest
-from bounds import PLAIN_ONLY, TABLE, TRIED
+from bounds import TABLE, TRIED
 from product import ROOT
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 # The unit test that goes past a row, with the value written out.
 IN_UNIT_TESTS = {

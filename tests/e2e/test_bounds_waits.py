@@ -14,7 +14,6 @@ from bounds import (
     BAD_INPUT,
     DONE,
     FAILED,
-    PLAIN_ONLY,
     REJECTED,
     TABLE,
     UNAVAILABLE,
@@ -33,7 +32,7 @@ from strategies import IDEA, strategy
 from youtube_server import YouTube
 from zigzag import timer, write_bars
 
-pytestmark = PLAIN_ONLY
+pytestmark = pytest.mark.plain
 
 FETCH = ("data", "fetch", "binance:BTCUSDT:1d")
 ASK = ("run", "--text", IDEA)

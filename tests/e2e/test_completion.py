@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from product import IS_SANITIZED, ROOT
+from product import ROOT
 from terminal import Terminal
 
 SCRIPTS = ROOT / "packaging/completions"
@@ -34,8 +34,6 @@ def offers(rbi, line):
 
 @pytest.fixture
 def shell_options(rbi):
-    if IS_SANITIZED:
-        pytest.skip("the scripts are the same")
     rbi.write("my paper.pdf", "")
     rbi.write("prices.csv", "")
     rbi.write("_rbi", (SCRIPTS / "rbi.zsh").read_text())
@@ -69,6 +67,7 @@ def test_offers_follow_the_place_on_the_line(rbi):
         assert offers(rbi, line) == expected, line
 
 
+@pytest.mark.plain
 @pytest.mark.parametrize("shell", STARTS)
 def test_tab_finishes_the_word(shell_options, shell):
     if not shutil.which(shell):
@@ -83,6 +82,7 @@ def test_tab_finishes_the_word(shell_options, shell):
             assert terminal.expect("\x03").strip() == expected
 
 
+@pytest.mark.plain
 @pytest.mark.skipif(not shutil.which("fish"), reason="needs fish")
 def test_fish_finishes_the_word(shell_options):
     asks = "; ".join(f"complete -C '{typed}'" for typed in LINES)

@@ -7,9 +7,9 @@ import shutil
 import subprocess
 
 import pytest
-from product import IS_SANITIZED, ROOT
+from product import ROOT
 
-pytestmark = pytest.mark.skipif(IS_SANITIZED, reason="the manual is the same")
+pytestmark = pytest.mark.plain
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

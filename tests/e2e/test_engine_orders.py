@@ -12,11 +12,11 @@ from pathlib import Path
 
 import engine_pair
 import pytest
-from product import IS_SANITIZED, ROOT
+from product import PLAIN, ROOT
 
 HERE = Path(__file__).parent
 RANDOM_ORDERS = (HERE / "random_orders.py").read_text()
-SEEDS = int(os.environ.get("RBI_TEST_SEEDS", 40 if IS_SANITIZED else 80))
+SEEDS = int(os.environ.get("RBI_TEST_SEEDS", 80))
 
 OPTIONS = {
     "cash": ["300", "10_000", "10_000.0", "1e6"],
@@ -41,14 +41,22 @@ def driver(name, options=""):
     return f"\nimport rbi\nrbi.run(rbi.backtest(rbi.bars(like='test'), {name}, {options}))\n"
 
 
-def test_seeded_order_sequences(pair):
+@pytest.fixture(scope="module")
+def plain_pair():
+    """The engine as it is shipped, whose optimizer must not change a bit."""
+    with engine_pair.Pair(PLAIN) as engines:
+        yield engines
+
+
+def test_seeded_order_sequences(pair, plain_pair):
     results, used = [], set()
     for seed in range(SEEDS):
         choose = random.Random(seed).choice
         options = [f"{name}={choose(values)}" for name, values in OPTIONS.items()]
         used.update(options)
         code = RANDOM_ORDERS + driver("RandomOrders", ", ".join(options))
-        results.append(pair.agree(code, 200, seed, params={"seed": seed}))
+        engines = pair if seed < SEEDS // 2 else plain_pair
+        results.append(engines.agree(code, 200, seed, params={"seed": seed}))
 
     assert used == {f"{name}={value}" for name, values in OPTIONS.items() for value in values}
     assert not any(result.get("fallback") for result in results)

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import pytest
 from model_server import MODEL, USAGE, fenced, refuses, says
-from product import IS_SANITIZED, ROOT
+from product import ROOT
 
 EVAL = ROOT / "bench/eval"
 REFERENCE = (EVAL / "cases/sma_cross.py").read_text()
 
-pytestmark = pytest.mark.skipif(IS_SANITIZED, reason="the harness has no C of its own")
+pytestmark = pytest.mark.plain
 
 
 def evaluate(rbi, *arguments, expect):

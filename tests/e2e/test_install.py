@@ -6,9 +6,9 @@ import shutil
 import subprocess
 
 import pytest
-from product import IS_SANITIZED, ROOT
+from product import ROOT
 
-pytestmark = pytest.mark.skipif(IS_SANITIZED, reason="the plain build is installed")
+pytestmark = pytest.mark.plain
 
 LOCKED = re.findall(r"^(\S+)==(\S+)", (ROOT / "packaging/locks/runtime.txt").read_text(), re.M)
 

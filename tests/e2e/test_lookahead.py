@@ -1,7 +1,7 @@
 """Planted cheats are caught, and honest look-alikes are not. The cases are model-labelled."""
 
 import pytest
-from product import IS_SANITIZED
+from product import Rbi
 from strategies import strategy
 
 HEAD = (
@@ -183,35 +183,51 @@ def result_of(rbi, code):
     return rbi.run_code(code)["results"][0]
 
 
-# These differ in their Python, and take few paths through the C that the sanitizers watch.
-EVERY = 3 if IS_SANITIZED else 1
+def results_of(folders, scripts):
+    """Each script's result. A batch starts Python once for them all, which halves their cost."""
+    rbi = Rbi(folders.mktemp("lookahead"))
+    for number, code in enumerate(scripts.values()):
+        rbi.write(f"scripts/{number:02}.py", code)
+    runs = rbi.json("batch", "scripts", "--approve", "--jobs", 1)["runs"]
+    return {name: run["results"][0] for name, run in zip(scripts, runs, strict=True)}
 
 
-@pytest.mark.parametrize("name", list(CHEATS)[::EVERY])
-def test_a_cheat_is_caught(rbi, name):
-    result = result_of(rbi, CHEATS[name])
+@pytest.fixture(scope="module")
+def cheats(tmp_path_factory):
+    return results_of(tmp_path_factory, CHEATS)
+
+
+@pytest.fixture(scope="module")
+def honest(tmp_path_factory):
+    return results_of(tmp_path_factory, HONEST)
+
+
+@pytest.mark.parametrize("name", CHEATS)
+def test_a_cheat_is_caught(cheats, name):
+    result = cheats[name]
     assert result["checks"] == {"lookahead": "fail", "audit": "pass"}
     assert result["verdict"]["grade"] == "invalid"
     if "self.signal = " in CHEATS[name]:
         assert "self.signal uses later bars" in result["verdict"]["reasons"][0]
 
 
-@pytest.mark.parametrize("name", list(HONEST)[::EVERY])
-def test_an_honest_strategy_passes(rbi, name):
-    result = result_of(rbi, HONEST[name])
+@pytest.mark.parametrize("name", HONEST)
+def test_an_honest_strategy_passes(honest, name):
+    result = honest[name]
     assert result["checks"] == {"lookahead": "pass", "audit": "pass"}, result["warnings"]
     kinds = [warning["kind"] for warning in result["warnings"]]
     assert ("peeking_indicator" in kinds) == (name in UNREAD)
 
 
-def test_the_bar_and_the_column_are_named(rbi):
+def test_the_bar_and_the_column_are_named(cheats):
     # GOOG first rises from bar 1 (2004-08-20) to bar 2.
-    (warning,) = result_of(rbi, CHEATS["a column at module level"])["warnings"]
+    (warning,) = cheats["a column at module level"]["warnings"]
     assert "at 2004-08-20 (bar 1)" in warning["message"]
     assert "the column Signal uses later bars" in warning["message"]
 
 
-@pytest.mark.parametrize("name", list(READS)[::EVERY])
+@pytest.mark.plain
+@pytest.mark.parametrize("name", READS)
 def test_reading_a_value_that_later_bars_change_is_invalid(rbi, name):
     on_init = (
         f"self.low = self.I({CENTRED})\nself.plain = self.data.Close.s.shift(-1).to_numpy()\n"

@@ -3,7 +3,7 @@
 import runpy
 
 import pytest
-from product import IS_SANITIZED, ROOT
+from product import ROOT
 from strategies import strategy
 from zigzag import BARS, timer, write_bars
 
@@ -148,7 +148,7 @@ def test_a_rare_peek_on_a_random_walk_is_invalid(rbi):
     assert check(rbi, RARE_PEEK)[0]["verdict"]["grade"] == "invalid"
 
 
-@pytest.mark.skipif(IS_SANITIZED, reason="they take the same paths through the C as those above")
+@pytest.mark.plain
 @pytest.mark.parametrize(("use", "seed"), [("enter", 3), ("enlarge", 10001), ("reverse", 20000)])
 def test_a_generated_cheat_is_invalid(rbi, use, seed):
     case = GENERATOR["draw"](seed, use)

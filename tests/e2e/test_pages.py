@@ -12,8 +12,10 @@ from price_files import flat
 from product import Rbi, wait_for
 from service import Service
 from strategies import IDEA, SMA_CROSS, strategy
-from visit import OVERFLOW, PAGES_ONLY, PHONE, Visit, number, press, tab_to
+from visit import OVERFLOW, PHONE, Visit, number, press, tab_to
 from youtube_server import YouTube
+
+pytestmark = pytest.mark.plain
 
 HOSTILE = "<img src=x onerror=window.hit=1><b id=hit>"
 QUOTE = "the 10-day average crosses above the 20-day one"
@@ -106,7 +108,6 @@ def test_a_dropped_pdf_goes_through_review_and_approval_to_the_report(visit, mod
     assert page.text(".tile strong") == "+461.5%"
 
 
-@PAGES_ONLY
 def test_a_script_is_run_swept_and_rerun_from_the_keyboard(visit):
     page = visit.open()
     tab_to(page, "The strategy: a link, a description or a script")
@@ -145,7 +146,6 @@ def test_a_script_is_run_swept_and_rerun_from_the_keyboard(visit):
     assert page.each(".badges .badge") == ["No evidence", "Last test failed"]
 
 
-@PAGES_ONLY
 def test_a_repair_and_a_revision_show_their_diffs_on_a_phone(visit, model):
     model.script = [None, says(fenced("import os\n" + HOLDER))]
     page = visit.open(**PHONE)
@@ -169,7 +169,6 @@ def test_a_repair_and_a_revision_show_their_diffs_on_a_phone(visit, model):
     assert "Halve the size" in model.prompts[-1]
 
 
-@PAGES_ONLY
 def test_only_the_code_on_the_page_can_be_approved(visit):
     run = visit.client.submit(code=HOLDER)
     visit.client.wait(run)
@@ -185,7 +184,6 @@ def test_only_the_code_on_the_page_can_be_approved(visit):
     assert visit.run()["status"] == "awaiting_approval"
 
 
-@PAGES_ONLY
 def test_code_that_the_gate_stops_can_be_edited(visit, rbi):
     page = visit.open()
     page.choose_file(".composer input", rbi.write("mine.py", strategy(head="import os")))
@@ -198,7 +196,6 @@ def test_code_that_the_gate_stops_can_be_edited(visit, rbi):
     assert "import os" in page.each("textarea", "e.value")[0]
 
 
-@PAGES_ONLY
 def test_a_run_can_be_cancelled_and_outlives_the_models_failure(visit, model):
     thinking = Thinking("Slowly now.", spec())
     model.script = [thinking, refuses(402, "Insufficient Balance")]
@@ -218,7 +215,6 @@ def test_a_run_can_be_cancelled_and_outlives_the_models_failure(visit, model):
     page.wait(".blank", "No runs yet")
 
 
-@PAGES_ONLY
 def test_words_from_a_video_a_model_or_a_script_stay_text(visit, model, world):
     def stays_text(*places):
         for place in places:
@@ -244,7 +240,6 @@ def test_words_from_a_video_a_model_or_a_script_stay_text(visit, model, world):
     stays_text("#code .notice")  # the fault, which a repair was asked to mend
 
 
-@PAGES_ONLY
 def test_runs_are_filtered_sorted_paged_compared_and_deleted(visit):
     def listed():
         return [path[-8:] for path in page.each(".runs .name", "e.pathname")]
@@ -290,7 +285,6 @@ def test_runs_are_filtered_sorted_paged_compared_and_deleted(visit):
     assert client.get(f"/api/v1/runs/{tested[0]}").status == 404
 
 
-@PAGES_ONLY
 def test_data_is_uploaded_with_the_option_that_it_needs(visit, rbi):
     page = visit.open("/data", **PHONE)
     page.drop(".drop-zone", rbi.write("my prices.csv", flat(["03/04/2024", "04/04/2024"])))
@@ -312,7 +306,6 @@ def test_data_is_uploaded_with_the_option_that_it_needs(visit, rbi):
     wait_for(lambda: len(page.each(".rows li")) == 3)
 
 
-@PAGES_ONLY
 def test_a_refused_upload_offers_a_button_for_each_way_to_read_it(visit, rbi):
     page = visit.open("/data", **PHONE)
     page.drop(".drop-zone", rbi.write("either.csv", flat(["03/04/2024", "04/04/2024"])))
@@ -324,7 +317,6 @@ def test_a_refused_upload_offers_a_button_for_each_way_to_read_it(visit, rbi):
     page.wait(".rows li", "2 bars, 2024-03-04 to 2024-04-04")
 
 
-@PAGES_ONLY
 def test_advice_on_the_margin_is_given_as_leverage(visit):
     dates = [f"2024-01-{day:02},100,100,100,100\n" for day in range(1, 11)]
     bars = "Date,Open,High,Low,Close\n" + "".join(dates)
@@ -337,7 +329,6 @@ def test_advice_on_the_margin_is_given_as_leverage(visit):
     assert "margin" not in page.text(".verdict")
 
 
-@PAGES_ONLY
 def test_a_market_and_a_period_are_chosen_after_a_link_is_refused(visit, model):
     page = visit.open()
     page.fill("textarea", f"{model.url}/paper.pdf")
@@ -380,7 +371,6 @@ def test_a_market_and_a_period_are_chosen_after_a_link_is_refused(visit, model):
     assert [(result["bars"], result["trials"]) for result in visit.run()["results"]] == [(48, 3)]
 
 
-@PAGES_ONLY
 def test_an_ended_session_keeps_the_draft_and_an_account_can_be_left(visit):
     page = visit.open(**PHONE)
     page.fill("textarea", HOLDER)
@@ -413,13 +403,11 @@ def test_an_ended_session_keeps_the_draft_and_an_account_can_be_left(visit):
     assert visit.client.get("/api/v1/account").status == 401
 
 
-@PAGES_ONLY
 def test_a_sign_in_link_cannot_lead_to_another_site(visit, model):
     page = visit.open(visit.link().replace("#", f"?next={model.url.removeprefix('http:')}#"))
     assert page.evaluate("location.href") == f"{visit.service.url}/"
 
 
-@PAGES_ONLY
 def test_no_model_a_limit_and_a_lost_server_each_say_what_to_do(rbi, chromium):
     with Service(rbi) as service, Visit(service, chromium) as visit:
         rbi("account", "set", visit.client.account, "disk_bytes=100", expect=0)

@@ -8,9 +8,9 @@ from product import wait_for
 from served import serving
 from service import API
 from strategies import strategy
-from visit import PAGES_ONLY, PHONE, Visit, number, press, tab_to
+from visit import PHONE, Visit, number, press, tab_to
 
-pytestmark = PAGES_ONLY
+pytestmark = pytest.mark.plain
 
 GOOG = backtesting.test.GOOG
 KNOWN, GROWN = 60, 80

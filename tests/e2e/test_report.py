@@ -11,7 +11,7 @@ import pytest
 import report_samples as samples
 from browser import INK
 from model_server import fenced, says
-from product import IS_SANITIZED, Rbi
+from product import Rbi
 from recorded import amend_result, record, verdict
 from strategies import BUY_ONCE, IDEA, REFERENCE_FLAGS, SMA_CROSS, strategy
 
@@ -277,7 +277,7 @@ def test_a_repaired_run_shows_each_attempt_and_its_fault(view, rbi, model):
     assert page.each("#spec .rule")
 
 
-@pytest.mark.skipif(IS_SANITIZED, reason="it tests the page, which is the same")
+@pytest.mark.plain
 def test_half_a_million_bars_stay_usable(view, rbi):
     bars = samples.minute_bars(500_000)
     bars.to_csv(rbi.folder / "minutes.csv")

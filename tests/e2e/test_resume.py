@@ -10,7 +10,7 @@ import pytest
 from loopback import Loopback
 from model_server import asks_for_code, delta, fenced, send
 from pdfs import make_pdf
-from product import IS_SANITIZED, wait_for
+from product import wait_for
 from strategies import IDEA, REFERENCE_FLAGS, SMA_CROSS
 
 FLAGS = ["--approve", *REFERENCE_FLAGS]
@@ -90,9 +90,11 @@ def killer(tmp_path_factory):
     return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99"}
 
 
-@pytest.mark.parametrize("first", [1, 2])
+@pytest.mark.parametrize(
+    "first", [1, *(pytest.param(n, marks=pytest.mark.plain) for n in (2, 3, 4))]
+)
 def test_a_kill_after_any_write(rbi, model, killer, first):
-    for count in range(first, 200, 10 if IS_SANITIZED else 2):
+    for count in range(first, 200, 4):
         rbi.env["RBI_HOME"] = str(home := rbi.folder / f"home-{count}")
         model.requests.clear()
         finished = rbi("run", "--text", IDEA, *FLAGS, env=killer | {"KILL_AFTER": str(count)})

@@ -33,6 +33,7 @@ def assert_reaches_stored_metrics(rbi, *source, **options):
     return run
 
 
+@pytest.mark.plain
 def test_the_average_cross_gives_the_librarys_figures(rbi):
     run = assert_reaches_stored_metrics(rbi, "--code", ROOT / "examples/sma_cross.py")
     assert run["code_sha256"] == hashlib.sha256(SMA_CROSS.encode()).hexdigest()
@@ -67,6 +68,7 @@ def test_a_pdf_url_reaches_stored_metrics_and_its_password_is_not_kept(rbi, mode
     assert b"hunter2" not in rbi.stored_bytes()
 
 
+@pytest.mark.plain
 def test_a_video_reaches_stored_metrics(rbi, model):
     with YouTube() as youtube:
         run = assert_reaches_stored_metrics(rbi, "--youtube", youtube.link, env=youtube.env)

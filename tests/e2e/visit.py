@@ -4,13 +4,11 @@ import json
 from urllib.parse import urljoin, urlsplit
 
 import pytest
-from product import IS_SANITIZED
 
 OVERFLOW = "e.scrollWidth - e.clientWidth"
 NAMELESS = """![e.ariaLabel, e.textContent, e.labels?.[0]?.textContent].some(name => name?.trim())
     && e.checkVisibility() && e.outerHTML"""
 PHONE = {"width": 390, "theme": "dark"}
-PAGES_ONLY = pytest.mark.skipif(IS_SANITIZED, reason="the pages are the same")
 
 
 class Visit:
