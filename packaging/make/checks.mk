@@ -4,11 +4,12 @@ UNIT_PROGRAMS := $(patsubst tests/%.c,build/sanitized/unit-%,$(wildcard tests/*/
 C_FILES = $(shell find $(wildcard $(FOLDERS) cli tests bench packaging) -name '*.[ch]')
 # tests/e2e/conftest.py makes the groups, and puts them in order.
 PYTEST := $(TOOLS)/python -m pytest -q -n auto --dist loadgroup --no-loadscope-reorder
+ESLINT := NODE_PATH=build/eslint/node_modules build/eslint/node_modules/.bin/eslint
 
 # What the tests need, and the build does not.
 TEST_PACKAGES := iproute2 libcmocka-dev libfaketime openssl redis-tools
 
-.PHONY: test-programs all-test-programs test-large
+.PHONY: test-programs all-test-programs test-large lint-c lint-python lint-javascript lint-layers
 
 test: test-programs
 	@$(MAKE) test-unit
@@ -63,8 +64,25 @@ build/tools/.installed: packaging/locks/tools.txt build/tools/.created $(LIB)/ve
 		echo ../../../../lib/rbi/python > $$site/runtime.pth; done
 	@touch $@
 
-lint: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES))) build/tools/.installed
+build/eslint/.installed: $(wildcard packaging/locks/eslint/*)
+	@command -v npm >/dev/null || packaging/system-packages npm
+	@echo "GET  ESLint"
+	@mkdir -p $(@D) && cp $^ $(@D)
+	@npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund --loglevel error >/dev/null
+	@touch $@
+
+lint: lint-c lint-python lint-javascript lint-layers
+
+lint-c: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-javascript: build/eslint/.installed
+	$(ESLINT) --config .eslint.config.cjs --max-warnings 0 .
+
+lint-layers:
+	packaging/check-layers
+
+lint-python: build/tools/.installed
 	$(TOOLS)/ruff check .
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy --config-file .mypy.ini execute/runtime $(wildcard bench/*.py)
