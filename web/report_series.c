@@ -8,7 +8,7 @@
 #include "pipeline/run/run.h"
 #include "results/metrics/buy_hold.h"
 #include "results/result.h"
-#include "web/packing.h"
+#include "web/packed_column.h"
 
 enum {
     INDICATOR_DIGITS = 6,
@@ -23,10 +23,10 @@ static json_t *pack_bars(const Bars *bars)
     g_autofree double *times = g_new(double, bars->count);
     for (gsize i = 0; i < bars->count; i++)
         times[i] = (double)bars->time[i] / 1e6;
-    json_t *packed = json_pack("{s:o}", "time", packing_column(times, bars->count, ALL_DIGITS));
+    json_t *packed = json_pack("{s:o}", "time", packed_column(times, bars->count, ALL_DIGITS));
     for (Column column = 0; column < STANDARD_COLUMNS; column++)
         json_object_set_new(packed, KEYS[column],
-                            packing_column(bars->columns[column], bars->count, PRICE_DIGITS));
+                            packed_column(bars->columns[column], bars->count, PRICE_DIGITS));
     return packed;
 }
 
@@ -42,7 +42,7 @@ static json_t *pack_csv_column(const char *csv, guint column)
         double value = g_ascii_strtod(at, NULL);
         g_array_append_val(values, value);
     }
-    return packing_column((const double *)values->data, values->len, MONEY_DIGITS);
+    return packed_column((const double *)values->data, values->len, MONEY_DIGITS);
 }
 
 static bool pack_table(json_t *into, const Run *run, Name name, GError **error)
@@ -71,7 +71,7 @@ static json_t *pack_indicators(const Run *run, const Result *result, gsize bar_c
     const double *values = g_bytes_get_data(rows, NULL);
     for (gsize i = 0; i < count; i++)
         json_array_append_new(packed,
-                              packing_column(values + i * bar_count, bar_count, INDICATOR_DIGITS));
+                              packed_column(values + i * bar_count, bar_count, INDICATOR_DIGITS));
     return packed;
 }
 
@@ -89,7 +89,7 @@ static json_t *pack_result(const Run *run, const Result *result, GError **error)
     g_autoptr(json_t) columns = pack_bars(bars), trades = json_object();
     g_autofree double *holding = report_holding(bars, result);
     if (holding[bars->count - 1] != bars->columns[COLUMN_CLOSE][bars->count - 1])
-        json_object_set_new(columns, "holding", packing_column(holding, bars->count, PRICE_DIGITS));
+        json_object_set_new(columns, "holding", packed_column(holding, bars->count, PRICE_DIGITS));
     if (!pack_table(columns, run, result_file(number, FILE_EQUITY), error) ||
         !pack_table(trades, run, result_file(number, FILE_TRADES), error))
         return NULL;

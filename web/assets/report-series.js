@@ -1,6 +1,6 @@
 // A result's columns: unpacked, derived, and merged to what a chart can show.
 
-// The other side is web/packing.c. Steps pass 32 bits, so there are no shifts.
+// The other side is web/packed_column.c. Steps pass 32 bits, so there are no shifts.
 function unpack({ count, decimals, steps }) {
   const bytes = atob(steps);
   const values = new Float64Array(count);

@@ -7,4 +7,4 @@
  * 10^-decimals, so that one of typical size keeps `digits` digits, and is stored as its step from
  * the value before: zigzagged, plus one, seven bits to a byte with the low ones first. A zero
  * stands for NaN or infinity. Prices take about two bytes each. */
-json_t *packing_column(const double *values, gsize count, int digits);
+json_t *packed_column(const double *values, gsize count, int digits);

@@ -1,4 +1,4 @@
-#include "web/packing.h"
+#include "web/packed_column.h"
 
 #include <math.h>
 
@@ -42,7 +42,7 @@ static int needed_decimals(const double *values, gsize count, int finest)
     return finest - spare;
 }
 
-json_t *packing_column(const double *values, gsize count, int digits)
+json_t *packed_column(const double *values, gsize count, int digits)
 {
     int decimals = needed_decimals(values, count, finest_decimals(values, count, digits));
     double scale = pow(10, decimals);

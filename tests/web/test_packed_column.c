@@ -3,12 +3,12 @@
 #include <float.h>
 #include <math.h>
 
-#include "web/packing.h"
+#include "web/packed_column.h"
 
 static void assert_packed(const double *values, gsize count, int digits, int decimals,
                           const char *bytes, gsize size)
 {
-    g_autoptr(json_t) column = packing_column(values, count, digits);
+    g_autoptr(json_t) column = packed_column(values, count, digits);
     g_autofree char *expected = g_base64_encode((const guchar *)bytes, size);
     assert_int_equal(json_get_integer(column, "count"), count);
     assert_int_equal(json_get_integer(column, "decimals"), decimals);
@@ -37,7 +37,7 @@ TEST(no_values_and_extreme_ones_are_safe)
 {
     assert_packed(NULL, 0, 8, -15, "", 0);
     const double values[] = {DBL_MAX, -DBL_MAX, DBL_MIN, DBL_TRUE_MIN, INFINITY};
-    g_autoptr(json_t) column = packing_column(values, G_N_ELEMENTS(values), 8);
+    g_autoptr(json_t) column = packed_column(values, G_N_ELEMENTS(values), 8);
     assert_int_equal(json_get_integer(column, "decimals"), 15 - 309);
 }
 
