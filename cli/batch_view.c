@@ -1,7 +1,6 @@
 #include "cli/batch_view.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/grades.h"
 #include "base/text.h"

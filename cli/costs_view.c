@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "cli/output.h"
-#include "results/result.h"
 
 #define ROW "  %-19s %12s\n"
 #define LIBRARYS_RULES "from the library's rules, uncorrected; a native rerun gives rbi's figures"

@@ -1,7 +1,6 @@
 /* A result's costs, its cancelled orders, and the rules that filled them. */
 #pragma once
 
-#include "base/json.h"
 #include "cli/figures.h"
 #include "results/result.h"
 

@@ -5,7 +5,6 @@
 #include "base/grades.h"
 #include "cli/figures.h"
 #include "cli/output.h"
-#include "results/result.h"
 #include "results/verdict/reasons.h"
 
 #define WIDTH 96

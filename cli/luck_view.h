@@ -1,8 +1,6 @@
 /* A verdict and the luck figures, for a terminal. Both print nothing for NULL. */
 #pragma once
 
-#include "base/json.h"
-#include "results/luck/luck.h"
 #include "results/result.h"
 
 /* The sentence, then its reasons. No blank line comes before or after. */

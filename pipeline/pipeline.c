@@ -1,6 +1,5 @@
 #include "pipeline/pipeline.h"
 
-#include "base/json_struct.h"
 #include "base/log.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/model/repair.h"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pipeline/run/approval.h"
-#include "pipeline/run/run.h"
 
 /* What to test, as the user gave it. */
 typedef struct {

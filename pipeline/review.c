@@ -1,7 +1,6 @@
 #include "pipeline/review.h"
 
 #include "base/file.h"
-#include "pipeline/run/approval.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 

@@ -2,7 +2,6 @@
  * NULL. Free with g_free(). */
 #pragma once
 
-#include "base/json.h"
 #include "broker/ledger.h"
 
 /* Of the bars that a script made from the `given` ones. */

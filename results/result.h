@@ -2,8 +2,6 @@
  * worth. docs/runs.md and docs/verdicts.md describe the keys. */
 #pragma once
 
-#include "base/json_struct.h"
-#include "market/files/sort_rows.h"
 #include "results/luck/luck.h"
 #include "results/metrics/table.h"
 

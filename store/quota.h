@@ -2,7 +2,6 @@
  * caller frees the JSON that it gets. */
 #pragma once
 
-#include "base/json.h"
 #include "store/accounts.h"
 
 /* A limit was reached. The code is ERROR_UNAVAILABLE, as an exit status. */

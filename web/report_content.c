@@ -6,10 +6,7 @@
 #include "pipeline/export/export.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/provenance.h"
-#include "results/metrics/sharpe.h"
-#include "results/result.h"
 #include "results/verdict/judgement.h"
 #include "web/report_series.h"
 

@@ -3,9 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "market/bars.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/run.h"
 #include "results/metrics/buy_hold.h"
 #include "results/result.h"
 #include "web/packed_column.h"

@@ -1,7 +1,6 @@
 /* The columns behind one result's charts. */
 #pragma once
 
-#include "market/bars.h"
 #include "pipeline/run/run.h"
 #include "results/result.h"
 

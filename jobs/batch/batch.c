@@ -6,7 +6,6 @@
 #include "jobs/batch/report.h"
 #include "jobs/batch/work.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/run/approval.h"
 #include "pipeline/run/document.h"
 
 #define TICK_MS 100

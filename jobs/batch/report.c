@@ -7,9 +7,6 @@
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/run.h"
-#include "results/metrics/sharpe.h"
-#include "results/result.h"
 #include "store/ranking.h"
 #include "store/store.h"
 

@@ -6,7 +6,6 @@
 #include "pipeline/model/exchange.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 
 /* Equal for plans that give the same result. The data's flags are in the bars already. */

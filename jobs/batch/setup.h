@@ -4,7 +4,6 @@
  * the source's key to the manifest's "source", as "batch_key", and the BatchNotes. */
 #pragma once
 
-#include "base/json.h"
 #include "pipeline/run/run.h"
 
 typedef struct {

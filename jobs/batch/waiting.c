@@ -2,7 +2,6 @@
 
 #include "jobs/batch/entries.h"
 #include "jobs/batch/setup.h"
-#include "pipeline/run/run.h"
 #include "store/store.h"
 
 GPtrArray *waiting_find(GError **error)

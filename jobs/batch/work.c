@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/json_struct.h"
 #include "base/log.h"
 #include "base/paths.h"
 #include "base/request_limits.h"
@@ -17,7 +16,6 @@
 #include "pipeline/model/exchange.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 #include "store/store.h"
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "jobs/schedule/event.h"
-#include "pipeline/run/schedules.h"
 
 /* Without sizes and prices, which move whenever a rewritten bar moves the equity. */
 static char *signal_key(const json_t *signal)

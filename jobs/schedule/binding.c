@@ -1,12 +1,10 @@
 #include "jobs/schedule/binding.h"
 
 #include "base/message.h"
-#include "market/bars.h"
 #include "pipeline/run/approval.h"
 #include "pipeline/run/code.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 
 static bool is_on(const Result *result, const char *spec)
 {

@@ -1,7 +1,6 @@
 /* What a schedule is bound to: approved code, and the parameters and settings of one backtest. */
 #pragma once
 
-#include "market/bars.h"
 #include "pipeline/run/run.h"
 #include "results/result.h"
 

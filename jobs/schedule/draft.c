@@ -1,13 +1,9 @@
 #include "jobs/schedule/draft.h"
 
-#include <string.h>
-
-#include "base/json_struct.h"
 #include "jobs/schedule/retention.h"
 #include "market/bars_format.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/run.h"
 #include "pipeline/run/schedules.h"
 #include "store/store.h"
 

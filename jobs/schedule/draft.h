@@ -1,7 +1,6 @@
 /* Changes a schedule's entry in its run: see pipeline/run/schedules.h. */
 #pragma once
 
-#include "market/bars.h"
 #include "pipeline/run/run.h"
 #include "results/result.h"
 

@@ -9,7 +9,6 @@
 #include "market/snapshot.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/plan.h"
-#include "pipeline/run/run.h"
 #include "pipeline/run/schedules.h"
 
 /* A bar that is dated in the future was a mistake, which its source must be able to take back. */

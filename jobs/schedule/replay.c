@@ -3,13 +3,11 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/json_struct.h"
 #include "base/log.h"
 #include "jobs/schedule/binding.h"
 #include "jobs/schedule/position.h"
 #include "pipeline/backtest/build_result.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 #include "pipeline/run/schedules.h"
 #include "results/audit.h"

@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/run.h"
 #include "pipeline/run/schedules.h"
 
 #define DEFAULT_RESULTS 50

@@ -1,7 +1,6 @@
 /* What a schedule keeps on the disk, so that years of ticks cost no more than the first few. */
 #pragma once
 
-#include "base/json.h"
 #include "pipeline/run/run.h"
 #include "results/result.h"
 

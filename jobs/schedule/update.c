@@ -10,7 +10,6 @@
 #include "jobs/schedule/signals.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/owner.h"
 #include "pipeline/run/schedules.h"
 #include "results/forward/changes.h"

@@ -10,6 +10,7 @@
 
 #include "base/settings.h"
 #include "market/providers/provider.h"
+#include "results/metrics/table.h"
 
 #define REGION "^(<!-- make docs: (.*?) -->\n).*?^(<!-- end -->)"
 
@@ -90,13 +91,22 @@ static void put_providers(GString *page)
     }
 }
 
+static void put_metrics(GString *page)
+{
+    HEAD(page, "metric", "shown as", "definition");
+    for (const Metric *metric = METRICS; metric->name; metric++) {
+        g_autofree char *name = g_strdup_printf("`%s`", metric->name);
+        ROW(page, name, metric->label, metric->help);
+    }
+}
+
 static const struct {
     const char *name;
     void (*put)(GString *page);
 } TABLES[] = {
     {"run flags", put_run_flags},   {"cost flags", put_cost_flags},
     {"data flags", put_data_flags}, {"schedule flags", put_schedule_flags},
-    {"providers", put_providers},
+    {"providers", put_providers},   {"metrics", put_metrics},
 };
 
 static gboolean put_region(const GMatchInfo *match, GString *page, void *error)

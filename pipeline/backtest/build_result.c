@@ -8,11 +8,8 @@
 #include "pipeline/backtest/fills.h"
 #include "pipeline/backtest/no_trades.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/run.h"
 #include "results/ledger_csv.h"
-#include "results/luck/luck.h"
 #include "results/metrics/metrics.h"
-#include "results/result.h"
 #include "results/verdict/judgement.h"
 
 static void warn_of_ruin(Warnings *warnings, const Bars *bars, const Ledger *ledger)

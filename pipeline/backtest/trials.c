@@ -4,7 +4,6 @@
 #include "base/log.h"
 #include "market/snapshot.h"
 #include "pipeline/backtest/sweeps.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/owner.h"
 #include "results/price_moves.h"
 #include "results/sweep/trials.h"

@@ -8,7 +8,6 @@
  * "trials" is never below that of a stored verdict on the instrument, and so can exceed the sum. */
 #pragma once
 
-#include "market/bars.h"
 #include "pipeline/run/run.h"
 #include "results/result.h"
 

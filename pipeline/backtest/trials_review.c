@@ -8,8 +8,6 @@
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/owner.h"
-#include "results/metrics/sharpe.h"
-#include "results/result.h"
 #include "results/verdict/reasons.h"
 #include "store/accounts.h"
 #include "store/store.h"

@@ -4,9 +4,6 @@
 #include "base/text.h"
 #include "pipeline/export/export.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/run.h"
-#include "results/metrics/table.h"
-#include "results/result.h"
 
 /* `path` leads through what describe_row() returns. */
 typedef struct {

@@ -8,7 +8,6 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "pipeline/run/document.h"
-#include "results/result.h"
 
 static const json_t *choose(const json_t *document, const char *number, GError **error)
 {

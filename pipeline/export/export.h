@@ -1,7 +1,6 @@
 /* Runs in forms that other programs read. The caller frees the bytes, which a NUL follows. */
 #pragma once
 
-#include "base/json.h"
 #include "pipeline/run/run.h"
 #include "results/result.h"
 

@@ -10,7 +10,6 @@
 #include "pipeline/export/export.h"
 #include "pipeline/export/template.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/run.h"
 #include "pipeline/run/schedules.h"
 
 extern const char pipeline_export_templates_head_py_in[], pipeline_export_templates_seeds_py_in[],

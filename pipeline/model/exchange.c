@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/json_struct.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "pipeline/run/files.h"

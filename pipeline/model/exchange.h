@@ -5,7 +5,6 @@
 
 #include "generate/generate.h"
 #include "pipeline/model/token_meter.h"
-#include "pipeline/run/run.h"
 
 typedef enum {
     GAP_NONE,

@@ -8,7 +8,6 @@
 #include "pipeline/model/exchange.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "verify/gate.h"
 
 #define MOST_FINDINGS 20

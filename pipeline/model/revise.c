@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/json_struct.h"
 #include "base/message.h"
 #include "generate/spec.h"
 #include "pipeline/run/files.h"

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 
 bool attempt_is_approved(const Run *run, gsize number)
 {

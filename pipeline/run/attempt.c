@@ -5,8 +5,6 @@
 #include "base/log.h"
 #include "pipeline/run/code.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
-#include "pipeline/run/run.h"
 
 bool attempt_working_copy_differs(const Run *run, const char *sha256)
 {

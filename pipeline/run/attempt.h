@@ -1,7 +1,6 @@
 /* Each version of a run's code is an attempt, with a verdict and an approval of its own. */
 #pragma once
 
-#include "base/error.h"
 #include "pipeline/run/run.h"
 
 bool attempt_add(Run *run, const char *origin, GBytes *code, GError **error);

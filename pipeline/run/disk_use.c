@@ -6,7 +6,6 @@
 #include "market/data/names.h"
 #include "market/snapshot.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/owner.h"
 #include "store/accounts.h"
 #include "store/store.h"

@@ -4,10 +4,8 @@
 #include "base/warnings.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/schedules.h"
 #include "pipeline/run/tokens.h"
-#include "results/result.h"
 #include "store/store.h"
 
 static void copy_key(json_t *to, const json_t *from, const char *key)

@@ -1,7 +1,6 @@
 /* A run as `rbi show --json` prints it and the store keeps it. */
 #pragma once
 
-#include "base/json.h"
 #include "pipeline/run/run.h"
 
 /* A recorded file that has changed is left out, with a warning. Free with json_decref(). */

@@ -2,7 +2,6 @@
  * web/api/schemas.txt gives their forms. */
 #pragma once
 
-#include "base/json.h"
 #include "pipeline/run/run.h"
 
 /* From now on, this process's progress goes to the run's events, and not to standard error. */

@@ -1,10 +1,7 @@
 #include "pipeline/run/files.h"
 
-#include "market/bars.h"
 #include "market/bars_format.h"
 #include "market/snapshot.h"
-#include "pipeline/run/run.h"
-#include "results/result.h"
 
 static Name numbered(const char *folder, gsize number, const char *file)
 {

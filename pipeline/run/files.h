@@ -1,7 +1,6 @@
 /* The files in a run's directory. */
 #pragma once
 
-#include "market/bars.h"
 #include "pipeline/run/run.h"
 #include "results/result.h"
 

@@ -7,8 +7,6 @@
 #include "market/terms.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
-#include "pipeline/run/run.h"
 
 static void default_to(json_t *request, const char *key, json_t *value)
 {

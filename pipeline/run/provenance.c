@@ -1,11 +1,9 @@
 #include "pipeline/run/provenance.h"
 
-#include "market/bars.h"
 #include "pipeline/run/approval.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/schedules.h"
-#include "results/result.h"
 
 /* The first pattern that fits a file names the stage that wrote it. */
 static const struct {

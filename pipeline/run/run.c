@@ -7,12 +7,10 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "base/json_struct.h"
 #include "base/message.h"
 #include "base/paths.h"
 #include "base/secrets.h"
 #include "base/text.h"
-#include "pipeline/run/manifest.h"
 
 #define FORMAT 1
 #define ID_LENGTH 8

@@ -1,9 +1,7 @@
 #include "pipeline/run/schedules.h"
 
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
-#include "pipeline/run/run.h"
 #include "store/store.h"
 
 Schedule *run_schedule(const Run *run, const char *id)

@@ -5,7 +5,6 @@
  */
 #pragma once
 
-#include "base/json.h"
 #include "pipeline/run/run.h"
 #include "results/result.h"
 

@@ -6,7 +6,6 @@
 #include "pipeline/backtest/build_result.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/files.h"
-#include "pipeline/run/manifest.h"
 #include "pipeline/run/plan.h"
 #include "pipeline/stages/stages.h"
 

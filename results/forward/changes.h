@@ -2,7 +2,6 @@
  * The caller frees what these return. */
 #pragma once
 
-#include "base/json.h"
 #include "broker/ledger.h"
 
 /* Returns the bars up to the end of `old` that were altered, removed or put in; NULL if none. */

@@ -3,7 +3,6 @@
  * the JSON that these return. */
 #pragma once
 
-#include "base/json.h"
 #include "broker/ledger.h"
 
 typedef struct {

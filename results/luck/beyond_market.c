@@ -4,7 +4,6 @@
 
 #include "results/luck/tests.h"
 #include "results/metrics/buy_hold.h"
-#include "results/metrics/sharpe.h"
 #include "results/metrics/spacing.h"
 
 /* Returns that holding explains but for this share of their variance are those of holding. */

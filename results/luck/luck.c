@@ -1,7 +1,5 @@
 #include "results/luck/luck.h"
 
-#include "results/luck/tests.h"
-#include "results/metrics/sharpe.h"
 #include "results/metrics/spacing.h"
 
 /* Trades on one side that overlap are one bet, as the many small trades of a target are. */

@@ -1,11 +1,8 @@
 /* How much of a backtest could be luck. docs/verdicts.md gives the methods. */
 #pragma once
 
-#include "base/json_struct.h"
 #include "broker/ledger.h"
-#include "market/bars.h"
 #include "results/luck/tests.h"
-#include "results/metrics/sharpe.h"
 
 #define LUCK_FEWEST_TRADES 30
 

@@ -2,7 +2,6 @@
  * what they return with struct_clear(). */
 #pragma once
 
-#include "base/json_struct.h"
 #include "broker/ledger.h"
 #include "results/metrics/sharpe.h"
 #include "results/metrics/statistics.h"

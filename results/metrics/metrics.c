@@ -1,14 +1,12 @@
 #include "results/metrics/metrics.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "results/metrics/buy_hold.h"
 #include "results/metrics/calendar.h"
 #include "results/metrics/sharpe.h"
 #include "results/metrics/spacing.h"
 #include "results/metrics/statistics.h"
-#include "results/metrics/table.h"
 
 typedef struct {
     const Bars *bars;

@@ -2,7 +2,6 @@
  * over its deviation, and annual by the square root of time. */
 #pragma once
 
-#include "base/json.h"
 #include "base/json_struct.h"
 #include "results/metrics/statistics.h"
 

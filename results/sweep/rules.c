@@ -1,6 +1,5 @@
 /* The verdict on a sweep. */
 #include "base/grades.h"
-#include "results/result.h"
 #include "results/sweep/sweep.h"
 #include "results/verdict/judgement.h"
 #include "results/verdict/reasons.h"

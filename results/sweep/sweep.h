@@ -32,7 +32,6 @@
  * those among the "trials" that were made in other runs or on other bars. */
 #pragma once
 
-#include "base/json.h"
 #include "broker/ledger.h"
 
 #define SWEEP_FEWEST_BARS 40

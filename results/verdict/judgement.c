@@ -3,10 +3,6 @@
 #include <math.h>
 
 #include "base/grades.h"
-#include "base/warnings.h"
-#include "results/luck/luck.h"
-#include "results/metrics/sharpe.h"
-#include "results/result.h"
 #include "results/verdict/reasons.h"
 
 #define FEWEST_RETURNS 30

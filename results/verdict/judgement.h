@@ -1,7 +1,6 @@
 /* What a result is worth, in plain words. docs/verdicts.md gives the rules. */
 #pragma once
 
-#include "base/error.h"
 #include "results/result.h"
 
 /* What is missing from the result counts against it. There is always a reason. The reasons are the

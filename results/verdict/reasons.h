@@ -1,7 +1,6 @@
 /* Collects the reasons of a verdict, for a result or a sweep, and words those that they share. */
 #pragma once
 
-#include "base/json.h"
 #include "results/result.h"
 
 /* The confidence that every test of luck asks for. */
