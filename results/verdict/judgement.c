@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/warnings.h"
+
 #include "base/grades.h"
 #include "results/verdict/reasons.h"
 
