@@ -7,6 +7,17 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
+/* Loops that declare `item`, or `key` and `value`. The first counts in item_index. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared
+#define FOR_EACH_ITEM(item, array)                                                                 \
+    for (gsize item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                    \
+        for (json_t * item; (item = json_array_get(array, item##_index)); item##_index++)
+#define FOR_EACH_MEMBER(key, value, object)                                                        \
+    for (const char *key, *key##_once = ""; key##_once; key##_once = NULL)                         \
+        for (json_t * value, *key##_object = (json_t *)(object); key##_once; key##_once = NULL)    \
+            json_object_foreach (key##_object, key, value)
+// NOLINTEND(bugprone-macro-parentheses)
+
 /* The string at `key`, or NULL. `object` may be NULL, here and below. */
 const char *json_get_string(const json_t *object, const char *key);
 

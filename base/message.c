@@ -69,9 +69,8 @@ json_t *message_put(json_t *object, const char *text)
     if (!strstr(text, MARK("end")))
         return object;
     /* The first mention that asks for something, or else the first that names a setting. */
-    json_t *parts = list_parts(text), *part, *advice = NULL;
-    gsize i;
-    json_array_foreach (parts, i, part) {
+    json_t *parts = list_parts(text), *advice = NULL;
+    FOR_EACH_ITEM (part, parts) {
         const char *action = json_get_string(part, "action") ?: "terminal";
         bool is_settled = advice && !g_str_equal(json_get_string(advice, "action"), "name");
         if (!is_settled && !g_str_equal(action, "terminal") &&

@@ -158,6 +158,14 @@ char *text_excerpt(const char *text, glong characters)
     return g_strconcat(g_strchomp(line), "…", NULL);
 }
 
+ShortText text_take(char *text)
+{
+    ShortText copy;
+    g_strlcpy(copy.text, text, sizeof copy.text);
+    g_free(text);
+    return copy;
+}
+
 bool text_to_number(const char *text, const char *name, double minimum, double maximum,
                     double *value, GError **error)
 {
@@ -168,9 +176,8 @@ bool text_to_number(const char *text, const char *name, double minimum, double m
         *value = number;
         return true;
     }
-    g_autofree char *shown = text_excerpt(text, 40);
     return error_set(error, ERROR_INPUT, "%s is \"%s\"\ngive a number from %.15g to %.15g", name,
-                     shown, minimum, maximum);
+                     EXCERPT(text, 40), minimum, maximum);
 }
 
 bool text_to_count(const char *text, const char *name, gint64 fewest, gint64 most, gint64 *count,
@@ -181,9 +188,9 @@ bool text_to_count(const char *text, const char *name, gint64 fewest, gint64 mos
     double number = 0;
     if (!text_to_number(text, name, (double)fewest, (double)most, &number, error))
         return false;
-    g_autofree char *shown = text_excerpt(text, 40);
     if (number != (double)(gint64)number)
-        return error_set(error, ERROR_INPUT, "%s is \"%s\"\ngive a whole number", name, shown);
+        return error_set(error, ERROR_INPUT, "%s is \"%s\"\ngive a whole number", name,
+                         EXCERPT(text, 40));
     *count = (gint64)number;
     return true;
 }

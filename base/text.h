@@ -46,6 +46,17 @@ char *text_clean(const char *text, gssize length);
 /* The same, on one line of at most `characters`, for quoting inside a message. */
 char *text_excerpt(const char *text, glong characters);
 
+/* The same as an argument, with nothing to free. It lasts to the end of the statement, and has at
+ * most 200 characters. */
+#define EXCERPT(words, characters) text_take(text_excerpt(words, MIN(characters, 200))).text
+
+typedef struct {
+    char text[4 * 200 + 1];
+} ShortText;
+
+/* Frees `text`, and returns a copy. */
+ShortText text_take(char *text);
+
 /* Parses a plain decimal number within a range. The error calls it `name`. */
 bool text_to_number(const char *text, const char *name, double minimum, double maximum,
                     double *value, GError **error);

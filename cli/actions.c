@@ -8,10 +8,9 @@ bool actions_run(const char *command, const Action *actions, GStrv words, GError
     const Action *action = actions;
     while (action->name && !g_str_equal(action->name, words[0]))
         action++;
-    g_autofree char *shown = text_excerpt(words[0], 40);
     if (!action->name)
         return error_set(error, ERROR_INPUT, "there is no action \"%s\"\nrbi %s --help lists them",
-                         shown, command);
+                         EXCERPT(words[0], 40), command);
     guint count = g_strv_length(words + 1);
     if (count < action->fewest || count > action->most)
         return error_set(error, ERROR_INPUT, "wrong number of arguments\nusage: rbi %s %s %s",

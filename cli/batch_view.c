@@ -97,9 +97,7 @@ static void print_trouble(const json_t *source)
 
 static void print_troubles(const json_t *report, State state, const char *title)
 {
-    gsize i;
-    json_t *source;
-    json_array_foreach (json_object_get(report, "sources"), i, source) {
+    FOR_EACH_ITEM (source, json_object_get(report, "sources")) {
         if (!json_get_string(source, "message") ||
             !g_str_equal(json_get_string(source, "status"), state_name(state)))
             continue;

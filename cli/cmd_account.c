@@ -24,8 +24,7 @@ static void print_list(const json_t *document)
 {
     const json_t *accounts = json_object_get(document, "accounts");
     output_styled(STYLE_BOLD, "%-20s %8s %7s  %s\n", "Created", "Runs", "Tokens", "Account");
-    for (gsize i = 0; i < json_array_size(accounts); i++) {
-        const json_t *account = json_array_get(accounts, i);
+    FOR_EACH_ITEM (account, accounts) {
         output_text("%s %8.0f %7.0f  %s%s\n", json_get_string(account, "created"),
                     json_get_number(account, "runs"), json_get_number(account, "tokens"),
                     json_get_string(account, "account"),

@@ -112,8 +112,7 @@ static void list(GStrv words G_GNUC_UNUSED, const json_t *options G_GNUC_UNUSED,
     }
     output_styled(STYLE_DIM, "%-24s %9s  %-10s  %-10s  %s\n", "SPEC", "BARS", "FROM", "TO",
                   "SOURCE");
-    for (gsize i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
+    FOR_EACH_ITEM (entry, entries) {
         output_text("%-24s %9" JSON_INTEGER_FORMAT "  %.10s  %.10s  %s\n",
                     json_get_string(entry, "spec"), json_get_integer(entry, "bars"),
                     json_get_string(entry, "from") ?: "", json_get_string(entry, "to") ?: "",
@@ -155,9 +154,8 @@ static bool run_action(GStrv words, GError **error)
         ACTIONS[i].run(words + 1, options, warnings, error);
         return *error == NULL;
     }
-    g_autofree char *shown = text_excerpt(words[0], 40);
     return error_set(error, ERROR_INPUT, "there is no action \"%s\"\nusage: rbi data " USAGE,
-                     shown);
+                     EXCERPT(words[0], 40));
 }
 
 static int data_main(GStrv arguments, GError **error)

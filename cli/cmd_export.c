@@ -28,11 +28,10 @@ static bool is_of_one_result(void)
 
 static bool check_usage(const char *id, GError **error)
 {
-    g_autofree char *shown = text_excerpt(format, 40);
     if (!is_of_one_result() && !g_str_equal(format, "csv") && !g_str_equal(format, "json"))
         return error_set(error, ERROR_INPUT,
                          "--format is \"%s\"\ngive one of: csv, json, trades, equity, script",
-                         shown);
+                         EXCERPT(format, 40));
     if (!id && (is_of_one_result() || result_number))
         return error_set(error, ERROR_INPUT, "%s %s is for one run\ngive its ID, or \"last\"",
                          result_number ? "the flag" : "--format",

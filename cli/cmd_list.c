@@ -58,9 +58,8 @@ static void print_names(const json_t *run, const Result *result)
 {
     g_autofree char *file = g_path_get_basename(result->data ?: "-");
     g_autofree char *data = text_excerpt(file, DATA_WIDTH);
-    g_autofree char *title = text_excerpt(json_get_string(run, "title") ?: "", 40);
     int padding = MAX(0, DATA_WIDTH - (int)g_utf8_strlen(data, -1));
-    output_text("%s%*s  %s\n", data, padding, "", title);
+    output_text("%s%*s  %s\n", data, padding, "", EXCERPT(json_get_string(run, "title") ?: "", 40));
 }
 
 static void print_row(const json_t *run, int state_width)

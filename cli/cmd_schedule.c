@@ -76,9 +76,8 @@ static void print_removed(const json_t *document)
 static json_t *list_changed_runs(const json_t *reports)
 {
     g_autoptr(json_t) ids = json_array();
-    json_t *runs = json_array(), *report;
-    gsize i;
-    json_array_foreach (reports, i, report) {
+    json_t *runs = json_array();
+    FOR_EACH_ITEM (report, reports) {
         json_t *id = json_object_get(report, "run");
         if (!json_object_get(report, "result") || json_array_has(ids, id))
             continue;

@@ -43,9 +43,7 @@ static void print_end(const Run *run, const json_t *document)
 
 static void print_provenance(const json_t *provenance)
 {
-    gsize i;
-    json_t *step;
-    json_array_foreach (json_object_get(provenance, "steps"), i, step) {
+    FOR_EACH_ITEM (step, json_object_get(provenance, "steps")) {
         const char *state = json_get_string(step, "state");
         output_styled(g_str_equal(state, "ok") ? STYLE_GOOD : STYLE_BAD, "%-11s", state);
         output_text("%-9s %-12.12s  %s\n", json_get_string(step, "stage"),

@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "base/message.h"
 #include "cli/advance.h"
 #include "cli/command.h"
 #include "cli/flags.h"
@@ -43,8 +44,7 @@ static void print_json(const Run *run, json_t *sweep, const GError *error)
         json_object_set(document, "sweep", sweep);
     else if (error->code != ERROR_APPROVAL && !json_object_get(document, "error"))
         json_object_set_new(document, "error",
-                            json_pack("{s:s, s:o}", "stage", "sweep", "message",
-                                      json_clean_string(error->message)));
+                            message_put(json_pack("{s:s}", "stage", "sweep"), error->message));
     output_json(document);
 }
 

@@ -62,8 +62,7 @@ static void print_list(const json_t *document)
         output_text("No tokens yet. Make one with: rbi token create ACCOUNT\n");
     else
         output_styled(STYLE_BOLD, "%-16s  %-20s  %-20s  %s\n", "ID", "Created", "Account", "Label");
-    for (gsize i = 0; i < json_array_size(tokens); i++) {
-        const json_t *token = json_array_get(tokens, i);
+    FOR_EACH_ITEM (token, tokens) {
         output_text("%s  %s  %-20s  %s\n", json_get_string(token, "id"),
                     json_get_string(token, "created"), json_get_string(token, "account"),
                     json_get_string(token, "label") ?: "");

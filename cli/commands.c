@@ -97,9 +97,8 @@ static void print_command_help(const Command *command, GOptionContext *context)
 
 static GStrv bad_usage(const Command *command, const char *cause, GError **error)
 {
-    g_autofree char *shown = text_excerpt(cause, 200);
-    return error_null(error, ERROR_INPUT, "%s\nusage: rbi %s %s (see rbi %s --help)", shown,
-                      command->name, command->usage, command->name);
+    return error_null(error, ERROR_INPUT, "%s\nusage: rbi %s %s (see rbi %s --help)",
+                      EXCERPT(cause, 200), command->name, command->usage, command->name);
 }
 
 GStrv command_parse(GStrv arguments, const GOptionEntry *const *groups, guint fewest, guint most,

@@ -42,9 +42,7 @@ static void offer_runs(const char *typed)
     g_autoptr(json_t) runs =
         g_file_test(store, G_FILE_TEST_EXISTS) ? store_list_runs(NEWEST_RUNS, NULL) : NULL;
     offer(typed, "last", "The newest run");
-    gsize i;
-    json_t *run;
-    json_array_foreach (runs, i, run)
+    FOR_EACH_ITEM (run, runs)
         offer(typed, json_get_string(run, "run") ?: "", json_get_string(run, "title"));
 }
 

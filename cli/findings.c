@@ -19,8 +19,7 @@ void print_findings(const char *name, const json_t *findings, const char *code)
 {
     g_auto(GStrv) lines = g_strsplit(code ?: "", "\n", -1);
     guint line_count = g_strv_length(lines);
-    for (gsize i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
+    FOR_EACH_ITEM (finding, findings) {
         const char *severity = json_get_string(finding, "severity") ?: "";
         json_int_t line = json_get_integer(finding, "line");
         output_styled(STYLE_BOLD, "%s:%" JSON_INTEGER_FORMAT ":%" JSON_INTEGER_FORMAT ": ", name,

@@ -12,8 +12,7 @@
 /* Puts the flag and its value before the advice in `error`. `flag` is a mention, here and below. */
 static json_t *blame(const char *flag, const char *text, GError **error)
 {
-    g_autofree char *shown = text_excerpt(text, 60);
-    g_prefix_error(error, "%s is \"%s\"\n", flag, shown);
+    g_prefix_error(error, "%s is \"%s\"\n", flag, EXCERPT(text, 60));
     return NULL;
 }
 

@@ -141,9 +141,7 @@ void print_schedule(const json_t *schedule)
 
 static bool has_failed_check(const json_t *forward)
 {
-    const char *name;
-    json_t *outcome;
-    json_object_foreach (json_object_get(forward, "checks"), name, outcome)
+    FOR_EACH_MEMBER (name, outcome, json_object_get(forward, "checks"))
         if (g_strcmp0(json_string_value(outcome), "fail") == 0)
             return true;
     return false;
@@ -167,9 +165,7 @@ void print_schedule_table(const json_t *schedules)
     output_styled(STYLE_BOLD, TABLE, "Schedule", "Run", "Every", "Next (UTC)", "State", "Bars",
                   "Forward", "", "Range", "Holds", "Data");
     bool has_note = false;
-    gsize i;
-    json_t *schedule;
-    json_array_foreach (schedules, i, schedule) {
+    FOR_EACH_ITEM (schedule, schedules) {
         const json_t *forward = json_object_get(schedule, "forward");
         bool has_range = json_is_object(json_object_get(forward, "expected"));
         double change = json_get_number(json_object_get(forward, "metrics"), "return_pct");
@@ -191,9 +187,7 @@ void print_schedule_table(const json_t *schedules)
 
 void print_events(const json_t *events)
 {
-    gsize i;
-    json_t *event;
-    json_array_foreach (events, i, event) {
+    FOR_EACH_ITEM (event, events) {
         const char *delivery = json_get_string(event, "delivery") ?: "none";
         output_text(LABEL "%s", json_get_string(event, "type"), json_get_string(event, "summary"));
         if (!g_str_equal(delivery, "none"))

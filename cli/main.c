@@ -31,9 +31,7 @@ static int print_version(void)
         output_json(document);
     } else {
         output_text("rbi %s\n", RBI_VERSION);
-        const char *name;
-        json_t *version;
-        json_object_foreach (runtime, name, version)
+        FOR_EACH_MEMBER (name, version, runtime)
             output_text("%s %s\n", name, json_string_value(version));
     }
     if (error)
@@ -51,8 +49,8 @@ static int run_command(GStrv arguments)
     g_autoptr(GError) error = NULL;
     const Command *command = command_find(arguments[0]);
     if (!command) {
-        g_autofree char *shown = text_excerpt(arguments[0], 40);
-        error_set(&error, ERROR_INPUT, "there is no command \"%s\"\nrbi --help lists them", shown);
+        error_set(&error, ERROR_INPUT, "there is no command \"%s\"\nrbi --help lists them",
+                  EXCERPT(arguments[0], 40));
         return report("usage", error);
     }
     if (!config_load(provider_key_settings(), &error))

@@ -17,9 +17,7 @@
 static void print_values(const char *label, json_t *values)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    const char *name;
-    json_t *value;
-    json_object_foreach (values, name, value) {
+    FOR_EACH_MEMBER (name, value, values) {
         g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
         if (line->len > 0 && line->len + strlen(name) + strlen(text) > WIDTH - 16) {
             output_styled(STYLE_DIM, "  %-10s%s\n", label, line->str);
@@ -53,9 +51,7 @@ static void print_other_warnings(const Result *result)
 {
     g_autoptr(Warnings) others = warnings_new();
     const json_t *reasons = result->verdict ? result->verdict->reasons : NULL;
-    gsize i;
-    json_t *warning;
-    json_array_foreach (result->warnings, i, warning)
+    FOR_EACH_ITEM (warning, result->warnings)
         if (!json_array_has(reasons, json_object_get(warning, "message")))
             json_array_append(others, warning);
     output_warnings(others);

@@ -13,9 +13,7 @@
 static char *describe_params(const json_t *entry)
 {
     GString *text = g_string_new(NULL);
-    const char *name;
-    json_t *value;
-    json_object_foreach (json_object_get(entry, "params"), name, value) {
+    FOR_EACH_MEMBER (name, value, json_object_get(entry, "params")) {
         g_autofree char *shown = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
         g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, shown);
     }
@@ -57,11 +55,9 @@ static void print_best(const json_t *sweep)
     const json_t *points = json_object_get(sweep, "points");
     const json_t *chosen = json_array_get(points, (gsize)number_in(sweep, "chosen", "point"));
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (gsize i = 0; i < json_array_size(points); i++) {
-        json_t *point = json_array_get(points, i);
+    FOR_EACH_ITEM (point, points)
         if (point != chosen && !isnan(number_in(point, "earlier", "sharpe")))
             g_ptr_array_add(others, point);
-    }
     g_ptr_array_sort(others, by_earlier_sharpe);
 
     g_autofree char *title = g_strdup_printf("Best before %.10s", json_get_string(sweep, "split"));
@@ -74,8 +70,7 @@ static void print_best(const json_t *sweep)
 static void print_folds(const json_t *folds)
 {
     print_heading("Walking forward");
-    for (gsize i = 0; i < json_array_size(folds); i++) {
-        const json_t *fold = json_array_get(folds, i);
+    FOR_EACH_ITEM (fold, folds) {
         g_autofree char *dates = g_strdup_printf("%.10s to %.10s", json_get_string(fold, "start"),
                                                  json_get_string(fold, "end"));
         print_row(dates, fold);

@@ -59,8 +59,7 @@ static void append_section(GString *text, const char *key, const char *title, co
                            bool with_quotes)
 {
     bool are_rules = g_strv_contains(SPEC_RULE_KEYS, key);
-    g_autofree char *line = text_excerpt(title, 60);
-    g_string_append_printf(text, "%s:", line);
+    g_string_append_printf(text, "%s:", EXCERPT(title, 60));
     if (!json_is_array(value))
         append_item(g_string_append_c(text, ' '), value, false, false);
     else if (json_array_size(value) == 0)
@@ -83,9 +82,7 @@ char *spec_render(json_t *form, bool with_quotes)
             append_section(text, SECTIONS[i].key, SECTIONS[i].title, value, with_quotes);
         json_object_del(rest, SECTIONS[i].key);
     }
-    const char *key;
-    json_t *value;
-    json_object_foreach (rest, key, value)
+    FOR_EACH_MEMBER (key, value, rest)
         append_section(text, key, key, value, false);
     return g_string_free(text, FALSE);
 }

@@ -80,10 +80,10 @@ static const char *skip_flag_tags(const char *at)
 
 static void warn(gsize count, gunichar first, const GString *spelled, Warnings *warnings)
 {
-    g_autofree char *excerpt = text_excerpt(spelled->str, 70);
-    g_autofree char *quote = g_strdup_printf(", spelling \"%s\"", excerpt);
+    g_autofree char *quote = g_strdup_printf(", spelling \"%s\"", EXCERPT(spelled->str, 70));
     warnings_add(warnings, "hidden_text", "%zu invisible character%s left out, from U+%04X on%s",
-                 count, count == 1 ? " was" : "s were", first, *excerpt ? quote : "");
+                 count, count == 1 ? " was" : "s were", first,
+                 *EXCERPT(spelled->str, 70) ? quote : "");
 }
 
 char *invisible_remove(const char *text, Warnings *warnings)

@@ -75,12 +75,11 @@ static bool check_result(const json_t *result, const Reading *reading, GError **
                          "pass only the pages that matter, or raise RBI_PDF_PAGES",
                          json_get_integer(result, "count"), (int)reading->most_pages);
     if (g_str_equal(problem, "no_ocr") && reading->languages) {
-        g_autofree char *shown = text_excerpt(reading->languages, 40);
         return error_set(error, ERROR_UNAVAILABLE,
                          "the PDF has scanned pages, and the system's tesseract cannot read "
                          "\"%s\"\ninstall tesseract-ocr with that language, or set "
                          "RBI_OCR_LANGUAGE to one that tesseract --list-langs shows",
-                         shown);
+                         EXCERPT(reading->languages, 40));
     }
     return count > 0 ||
            error_set(error, ERROR_INPUT,

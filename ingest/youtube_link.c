@@ -55,17 +55,16 @@ char *youtube_link_id(const char *link, GError **error)
     const char *host = uri ? g_uri_get_host(uri) : "";
     bool is_short = is_within(host, "youtu.be");
     g_autofree char *public = http_url_without_credentials(link);
-    g_autofree char *shown = text_excerpt(public, 100);
     if (!is_short && !youtube_owns_host(host) && !is_within(host, "youtube-nocookie.com"))
         return error_null(error, ERROR_INPUT,
                           "\"%s\" is not a YouTube link\n"
                           "pass one like https://www.youtube.com/watch?v=ID, or the ID alone",
-                          shown);
+                          EXCERPT(public, 100));
     g_autofree char *rest = g_strconcat(g_uri_get_path(uri), "?", g_uri_get_query(uri) ?: "", "#",
                                         g_uri_get_fragment(uri), NULL);
     return pattern_find(is_short ? SHORT_PATH : LONG_PATH, rest)
                ?: error_null(error, ERROR_INPUT,
                              "\"%s\" names no single video: it is a playlist or a channel, or is "
                              "cut short\nopen the video, and copy the link from Share",
-                             shown);
+                             EXCERPT(public, 100));
 }

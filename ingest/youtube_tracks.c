@@ -12,11 +12,10 @@ bool youtube_check_languages(const char *languages, GError **error)
     if (!languages ||
         g_regex_match_simple("^" CODE "(," CODE "){0,9}\\z", languages, G_REGEX_RAW, 0))
         return true;
-    g_autofree char *shown = text_excerpt(languages, 40);
     return error_set(
         error, ERROR_INPUT,
         "\"%s\" is not a language code\ngive one or more, as in " SETTING_AS("language", "de,en"),
-        shown);
+        EXCERPT(languages, 40));
 }
 
 static const char *get_language(const json_t *track)
@@ -41,8 +40,7 @@ static const json_t *find_best(const json_t *tracks, const char *language)
 {
     const json_t *best = NULL;
     int best_rank = 0;
-    for (gsize i = 0; i < json_array_size(tracks); i++) {
-        const json_t *track = json_array_get(tracks, i);
+    FOR_EACH_ITEM (track, tracks) {
         bool is_exact = g_ascii_strcasecmp(get_language(track), language) == 0;
         int rank = is_in(track, language) ? 1 + is_exact + 2 * !is_automatic(track) : 0;
         if (rank > best_rank) {
@@ -65,9 +63,8 @@ static const char *find_spoken_language(const json_t *tracks)
 static char *list_languages(const json_t *tracks)
 {
     g_autoptr(GString) list = g_string_new(NULL);
-    for (gsize i = 0; i < json_array_size(tracks); i++) {
-        const json_t *track = json_array_get(tracks, i);
-        g_string_append_printf(list, "%s%s%s", i ? ", " : "", get_language(track),
+    FOR_EACH_ITEM (track, tracks) {
+        g_string_append_printf(list, "%s%s%s", track_index ? ", " : "", get_language(track),
                                is_automatic(track) ? " (automatic)" : "");
     }
     return text_excerpt(list->str, 300);
@@ -91,10 +88,10 @@ const json_t *youtube_choose_track(const json_t *tracks, const char *languages, 
 
 void youtube_warn_of_track(const json_t *track, const char *languages, Warnings *warnings)
 {
-    g_autofree char *language = text_excerpt(get_language(track), 20);
     if (!languages && !is_in(track, "en"))
         warnings_add(warnings, "language",
-                     "the video has no English captions; those in %s were read", language);
+                     "the video has no English captions; those in %s were read",
+                     EXCERPT(get_language(track), 20));
     if (is_automatic(track))
         warnings_add(warnings, "automatic_captions",
                      "the captions are automatic, so numbers and names may be misheard");

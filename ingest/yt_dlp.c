@@ -88,9 +88,10 @@ static GBytes *explain(const char *folder, GError **error)
     g_autofree char *path = g_build_filename(folder, ERRORS_FILE, NULL);
     g_autoptr(GBytes) errors = file_read(path, MIB, NULL);
     g_autofree char *all = g_strchomp(g_strdup(errors ? bytes_text(errors) : ""));
-    g_autofree char *last_line = text_excerpt(strrchr(all, '\n') ?: all, 200);
     return error_null(error, ERROR_UNAVAILABLE, "%s",
-                      *last_line ? last_line : "it found no captions in that language");
+                      *EXCERPT(strrchr(all, '\n') ?: all, 200)
+                          ? EXCERPT(strrchr(all, '\n') ?: all, 200)
+                          : "it found no captions in that language");
 }
 
 static GBytes *fetch_into(const char *folder, const char *program, const char *url,

@@ -129,11 +129,10 @@ Endpoint *endpoint_from_settings(GError **error)
 {
     const Preset *preset = preset_find(config_get("RBI_LLM"));
     if (!preset) {
-        g_autofree char *shown = text_excerpt(config_get("RBI_LLM"), 40);
         return error_null(error, ERROR_INPUT,
                           "RBI_LLM is \"%s\", which is not a preset\nuse deepseek, openrouter or "
                           "ollama; for any other endpoint, set RBI_LLM_URL and RBI_LLM_MODEL",
-                          shown);
+                          EXCERPT(config_get("RBI_LLM"), 40));
     }
     Endpoint *endpoint =
         new_without_key(preset, config_get("RBI_LLM_URL"), config_get("RBI_LLM_MODEL"), error);

@@ -121,9 +121,9 @@ static Failure from_finish(const char *reason)
     gsize row = 0;
     while (FINISHES[row].reason && !g_str_equal(FINISHES[row].reason, reason))
         row++;
-    g_autofree char *shown = text_excerpt(reason, 40);
-    return (Failure){g_strdup_printf("%s (finish_reason \"%s\")", FINISHES[row].cause, shown),
-                     FINISHES[row].advice, FINISHES[row].retry, FINISHES[row].blame};
+    return (Failure){
+        g_strdup_printf("%s (finish_reason \"%s\")", FINISHES[row].cause, EXCERPT(reason, 40)),
+        FINISHES[row].advice, FINISHES[row].retry, FINISHES[row].blame};
 }
 
 /* Prose has about 4 bytes a token. Ollama cuts a prompt to its context, of 2,048 or more. */

@@ -48,12 +48,11 @@ static bool check_factors(const Bars *bars, const double *adjusted, const char *
         double factor = adjusted[row] / bars->columns[COLUMN_CLOSE][row];
         if (isfinite(factor) && factor > 0)
             continue;
-        g_autofree char *when = bar_time_describe(bars->time[row]);
         return error_set(
             error, ERROR_INPUT,
             "%s: the bar at %s has no usable adjusted close\n" PASS_AS(
                 "prices", "raw") ", or leave it out with " SETTING("from") " or " SETTING("to"),
-            name, when);
+            name, BAR_TIME(bars->time[row]));
     }
     return true;
 }

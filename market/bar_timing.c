@@ -138,10 +138,9 @@ void bar_timing_warn_of_gaps(const Bars *bars, const char *name, Warnings *warni
     }
     if (gaps.count == 0)
         return;
-    g_autofree char *from = bar_time_describe(bars->time[longest - 1]);
-    g_autofree char *to = bar_time_describe(bars->time[longest]);
     warnings_add(warnings, "gaps", "%s: bars are missing in %zu gap%s, %sbetween %s and %s", name,
-                 gaps.count, cases_plural(gaps), gaps.count > 1 ? "the longest " : "", from, to);
+                 gaps.count, cases_plural(gaps), gaps.count > 1 ? "the longest " : "",
+                 BAR_TIME(bars->time[longest - 1]), BAR_TIME(bars->time[longest]));
 }
 
 /* Capped, so that it can be added to a time. */

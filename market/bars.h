@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/text.h"
 
 /* Every Bars has these columns first; any others follow. */
 typedef enum {
@@ -52,8 +53,9 @@ char *bar_time_format(gint64 time);
 /* The same as a JSON string. Free with json_decref(). */
 json_t *bar_time_to_json(gint64 time);
 
-/* As bar_time_format(), but a midnight is its date alone. */
+/* As bar_time_format(), but a midnight is its date alone. BAR_TIME() is that as an argument. */
 char *bar_time_describe(gint64 time);
+#define BAR_TIME(time) text_take(bar_time_describe(time)).text
 
 /* The rest is for those who build bars. Until they finish, the rules above need not hold. */
 

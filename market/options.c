@@ -10,8 +10,8 @@
 
 static bool refuse(const char *key, const char *value, const char *expected, GError **error)
 {
-    g_autofree char *shown = text_excerpt(value, 40);
-    return error_set(error, ERROR_INPUT, SETTING("%s") " is \"%s\"\ngive %s", key, shown, expected);
+    return error_set(error, ERROR_INPUT, SETTING("%s") " is \"%s\"\ngive %s", key,
+                     EXCERPT(value, 40), expected);
 }
 
 /* Sets `*place` to the value's place among its row's choices, counting from 1, or to 0 without one.
@@ -119,9 +119,8 @@ bool market_options_check_count(const MarketOptions *options, const char *name, 
     const char *found = count ? "only one bar" : "no bars";
     if (first > last || (first >= options->from && last < options->until))
         return error_set(error, ERROR_INPUT, "%s has %s\ngive data with at least two", name, found);
-    g_autofree char *start = bar_time_describe(first), *end = bar_time_describe(last);
     return error_set(error, ERROR_INPUT,
                      "%s has %s in the chosen period; its bars run from %s to %s\n"
                      "widen " SETTING("from") " and " SETTING("to") " to take in at least two",
-                     name, found, start, end);
+                     name, found, BAR_TIME(first), BAR_TIME(last));
 }

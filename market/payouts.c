@@ -154,9 +154,8 @@ static bool check_dividends(const Bars *bars, const double *each, Cases paid, co
         yields += yield;
         if (yield >= 0 && yield < 1)
             continue;
-        g_autofree char *when = bar_time_describe(bars->time[row]);
         return error_set(error, ERROR_INPUT, "%s: the dividend at %s is %.4g%% of the price\n%s",
-                         name, when, 100 * yield, advice);
+                         name, BAR_TIME(bars->time[row]), 100 * yield, advice);
     }
     double years = ((double)bars->time[bars->count - 1] - (double)bars->time[0]) /
                    (365.0 * NANOSECONDS_PER_DAY);
@@ -178,10 +177,9 @@ bool payouts_add_dividends(Bars *bars, const char *name, Warnings *warnings, GEr
         return false;
     for (gsize row = 1; row < bars->count; row++)
         each[row] = isnan(dividends[row]) ? 0 : dividends[row];
-    g_autofree char *first = bar_time_describe(bars->time[paid.first]);
     warnings_add(warnings, "paid_dividends",
                  "%s: %zu dividend%s from %s will be paid in cash\n"
                  "if the prices include them already, " PASS_AS("prices", "adjusted"),
-                 name, paid.count, cases_plural(paid), first);
+                 name, paid.count, cases_plural(paid), BAR_TIME(bars->time[paid.first]));
     return check_dividends(bars, each, paid, name, error);
 }

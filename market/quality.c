@@ -105,9 +105,9 @@ void quality_warn(const Bars *bars, const char *name, Warnings *warnings)
                 cases_add(&cases, row);
         if (cases.count == 0 || (cases.count == bars->count && CHECKS[i].may_hold_throughout))
             continue;
-        g_autofree char *when = bar_time_describe(bars->time[cases.first]);
         warnings_add(warnings, CHECKS[i].kind, "%s: %s, on %zu bar%s from %s\n%s", name,
-                     CHECKS[i].what, cases.count, cases_plural(cases), when, CHECKS[i].advice);
+                     CHECKS[i].what, cases.count, cases_plural(cases),
+                     BAR_TIME(bars->time[cases.first]), CHECKS[i].advice);
     }
     bar_timing_warn_of_gaps(bars, name, warnings);
 }

@@ -52,10 +52,9 @@ bool snapshot_is_hash(const char *text)
 Bars *snapshot_load(const char *sha256, GError **error)
 {
     if (!snapshot_is_hash(sha256)) {
-        g_autofree char *shown = text_excerpt(sha256, 70);
         return error_null(error, ERROR_INPUT,
                           "\"%s\" does not name a snapshot\ngive its SHA-256 in lower-case hex",
-                          shown);
+                          EXCERPT(sha256, 70));
     }
     g_autofree char *path = snapshot_path(sha256);
     g_autoptr(GBytes) bytes = bars_map_file(path, error);

@@ -33,13 +33,10 @@ static Result *read_latest_result(const Run *run, GError **error)
 static bool refuse_name(const Result *result, const char *name, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
-    const char *key;
-    json_t *value;
-    json_object_foreach (result->params, key, value)
+    FOR_EACH_MEMBER (key, value, result->params)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "it has: ", key);
-    g_autofree char *shown = text_excerpt(name, 60);
     return error_set(error, ERROR_INPUT, "%s has no parameter named %s\n%s", result->strategy,
-                     shown,
+                     EXCERPT(name, 60),
                      known->len ? known->str : "make the value a class attribute to sweep it");
 }
 

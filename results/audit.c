@@ -68,10 +68,9 @@ static char *check_fill(const Audit *audit, gsize bar, double price, const char 
     }
     if (price >= low - fabs(low) * ROUNDING && price <= high + fabs(high) * ROUNDING)
         return NULL;
-    g_autofree char *time = bar_time_describe(audit->bars->time[bar]);
     return g_strdup_printf(
         "%s filled at %.8g on %s (bar %zu), when prices ran only from %.8g to %.8g; %s", what,
-        price, time, bar, low, high,
+        price, BAR_TIME(audit->bars->time[bar]), bar, low, high,
         audit->on_close ? "with trade_on_close=True the library fills stop orders across a gap"
                         : "the library can do that with an order that has both stop= and limit=");
 }
@@ -100,8 +99,8 @@ static char *check_trade(const Audit *audit, const Trade *trade, bool is_closed)
     g_autofree char *wrong = fault ? NULL : check_terms(audit, trade, is_closed);
     if (!wrong)
         return fault;
-    g_autofree char *time = bar_time_describe(audit->bars->time[trade->entry_bar]);
-    return g_strdup_printf("the trade of %s %s", time, wrong);
+    return g_strdup_printf("the trade of %s %s", BAR_TIME(audit->bars->time[trade->entry_bar]),
+                           wrong);
 }
 
 /* With a plain rate, each side's commission is known and is charged at its bar; under
@@ -153,10 +152,9 @@ static char *check_equity(const Audit *audit)
         bool is_filled =
             bar < first && first < count && ledger->equity[bar] == ledger->equity[first];
         if (!is_filled && !(fabs(ledger->equity[bar] - due) <= held.doubt)) {
-            g_autofree char *time = bar_time_describe(audit->bars->time[bar]);
             return g_strdup_printf(
-                "the equity on %s (bar %zu) is %.2f, but the trades add up to %.2f", time, bar,
-                ledger->equity[bar], due);
+                "the equity on %s (bar %zu) is %.2f, but the trades add up to %.2f",
+                BAR_TIME(audit->bars->time[bar]), bar, ledger->equity[bar], due);
         }
         is_ruined = ledger->equity[bar] == 0;
     }

@@ -22,9 +22,8 @@ static json_t *naming(const char *name)
 
 static bool refuse_unknown(const char *name, GError **error)
 {
-    g_autofree char *shown = text_excerpt(name, LONGEST_ACCOUNT);
     return error_set(error, ERROR_INPUT, "there is no account \"%s\"\nrbi account list shows them",
-                     shown);
+                     EXCERPT(name, LONGEST_ACCOUNT));
 }
 
 /* The name becomes a folder's. */

@@ -37,8 +37,9 @@ static bool check_word(const char *flag, const char *word, const char *const *kn
 {
     if (!word || g_strv_contains(known, word))
         return true;
-    g_autofree char *shown = text_excerpt(word, 40), *choices = g_strjoinv(", ", (char **)known);
-    return error_set(error, ERROR_INPUT, "%s is \"%s\"\ngive one of: %s", flag, shown, choices);
+    g_autofree char *choices = g_strjoinv(", ", (char **)known);
+    return error_set(error, ERROR_INPUT, "%s is \"%s\"\ngive one of: %s", flag, EXCERPT(word, 40),
+                     choices);
 }
 
 static const Order *find_order(const char *name, GError **error)

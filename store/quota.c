@@ -12,10 +12,9 @@ static bool refuse_setting(const char *text, GError **error)
     g_autoptr(GString) names = g_string_new(NULL);
     for (Quota quota = 0; quota < QUOTA_COUNT; quota++)
         g_string_append_printf(names, "%s%s", quota ? ", " : "", QUOTAS[quota].name);
-    g_autofree char *shown = text_excerpt(text, 60);
     return error_set(error, ERROR_INPUT,
                      "\"%s\" sets no limit\nwrite NAME=NUMBER or NAME=default, with one of: %s",
-                     shown, names->str);
+                     EXCERPT(text, 60), names->str);
 }
 
 static bool parse_setting(const char *text, json_t *limits, GError **error)

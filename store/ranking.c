@@ -16,9 +16,7 @@ bool ranking_text_contains(const char *text, const char *part)
 static void note_failed_checks(Ranking *ranking, const json_t *result)
 {
     char *names = ranking->failed_checks;
-    const char *name;
-    json_t *outcome;
-    json_object_foreach (json_object_get(result, "checks"), name, outcome) {
+    FOR_EACH_MEMBER (name, outcome, json_object_get(result, "checks")) {
         if (g_strcmp0(json_string_value(outcome), "fail") != 0 || strstr(names, name))
             continue;
         g_strlcat(names, *names ? ", " : "", sizeof ranking->failed_checks);
@@ -36,13 +34,11 @@ Ranking ranking_of(const json_t *run, const char *data)
 {
     Ranking ranking = {0};
     const json_t *results = json_object_get(run, "results");
-    gsize i;
-    json_t *result;
-    json_array_foreach (results, i, result)
+    FOR_EACH_ITEM (result, results)
         if (!is_scheduled(result) &&
             (!data || ranking_text_contains(json_get_string(result, "data"), data)))
             ranking.result = result;
-    json_array_foreach (results, i, result)
+    FOR_EACH_ITEM (result, results)
         if (!is_scheduled(result) &&
             json_get_integer(result, "attempt") == json_get_integer(ranking.result, "attempt"))
             note_failed_checks(&ranking, result);

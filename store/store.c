@@ -117,9 +117,7 @@ bool store_save_run(const json_t *run, GError **error)
 
 static json_t *without_empty_results(json_t *runs)
 {
-    gsize i;
-    json_t *run;
-    json_array_foreach (runs, i, run)
+    FOR_EACH_ITEM (run, runs)
         if (json_array_size(json_object_get(run, "results")) == 0)
             json_object_del(run, "results");
     return runs;

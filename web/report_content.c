@@ -42,9 +42,7 @@ static json_t *read_attempts(const Run *run)
 
 static bool is_last_of_schedule(const json_t *document, const json_t *result)
 {
-    gsize i;
-    json_t *schedule;
-    json_array_foreach (json_object_get(document, "schedules"), i, schedule)
+    FOR_EACH_ITEM (schedule, json_object_get(document, "schedules"))
         if (json_equal(json_object_get(schedule, "last_result"), json_object_get(result, "number")))
             return true;
     return false;
@@ -102,12 +100,10 @@ static json_t *cleaned(json_t *value)
 {
     if (json_is_string(value))
         return json_clean_string(json_string_value(value));
-    json_t *copy = json_is_object(value) ? json_object() : json_copy(value), *member;
-    const char *key;
-    gsize i;
-    json_array_foreach (value, i, member)
-        json_array_set_new(copy, i, cleaned(member));
-    json_object_foreach (value, key, member) {
+    json_t *copy = json_is_object(value) ? json_object() : json_copy(value);
+    FOR_EACH_ITEM (member, value)
+        json_array_set_new(copy, member_index, cleaned(member));
+    FOR_EACH_MEMBER (key, member, value) {
         g_autofree char *name = text_clean(key, -1);
         json_object_set_new(copy, name, cleaned(member));
     }

@@ -111,9 +111,7 @@ static void word_mention(json_t *mention)
 static void word_message(json_t *object)
 {
     g_autoptr(GString) message = g_string_new(NULL);
-    gsize i;
-    json_t *part;
-    json_array_foreach (json_object_get(object, "parts"), i, part) {
+    FOR_EACH_ITEM (part, json_object_get(object, "parts")) {
         (json_is_string(part) ? hide_server : word_mention)(part);
         g_string_append(message, json_string_value(part) ?: json_get_string(part, "text") ?: "");
     }
@@ -123,9 +121,8 @@ static void word_message(json_t *object)
 /* A verdict's reason may be one of its result's warnings. */
 static void word_reasons(const json_t *result)
 {
-    json_t *reasons = json_object_get(json_object_get(result, "verdict"), "reasons"), *warning;
-    gsize i;
-    json_array_foreach (json_object_get(result, "warnings"), i, warning) {
+    json_t *reasons = json_object_get(json_object_get(result, "verdict"), "reasons");
+    FOR_EACH_ITEM (warning, json_object_get(result, "warnings")) {
         for (gsize n = 0; n < json_array_size(reasons); n++) {
             if (!json_equal(json_array_get(reasons, n), json_object_get(warning, "message")))
                 continue;
@@ -145,20 +142,16 @@ static bool is_message(const json_t *object, const char *key)
 
 void wording_apply(json_t *document)
 {
-    const char *key;
-    json_t *member;
-    gsize i;
-    json_array_foreach (document, i, member)
+    FOR_EACH_ITEM (member, document)
         wording_apply(member);
     word_reasons(document);
     if (json_is_array(json_object_get(document, "parts")))
         word_message(document);
-    json_object_foreach (document, key, member) {
+    FOR_EACH_MEMBER (key, member, document)
         if (json_is_string(member) && is_message(document, key))
             hide_server(member);
         else if (!g_str_equal(key, "params"))
             wording_apply(member);
-    }
 }
 
 bool wording_is_needed(const char *run)

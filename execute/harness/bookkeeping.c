@@ -43,9 +43,7 @@ static bool is_late(void *user)
 static BrokerSetup read_setup(json_t *settings)
 {
     BrokerSetup setup = broker_setup_new();
-    const char *name;
-    json_t *value;
-    json_object_foreach (settings, name, value) {
+    FOR_EACH_MEMBER (name, value, settings) {
         if (json_is_string(value))
             broker_setup_set_text(&setup, name, json_string_value(value));
         else

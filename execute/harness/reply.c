@@ -186,9 +186,8 @@ static double unit_of(const BacktestJob *job, const json_t *settings)
 /* Keeps short names with numbers, truth values, nulls and short text. */
 static json_t *clean_values(json_t *values)
 {
-    json_t *clean = json_object(), *value;
-    const char *key;
-    json_object_foreach (values, key, value) {
+    json_t *clean = json_object();
+    FOR_EACH_MEMBER (key, value, values) {
         if (json_object_size(clean) == MOST_VALUES || json_is_object(value) || json_is_array(value))
             continue;
         g_autofree char *name = text_excerpt(key, 60);
@@ -209,9 +208,9 @@ static bool report_exception(const json_t *header, const char *code, GError **er
     if (number < 1 || number > g_strv_length(lines))
         return error_set(error, ERROR_STRATEGY, "the strategy failed: %s%s%s", message, gap,
                          advice);
-    g_autofree char *line = text_excerpt(lines[number - 1], 160);
     return error_set(error, ERROR_STRATEGY, "the strategy failed at line %d: %s\n  %d | %s%s%s",
-                     (int)number, message, (int)number, line, gap, advice);
+                     (int)number, message, (int)number, EXCERPT(lines[number - 1], 160), gap,
+                     advice);
 }
 
 static bool report_misuse(const json_t *header, GError **error)

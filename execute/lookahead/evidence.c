@@ -160,8 +160,7 @@ static void take_repeat(gsize index G_GNUC_UNUSED, const Backtest *other,
 
 static char *describe_bar(const Evidence *evidence, gsize bar)
 {
-    g_autofree char *time = bar_time_describe(evidence->tested->time[bar]);
-    return g_strdup_printf("%s (bar %zu)", time, bar);
+    return g_strdup_printf("%s (bar %zu)", BAR_TIME(evidence->tested->time[bar]), bar);
 }
 
 /* Orders that change on the very same bars are not evidence of a peek. */

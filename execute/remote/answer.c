@@ -52,9 +52,8 @@ static bool report_refusal(const json_t *refusal, GError **error)
 
 static json_t *read_worker(const json_t *header, const Limits *limits)
 {
-    json_t *versions = json_object(), *version;
-    const char *package;
-    json_object_foreach (json_object_get(header, "runtime"), package, version) {
+    json_t *versions = json_object();
+    FOR_EACH_MEMBER (package, version, json_object_get(header, "runtime")) {
         g_autofree char *name = text_excerpt(package, 60);
         g_autofree char *number = text_excerpt(json_string_value(version) ?: "", 60);
         if (json_object_size(versions) < MOST_VERSIONS)

@@ -36,10 +36,9 @@ GBytes *job_request_write(const BacktestJob *job, const Variation *variation,
 
 static bool malformed(const char *what, GError **error)
 {
-    g_autofree char *shown = text_excerpt(what, 200);
     return error_set(error, ERROR_INPUT,
                      "the request is not a backtest: %s\nsend it with the same version of rbi",
-                     shown);
+                     EXCERPT(what, 200));
 }
 
 static bool find_word(const char *const *words, const char *word, unsigned *index, GError **error)

@@ -95,10 +95,9 @@ static bool refuse(const Redis *redis, const char *complaint, GError **error)
     bool may_pass = false;
     for (gsize i = 0; i < G_N_ELEMENTS(PASSING); i++)
         may_pass |= g_str_has_prefix(complaint, PASSING[i]);
-    g_autofree char *shown = text_excerpt(complaint, 200);
     int kind = g_str_has_prefix(complaint, "OOM") ? ABSENT_FULL : ABSENT_AWAY;
     g_set_error(error, may_pass ? ABSENT_ERROR : RBI_ERROR, may_pass ? kind : ERROR_UNAVAILABLE,
-                "Redis at %s says: %s\n%s", redis->place->address, shown, advice);
+                "Redis at %s says: %s\n%s", redis->place->address, EXCERPT(complaint, 200), advice);
     return false;
 }
 

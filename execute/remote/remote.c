@@ -158,9 +158,7 @@ static GBytes *receive(Dispatch *dispatch, Parcel **parcel, GError **error)
 static bool check_runtime(const Dispatch *dispatch, const Answer *answer, GError **error)
 {
     const json_t *theirs = json_object_get(answer->worker, "runtime");
-    const char *package;
-    json_t *version;
-    json_object_foreach (dispatch->runtime, package, version)
+    FOR_EACH_MEMBER (package, version, dispatch->runtime)
         if (!g_str_equal(package, "python") &&
             !json_equal(version, json_object_get(theirs, package)))
             return error_set(error, ERROR_UNAVAILABLE,

@@ -85,9 +85,8 @@ static const char *key_of(const json_t *item)
 /* Returns the arrays of equal items, by their key. */
 static json_t *group(json_t *items)
 {
-    json_t *groups = json_object(), *item;
-    gsize i;
-    json_array_foreach (items, i, item) {
+    json_t *groups = json_object();
+    FOR_EACH_ITEM (item, items) {
         if (!json_object_get(groups, key_of(item)))
             json_object_set_new(groups, key_of(item), json_array());
         json_array_append(json_object_get(groups, key_of(item)), item);
@@ -106,15 +105,14 @@ static void take_group(Entry *entry, json_t *equals)
 
 static bool add_groups(GPtrArray *entries, json_t *groups, const Setup *setup, GError **error)
 {
-    const char *key;
-    json_t *keys = json_array(), *equals;
-    json_object_foreach (groups, key, equals)
+    json_t *keys = json_array();
+    FOR_EACH_MEMBER (key, equals, groups)
         json_array_append_new(keys, json_string(key));
     g_autoptr(json_t) ids =
         store_row(QUERY(batches, "runs-of"), json_pack("{s:o}", "sources", keys), error);
     if (!ids)
         return false;
-    json_object_foreach (groups, key, equals) {
+    FOR_EACH_MEMBER (key, equals, groups) {
         g_autoptr(Run) run = work_find_run(json_get_string(ids, key));
         take_group(add(entries, json_array_get(equals, 0), run, setup), equals);
     }

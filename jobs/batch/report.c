@@ -31,10 +31,9 @@ static json_t *update_verdicts(json_t *report, const GPtrArray *entries, const S
         if (run && run->batch)
             json_array_extend(snapshots, run->batch->bars);
     }
-    json_t *counts = trials_update(ids, snapshots, &error), *count;
+    json_t *counts = trials_update(ids, snapshots, &error);
     json_int_t most = 0;
-    const char *sha256;
-    json_object_foreach (counts, sha256, count)
+    FOR_EACH_MEMBER (sha256, count, counts)
         most = MAX(most, json_get_integer(count, "trials"));
     json_object_set_new(report, "trials", setup && counts ? json_integer(most) : json_null());
     if (error)
@@ -97,10 +96,9 @@ static void add_entry(json_t *report, GPtrArray *rows, Entry *entry, const Setup
     g_autoptr(Run) run = entry->run ? run_open(entry->run, RUN_READ, NULL) : NULL;
     if (!run)
         return;
-    json_t *document = run_document(run), *stored;
+    json_t *document = run_document(run);
     json_array_append_new(json_object_get(report, "runs"), document);
-    gsize i;
-    json_array_foreach (json_object_get(document, "results"), i, stored) {
+    FOR_EACH_ITEM (stored, json_object_get(document, "results")) {
         g_autoptr(Result) result = result_read(stored);
         if (result->verdict && is_ranked(run, result, setup))
             g_ptr_array_add(rows, new_row(entry, document, result, counts));

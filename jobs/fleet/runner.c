@@ -75,9 +75,7 @@ const char *runner_name(const Runner *runner)
 static bool check_sandbox(GError **error)
 {
     g_autoptr(json_t) layers = python_try_layers(error);
-    gsize i;
-    json_t *layer;
-    json_array_foreach (layers, i, layer)
+    FOR_EACH_ITEM (layer, layers)
         if (!json_is_true(json_object_get(layer, "holds")))
             return error_set(
                 error, ERROR_UNAVAILABLE,
@@ -136,10 +134,9 @@ static bool pass_gate(const char *code, GError **error)
     if (verdict_passes(verdict))
         return true;
     g_autoptr(json_t) document = verdict_to_json(verdict);
-    gsize i;
-    json_t *finding = NULL;
-    json_array_foreach (json_object_get(document, "findings"), i, finding)
-        if (g_strcmp0(json_get_string(finding, "severity"), "low") != 0)
+    const json_t *finding = NULL;
+    FOR_EACH_ITEM (each, json_object_get(document, "findings"))
+        if (g_strcmp0(json_get_string(finding = each, "severity"), "low") != 0)
             break;
     return error_set(
         error, ERROR_REJECTED,

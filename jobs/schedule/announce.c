@@ -8,9 +8,7 @@
 static char *signal_key(const json_t *signal)
 {
     GString *key = g_string_new(json_get_string(signal, "time"));
-    gsize i;
-    json_t *order;
-    json_array_foreach (json_object_get(signal, "orders"), i, order)
+    FOR_EACH_ITEM (order, json_object_get(signal, "orders"))
         g_string_append_printf(key, " %s %s", json_get_string(order, "action"),
                                json_get_string(order, "side"));
     return g_string_free(key, FALSE);
@@ -42,9 +40,7 @@ void announce_drawdowns(Draft *draft, const Forward *forward)
 {
     ScheduleState *state = &draft->entry->state;
     g_autoptr(json_t) falls = forward_deep_drawdowns(forward);
-    gsize i;
-    json_t *fall;
-    json_array_foreach (falls, i, fall) {
+    FOR_EACH_ITEM (fall, falls) {
         const char *peak = json_get_string(fall, "peak");
         if (g_strcmp0(peak, state->fallen_from) <= 0)
             continue;

@@ -20,13 +20,11 @@ static gint64 last_credible_time(const Bars *bars)
 
 static bool check_not_shorter(const Feed *feed, const Schedule *entry, GError **error)
 {
-    g_autofree char *now = bar_time_describe(last_time(feed->bars)),
-                    *before = bar_time_describe(last_time(feed->held));
     return last_time(feed->bars) >= last_credible_time(feed->held) ||
            error_set(error, ERROR_INPUT,
                      "%s now ends at %s, but reached %s before\n"
                      "if it is being rewritten, the next tick will have it; otherwise restore it",
-                     entry->data, now, before);
+                     entry->data, BAR_TIME(last_time(feed->bars)), BAR_TIME(last_time(feed->held)));
 }
 
 Bars *feed_fetch(const Schedule *entry, bool *ends_lines, Warnings *warnings, GError **error)
@@ -82,10 +80,10 @@ static void check_freshness(const Feed *feed, Draft *draft)
         set_json(&entry->stale, json_null());
     } else if (now - arrived > patience && !json_is_object(entry->stale)) {
         g_autofree char *period = period_format(patience),
-                        *last = bar_time_describe(last_time(feed->bars)),
                         *key = g_strdup_printf("%" G_GINT64_FORMAT, arrived);
         g_autofree char *message =
-            g_strdup_printf("no new bar has come for more than %s; the last is %s", period, last);
+            g_strdup_printf("no new bar has come for more than %s; the last is %s", period,
+                            BAR_TIME(last_time(feed->bars)));
         set_json(&entry->stale,
                  json_pack("{s:o, s:s}", "since", run_time_now(), "message", message));
         json_array_append_new(

@@ -25,9 +25,8 @@ void replay_free(Replay *replay)
 /* A schedule keeps the costs of its backtest, whatever the defaults become. */
 static json_t *fixed_settings(const Schedule *entry, json_t *stated)
 {
-    json_t *settings = json_object(), *value;
-    const char *name;
-    json_object_foreach (entry->settings, name, value)
+    json_t *settings = json_object();
+    FOR_EACH_MEMBER (name, value, entry->settings)
         if (json_is_number(value))
             json_object_set(settings, name, value);
     json_object_update(settings, stated);

@@ -39,16 +39,13 @@ static void need(GHashTable *needed, const char *name)
 /* A result is named by its folder. */
 static void note_needs(GHashTable *needed, const Schedule *entry)
 {
-    const char *role;
-    gsize j;
-    json_t *name, *hash;
     need(needed, bars_file(entry->state.bars ?: "").path);
-    json_object_foreach (entry->state.files, role, name)
+    FOR_EACH_MEMBER (role, name, entry->state.files)
         need(needed, json_string_value(name));
     for (guint i = 0; i < entry->state.kept->len; i++) {
         const KeptResult *kept = entry->state.kept->pdata[i];
         g_hash_table_add(needed, g_path_get_dirname(result_file(kept->number, "file").path));
-        json_array_foreach (kept->bars, j, hash)
+        FOR_EACH_ITEM (hash, kept->bars)
             need(needed, bars_file(json_string_value(hash) ?: "").path);
     }
 }

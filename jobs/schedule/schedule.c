@@ -19,11 +19,10 @@ static json_t *find(const char *query, const char *account, const char *id, GErr
     json_t *row = store_row(QUERY(schedules, query), naming(account, id), error);
     if (!json_is_null(row))
         return row;
-    g_autofree char *shown = text_excerpt(id, 40);
     g_set_error(
         error, SCHEDULE_NOT_FOUND, ERROR_INPUT,
         "there is no schedule \"%s\"\n" MENTION("list_schedules", "rbi schedule list shows them"),
-        shown);
+        EXCERPT(id, 40));
     return NULL;
 }
 

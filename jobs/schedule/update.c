@@ -143,12 +143,11 @@ static void add_signals(Look *look, const Replay *replay, const Forward *forward
     SignalSource source = {replay->backtest, replay->bars, &replay->ledger, forward_start(forward)};
     g_autoptr(json_t) signals =
         signals_find(&source, first, SIGNALS_SHOWN, &count, json_object_get(record, "warnings"));
-    json_t *shown = json_array(), *signal;
-    gsize i;
-    json_array_foreach (signals, i, signal) {
+    json_t *shown = json_array();
+    FOR_EACH_ITEM (signal, signals) {
         if (strcmp(json_get_string(signal, "time"), json_string_value(first_time)) >= 0)
             announce_signal(look->draft, signal, record, look->record);
-        if (i + SIGNALS_SHOWN >= json_array_size(signals))
+        if (signal_index + SIGNALS_SHOWN >= json_array_size(signals))
             json_array_append(shown, signal);
     }
     json_object_update_new(
@@ -157,10 +156,9 @@ static void add_signals(Look *look, const Replay *replay, const Forward *forward
 
 static void add_checks(json_t *record, const Result *result)
 {
-    json_t *checks = result_checks_to_json(&result->checks), *outcome;
-    const char *name;
+    json_t *checks = result_checks_to_json(&result->checks);
     json_object_set_new(record, "checks", checks);
-    json_object_foreach (checks, name, outcome)
+    FOR_EACH_MEMBER (name, outcome, checks)
         if (g_strcmp0(json_string_value(outcome), "fail") == 0)
             warnings_add(json_object_get(record, "warnings"), "failed_check",
                          "the %s check failed on these bars, so this record cannot be trusted",

@@ -126,9 +126,7 @@ static bool check_sandbox(json_t *report)
     g_autoptr(json_t) layers = python_try_layers(&error);
     add_check(report, "sandbox", layers ? "ok" : "failed",
               layers ? "starts, and seals" : error->message);
-    gsize i;
-    json_t *layer;
-    json_array_foreach (layers, i, layer)
+    FOR_EACH_ITEM (layer, layers)
         add_check(report, json_get_string(layer, "name") ?: "",
                   json_is_true(json_object_get(layer, "holds")) ? "ok" : "failed",
                   json_get_string(layer, "message") ?: "");

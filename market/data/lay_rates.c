@@ -42,12 +42,12 @@ static bool check_range(const Rates *rates, double least, double most, GError **
     for (gsize i = 0; i < rates->count; i++) {
         if (rates->value[i] >= least && rates->value[i] <= most)
             continue;
-        g_autofree char *when = bar_time_describe(rates->time[i]);
         return error_set(error, ERROR_INPUT,
                          "%s: the rate at %s is %g%%\n"
                          "give rates from %g%% to %g%%; if they are in percent, name their column "
                          "\"Rate (%%)\"",
-                         rates->name, when, 100 * rates->value[i], 100 * least, 100 * most);
+                         rates->name, BAR_TIME(rates->time[i]), 100 * rates->value[i], 100 * least,
+                         100 * most);
     }
     return true;
 }
@@ -56,15 +56,14 @@ static bool check_range(const Rates *rates, double least, double most, GError **
 static bool allow_hole(const Rates *rates, gint64 start, gint64 end, Warnings *warnings,
                        GError **error)
 {
-    g_autofree char *from = bar_time_describe(start), *to = bar_time_describe(end);
     if (days_between(start, end) > LONGEST_WITHOUT_RATES)
         return error_set(
             error, ERROR_INPUT,
             "%s has no rate for the bars from %s to %s\n"
             "add those rates, or leave the bars out with " SETTING("from") " or " SETTING("to"),
-            rates->name, from, to);
+            rates->name, BAR_TIME(start), BAR_TIME(end));
     warnings_add(warnings, "missing_rates", "%s has no rate from %s to %s, which counts as 0",
-                 rates->name, from, to);
+                 rates->name, BAR_TIME(start), BAR_TIME(end));
     return true;
 }
 
@@ -108,11 +107,10 @@ static bool check_funding_covers(const Rates *rates, const Bars *bars, Warnings 
 {
     gint64 first = bars->time[0], last = bars->time[bars->count - 1];
     if (rates->time[0] > last || rates->time[rates->count - 1] < first) {
-        g_autofree char *from = bar_time_describe(first), *to = bar_time_describe(last);
         return error_set(error, ERROR_INPUT,
                          "%s has no rate for any of the bars, from %s to %s\n"
                          "give the rates of that period",
-                         rates->name, from, to);
+                         rates->name, BAR_TIME(first), BAR_TIME(last));
     }
     gint64 hole_start = 0, hole_end = 0;
     for (gsize i = 0; i <= rates->count; i++) {
@@ -174,11 +172,10 @@ static bool check_cash_covers(const Rates *rates, const Bars *bars, Warnings *wa
     for (gsize i = 1; i < rates->count; i++)
         longest = fmax(longest, days_between(rates->time[i - 1], rates->time[i]));
     if (days_between(newest, last) > longest + LONGEST_STALE_RATE) {
-        g_autofree char *end = bar_time_describe(newest), *needed = bar_time_describe(last);
         return error_set(error, ERROR_INPUT,
                          "%s ends at %s, but the bars go on to %s\n"
                          "add the later rates, or leave the bars out with " SETTING("to"),
-                         rates->name, end, needed);
+                         rates->name, BAR_TIME(newest), BAR_TIME(last));
     }
     return rates->time[0] <= first || allow_hole(rates, first, rates->time[0], warnings, error);
 }

@@ -64,26 +64,26 @@ static Bars *load_file(const char *path, MarketOptions *options, Warnings *warni
     bool has_slash = strchr(path, '/'), has_colon = strchr(path, ':');
     if ((has_slash && !has_colon) || g_file_test(path, G_FILE_TEST_EXISTS))
         return csv_read(path, options, warnings, error);
-    g_autofree char *shown = text_excerpt(path, 200), *examples = feed_list_examples();
+    g_autofree char *examples = feed_list_examples();
     if (has_colon)
         return error_null(
             error, ERROR_INPUT,
-            "\"%s\" names no file and no provider\ngive a CSV file, or a spec like %s", shown,
-            examples);
+            "\"%s\" names no file and no provider\ngive a CSV file, or a spec like %s",
+            EXCERPT(path, 200), examples);
     return error_null(error, ERROR_INPUT,
                       "there is no file or added name \"%s\"\n"
                       "check the path, or see the names with rbi data list",
-                      shown);
+                      EXCERPT(path, 200));
 }
 
 static Bars *refuse_file(const char *spec, MarketOptions *options G_GNUC_UNUSED,
                          Warnings *warnings G_GNUC_UNUSED, GError **error)
 {
-    g_autofree char *shown = text_excerpt(spec, 200), *examples = feed_list_examples();
+    g_autofree char *examples = feed_list_examples();
     return error_null(error, ERROR_INPUT,
                       "the account has no data named \"%s\"\n"
                       "upload it under a name, or give " DEFAULT_DATA " or a spec like %s",
-                      shown, examples);
+                      EXCERPT(spec, 200), examples);
 }
 
 static Loader *find_loader(const char *spec)

@@ -26,14 +26,13 @@ static char *record_path(const char *name)
 
 bool names_check(const char *name, GError **error)
 {
-    g_autofree char *shown = text_excerpt(name, 70);
     return is_valid(name) ||
            error_set(error, ERROR_INPUT,
                      "\"%s\" cannot be a name\n" AT_TERMINAL(
                          "give the name, then the file; ") "a name has up to 64 "
                                                            "letters, digits, dots, - and _, and no "
                                                            "ending such as .csv",
-                     shown);
+                     EXCERPT(name, 70));
 }
 
 bool names_has(const char *name)

@@ -118,7 +118,7 @@ Rates *rates_load(const char *spec, const Bars *bars, const json_t *options, War
         return from_name(spec, error);
     if (market_may_read_files() && g_path_is_absolute(spec))
         return from_file(spec, options, warnings, error);
-    g_autofree char *wanted = cell_key(spec), *shown = text_excerpt(spec, 200);
+    g_autofree char *wanted = cell_key(spec);
     for (guint i = STANDARD_COLUMNS; i < bars->column_count; i++) {
         g_autofree char *key = cell_key(bars->names[i]);
         if (g_str_equal(key, wanted) && !flow_is_named(bars->names[i]))
@@ -130,5 +130,5 @@ Rates *rates_load(const char *spec, const Bars *bars, const json_t *options, War
                             "give a CSV file with the columns Date and Rate"
                           : "the account has no data, and the bars no column, called \"%s\"\n"
                             "upload a CSV file with the columns Date and Rate, and give its name",
-                      shown);
+                      EXCERPT(spec, 200));
 }

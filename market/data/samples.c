@@ -22,6 +22,7 @@ Bars *sample_load(const char *spec, GError **error)
     for (const char *const *sample = SAMPLES; *sample; sample++)
         if (g_ascii_strcasecmp(spec, *sample) == 0)
             return read_sample(*sample + strlen(SAMPLE_PREFIX), error);
-    g_autofree char *shown = text_excerpt(spec, 40), *known = g_strjoinv(", ", (char **)SAMPLES);
-    return error_null(error, ERROR_INPUT, "there is no \"%s\"\nuse one of %s", shown, known);
+    g_autofree char *known = g_strjoinv(", ", (char **)SAMPLES);
+    return error_null(error, ERROR_INPUT, "there is no \"%s\"\nuse one of %s", EXCERPT(spec, 40),
+                      known);
 }

@@ -78,12 +78,11 @@ Choices *choices_parse(const char *text, GError **error)
     g_auto(GStrv) pairs = g_strsplit(text ?: "", ",", -1);
     for (int i = 0; pairs[i]; i++)
         if (!add_choice(choices, pairs[i])) {
-            g_autofree char *shown = text_excerpt(pairs[i], 40);
             return error_null(
                 error, ERROR_INPUT,
                 SETTING("columns") " has \"%s\"\ngive ROLE=NAME or ROLE=NUMBER, where ROLE is "
                                    "time, clock, open, high, low, close, volume or symbol",
-                shown);
+                EXCERPT(pairs[i], 40));
         }
     return g_steal_pointer(&choices);
 }

@@ -265,18 +265,16 @@ static void warn_of_rows(const Reader *reader, Warnings *warnings)
 
 static void warn_of_times(const Reader *reader, Warnings *warnings)
 {
-    g_autofree char *first = bar_time_describe(reader->first);
-    g_autofree char *last = bar_time_describe(reader->last);
     bool is_serial = reader->table->format.count == COUNT_SERIAL;
     if (is_serial || times_had_short_years(reader->times))
         warnings_add(warnings, "assumed_dates", "%s: its %s were read as %s to %s", reader->path,
-                     is_serial ? "spreadsheet day numbers" : "dates with two-digit years", first,
-                     last);
+                     is_serial ? "spreadsheet day numbers" : "dates with two-digit years",
+                     BAR_TIME(reader->first), BAR_TIME(reader->last));
     if (times_changed_dates(reader->times))
         warnings_add(warnings, "shifted_dates",
                      "%s: its local midnights fall on the day before in UTC, the first at %s\n"
                      "to keep the dates, " PASS_AS("timezone", "as-written"),
-                     reader->path, first);
+                     reader->path, BAR_TIME(reader->first));
 }
 
 static bool check_count(const Reader *reader, GError **error)

@@ -68,13 +68,12 @@ static bool agree(const Bars *bars, gsize a, gsize b)
 
 static bool refuse_conflict(const char *path, gint64 time, guint32 a, guint32 b, GError **error)
 {
-    g_autofree char *when = bar_time_describe(time);
     return error_set(error, ERROR_INPUT,
                      "%s:%u: a duplicate bar for %s differs from the one on line %u\n"
                      "remove one, or " PASS_AS("duplicates", "first") " or " SETTING_AS(
                          "duplicates", "last") "; if clocks went "
                                                "back then, " PASS("timezone"),
-                     path, MAX(a, b), when, MIN(a, b));
+                     path, MAX(a, b), BAR_TIME(time), MIN(a, b));
 }
 
 bool order_bars(Bars *bars, guint32 *lines, const char *path, Duplicates duplicates,

@@ -43,10 +43,9 @@ static bool set_interval(Feed *feed, const char *text, GError **error)
     /* 1D and 4H are common spellings, but 1M is a month. */
     feed->interval = strchr(text, 'M') ? g_strdup(text) : g_ascii_strdown(text, -1);
     if (!g_strv_contains(feed->provider->intervals, feed->interval)) {
-        g_autofree char *shown = text_excerpt(text, 20);
         g_autofree char *known = g_strjoinv(", ", (char **)feed->provider->intervals);
         return error_set(error, ERROR_INPUT, "%s has no interval \"%s\"\nuse one of %s",
-                         feed->provider->name, shown, known);
+                         feed->provider->name, EXCERPT(text, 20), known);
     }
     char *unit = NULL;
     gint64 count = g_ascii_strtoll(feed->interval, &unit, 10);
@@ -69,11 +68,11 @@ Feed *feed_parse(const char *spec, GError **error)
     g_auto(GStrv) parts = g_strsplit(spec, ":", 4);
     feed->provider = feed_find_provider(spec);
     if (!feed->provider || g_strv_length(parts) != 3 || !is_symbol(parts[1])) {
-        g_autofree char *shown = text_excerpt(spec, 80), *examples = feed_list_examples();
+        g_autofree char *examples = feed_list_examples();
         return error_null(error, ERROR_INPUT,
                           "\"%s\" is not PROVIDER:SYMBOL:INTERVAL\n"
                           "write it like one of %s, with a symbol of up to %d characters",
-                          shown, examples, SYMBOL_LIMIT);
+                          EXCERPT(spec, 80), examples, SYMBOL_LIMIT);
     }
     if (!set_interval(feed, parts[2], error) || !set_url(feed, error))
         return NULL;

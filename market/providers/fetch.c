@@ -143,11 +143,10 @@ static bool check_reaches(const Feed *feed, const Bars *bars, gint64 held, GErro
 {
     if (last_time(bars) >= held)
         return true;
-    g_autofree char *when = bar_time_describe(held);
     return error_set(error, ERROR_UNAVAILABLE,
                      "%s no longer has the bar at %s, which it gave before\n"
                      "try again later, or start over with rbi data fetch %s --refresh",
-                     feed->provider->name, when, feed->spec);
+                     feed->provider->name, BAR_TIME(held), feed->spec);
 }
 
 /* Returns whether there were any. */
@@ -160,10 +159,9 @@ static bool warn_of_revisions(const Feed *feed, const Bars *bars, const Bars *ol
             cases_add(&changed, row);
     if (changed.count == 0)
         return false;
-    g_autofree char *first = bar_time_describe(old->time[changed.first]);
     warnings_add(warnings, "rewritten_bars",
                  "%s: the provider changed %zu bar%s since the last fetch, from %s", feed->spec,
-                 changed.count, cases_plural(changed), first);
+                 changed.count, cases_plural(changed), BAR_TIME(old->time[changed.first]));
     return true;
 }
 
@@ -218,9 +216,8 @@ static Bars *fall_back(const Feed *feed, const MarketOptions *options, const GEr
     if (!cache->is_complete || cache->from > MAX(options->from, feed->provider->origin) ||
         last_time(cache->bars) <= options->from)
         return NULL;
-    g_autofree char *last = bar_time_describe(last_time(cache->bars));
     warnings_add(warnings, "stale_data", "%s: using cached bars, which end at %s, because %s",
-                 feed->spec, last, cause->message);
+                 feed->spec, BAR_TIME(last_time(cache->bars)), cause->message);
     return g_steal_pointer(&cache->bars);
 }
 

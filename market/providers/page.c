@@ -104,8 +104,7 @@ static char *quote_reason(const HttpResponse *response, const json_t *body)
 {
     bool is_plain_text = !body && !strchr(response->body->str, '<');
     const char *reason = is_plain_text ? response->body->str : json_get_string(body, "msg") ?: json_get_string(body, "message");
-    g_autofree char *shown = text_excerpt(reason ?: json_get_string(body, "detail") ?: "", 200);
-    return g_strconcat(*shown ? ": " : "", shown, NULL);
+    return g_strconcat(*EXCERPT(reason ?: json_get_string(body, "detail") ?: "", 200) ? ": " : "", EXCERPT(reason ?: json_get_string(body, "detail") ?: "", 200), NULL);
 }
 
 static char *advise(const Provider *provider, const Refusal *refusal, long retry_after)

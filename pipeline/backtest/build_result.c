@@ -17,8 +17,8 @@ static void warn_of_ruin(Warnings *warnings, const Bars *bars, const Ledger *led
     gsize bar = 0;
     while (ledger->equity[bar] > 0)
         bar++;
-    g_autofree char *time = bar_time_describe(bars->time[bar]);
-    warnings_add(warnings, "ruin", "the account was wiped out on %s, and trading stopped", time);
+    warnings_add(warnings, "ruin", "the account was wiped out on %s, and trading stopped",
+                 BAR_TIME(bars->time[bar]));
 }
 
 static Warnings *find_warnings(const Plan *plan, const Bars *given, const Backtest *backtest)
@@ -49,9 +49,8 @@ static bool is_plotted(const json_t *series)
 
 static json_t *list_indicators(const Backtest *backtest)
 {
-    json_t *indicators = json_array(), *series;
-    gsize i;
-    json_array_foreach (backtest->series.list, i, series) {
+    json_t *indicators = json_array();
+    FOR_EACH_ITEM (series, backtest->series.list) {
         g_autoptr(json_t) copy = json_copy(series);
         json_object_del(copy, "plot");
         if (is_plotted(series))
@@ -64,14 +63,12 @@ static json_t *list_indicators(const Backtest *backtest)
 static GBytes *make_indicators(const Bars *bars, const Backtest *backtest)
 {
     GByteArray *values = g_byte_array_new();
-    gsize row;
-    json_t *series;
-    json_array_foreach (backtest->series.list, row, series) {
+    FOR_EACH_ITEM (series, backtest->series.list) {
         bool is_price = json_is_true(json_object_get(series, "overlay"));
         double unit = is_price ? backtest->unit : 1;
         gsize count = is_plotted(series) ? bars->count : 0;
         for (gsize i = 0; i < count; i++) {
-            double value = backtest->series.values[row * bars->count + i] / unit;
+            double value = backtest->series.values[series_index * bars->count + i] / unit;
             g_byte_array_append(values, (const guint8 *)&value, sizeof value);
         }
     }

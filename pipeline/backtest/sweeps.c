@@ -64,9 +64,7 @@ bool sweeps_store(Run *run, json_t *record, GError **error)
 bool sweeps_judge_again(Run *run, gsize result, GError **error)
 {
     g_autoptr(json_t) sweeps = sweeps_of(run);
-    gsize i;
-    json_t *record;
-    json_array_foreach (sweeps, i, record)
+    FOR_EACH_ITEM (record, sweeps)
         if ((gsize)json_get_integer(json_object_get(record, "chosen"), "result") == result &&
             !sweeps_store(run, record, error))
             return false;

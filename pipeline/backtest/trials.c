@@ -41,9 +41,7 @@ static const json_t *data_options_of(const Run *run, const char *sha256)
 
 static void add_records(json_t *entries, const Run *run, const json_t *records)
 {
-    gsize i;
-    json_t *record;
-    json_array_foreach (records, i, record) {
+    FOR_EACH_ITEM (record, records) {
         const char *sha256 = json_get_string(record, "data_sha256") ?: "";
         g_autoptr(GArray) keys = trial_keys_of(record, data_options_of(run, sha256));
         json_object_set_new(json_object_get(entries, "snapshots"), sha256, json_null());

@@ -92,9 +92,7 @@ static bool take_back_verdicts(Run *run, json_t *snapshots, json_t *counts, GErr
                                            json_pack("{s:s, s:s?, s:O?}", "account", account, "run",
                                                      run ? run->id : NULL, "snapshots", snapshots),
                                            error);
-    gsize i;
-    json_t *row;
-    json_array_foreach (results, i, row) {
+    FOR_EACH_ITEM (row, results) {
         const char *id = json_get_string(row, "run"), *sha256 = json_get_string(row, "data_sha256");
         if (!add_count(counts, account, sha256, error))
             return false;

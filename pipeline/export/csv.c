@@ -163,9 +163,7 @@ GBytes *export_results_csv(const json_t *runs)
 {
     GString *csv = g_string_new(NULL);
     append_row(csv, NULL, NULL);
-    gsize i;
-    json_t *run;
-    json_array_foreach (runs, i, run) {
+    FOR_EACH_ITEM (run, runs) {
         const json_t *results = json_object_get(run, "results");
         for (gsize n = 0; n < MAX(json_array_size(results), 1); n++)
             append_row(csv, run, json_array_get(results, n));

@@ -13,7 +13,7 @@ static const json_t *choose(const json_t *document, const char *number, GError *
 {
     const char *id = json_get_string(document, "run");
     const json_t *results = json_object_get(document, "results");
-    json_t *latest = document_latest_backtest(document), *result;
+    json_t *latest = document_latest_backtest(document);
     if (!latest)
         return error_null(error, ERROR_INPUT,
                           "run %s has no results\n" MENTION("show", "see why with: rbi show %s"),
@@ -21,12 +21,11 @@ static const json_t *choose(const json_t *document, const char *number, GError *
     if (!number)
         return latest;
     double wanted = 0, highest = 1;
-    gsize i;
-    json_array_foreach (results, i, result)
+    FOR_EACH_ITEM (result, results)
         highest = fmax(highest, json_get_number(result, "number"));
     if (!text_to_number(number, SETTING("result"), 1, highest, &wanted, error))
         return NULL;
-    json_array_foreach (results, i, result)
+    FOR_EACH_ITEM (result, results)
         if (json_get_number(result, "number") == wanted)
             return result;
     return error_null(error, ERROR_INPUT,

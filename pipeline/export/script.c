@@ -26,12 +26,10 @@ static const char *const LIBRARYS_SETTINGS[] = {
 /* JSON's strings and numbers are Python's too. */
 static void append_literal(GString *out, json_t *value)
 {
-    const char *key, *comma = "";
-    gsize i;
-    json_t *member;
+    const char *comma = "";
     if (json_is_object(value)) {
         g_string_append_c(out, '{');
-        json_object_foreach (value, key, member) {
+        FOR_EACH_MEMBER (key, member, value) {
             g_autoptr(json_t) name = json_string(key);
             append_literal(g_string_append(out, comma), name);
             append_literal(g_string_append(out, ": "), member);
@@ -40,8 +38,8 @@ static void append_literal(GString *out, json_t *value)
         g_string_append_c(out, '}');
     } else if (json_is_array(value)) {
         g_string_append_c(out, '[');
-        json_array_foreach (value, i, member)
-            append_literal(g_string_append(out, i ? ", " : ""), member);
+        FOR_EACH_ITEM (member, value)
+            append_literal(g_string_append(out, member_index ? ", " : ""), member);
         g_string_append_c(out, ']');
     } else if (json_is_real(value)) {
         gsize start = out->len;
@@ -67,9 +65,8 @@ static char *literal_of(json_t *value)
 /* The result has each value in the type that the class got, but text and lists only in part. */
 static json_t *given_params(const Plan *plan, const Result *result)
 {
-    json_t *params = json_object(), *given;
-    const char *name;
-    json_object_foreach (plan->params, name, given) {
+    json_t *params = json_object();
+    FOR_EACH_MEMBER (name, given, plan->params) {
         json_t *used = json_object_get(result->params, name);
         bool is_whole = used && !json_is_string(given) && !json_is_array(given);
         json_object_set(params, name, is_whole ? used : given);

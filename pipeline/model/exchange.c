@@ -62,13 +62,11 @@ static bool record_answer(const json_t *answer, void *user, GError **error)
 /* Returns the number of a whole answer to the question under way, or 0. */
 static gsize find_answered(const Exchanges *self)
 {
-    gsize i;
-    json_t *entry;
-    json_array_foreach (self->run->exchanges, i, entry)
+    FOR_EACH_ITEM (entry, self->run->exchanges)
         if (json_is_true(json_object_get(entry, "whole")) &&
             g_strcmp0(json_get_string(entry, "prompt_sha256"), self->prompt_sha256) == 0 &&
-            run_has(self->run, exchange_file(i + 1, self->purpose, "answer").path))
-            return i + 1;
+            run_has(self->run, exchange_file(entry_index + 1, self->purpose, "answer").path))
+            return entry_index + 1;
     return 0;
 }
 

@@ -23,18 +23,16 @@ static void append_findings(GString *fault, const Run *run, GBytes *code)
     for (gsize i = 0; i < MIN(json_array_size(findings), MOST_FINDINGS); i++) {
         const json_t *finding = json_array_get(findings, i);
         json_int_t number = json_get_integer(finding, "line");
-        g_autofree char *line = text_excerpt(
-            number >= 1 && number <= g_strv_length(lines) ? lines[number - 1] : "", 160);
-        g_string_append_printf(fault, "\nline %d: %s\n  %d | %s", (int)number,
-                               json_get_string(finding, "message"), (int)number, line);
+        g_string_append_printf(
+            fault, "\nline %d: %s\n  %d | %s", (int)number, json_get_string(finding, "message"),
+            (int)number,
+            EXCERPT(number >= 1 && number <= g_strv_length(lines) ? lines[number - 1] : "", 160));
     }
 }
 
 static const char *find_fault_in(const Result *result)
 {
-    gsize i;
-    json_t *warning;
-    json_array_foreach (result->warnings, i, warning)
+    FOR_EACH_ITEM (warning, result->warnings)
         if (g_strv_contains(FAULTS, json_get_string(warning, "kind") ?: "") &&
             g_strcmp0(json_get_string(warning, "cause"), "price_exceeds_cash") != 0)
             return json_get_string(warning, "message");

@@ -171,9 +171,7 @@ bool result_is_scheduled(const json_t *result)
 GPtrArray *document_backtests(const json_t *document)
 {
     GPtrArray *backtests = g_ptr_array_new_with_free_func(result_free);
-    gsize i;
-    json_t *result;
-    json_array_foreach (json_object_get(document, "results"), i, result)
+    FOR_EACH_ITEM (result, json_object_get(document, "results"))
         if (!result_is_scheduled(result))
             g_ptr_array_add(backtests, result_read(result));
     return backtests;

@@ -102,9 +102,7 @@ static Plan *plan_one(const json_t *request, const char *spec, GError **error)
 GPtrArray *plans_from_request(const json_t *request, GError **error)
 {
     g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func(plan_free);
-    gsize i;
-    json_t *spec;
-    json_array_foreach (json_object_get(request, "data"), i, spec) {
+    FOR_EACH_ITEM (spec, json_object_get(request, "data")) {
         Plan *plan = plan_one(request, json_string_value(spec) ?: "", error);
         if (!plan)
             return NULL;

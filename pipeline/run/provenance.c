@@ -74,9 +74,7 @@ static void check_links(json_t *report, const Run *run, const char *name)
 
 static void check_recorded(json_t *report, const Run *run)
 {
-    const char *name;
-    json_t *hash;
-    json_object_foreach (run->files, name, hash) {
+    FOR_EACH_MEMBER (name, hash, run->files) {
         g_autoptr(GBytes) bytes = run_read(run, name, NULL);
         const char *state = bytes ? "ok" : run_has(run, name) ? "changed" : "missing";
         add_step(report, stage_of(name), name, json_string_value(hash), state);

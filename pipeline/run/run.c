@@ -150,9 +150,9 @@ static Run *find_directory(const char *id)
 
 bool run_not_found(const char *id, GError **error)
 {
-    g_autofree char *shown = text_excerpt(id, 40);
     return error_set(error, ERROR_INPUT,
-                     "there is no run \"%s\"\n" MENTION("list_runs", "rbi list shows them"), shown);
+                     "there is no run \"%s\"\n" MENTION("list_runs", "rbi list shows them"),
+                     EXCERPT(id, 40));
 }
 
 /* A run may come from another machine, so its manifest may not name a file outside it. */
@@ -163,16 +163,15 @@ static bool is_inner_name(const char *name)
 
 static bool is_well_formed(json_t *manifest)
 {
-    json_t *files = json_object_get(manifest, "files"), *hash;
-    const char *name;
-    json_object_foreach (files, name, hash)
+    json_t *files = json_object_get(manifest, "files");
+    FOR_EACH_MEMBER (name, hash, files)
         if (!is_inner_name(name) || !json_is_string(hash))
             return false;
-    const char *account = json_get_string(manifest, "account") ?: "";
+    const char *account = json_get_string(manifest, "account") ?: "", *text;
     if (account[0] == '.' || strchr(account, '/'))
         return false;
     return json_unpack(manifest, "{s:i, s:s, s:s, s:{}, s:{}, s:[], s:[], s:[], s:[]}", "format",
-                       &(int){0}, "created", &name, "status", &name, "files", "request", "warnings",
+                       &(int){0}, "created", &text, "status", &text, "files", "request", "warnings",
                        "exchanges", "attempts", "backtests") == 0 &&
            g_strv_contains(RUN_STATUSES, json_get_string(manifest, "status"));
 }
@@ -197,9 +196,8 @@ static bool read_manifest(Run *run, GError **error)
 /* A crash can come between the manifest and the newest file that it lists: see run_write(). */
 static void forget_unwritten_file(Run *run)
 {
-    const char *name, *newest = NULL;
-    json_t *hash;
-    json_object_foreach (run->files, name, hash)
+    const char *newest = NULL;
+    FOR_EACH_MEMBER (name, hash, run->files)
         newest = name;
     if (newest && !run_has(run, newest) && run->status == STATUS_RUNNING)
         json_object_del(run->files, newest);

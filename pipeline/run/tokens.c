@@ -17,17 +17,16 @@ void exchange_note_tokens(json_t *entry, const json_t *usage)
 
 json_t *exchanges_summary(const Run *run)
 {
-    json_t *entries = run->exchanges, *entry;
+    json_t *entries = run->exchanges;
     json_t *summary = json_pack("{s:n, s:n, s:n, s:I}", "url", "asked", "answered", "requests",
                                 (json_int_t)json_array_size(entries));
-    gsize i;
-    json_array_foreach (entries, i, entry)
+    FOR_EACH_ITEM (entry, entries)
         json_object_update_existing(summary, entry);
 
     for (gsize kind = 0; kind < G_N_ELEMENTS(TOKEN_KINDS); kind++) {
         json_int_t total = 0;
         bool is_known = false;
-        json_array_foreach (entries, i, entry) {
+        FOR_EACH_ITEM (entry, entries) {
             total += json_get_integer(entry, TOKEN_KINDS[kind]);
             is_known |= json_object_get(entry, TOKEN_KINDS[kind]) != NULL;
         }

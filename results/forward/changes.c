@@ -52,11 +52,10 @@ json_t *changes_in_bars(const Bars *old, const Bars *fresh)
     }
     if (count == 0)
         return NULL;
-    g_autofree char *when = bar_time_describe(first);
     g_autofree char *message =
-        count == 1 ? g_strdup_printf("a past bar was rewritten: %s, %s", when, how)
+        count == 1 ? g_strdup_printf("a past bar was rewritten: %s, %s", BAR_TIME(first), how)
                    : g_strdup_printf("%zu past bars were rewritten, the first at %s, %s", count,
-                                     when, how);
+                                     BAR_TIME(first), how);
     return new_change("rewritten_bars", count, first, message);
 }
 
@@ -126,10 +125,9 @@ json_t *changes_in_trades(GBytes *old, GBytes *fresh, gint64 until)
     gsize count = MAX(before->len, now->len) - same;
     if (count == 0)
         return NULL;
-    g_autofree char *when = bar_time_describe(first);
     g_autofree char *message =
-        count == 1
-            ? g_strdup_printf("a past trade changed: the one entered on %s", when)
-            : g_strdup_printf("%zu past trades changed, the first entered on %s", count, when);
+        count == 1 ? g_strdup_printf("a past trade changed: the one entered on %s", BAR_TIME(first))
+                   : g_strdup_printf("%zu past trades changed, the first entered on %s", count,
+                                     BAR_TIME(first));
     return new_change("changed_trades", count, first, message);
 }

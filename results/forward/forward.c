@@ -33,10 +33,9 @@ static double change_pct(const double *values, gsize from, gsize to)
 static json_t *describe_fall(const Forward *forward, gsize peak, gsize bar, double worst)
 {
     double depth = change_pct(forward->ledger->equity, peak, bar);
-    g_autofree char *when = bar_time_describe(forward->bars->time[bar]);
     g_autofree char *summary = g_strdup_printf(
-        "on %s the equity was %.2f%% below its peak; the backtest's worst was %.2f%%", when, -depth,
-        fabs(worst));
+        "on %s the equity was %.2f%% below its peak; the backtest's worst was %.2f%%",
+        BAR_TIME(forward->bars->time[bar]), -depth, fabs(worst));
     return json_pack("{s:o, s:o, s:f, s:f, s:s}", "peak",
                      bar_time_to_json(forward->bars->time[peak]), "time",
                      bar_time_to_json(forward->bars->time[bar]), "drawdown_pct", depth,
@@ -198,13 +197,12 @@ static void add_origins(json_t *record, const Forward *forward, gsize start)
 static void warn_of_late_start(json_t *record, const Forward *forward)
 {
     gint64 first = forward->bars->time[0];
-    g_autofree char *begins = bar_time_describe(first), *since = bar_time_describe(forward->since);
     if (first > forward->since)
         warnings_add(
             json_object_get(record, "warnings"), "late_start",
             "the data begins at %s, so the record leaves out what came between %s and then\n"
             "schedule data that reaches back to the backtest",
-            begins, since);
+            BAR_TIME(first), BAR_TIME(forward->since));
 }
 
 static const char *find_standing(const json_t *record)

@@ -16,8 +16,8 @@
 
 static bool refuse(const char *text, const char *cause, const char *advice, GError **error)
 {
-    g_autofree char *shown = text_excerpt(text, 60);
-    return error_set(error, ERROR_INPUT, SETTING("param") " \"%s\" %s\n%s", shown, cause, advice);
+    return error_set(error, ERROR_INPUT, SETTING("param") " \"%s\" %s\n%s", EXCERPT(text, 60),
+                     cause, advice);
 }
 
 static bool read_number(char *text, double *value)

@@ -35,9 +35,7 @@ static json_int_t variant_of(const char *stem, const json_t *record, json_t *cha
     g_autoptr(json_t) params = json_object();
     json_object_update(params, json_object_get(record, "params"));
     json_object_update(params, changes);
-    const char *name;
-    json_t *value;
-    json_object_foreach (params, name, value)
+    FOR_EACH_MEMBER (name, value, params)
         if (json_is_integer(value))
             json_object_set_new(params, name, json_real(json_number_value(value)));
     g_autofree char *text = json_dumps(params, JSON_SORT_KEYS | JSON_COMPACT);
@@ -84,9 +82,7 @@ static void note_record(json_t *trials, json_t *sweeps, const json_t *record)
 static double variance_of(json_t *trials)
 {
     g_autoptr(Series) ratios = series_new();
-    const char *key;
-    json_t *sharpe;
-    json_object_foreach (trials, key, sharpe)
+    FOR_EACH_MEMBER (key, sharpe, trials)
         if (json_is_number(sharpe))
             series_add(ratios, json_number_value(sharpe));
     return series_variance(ratios);
@@ -96,11 +92,9 @@ SweepTrials sweep_trials_in(const json_t *records, const char *data_sha256)
 {
     g_autoptr(json_t) trials = json_object();
     g_autoptr(json_t) sweeps = json_object();
-    for (gsize i = 0; i < json_array_size(records); i++) {
-        const json_t *record = json_array_get(records, i);
+    FOR_EACH_ITEM (record, records)
         if (g_strcmp0(json_get_string(record, "data_sha256"), data_sha256) == 0)
             note_record(trials, sweeps, record);
-    }
     return (SweepTrials){(int)json_object_size(trials), (int)json_object_size(sweeps),
                          variance_of(trials)};
 }

@@ -27,11 +27,10 @@ bool delete_data(Request *request, GError **error)
 {
     g_autoptr(json_t) outcome =
         delegate(request, "delete-data", json_pack("{s:s}", "name", request->subject), error);
-    g_autofree char *shown = text_excerpt(request->subject, 70);
     if (json_is_false(json_object_get(outcome, "found")))
         return problem_set(error, PROBLEM_NOT_FOUND,
                            "the account has uploaded or fetched no data named \"%s\"\n"
                            "the list of data shows the names",
-                           shown);
+                           EXCERPT(request->subject, 70));
     return outcome && reply_empty(request, MHD_HTTP_NO_CONTENT);
 }

@@ -67,16 +67,13 @@ const Setting EXPORT_FIELDS[] = {
 
 static bool check_params(json_t *params, GError **error)
 {
-    const char *name;
-    json_t *value;
-    json_object_foreach (params, name, value) {
-        g_autofree char *shown = text_excerpt(name, 60);
+    FOR_EACH_MEMBER (name, value, params) {
         if (!settings_is_name(name) ||
             json_dumpb(value, NULL, 0, JSON_COMPACT | JSON_ENCODE_ANY) > LONGEST_PARAM)
             return error_set(error, ERROR_INPUT,
                              "the parameter \"%s\" is not valid\n"
                              "give the name of a class attribute, and a value of up to %d bytes",
-                             shown, LONGEST_PARAM);
+                             EXCERPT(name, 60), LONGEST_PARAM);
     }
     return true;
 }

@@ -147,10 +147,8 @@ char *openapi_text(const Route *routes)
     for (const Route *route = routes; route->method; route++)
         if (route->id)
             add_route(json_object_get(document, "paths"), route, types);
-    json_t *components = json_object_get(json_object_get(document, "components"), "schemas"),
-           *schema;
-    const char *name;
-    json_object_foreach (types, name, schema)
+    json_t *components = json_object_get(json_object_get(document, "components"), "schemas");
+    FOR_EACH_MEMBER (name, schema, types)
         if (g_ascii_isupper(*name))
             json_object_set(components, name, schema);
     g_autofree char *text = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS));

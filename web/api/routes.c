@@ -187,12 +187,13 @@ char *route_list_methods(const char *path)
 
 bool route_refuse(const char *path, GError **error)
 {
-    g_autofree char *methods = route_list_methods(path), *shown = text_excerpt(path, 100);
+    g_autofree char *methods = route_list_methods(path);
     if (*methods)
         return problem_set(error, PROBLEM_METHOD, "%s does not take this method\nuse one of: %s",
-                           shown, methods);
+                           EXCERPT(path, 100), methods);
     return problem_set(error, PROBLEM_NOT_FOUND,
-                       "there is nothing at %s\n" API "/openapi.json lists the routes", shown);
+                       "there is nothing at %s\n" API "/openapi.json lists the routes",
+                       EXCERPT(path, 100));
 }
 
 static void *describe_routes(void *routes)

@@ -148,12 +148,11 @@ static bool check_axes(const Run *run, const json_t *axes, GError **error)
     const json_t *latest = document_latest_backtest(document);
     for (gsize i = 0; i < json_array_size(axes); i++) {
         const char *name = json_get_string(json_array_get(axes, i), "name");
-        g_autofree char *shown = text_excerpt(name, 60);
         if (!json_object_get(json_object_get(latest, "params"), name))
             return error_set(error, ERROR_INPUT,
                              "the strategy has no parameter named %s\n"
                              "give one from the \"params\" of its latest result",
-                             shown);
+                             EXCERPT(name, 60));
     }
     return true;
 }

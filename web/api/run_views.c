@@ -57,7 +57,7 @@ bool export_run(Request *request, GError **error)
         reply_header(request, "Content-Disposition", disposition);
         return true;
     }
-    g_autofree char *shown = text_excerpt(format, 40);
     return error_set(error, ERROR_INPUT,
-                     SETTING("format") " is \"%s\"\ngive trades, equity or script", shown);
+                     SETTING("format") " is \"%s\"\ngive trades, equity or script",
+                     EXCERPT(format, 40));
 }

@@ -57,9 +57,7 @@ static void append_heading(GString *text, const char *name, const char *type, co
 static void append_counts(GString *text, const char *name, const char *help, json_t *counts)
 {
     append_heading(text, name, "counter", help);
-    const char *labels;
-    json_t *value;
-    json_object_foreach (counts, labels, value)
+    FOR_EACH_MEMBER (labels, value, counts)
         g_string_append_printf(text, "%s{%s} %.0f\n", name, labels, json_number_value(value));
 }
 

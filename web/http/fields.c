@@ -16,8 +16,7 @@ static bool refuse_name(const Setting *const *tables, const char *name, GError *
     for (; *tables; tables++)
         for (const Setting *field = *tables; field->name; field++)
             g_string_append_printf(known, "%s%s", known->len ? ", " : "this takes: ", field->name);
-    g_autofree char *shown = text_excerpt(name, 60);
-    return error_set(error, ERROR_INPUT, "there is no field \"%s\"\n%s", shown,
+    return error_set(error, ERROR_INPUT, "there is no field \"%s\"\n%s", EXCERPT(name, 60),
                      known->len ? known->str : "this takes none");
 }
 
@@ -33,9 +32,7 @@ static bool check_value(const Setting *field, const json_t *value, const char *f
 
 bool fields_check(const Setting *const *tables, json_t *input, GError **error)
 {
-    const char *name;
-    json_t *value;
-    json_object_foreach (input, name, value) {
+    FOR_EACH_MEMBER (name, value, input) {
         const Setting *field = setting_find_in(tables, name);
         if (!field)
             return refuse_name(tables, name, error);
@@ -53,15 +50,12 @@ bool fields_check(const Setting *const *tables, json_t *input, GError **error)
 
 static bool refuse_repeat(const char *name, GError **error)
 {
-    g_autofree char *shown = text_excerpt(name, 60);
-    return error_set(error, ERROR_INPUT, "\"%s\" is given twice\ngive it once", shown);
+    return error_set(error, ERROR_INPUT, "\"%s\" is given twice\ngive it once", EXCERPT(name, 60));
 }
 
 bool fields_add_object(json_t *input, json_t *object, GError **error)
 {
-    const char *name;
-    json_t *value;
-    json_object_foreach (object, name, value) {
+    FOR_EACH_MEMBER (name, value, object) {
         if (json_is_null(value))
             continue;
         if (json_object_get(input, name))

@@ -20,11 +20,10 @@ static bool check_host(const Request *request, GError **error)
     bool is_probe = !request->site->is_loopback && request->route && request->route->traits & PROBE;
     if (is_probe || site_has_host(request->site, host))
         return true;
-    g_autofree char *shown = text_excerpt(host ?: "", 80);
     return problem_set(error, PROBLEM_HOST,
                        "this server does not answer to the name \"%s\"\n"
                        "use its own address, or start it with --url",
-                       shown);
+                       EXCERPT(host ?: "", 80));
 }
 
 static bool is_valid(const Request *request, Caller *caller, GError **error)

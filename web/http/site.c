@@ -72,7 +72,6 @@ static void name_after_socket(Site *site)
 
 static bool take_url(Site *site, const char *url, GError **error)
 {
-    g_autofree char *shown = text_excerpt(url, 80);
     site->url = g_ascii_strdown(url, (gssize)strlen(url) - g_str_has_suffix(url, "/"));
     site->is_https = g_str_has_prefix(site->url, "https://");
     if (g_str_is_ascii(url) && (site->is_https || g_str_has_prefix(site->url, "http://")))
@@ -80,10 +79,11 @@ static bool take_url(Site *site, const char *url, GError **error)
     if (!site->host)
         return error_set(error, ERROR_INPUT,
                          "--url is \"%s\"\ngive one with no path, as in https://rbi.example.com",
-                         shown);
+                         EXCERPT(url, 80));
     return site->is_https || (is_loopback_host(site->host) && !site->certificate) ||
            error_set(error, ERROR_INPUT,
-                     "%s would carry credentials in the clear\ngive an https:// address", shown);
+                     "%s would carry credentials in the clear\ngive an https:// address",
+                     EXCERPT(url, 80));
 }
 
 static bool read_certificate(Site *site, const SiteOptions *options, GError **error)

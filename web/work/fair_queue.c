@@ -22,9 +22,7 @@ void fair_queue_free(FairQueue *queue)
 static bool may_start(const FairQueue *queue, const json_t *listed)
 {
     int count = 0;
-    const char *id;
-    json_t *account;
-    json_object_foreach (queue->taken, id, account)
+    FOR_EACH_MEMBER (id, account, queue->taken)
         count += json_equal(account, json_object_get(listed, "account"));
     return count < queue->most_each &&
            !json_object_get(queue->taken, json_get_string(listed, "id"));
@@ -37,9 +35,8 @@ static json_int_t last_turn(const FairQueue *queue, const json_t *listed)
 
 json_t *fair_queue_take(FairQueue *queue, const json_t *due)
 {
-    gsize i;
-    json_t *listed, *next = NULL;
-    json_array_foreach (due, i, listed)
+    json_t *next = NULL;
+    FOR_EACH_ITEM (listed, due)
         if (may_start(queue, listed) &&
             (!next || last_turn(queue, listed) < last_turn(queue, next)))
             next = listed;
