@@ -8,6 +8,7 @@ from browser import CHROMIUM, Browser
 from clock import Clock
 from confined import ORDINARY_UID, Runner, copy_build
 from engine_pair import Pair
+from fleet import SECRET, Machine
 from model_server import Model
 from product import BUILD, PLAIN, Rbi
 
@@ -15,10 +16,7 @@ from product import BUILD, PLAIN, Rbi
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # These start first, so that no worker is left alone with one at the end.
-LONGEST = (
-    "network resume lookahead lookahead_all engine_orders batch schedule scripts report run "
-    "service_runs trials sweep"
-).split()
+LONGEST = ["network", "resume", "lookahead", "lookahead_all", "engine_orders", "batch", "run"]
 
 
 def group_of(item):
@@ -39,16 +37,30 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: order.get(group_of(item), len(order)))
 
 
-def use_marked_build(request):
+@pytest.fixture(scope="session")
+def warm_executor(tmp_path_factory):
+    """The settings that send backtests to an executor, whose sandboxes have started already."""
+    secret, flags = {"RBI_EXECUTOR_SECRET": SECRET}, ("--listen", "127.0.0.1:0", "--slots", "1")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Rbi, "build", PLAIN)
+        machine = Machine(tmp_path_factory.mktemp("warm"), "executor", *flags, env=secret)
+    with machine:
+        yield secret | {"RBI_EXECUTOR": machine.facts["url"]}
+
+
+def follow_marks(request):
+    """pytest.ini describes them."""
     with pytest.MonkeyPatch.context() as patch:
         if request.node.get_closest_marker("plain"):
             patch.setattr(Rbi, "build", PLAIN)
+        if request.node.get_closest_marker("warm"):
+            patch.setattr(Rbi, "settings", request.getfixturevalue("warm_executor"))
         yield
 
 
-# What the tests of a file share follows the file's mark, whichever of them comes first.
-build_of_file = pytest.fixture(use_marked_build, scope="module", autouse=True)
-build_of_test = pytest.fixture(use_marked_build, autouse=True)
+# What the tests of a file share follows the file's marks, whichever of them comes first.
+marks_of_file = pytest.fixture(follow_marks, scope="module", autouse=True)
+marks_of_test = pytest.fixture(follow_marks, autouse=True)
 
 
 @pytest.fixture

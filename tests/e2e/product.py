@@ -8,6 +8,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 ROOT = Path(__file__).resolve().parents[2]
 PLAIN = ROOT / "build"
@@ -44,7 +45,9 @@ class Finished:
 class Rbi:
     """Runs rbi in a folder of its own, with only the variables in `env`."""
 
+    # A test's marks change these.
     build = BUILD
+    settings: ClassVar = {}
 
     def __init__(self, folder):
         self.folder = folder
@@ -60,7 +63,7 @@ class Rbi:
             "ASAN_OPTIONS": "exitcode=99",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
             "G_SLICE": "always-malloc",
-        }
+        } | self.settings
 
     def start(self, *arguments, env=None, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from strategies import SMA_CROSS, strategy
 
+pytestmark = pytest.mark.warm
+
 HOLD = strategy("if not self.position: self.buy()")
 
 

@@ -8,6 +8,8 @@ import pytest
 from backtesting.test import GOOG
 from strategies import strategy
 
+pytestmark = pytest.mark.warm
+
 QUIET = (100, 101, 99, 100)
 HIGHER = (105, 106, 104, 105)
 FREE = ("--commission", "0")

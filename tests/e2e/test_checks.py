@@ -8,6 +8,8 @@ from backtesting import Backtest
 from backtesting.lib import FractionalBacktest
 from strategies import BUY_ONCE, SMA_CROSS, strategy
 
+pytestmark = pytest.mark.warm
+
 HEAD = "import numpy as np, talib, pandas_ta as ta; from backtesting import Backtest"
 
 LIBRARY = ("--engine", "reference")

@@ -12,6 +12,8 @@ from served import OPENAPI
 from service import API, Service
 from strategies import strategy
 
+pytestmark = pytest.mark.warm
+
 NONE = dict.fromkeys(
     ("commission", "spread", "slippage", "borrow", "funding", "interest", "dividends"), 0
 )

@@ -12,6 +12,8 @@ from product import Rbi
 from recorded import amend_result, verdict
 from strategies import BUY_ONCE, FINAL_EQUITY, REFERENCE_FLAGS, SMA_CROSS, strategy
 
+pytestmark = pytest.mark.warm
+
 # Runs a script as `python FILE` does, and prints its trades.
 TRADES_OF = """
 import sys

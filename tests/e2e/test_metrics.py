@@ -9,6 +9,8 @@ import pytest
 from backtesting import Backtest, Strategy
 from strategies import SMA_CROSS, strategy
 
+pytestmark = pytest.mark.warm
+
 LIBRARY_NAMES = {
     "equity_final": "Equity Final [$]",
     "equity_peak": "Equity Peak [$]",

@@ -7,6 +7,8 @@ import pytest
 from model_server import SPEC, fenced, refuses, says
 from strategies import BUY_ONCE, IDEA, SMA_CROSS, strategy
 
+pytestmark = pytest.mark.warm
+
 FORBIDDEN = strategy(head="import os")
 CRASH = strategy("self.buy(size=1.5)")
 CHEAT = strategy("if self.all[-1] > 500: self.buy(size=1)", "self.all = list(self.data.Close)")

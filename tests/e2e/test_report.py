@@ -15,6 +15,8 @@ from product import Rbi
 from recorded import amend_result, record, verdict
 from strategies import BUY_ONCE, IDEA, REFERENCE_FLAGS, SMA_CROSS, strategy
 
+pytestmark = pytest.mark.warm
+
 HOSTILE = "</script></title><!--<img src=x onerror=window.hit=1><b id=hit>{{script}}"
 VIEW = "[+e.dataset.from, +e.dataset.to]"
 

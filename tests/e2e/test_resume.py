@@ -56,7 +56,11 @@ def test_a_kill_during_a_request_repeats_only_that_one(rbi, model, stage, answer
 
 
 def test_a_kill_during_the_backtest_needs_neither_the_model_nor_the_files(rbi, model):
-    model.code = fenced(SMA_CROSS + "\nfor _ in range(20_000_000):\n    pass\n")
+    # Slow on all 2,148 bars only, or each rerun of the look-ahead check would be too.
+    init = "def init(self) -> None:\n"
+    slow = init + "        for _ in range(20_000_000 * (len(self.data) == 2148)): pass\n"
+    assert init in SMA_CROSS
+    model.code = fenced(SMA_CROSS.replace(init, slow))
     source = rbi.write("idea.txt", IDEA)
     kill_when(rbi, lambda process: processes.wait_for_sealed(process.pid), "--file", source)
     source.unlink()
@@ -90,6 +94,7 @@ def killer(tmp_path_factory):
     return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99"}
 
 
+@pytest.mark.warm
 @pytest.mark.parametrize(
     "first", [1, *(pytest.param(n, marks=pytest.mark.plain) for n in (2, 3, 4))]
 )

@@ -11,6 +11,8 @@ from service import API, Service
 from strategies import BUY_ONCE, strategy
 from zigzag import write_bars
 
+pytestmark = pytest.mark.warm
+
 FLAGS = ["--cash", "10000", "--commission", "0.001"]
 TOKEN = "token-in-the-path"
 

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 from strategies import FINAL_EQUITY, SMA_CROSS
 
+pytestmark = pytest.mark.warm
+
 CLASS = SMA_CROSS + "\nimport pandas as pd\nfrom backtesting import Backtest\n"
 RUN = """
 bt = Backtest(data, SmaCross, cash=10000, commission=0.002, exclusive_orders=True)
