@@ -209,9 +209,10 @@ def test_a_backtest_stops_when_its_caller_hangs_up(executor, rbi):
 
 
 def test_a_run_that_cannot_use_the_executor_says_why_and_can_be_resumed(executor, rbi):
-    rbi.env |= executor.callers_env | {"RBI_REMOTE_WAIT": "0.1"}
+    rbi.env |= executor.callers_env
     with closed_port() as port, Loopback(lambda request: request.reply("<html>", 404)) as other:
-        run = rbi.run_code(strategy(), env={"RBI_EXECUTOR": f"http://127.0.0.1:{port}"}, expect=5)
+        away = {"RBI_EXECUTOR": f"http://127.0.0.1:{port}", "RBI_REMOTE_WAIT": "0.1"}
+        run = rbi.run_code(strategy(), env=away, expect=5)
         assert "rbi executor is running" in run["error"]["message"]
         for env, words in (
             ({"RBI_EXECUTOR": other.url}, "is not an executor"),
