@@ -9,7 +9,8 @@ ESLINT := NODE_PATH=build/eslint/node_modules build/eslint/node_modules/.bin/esl
 # What the tests need, and the build does not.
 TEST_PACKAGES := iproute2 libcmocka-dev libfaketime openssl redis-tools
 
-.PHONY: test-programs all-test-programs test-large lint-c lint-python lint-javascript lint-layers
+.PHONY: test-programs all-test-programs downloads objects test-large
+.PHONY: lint-c lint-python lint-javascript lint-layers
 
 test: test-programs
 	@$(MAKE) test-unit
@@ -17,7 +18,16 @@ test: test-programs
 
 test-programs:
 	@packaging/system-packages $(TEST_PACKAGES)
+	@$(MAKE) downloads objects
 	@$(MAKE) all-test-programs
+
+# In a make of their own, each download follows the last at once, and not after all the compiling.
+downloads:
+	@$(MAKE) build/tools/.installed
+
+objects: $(foreach build,build build/sanitized, \
+		$(patsubst %.c,$(build)/obj/%.o,$(LIBRARY_SOURCES) $(CLI_SOURCES)))
+	@:
 
 all-test-programs: all build/sanitized/bin/rbi build/sanitized/test/run-confined $(UNIT_PROGRAMS) \
 		build/tools/.installed
@@ -89,6 +99,9 @@ lint-python: build/tools/.installed
 	$(TOOLS)/mypy --config-file .mypy.ini bench/cheats/*.py
 	$(TOOLS)/mypy --config-file .mypy.ini bench/engine/*.py
 	$(TOOLS)/mypy --config-file .mypy.ini bench/eval/*.py
+
+# Huge pages spare clang-tidy most of its page faults.
+build/tidy/%: private export GLIBC_TUNABLES = glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864
 
 # $(1) is the compiler's flags.
 define tidy

@@ -16,7 +16,10 @@ from product import BUILD, PLAIN, Rbi
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # These start first, so that no worker is left alone with one at the end.
-LONGEST = ["network", "resume", "lookahead", "lookahead_all", "engine_orders", "batch", "run"]
+LONGEST = [
+    *("network", "lookahead", "resume", "engine_orders", "lookahead_all", "batch", "run"),
+    *("report", "trials", "service_operation", "scripts", "stored_homes", "sweep", "service_runs"),
+]
 
 
 def group_of(item):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from product import WHOLE_CHECK
 from service import Service
 from strategies import SMA_CROSS, strategy
@@ -93,6 +94,7 @@ def test_the_best_of_200_coins_is_no_evidence_after_a_new_bar_or_in_a_new_run(rb
     assert result["warnings"][-1]["kind"] == "verdict_withdrawn"
 
 
+@pytest.mark.warm
 def test_what_counts_as_another_trial(rbi):
     closes = walk(1, 800)
     data = write(rbi, "a.csv", closes)
@@ -111,6 +113,7 @@ def test_what_counts_as_another_trial(rbi):
     assert count(rbi.run_code(SMA_CROSS, *write(rbi, "c.csv", walk(3, 100)))) == (1, 1, 0)
 
 
+@pytest.mark.warm
 def test_sweeps_of_two_instruments_count_each_other_but_one_test_of_the_winner_is_one(rbi):
     run = rbi.run_code(COIN, *write(rbi, "a.csv", walk(1, 100)))["run"]
     grid = ("--param", "seed=0:4:1")
@@ -121,6 +124,7 @@ def test_sweeps_of_two_instruments_count_each_other_but_one_test_of_the_winner_i
     assert (sweep["trials"], sweep["earlier_trials"], sweep["sweeps"]) == (10, 5, 2)
 
 
+@pytest.mark.warm
 def test_accounts_do_not_count_each_others_trials(rbi):
     with Service(rbi) as service:
         alice, bob = service.client("alice"), service.client("bob")
@@ -131,6 +135,7 @@ def test_accounts_do_not_count_each_others_trials(rbi):
     assert counts == [1, 1, 2]
 
 
+@pytest.mark.warm
 def test_the_trials_of_an_older_release_count(rbi):
     shutil.unpack_archive(STORED / "0.1.0.tar.xz", rbi.folder)
     facts = json.loads(Path(rbi.folder, "facts.json").read_text())
