@@ -44,3 +44,4 @@ const char *bytes_text(GBytes *bytes);
 
 /* Returns the SHA-256 in hex. Free with g_free(). */
 char *sha256_hex(const void *data, gsize size);
+#define sha256_of(bytes) ((bytes) ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL)

@@ -21,6 +21,16 @@ json_int_t json_get_integer(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
+bool json_get_flag(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+bool json_says(const json_t *object, const char *key, const char *text)
+{
+    return g_strcmp0(json_get_string(object, key), text) == 0;
+}
+
 bool json_array_has(const json_t *array, const json_t *value)
 {
     for (gsize i = 0; i < json_array_size(array); i++)

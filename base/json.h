@@ -27,6 +27,10 @@ double json_get_number(const json_t *object, const char *key);
 /* The integer at `key`, or 0. */
 json_int_t json_get_integer(const json_t *object, const char *key);
 
+/* Whether the value at `key` is true, and whether it is the string `text`. */
+bool json_get_flag(const json_t *object, const char *key);
+bool json_says(const json_t *object, const char *key, const char *text);
+
 /* Whether `array` holds a value equal to `value`. */
 bool json_array_has(const json_t *array, const json_t *value);
 

@@ -29,6 +29,12 @@ json_t *struct_to_json(const StructType *type, const void *self)
     return visit.object;
 }
 
+void *struct_copy(const StructType *type, const void *self)
+{
+    g_autoptr(json_t) shared = struct_to_json(type, self), own = json_deep_copy(shared);
+    return struct_from_json(type, own);
+}
+
 void struct_clear(const StructType *type, void *self)
 {
     if (!self)
@@ -112,7 +118,7 @@ void visit_FLAG(Visitor *visit, const char *key, bool *member)
     if (visit->purpose == VISIT_WRITE)
         put(visit, key, json_boolean(*member), !*member);
     else
-        *member = json_is_true(json_object_get(visit->object, key));
+        *member = json_get_flag(visit->object, key);
 }
 
 void visit_word(Visitor *visit, const char *key, guint *member, const char *const *names)
@@ -120,7 +126,7 @@ void visit_word(Visitor *visit, const char *key, guint *member, const char *cons
     if (visit->purpose == VISIT_WRITE)
         put(visit, key, json_string(names[*member]), *member == 0);
     for (guint i = 0; visit->purpose == VISIT_READ && names[i]; i++)
-        if (g_strcmp0(json_get_string(visit->object, key), names[i]) == 0)
+        if (json_says(visit->object, key, names[i]))
             *member = i;
 }
 

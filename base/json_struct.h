@@ -41,6 +41,7 @@ typedef struct {
 void struct_read(const StructType *type, void *self, const json_t *object);
 void *struct_from_json(const StructType *type, const json_t *object);
 json_t *struct_to_json(const StructType *type, const void *self);
+void *struct_copy(const StructType *type, const void *self);
 void struct_clear(const StructType *type, void *self);
 
 /* Returns the JSON of a struct that was returned by value, and frees what that holds. */
@@ -83,8 +84,8 @@ void set_json(json_t **member, json_t *value);
 #define DECLARE_MEMBER(kind, name, ...) TYPE_OF_##kind(__VA_ARGS__) name;
 #define VISIT_MEMBER(kind, name, ...) visit_##kind(visit, #name, &self->name __VA_OPT__(,) __VA_ARGS__);
 
-/* Declares the struct, and NAME_from_json(), NAME_to_json() and NAME_free(). The caller frees what
- * the first two return. Any JSON can be read, and NULL too. */
+/* Declares the struct, and NAME_from_json(), NAME_to_json(), NAME_copy() and NAME_free(). The
+ * caller frees what they return. Any JSON can be read, and NULL too. */
 #define JSON_STRUCT(Type, name, MEMBERS) JSON_STRUCT_BY(Type, name, MEMBERS(DECLARE_MEMBER), MEMBERS(VISIT_MEMBER))
 #define JSON_STRUCT_BY(Type, name, declarations, visits) \
     typedef struct { declarations json_t *as_read; } Type; \
@@ -93,6 +94,7 @@ void set_json(json_t **member, json_t *value);
     static const StructType Type##_TYPE = {sizeof(Type), offsetof(Type, as_read), name##_visit, name##_free}; \
     static inline Type *name##_from_json(const json_t *object) { return struct_from_json(&Type##_TYPE, object); } \
     static inline json_t *name##_to_json(const Type *self) { return struct_to_json(&Type##_TYPE, self); } \
+    static inline Type *name##_copy(const Type *self) { return struct_copy(&Type##_TYPE, self); } \
     static inline void name##_free(void *self) { struct_clear(&Type##_TYPE, self); g_free(self); }
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

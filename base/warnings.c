@@ -16,15 +16,10 @@ void warnings_add(Warnings *warnings, const char *kind, const char *format, ...)
     json_array_append_new(warnings, message_put(json_pack("{s:s}", "kind", kind), message));
 }
 
-static bool is_kind(const Warnings *warnings, gsize index, const char *kind)
-{
-    return g_strcmp0(json_get_string(json_array_get(warnings, index), "kind"), kind) == 0;
-}
-
 const json_t *warnings_find(const Warnings *warnings, const char *kind)
 {
     for (gsize i = 0; i < json_array_size(warnings); i++)
-        if (is_kind(warnings, i, kind))
+        if (json_says(json_array_get(warnings, i), "kind", kind))
             return json_array_get(warnings, i);
     return NULL;
 }
@@ -32,6 +27,6 @@ const json_t *warnings_find(const Warnings *warnings, const char *kind)
 void warnings_remove(Warnings *warnings, const char *kind)
 {
     for (gsize i = json_array_size(warnings); i-- > 0;)
-        if (is_kind(warnings, i, kind))
+        if (json_says(json_array_get(warnings, i), "kind", kind))
             json_array_remove(warnings, i);
 }

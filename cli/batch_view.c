@@ -33,9 +33,9 @@ static void print_row(const json_t *row, bool names_data)
     g_autofree char *name = name_shorten(json_get_string(row, "source"), NAME_WIDTH);
     output_text(START, figure(FIGURE_COUNT, json_get_number(row, "rank")).text,
                 json_get_string(row, "run"));
-    output_styled(row_has_grade(row, GRADE_WORTH_WATCHING) ? STYLE_GOOD
-                  : row_has_grade(row, GRADE_INVALID)      ? STYLE_BAD
-                                                           : STYLE_DIM,
+    output_styled(json_says(row, "grade", GRADE_WORTH_WATCHING) ? STYLE_GOOD
+                  : json_says(row, "grade", GRADE_INVALID)      ? STYLE_BAD
+                                                                : STYLE_DIM,
                   VERDICT, grade);
     output_text(FIGURES, metric(row, FIGURE_DECIMAL, "sharpe_standard").text,
                 figure(FIGURE_PERCENT, judgement_percent(json_get_number(row, "confidence"))).text,
@@ -112,7 +112,7 @@ static json_int_t count_flag(const json_t *report, const char *flag)
     json_int_t count = 0;
     const json_t *sources = json_object_get(report, "sources");
     for (gsize i = 0; i < json_array_size(sources); i++)
-        count += json_is_true(json_object_get(json_array_get(sources, i), flag));
+        count += json_get_flag(json_array_get(sources, i), flag);
     return count;
 }
 
@@ -152,7 +152,7 @@ static void print_next_steps(const json_t *report)
     const json_t *best = json_array_get(json_object_get(report, "ranking"), 0);
     const char *id = json_get_string(best, "run");
     bool is_whole = !report_count(report, STATE_WAITING) && !report_count(report, STATE_UNFINISHED);
-    if (row_has_grade(best, GRADE_WORTH_WATCHING))
+    if (json_says(best, "grade", GRADE_WORTH_WATCHING))
         output_text("Read the best with: rbi show %s\n"
                     "Then try it on bars that it has not met: rbi rerun %s --data SPEC\n",
                     id, id);

@@ -28,7 +28,7 @@ static void print_list(const json_t *document)
         output_text("%s %8.0f %7.0f  %s%s\n", json_get_string(account, "created"),
                     json_get_number(account, "runs"), json_get_number(account, "tokens"),
                     json_get_string(account, "account"),
-                    json_is_true(json_object_get(account, "is_closing")) ? " (half deleted)" : "");
+                    json_get_flag(account, "is_closing") ? " (half deleted)" : "");
     }
 }
 

@@ -17,7 +17,7 @@ static const GOptionEntry OPTIONS[] = {
 static Decision approve_by_command(const json_t *dossier, void *known_attempts)
 {
     if ((gsize)json_get_integer(dossier, "attempt") > GPOINTER_TO_SIZE(known_attempts) &&
-        g_strcmp0(json_get_string(dossier, "origin"), "edit") != 0)
+        !json_says(dossier, "origin", "edit"))
         return DECISION_LATER;
     review_show(dossier);
     return DECISION_APPROVED;

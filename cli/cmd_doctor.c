@@ -27,7 +27,7 @@ static int doctor_main(GStrv arguments, GError **error)
     else
         for (gsize i = 0; i < json_array_size(checks); i++)
             print_check(json_array_get(checks, i));
-    return json_is_true(json_object_get(report, "ok")) ? 0 : ERROR_UNAVAILABLE;
+    return json_get_flag(report, "ok") ? 0 : ERROR_UNAVAILABLE;
 }
 
 const Command cmd_doctor = {

@@ -9,7 +9,6 @@
 #include "pipeline/export/export.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run/document.h"
-#include "pipeline/run/files.h"
 
 static char *format, *output_path, *result_number;
 
@@ -65,8 +64,7 @@ static GBytes *export_one(const char *id, GError **error)
     if (g_str_equal(format, "script"))
         return export_script(run, result, error);
     if (is_of_one_result())
-        return export_ledger_csv(run, result,
-                                 g_str_equal(format, "trades") ? FILE_TRADES : FILE_EQUITY, error);
+        return export_ledger_csv(run, result, format, error);
     json_object_set_new(document, "results", json_pack("[O]", result->as_read));
     return export_runs(runs);
 }

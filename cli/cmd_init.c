@@ -154,9 +154,7 @@ static void print_outcome(const json_t *outcome)
                       json_get_string(test, "model") ?: json_get_string(outcome, "model"),
                       json_get_number(test, "seconds"));
     output_text("Saved in %s%s.\n", json_get_string(outcome, "config"),
-                json_is_true(json_object_get(outcome, "has_key"))
-                    ? " with its key, for you alone to read"
-                    : "");
+                json_get_flag(outcome, "has_key") ? " with its key, for you alone to read" : "");
     output_warnings(json_object_get(outcome, "warnings"));
     output_text("Next: rbi run --text \"Buy when RSI(2) is under 10; sell when it is over 70\"\n");
 }

@@ -6,7 +6,6 @@
 #include "cli/flags.h"
 #include "cli/output.h"
 #include "pipeline/listing.h"
-#include "results/result.h"
 #include "store/ranking.h"
 
 #define START "%-8s  %-16s  "
@@ -25,7 +24,7 @@ static const GOptionEntry OPTIONS[] = {
 static const char *short_status(const json_t *run)
 {
     const char *status = json_get_string(run, "status") ?: "";
-    if (json_is_true(json_object_get(run, "interrupted")))
+    if (json_get_flag(run, "interrupted"))
         return "interrupted";
     return g_str_equal(status, "awaiting_approval") ? "to approve" : status;
 }

@@ -37,7 +37,7 @@ static void print_end(const Run *run, const json_t *document)
     if (error)
         output_text("It stopped at %s: %s\n", json_get_string(error, "stage"),
                     json_get_string(error, "message"));
-    if (g_strcmp0(json_get_string(document, "status"), "awaiting_approval") == 0)
+    if (json_says(document, "status", "awaiting_approval"))
         output_text("Review its code with: rbi approve %s\n", run->id);
 }
 
@@ -59,7 +59,7 @@ static int show_provenance(const Run *run, json_t *document)
         output_json(document);
     else
         print_provenance(provenance);
-    if (json_is_true(json_object_get(provenance, "intact"))) {
+    if (json_get_flag(provenance, "intact")) {
         output_text("\nEvery hash matches.\n");
         return 0;
     }

@@ -88,7 +88,7 @@ static void print_newest(const json_t *list, gsize most, const char *label, cons
 static void print_terms(const json_t *schedule)
 {
     output_text(LABEL "%s, ", "Schedule", json_get_string(schedule, "id"));
-    if (json_is_true(json_object_get(schedule, "active")))
+    if (json_get_flag(schedule, "active"))
         output_text("every %s", json_get_string(schedule, "every"));
     else
         output_text("not running");

@@ -1,7 +1,5 @@
 #include "cli/runner_options.h"
 
-#include "base/text.h"
-#include "execute/harness/python.h"
 #include "web/server_log.h"
 
 static char *slots, *name;

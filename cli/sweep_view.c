@@ -109,8 +109,7 @@ static void warn_of(const json_t *points, const char *status, const char *what)
     const json_t *first = NULL;
     gsize count = 0;
     for (gsize i = 0; i < json_array_size(points); i++)
-        if (g_strcmp0(json_get_string(json_array_get(points, i), "status"), status) == 0 &&
-            count++ == 0)
+        if (json_says(json_array_get(points, i), "status", status) && count++ == 0)
             first = json_array_get(points, i);
     if (!first)
         return;

@@ -84,7 +84,7 @@ static Received *receive_pdf(const char *location, const json_t *source,
                              Warnings *warnings G_GNUC_UNUSED, GError **error)
 {
     if (download_is_link(location))
-        return download_pdf(location, json_is_true(json_object_get(source, "public_only")), error);
+        return download_pdf(location, json_get_flag(source, "public_only"), error);
     g_autoptr(GBytes) bytes = file_read(location, PDF_LIMIT, error);
     if (!bytes)
         return NULL;
@@ -135,7 +135,7 @@ Received *ingest_receive(const json_t *source, Warnings *warnings, GError **erro
 {
     const char *location = json_get_string(source, "location");
     for (gsize i = 0; location && i < G_N_ELEMENTS(KINDS); i++)
-        if (g_strcmp0(json_get_string(source, "kind"), KINDS[i].name) == 0)
+        if (json_says(source, "kind", KINDS[i].name))
             return KINDS[i].receive(location, source, warnings, error);
     return error_null(error, ERROR_INPUT,
                       "the source has no known kind and location\n"

@@ -25,7 +25,7 @@ static const char *get_language(const json_t *track)
 
 static bool is_automatic(const json_t *track)
 {
-    return g_strcmp0(json_get_string(track, "kind"), "asr") == 0;
+    return json_says(track, "kind", "asr");
 }
 
 /* "en" takes in "en-GB". */

@@ -4,7 +4,6 @@
 
 #include "base/message.h"
 #include "base/settings.h"
-#include "base/text.h"
 
 #define AS_WRITTEN "as-written"
 

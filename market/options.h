@@ -1,7 +1,6 @@
 /* The options of market_load(), checked and parsed. base/settings.h has their rows. */
 #pragma once
 
-#include "base/json.h"
 #include "market/stamp.h"
 
 typedef enum {

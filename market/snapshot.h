@@ -1,7 +1,6 @@
 /* Immutable copies of bars under RBI_HOME/data, named by their SHA-256. */
 #pragma once
 
-#include "base/json.h"
 #include "market/bars.h"
 
 /* Returns the snapshot's SHA-256 in hex. Equal bars give the same one. Free with g_free(). */

@@ -35,7 +35,7 @@ static json_t *without_scheduled_results(json_t *document)
 static json_t *refresh(json_t *stored)
 {
     const char *id = json_get_string(stored, "run") ?: "";
-    bool may_be_stale = g_strcmp0(json_get_string(stored, "status"), "running") == 0;
+    bool may_be_stale = json_says(stored, "status", "running");
     g_autoptr(Run) run = may_be_stale ? run_open(id, RUN_READ, NULL) : NULL;
     if (run)
         return without_scheduled_results(run_document(run));

@@ -34,7 +34,7 @@ bool review_decide(Run *run, Decision decision, const char *method, const char *
     g_autoptr(json_t) verdict = run_read_json(run, latest_file(run, FILE_VERDICT).path, error);
     if (!verdict)
         return false;
-    if (g_strcmp0(json_get_string(verdict, "verdict"), "pass") != 0)
+    if (!json_says(verdict, "verdict", "pass"))
         return error_set(error, ERROR_REJECTED,
                          "the gate rejected this code, and no decision can change that\n"
                          "revise the run, or submit corrected code");

@@ -178,7 +178,7 @@ char *audit_ledger(const Bars *bars, const Ledger *ledger, const json_t *setting
         .cash = json_get_number(settings, "cash"),
         .spread = json_number_value(json_object_get(settings, "spread")),
         .rate = has_fee ? NAN : json_get_number(settings, "commission"),
-        .on_close = json_is_true(json_object_get(settings, "trade_on_close")),
+        .on_close = json_get_flag(settings, "trade_on_close"),
     };
     for (gsize i = 0; i < all_trades(ledger); i++) {
         char *fault = check_trade(&audit, &ledger->trades[i], i < ledger->trade_count);

@@ -8,6 +8,8 @@ Result *result_read(const json_t *object)
         result->rules = g_strdup("library");
     if (!json_object_get(result->metrics.as_read, "sharpe_standard"))
         result->metrics.sharpe_standard = result->luck.sharpe.annual;
+    if (result->verdict && !(result->verdict->grade && result->verdict->sentence))
+        g_clear_pointer(&result->verdict, judgement_free);
     return result;
 }
 

@@ -6,14 +6,8 @@
 #include "web/report_content.h"
 
 extern const char web_assets_report_html[], web_assets_report_css[], web_dygraphs_js[],
-    web_dygraphs_txt[], web_assets_report_format_js[], web_assets_report_dom_js[],
-    web_assets_report_metrics_js[], web_assets_report_series_js[], web_assets_report_viewport_js[],
-    web_assets_report_pane_js[], web_assets_report_equity_js[], web_assets_report_price_js[],
-    web_assets_report_summary_js[], web_assets_report_months_js[], web_assets_report_luck_js[],
-    web_assets_report_trades_js[], web_assets_report_sweep_js[], web_assets_report_spec_js[],
-    web_assets_report_code_js[], web_assets_report_forward_js[],
-    web_assets_report_forward_chart_js[], web_assets_report_forward_lists_js[],
-    web_assets_report_main_js[], web_assets_report_exports_js[];
+    web_dygraphs_txt[], web_report_js[], web_assets_report_main_js[],
+    web_assets_report_exports_js[];
 
 /* The table of metrics, for report-metrics.js. */
 static char *declare_metrics(void)
@@ -39,14 +33,7 @@ static char *declare_metrics(void)
 static char *join_script(const char *ending)
 {
     g_autofree char *metrics = declare_metrics();
-    return g_strjoin(
-        "\n", "\"use strict\";", metrics, web_assets_report_format_js, web_assets_report_dom_js,
-        web_assets_report_metrics_js, web_assets_report_series_js, web_assets_report_viewport_js,
-        web_assets_report_pane_js, web_assets_report_equity_js, web_assets_report_price_js,
-        web_assets_report_summary_js, web_assets_report_months_js, web_assets_report_luck_js,
-        web_assets_report_trades_js, web_assets_report_sweep_js, web_assets_report_spec_js,
-        web_assets_report_code_js, web_assets_report_forward_js, web_assets_report_forward_chart_js,
-        web_assets_report_forward_lists_js, ending, NULL);
+    return g_strjoin("\n", "\"use strict\";", metrics, web_report_js, ending, NULL);
 }
 
 char *report_module(void)

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "pipeline/run/files.h"
 #include "results/metrics/buy_hold.h"
-#include "results/result.h"
 #include "web/packed_column.h"
 
 enum {

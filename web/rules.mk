@@ -14,7 +14,17 @@ build/generated/dygraphs.txt: $(wildcard $(DYGRAPHS_LICENCE)) | check-packages
 build/obj/web/dygraphs_%.o: build/generated/dygraphs.%
 	$(call embed_as,web_dygraphs_$*)
 
-build/obj/librbi.a build/sanitized/obj/librbi.a: build/obj/web/dygraphs_js.o \
+# The parts of the report's script, each after those that it needs to load.
+REPORT_PARTS := format dom metrics series viewport pane equity price summary months luck trades \
+	sweep spec code forward forward-chart forward-lists
+build/generated/report.js: $(REPORT_PARTS:%=web/assets/report-%.js)
+	@mkdir -p $(@D)
+	@cat $^ > $@
+
+build/obj/web/report_js.o: build/generated/report.js
+	$(call embed_as,web_report_js)
+
+build/obj/librbi.a build/sanitized/obj/librbi.a: build/obj/web/report_js.o build/obj/web/dygraphs_js.o \
 		build/obj/web/dygraphs_txt.o
 
 # A file in web/ui is served as /ui/NAME, with no more to do.

@@ -136,8 +136,7 @@ static void word_reasons(const json_t *result)
 static bool is_message(const json_t *object, const char *key)
 {
     return g_str_equal(key, "message") || g_str_equal(key, "fault") ||
-           (g_str_equal(key, "summary") &&
-            g_strcmp0(json_get_string(object, "type"), "failure") == 0);
+           (g_str_equal(key, "summary") && json_says(object, "type", "failure"));
 }
 
 void wording_apply(json_t *document)

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <signal.h>
 
-#include "base/text.h"
 #include "execute/harness/python.h"
 #include "execute/harness/reply.h"
 #include "market/terms.h"

@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 #include "base/message.h"
-#include "base/text.h"
 #include "broker/terms.h"
 #include "execute/harness/bookkeeping.h"
 #include "execute/harness/reply_library.h"
@@ -178,7 +177,7 @@ static bool take_details(Cursor *cursor, const json_t *header, const BacktestJob
 static double unit_of(const BacktestJob *job, const json_t *settings)
 {
     double own = json_get_number(settings, "fractional_unit");
-    if (job->engine == ENGINE_NATIVE || !json_is_true(json_object_get(settings, "fractional")))
+    if (job->engine == ENGINE_NATIVE || !json_get_flag(settings, "fractional"))
         return 1;
     return own > 0 ? own : FRACTIONAL_UNIT;
 }

@@ -6,7 +6,7 @@
 /* The library does not say when in a bar it filled, but the price does. */
 static Moment moment_of(const Bars *bars, const json_t *settings, gsize bar, double price)
 {
-    bool is_on_close = json_is_true(json_object_get(settings, "trade_on_close"));
+    bool is_on_close = json_get_flag(settings, "trade_on_close");
     if (is_on_close && fabs(price - bars->columns[COLUMN_CLOSE][bar]) <= fabs(price) * ROUNDING)
         return AT_CLOSE;
     return fabs(price - bars->columns[COLUMN_OPEN][bar]) <= fabs(price) * ROUNDING ? AT_OPEN

@@ -43,7 +43,7 @@ static bool report_refusal(const json_t *refusal, GError **error)
     g_auto(GStrv) halves = g_strsplit(json_get_string(refusal, "message") ?: "", "\n", 2);
     g_autofree char *cause = text_excerpt(halves[0] ?: "", 400);
     g_autofree char *advice = message_excerpt(halves[0] && halves[1] ? halves[1] : "", 400);
-    bool is_broken = g_strcmp0(json_get_string(refusal, "code"), REFUSAL_BROKEN) == 0;
+    bool is_broken = json_says(refusal, "code", REFUSAL_BROKEN);
     g_set_error(error, is_broken ? RBI_ERROR : UNSERVED_ERROR, ERROR_UNAVAILABLE,
                 "the other machine did not run the backtest: %s\n%s", cause,
                 *advice ? advice : "see its log");
@@ -105,7 +105,7 @@ Answer *answer_read(GBytes *message, const BacktestJob *job, GError **error)
     g_autoptr(json_t) header = message_read_header(message, &rest);
     const json_t *refusal = json_object_get(header, "error");
     g_autoptr(Answer) answer = g_new0(Answer, 1);
-    answer->needs_bars = g_strcmp0(json_get_string(refusal, "code"), REFUSAL_NEEDS_BARS) == 0;
+    answer->needs_bars = json_says(refusal, "code", REFUSAL_NEEDS_BARS);
     if (refusal && !answer->needs_bars)
         return (report_refusal(refusal, error), NULL);
     if (!refusal && !read_outcome(header, message, rest, job, answer))

@@ -114,14 +114,14 @@ static void take_outcome(Dispatcher *dispatcher, Job *job, const json_t *outcome
     bool is_common =
         weigh_fault(dispatcher, job, (Fault)json_get_integer(outcome, "fault"), message);
     Entry *entry = release(dispatcher, job);
-    if (json_is_true(json_object_get(outcome, "is_busy"))) {
+    if (json_get_flag(outcome, "is_busy")) {
         entry->is_due = true;
         entry->not_before = g_get_monotonic_time() + BUSY_PAUSE_US;
         return;
     }
     entry->state = (State)json_get_integer(outcome, "state");
-    entry->is_skipped = json_is_true(json_object_get(outcome, "was_done"));
-    entry->is_reused |= json_is_true(json_object_get(outcome, "is_reused"));
+    entry->is_skipped = json_get_flag(outcome, "was_done");
+    entry->is_reused |= json_get_flag(outcome, "is_reused");
     entry_set_message(entry, is_common ? NULL : message);
     if (!is_common)
         dispatcher->on_end(entry, dispatcher->user);

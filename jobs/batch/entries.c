@@ -55,8 +55,8 @@ void entry_refresh(Entry *entry, const Setup *setup)
 static Entry *add(GPtrArray *entries, json_t *item, const Run *run, const Setup *setup)
 {
     Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){json_incref(item), json_array(),
-                     .needs_model = g_strcmp0(json_get_string(item, "kind"), "code") != 0};
+    *entry =
+        (Entry){json_incref(item), json_array(), .needs_model = !json_says(item, "kind", "code")};
     g_ptr_array_add(entries, entry);
     entry_set_message(entry, json_get_string(item, "problem"));
     if (entry->message)

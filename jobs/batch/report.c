@@ -111,17 +111,12 @@ static double figure_of(const json_t *row, const char *name)
     return isnan(value) ? -INFINITY : value;
 }
 
-bool row_has_grade(const json_t *row, const char *grade)
-{
-    return g_strcmp0(json_get_string(row, "grade"), grade) == 0;
-}
-
 /* A cheat's figures mean nothing, and one that never traded has none. */
 static int tier_of(const json_t *row)
 {
-    if (row_has_grade(row, GRADE_INVALID))
+    if (json_says(row, "grade", GRADE_INVALID))
         return 3;
-    return row_has_grade(row, GRADE_WORTH_WATCHING) ? 0 : figure_of(row, "trades") > 0 ? 1 : 2;
+    return json_says(row, "grade", GRADE_WORTH_WATCHING) ? 0 : figure_of(row, "trades") > 0 ? 1 : 2;
 }
 
 /* An account that was wiped out comes last, whatever its mean return was. */

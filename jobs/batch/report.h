@@ -13,6 +13,3 @@ void report_set_error(json_t *report, const char *stage, const char *message);
 json_int_t report_count(const json_t *report, State state);
 
 int report_exit_status(const json_t *report);
-
-/* `row` is one of the "ranking", or NULL. */
-bool row_has_grade(const json_t *row, const char *grade);

@@ -103,7 +103,7 @@ static bool is_planned_for(const Run *run, const Setup *setup)
 static bool has_decision(const Run *run, const char *decision)
 {
     g_autoptr(json_t) approval = run_read_json(run, latest_file(run, FILE_APPROVAL).path, NULL);
-    return g_strcmp0(json_get_string(approval, "decision"), decision) == 0;
+    return json_says(approval, "decision", decision);
 }
 
 static bool needs_review(const Run *run, const Setup *setup)

@@ -197,7 +197,7 @@ char *work_describe_stop(const Run *run)
     }
     g_autoptr(json_t) verdict = run_read_json(run, latest_file(run, FILE_VERDICT).path, NULL);
     const json_t *finding = json_array_get(json_object_get(verdict, "findings"), 0);
-    if (unanswered || !message || g_strcmp0(json_get_string(verdict, "verdict"), "fail") != 0)
+    if (unanswered || !message || !json_says(verdict, "verdict", "fail"))
         return g_strdup(unanswered ?: message);
     return g_strdup_printf("the gate rejected the code, at line %d: %s%s",
                            (int)json_get_integer(finding, "line"),

@@ -5,7 +5,6 @@
 #include "base/config.h"
 #include "base/elapsed.h"
 #include "base/message.h"
-#include "base/text.h"
 #include "execute/harness/job.h"
 #include "market/bars_format.h"
 #include "market/providers/provider.h"
@@ -76,7 +75,7 @@ static bool check_sandbox(GError **error)
 {
     g_autoptr(json_t) layers = python_try_layers(error);
     FOR_EACH_ITEM (layer, layers)
-        if (!json_is_true(json_object_get(layer, "holds")))
+        if (!json_get_flag(layer, "holds"))
             return error_set(
                 error, ERROR_UNAVAILABLE,
                 "a layer of the sandbox does not hold: %s\n" MENTION("doctor", "run rbi doctor"),
@@ -136,7 +135,7 @@ static bool pass_gate(const char *code, GError **error)
     g_autoptr(json_t) document = verdict_to_json(verdict);
     const json_t *finding = NULL;
     FOR_EACH_ITEM (each, json_object_get(document, "findings"))
-        if (g_strcmp0(json_get_string(finding = each, "severity"), "low") != 0)
+        if (!json_says(finding = each, "severity", "low"))
             break;
     return error_set(
         error, ERROR_REJECTED,

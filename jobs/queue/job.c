@@ -43,7 +43,7 @@ static bool record_failure(Run *run, const char *stage, const char *message, GEr
 
 static const char *stage_of(const Run *run, const json_t *work)
 {
-    bool is_sweep = g_strcmp0(json_get_string(work, "kind"), "sweep") == 0;
+    bool is_sweep = json_says(work, "kind", "sweep");
     return is_sweep ? "sweep" : run->stage ?: "ingest";
 }
 

@@ -40,7 +40,8 @@ Result *binding_choose(const Run *run, const json_t *document, gint64 number, co
         const Result *result = backtests->pdata[i];
         bool fits =
             number ? result->number == number : (gsize)result->attempt == attempt_count(run);
-        if (fits && (!chosen || is_on(result, spec) || !is_on(chosen, spec))) {
+        if (fits && run_plan(run, result->number) &&
+            (!chosen || is_on(result, spec) || !is_on(chosen, spec))) {
             result_free(chosen);
             chosen = g_steal_pointer(&backtests->pdata[i]);
         }
@@ -127,12 +128,14 @@ Start binding_find_start(const Run *run, const json_t *document, const Result *r
     g_autoptr(GPtrArray) backtests = document_backtests(document);
     for (guint i = 0; i < backtests->len; i++) {
         const Result *other = backtests->pdata[i];
+        if (!run_plan(run, other->number))
+            continue;
         if (!binding_is_same(result->as_read, other->as_read))
             start_after(&start, run, other, spec, bars);
         else if (!first || (is_on(other, spec) && run_plan(run, first->number)->batch ==
                                                       run_plan(run, other->number)->batch))
             first = other;
     }
-    start_after(&start, run, first, spec, bars);
+    start_after(&start, run, first ?: result, spec, bars);
     return start;
 }

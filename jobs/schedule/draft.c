@@ -20,16 +20,10 @@ static GHashTable *new_files(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
 }
 
-static Schedule *copy_of(const Schedule *entry)
-{
-    g_autoptr(json_t) shared = schedule_to_json(entry), own = json_deep_copy(shared);
-    return schedule_from_json(own);
-}
-
 Draft *draft_new(const Schedule *entry)
 {
     Draft *draft = g_new0(Draft, 1);
-    *draft = (Draft){copy_of(entry), json_array(), new_files(), NULL, new_files(), false};
+    *draft = (Draft){schedule_copy(entry), json_array(), new_files(), NULL, new_files(), false};
     json_object_del(draft->entry->state.files, "events");
     return draft;
 }
@@ -94,7 +88,7 @@ static void replace_entry(Run *run, const Schedule *entry)
     guint place = run->schedules->len;
     if (g_ptr_array_find(run->schedules, run_schedule(run, entry->id), &place))
         g_ptr_array_remove_index(run->schedules, place);
-    g_ptr_array_insert(run->schedules, (int)place, copy_of(entry));
+    g_ptr_array_insert(run->schedules, (int)place, schedule_copy(entry));
 }
 
 bool draft_commit(Run *run, Draft *draft, GError **error)

@@ -37,8 +37,7 @@ Replay *replay_run(const Run *run, const Schedule *entry, const Bars *bars, GErr
 {
     g_autoptr(Replay) replay = g_new0(Replay, 1);
     Plan *plan = replay->plan = scheduled_plan(entry);
-    if (plan_is_from_first_release(plan) &&
-        json_is_true(json_object_get(plan->settings, "fractional")))
+    if (plan_is_from_first_release(plan) && json_get_flag(plan->settings, "fractional"))
         set_text(&plan->engine, "reference");
     set_json(&plan->settings, fixed_settings(entry, plan->settings));
     if (!(replay->code = binding_read_code(run, entry, error)) ||

@@ -4,7 +4,6 @@
 
 #include "base/config.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/schedules.h"
 

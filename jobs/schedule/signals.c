@@ -176,9 +176,9 @@ json_t *signals_find(const SignalSource *source, gsize first, gsize fewest, gsiz
                      Warnings *warnings)
 {
     const Bars *bars = source->bars;
-    g_auto(Survey) survey = {
-        source, json_is_true(json_object_get(source->backtest->settings, "trade_on_close")),
-        list_new_orders(source->backtest, bars->count), g_new0(guint8, bars->count + 1)};
+    g_auto(Survey) survey = {source, json_get_flag(source->backtest->settings, "trade_on_close"),
+                             list_new_orders(source->backtest, bars->count),
+                             g_new0(guint8, bars->count + 1)};
     mark_bars(&survey);
     warn_of_refusals(&survey, warnings);
 

@@ -115,8 +115,7 @@ static json_t *find_changes(Look *look, const Replay *replay, GBytes *trades)
 {
     json_t *changes = json_deep_copy(json_object_get(look->record, "changes")) ?: json_array();
     bool is_last_bar_open =
-        replay->backtest->own_bars ||
-        json_is_true(json_object_get(replay->backtest->settings, "trade_on_close"));
+        replay->backtest->own_bars || json_get_flag(replay->backtest->settings, "trade_on_close");
     json_t *in_bars = changes_in_bars(look->feed.held, look->feed.bars);
     json_t *in_trades =
         changes_in_trades(look->trades, trades, look->tested_end - is_last_bar_open);

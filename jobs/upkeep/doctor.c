@@ -128,7 +128,7 @@ static bool check_sandbox(json_t *report)
               layers ? "starts, and seals" : error->message);
     FOR_EACH_ITEM (layer, layers)
         add_check(report, json_get_string(layer, "name") ?: "",
-                  json_is_true(json_object_get(layer, "holds")) ? "ok" : "failed",
+                  json_get_flag(layer, "holds") ? "ok" : "failed",
                   json_get_string(layer, "message") ?: "");
     return layers != NULL;
 }

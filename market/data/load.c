@@ -4,7 +4,6 @@
 
 #include "base/message.h"
 #include "base/settings.h"
-#include "base/text.h"
 #include "market/adjust.h"
 #include "market/data/catalog.h"
 #include "market/data/growing.h"
@@ -46,15 +45,15 @@ static Bars *load_name(const char *name, MarketOptions *options, Warnings *warni
     g_autoptr(json_t) record = names_read(name, error);
     if (!record)
         return NULL;
-    if (json_is_true(json_object_get(record, "rates")))
+    if (json_get_flag(record, "rates"))
         return error_null(error, ERROR_INPUT,
                           "%s holds rates, not prices\ngive it to " SETTING(
                               "funding") " or " SETTING("cash-rate"),
                           name);
     json_array_extend(warnings, json_object_get(record, "warnings"));
-    if (options->prices == PRICES_DEFAULT && json_is_true(json_object_get(record, "adjusted")))
+    if (options->prices == PRICES_DEFAULT && json_get_flag(record, "adjusted"))
         options->prices = PRICES_ADJUSTED;
-    if (options->prices == PRICES_DEFAULT && json_is_true(json_object_get(record, "raw")))
+    if (options->prices == PRICES_DEFAULT && json_get_flag(record, "raw"))
         options->prices = PRICES_RAW;
     return snapshot_load(json_get_string(record, "sha256"), error);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/message.h"
-#include "base/text.h"
 #include "market/cell.h"
 #include "market/data/names.h"
 #include "market/files/column_roles.h"
@@ -73,7 +72,7 @@ static Rates *from_name(const char *name, GError **error)
     g_autoptr(Bars) bars = record ? snapshot_load(json_get_string(record, "sha256"), error) : NULL;
     if (!bars)
         return NULL;
-    bool is_of_rates = json_is_true(json_object_get(record, "rates"));
+    bool is_of_rates = json_get_flag(record, "rates");
     guint column = is_of_rates ? bars->column_count - 1 : COLUMN_CLOSE;
     for (guint i = STANDARD_COLUMNS; i < bars->column_count && column == COLUMN_CLOSE; i++)
         if (role_is_rate_name(bars->names[i]))

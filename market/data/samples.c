@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/paths.h"
-#include "base/text.h"
 #include "market/files/csv.h"
 
 const char *const SAMPLES[] = {"sample:GOOG", "sample:EURUSD", "sample:BTCUSD", NULL};

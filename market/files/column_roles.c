@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/message.h"
-#include "base/text.h"
 #include "market/cell.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

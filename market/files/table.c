@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/message.h"
-#include "base/text.h"
 #include "market/adjust.h"
 #include "market/cell.h"
 #include "market/number.h"

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/config.h"
-#include "base/text.h"
 
 #define SYMBOL_LIMIT 32
 

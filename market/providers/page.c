@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/http.h"
 #include "base/log.h"
-#include "base/text.h"
 
 #define PAGE_LIMIT (32 * MIB)
 #define ATTEMPTS 5

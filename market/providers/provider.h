@@ -2,7 +2,6 @@
  * them, so a new provider is one file. */
 #pragma once
 
-#include "base/json.h"
 #include "market/bars.h"
 
 typedef struct {

@@ -44,7 +44,7 @@ static Warnings *find_warnings(const Plan *plan, const Bars *given, const Backte
 
 static bool is_plotted(const json_t *series)
 {
-    return json_is_true(json_object_get(series, "plot"));
+    return json_get_flag(series, "plot");
 }
 
 static json_t *list_indicators(const Backtest *backtest)
@@ -64,7 +64,7 @@ static GBytes *make_indicators(const Bars *bars, const Backtest *backtest)
 {
     GByteArray *values = g_byte_array_new();
     FOR_EACH_ITEM (series, backtest->series.list) {
-        bool is_price = json_is_true(json_object_get(series, "overlay"));
+        bool is_price = json_get_flag(series, "overlay");
         double unit = is_price ? backtest->unit : 1;
         gsize count = is_plotted(series) ? bars->count : 0;
         for (gsize i = 0; i < count; i++) {

@@ -55,7 +55,7 @@ static char *explain_price(const Facts *facts)
         lowest = fmin(lowest, facts->bars->columns[COLUMN_OPEN][i]);
     double multiplier = json_get_number(backtest->settings, "multiplier");
     lowest *= multiplier > 0 ? multiplier : 1;
-    if (json_is_true(json_object_get(backtest->settings, "fractional")) ||
+    if (json_get_flag(backtest->settings, "fractional") ||
         !(lowest * (margin > 0 ? margin : 1) > cash))
         return NULL;
     return g_strdup_printf(

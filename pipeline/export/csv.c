@@ -179,8 +179,9 @@ static char *judgement_cells(const json_t *row)
     return g_string_free(cells, FALSE);
 }
 
-GBytes *export_ledger_csv(const Run *run, const Result *result, const char *file, GError **error)
+GBytes *export_ledger_csv(const Run *run, const Result *result, const char *format, GError **error)
 {
+    const char *file = g_str_equal(format, "trades") ? FILE_TRADES : FILE_EQUITY;
     g_autoptr(GBytes) stored = run_read(run, result_file(result->number, file).path, error);
     if (!stored)
         return NULL;

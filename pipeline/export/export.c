@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "base/message.h"
-#include "base/text.h"
 #include "pipeline/run/document.h"
 
 static const json_t *choose(const json_t *document, const char *number, GError **error)

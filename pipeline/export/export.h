@@ -11,8 +11,8 @@ Result *export_choose_result(const json_t *document, const char *number, GError 
 /* Returns CSV with one row for each result of `runs`, and one for a run that has none. */
 GBytes *export_results_csv(const json_t *runs);
 
-/* Returns the result's FILE_TRADES or FILE_EQUITY, with its verdict and checks on each row. */
-GBytes *export_ledger_csv(const Run *run, const Result *result, const char *file, GError **error);
+/* Returns the result's "trades" or "equity", as CSV with its verdict and checks on each row. */
+GBytes *export_ledger_csv(const Run *run, const Result *result, const char *format, GError **error);
 
 /* Returns a Python file that holds the result's code, settings and bars, and repeats it on plain
  * backtesting.py. */

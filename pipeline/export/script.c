@@ -63,10 +63,15 @@ static char *literal_of(json_t *value)
 }
 
 /* The result has each value in the type that the class got, but text and lists only in part. */
-static json_t *given_params(const Plan *plan, const Result *result)
+static json_t *given_params(const Run *run, const Result *result)
 {
+    const Plan *plan = run_plan(run, result->number);
+    const Schedule *entry = run_schedule(run, result->schedule);
+    const json_t *all = plan    ? plan->params
+                        : entry ? json_object_get(entry->state.plan, "params")
+                                : NULL;
     json_t *params = json_object();
-    FOR_EACH_MEMBER (name, given, plan->params) {
+    FOR_EACH_MEMBER (name, given, all) {
         json_t *used = json_object_get(result->params, name);
         bool is_whole = used && !json_is_string(given) && !json_is_array(given);
         json_object_set(params, name, is_whole ? used : given);
@@ -180,9 +185,9 @@ static bool append_code(GString *out, const char *code, GError **error)
     return true;
 }
 
-static void append_tail(GString *out, const Plan *plan, const Result *result, const Bars *bars)
+static void append_tail(GString *out, const Run *run, const Result *result, const Bars *bars)
 {
-    g_autoptr(json_t) given = given_params(plan, result), plain = plain_settings(result),
+    g_autoptr(json_t) given = given_params(run, result), plain = plain_settings(result),
                       names = json_array();
     for (guint column = 0; column < count_shown_columns(bars); column++)
         json_array_append_new(names, json_string(bars->names[column]));
@@ -193,7 +198,7 @@ static void append_tail(GString *out, const Plan *plan, const Result *result, co
     g_autofree char *strategy = literal_of(class), *params = literal_of(given),
                     *settings = literal_of(plain), *columns = literal_of(names),
                     *rows = bars_as_csv(bars);
-    bool is_fractional = json_is_true(json_object_get(result->settings, "fractional"));
+    bool is_fractional = json_get_flag(result->settings, "fractional");
     const char *engine = is_fractional ? "lib.FractionalBacktest" : "Backtest";
     template_append(out, pipeline_export_templates_tail_py_in,
                     (const char *[]){"strategy", strategy, "params", params, "settings", settings,
@@ -212,7 +217,6 @@ GBytes *export_script(const Run *run, const Result *result, GError **error)
     append_head(script, run, result);
     if (!append_code(script, bytes_text(code), error))
         return NULL;
-    g_autoptr(Plan) plan = result_plan(run, result);
-    append_tail(script, plan, result, bars);
+    append_tail(script, run, result, bars);
     return g_string_free_to_bytes(g_steal_pointer(&script));
 }

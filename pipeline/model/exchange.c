@@ -63,8 +63,8 @@ static bool record_answer(const json_t *answer, void *user, GError **error)
 static gsize find_answered(const Exchanges *self)
 {
     FOR_EACH_ITEM (entry, self->run->exchanges)
-        if (json_is_true(json_object_get(entry, "whole")) &&
-            g_strcmp0(json_get_string(entry, "prompt_sha256"), self->prompt_sha256) == 0 &&
+        if (json_get_flag(entry, "whole") &&
+            json_says(entry, "prompt_sha256", self->prompt_sha256) &&
             run_has(self->run, exchange_file(entry_index + 1, self->purpose, "answer").path))
             return entry_index + 1;
     return 0;

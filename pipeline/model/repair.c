@@ -34,7 +34,7 @@ static const char *find_fault_in(const Result *result)
 {
     FOR_EACH_ITEM (warning, result->warnings)
         if (g_strv_contains(FAULTS, json_get_string(warning, "kind") ?: "") &&
-            g_strcmp0(json_get_string(warning, "cause"), "price_exceeds_cash") != 0)
+            !json_says(warning, "cause", "price_exceeds_cash"))
             return json_get_string(warning, "message");
     return NULL;
 }

@@ -8,8 +8,8 @@ bool attempt_is_approved(const Run *run, gsize number)
 {
     const char *hash = run_hash(run, attempt_file(number, FILE_CODE).path);
     g_autoptr(json_t) approval = run_read_json(run, attempt_file(number, FILE_APPROVAL).path, NULL);
-    return hash && g_strcmp0(json_get_string(approval, "code_sha256"), hash) == 0 &&
-           g_strcmp0(json_get_string(approval, "decision"), "approved") == 0;
+    return hash && json_says(approval, "code_sha256", hash) &&
+           json_says(approval, "decision", "approved");
 }
 
 static bool add_text(json_t *dossier, const char *key, const Run *run, const char *name,

@@ -10,7 +10,7 @@ bool attempt_working_copy_differs(const Run *run, const char *sha256)
 {
     g_autofree char *path = g_build_filename(run->dir, FILE_WORKING_COPY, NULL);
     g_autoptr(GBytes) copy = code_file_read(path, NULL);
-    g_autofree char *hash = copy ? sha256_hex(bytes_text(copy), g_bytes_get_size(copy)) : NULL;
+    g_autofree char *hash = sha256_of(copy);
     return hash && g_strcmp0(hash, sha256) != 0;
 }
 
@@ -62,7 +62,7 @@ const char *attempt_origin(const Run *run)
 
 static bool is_recorded_as(const Run *run, GBytes *bytes, const char *file)
 {
-    g_autofree char *hash = sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes));
+    g_autofree char *hash = sha256_of(bytes);
     return g_strcmp0(hash, run_hash(run, latest_file(run, file).path)) == 0;
 }
 

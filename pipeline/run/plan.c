@@ -111,12 +111,6 @@ GPtrArray *plans_from_request(const json_t *request, GError **error)
     return g_steal_pointer(&plans);
 }
 
-Plan *plan_copy(const Plan *plan)
-{
-    g_autoptr(json_t) shared = plan_to_json(plan), own = json_deep_copy(shared);
-    return plan_from_json(own);
-}
-
 /* What plan_to_job() reads. */
 json_t *plan_recipe(const Plan *plan)
 {

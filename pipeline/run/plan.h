@@ -12,8 +12,6 @@ void request_complete(json_t *request);
 /* Returns one Plan for each data spec. */
 GPtrArray *plans_from_request(const json_t *request, GError **error);
 
-Plan *plan_copy(const Plan *plan);
-
 /* Returns the run's request, completed, with `changes` over it. */
 json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params);
 

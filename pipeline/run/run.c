@@ -38,11 +38,6 @@ GStrv run_list_directories(GError **error)
     return g_strv_builder_end(names);
 }
 
-static char *hash_of(GBytes *bytes)
-{
-    return bytes ? sha256_hex(bytes_text(bytes), g_bytes_get_size(bytes)) : NULL;
-}
-
 static Run *run_new(const char *id)
 {
     Run *run = g_new(Run, 1);
@@ -161,6 +156,14 @@ static bool is_inner_name(const char *name)
     return name[0] != '/' && !strstr(name, "..");
 }
 
+static bool each_has(const json_t *array, const char *key)
+{
+    FOR_EACH_ITEM (item, array)
+        if (!json_get_string(item, key))
+            return false;
+    return true;
+}
+
 static bool is_well_formed(json_t *manifest)
 {
     json_t *files = json_object_get(manifest, "files");
@@ -173,7 +176,9 @@ static bool is_well_formed(json_t *manifest)
     return json_unpack(manifest, "{s:i, s:s, s:s, s:{}, s:{}, s:[], s:[], s:[], s:[]}", "format",
                        &(int){0}, "created", &text, "status", &text, "files", "request", "warnings",
                        "exchanges", "attempts", "backtests") == 0 &&
-           g_strv_contains(RUN_STATUSES, json_get_string(manifest, "status"));
+           g_strv_contains(RUN_STATUSES, json_get_string(manifest, "status")) &&
+           each_has(json_object_get(manifest, "backtests"), "data_sha256") &&
+           each_has(json_object_get(manifest, "schedules"), "data");
 }
 
 static bool read_manifest(Run *run, GError **error)
@@ -210,7 +215,7 @@ static void forget_unwritten_version(Run *run)
     g_autofree char *path =
         name && run_hash(run, name) ? g_build_filename(run->dir, name, NULL) : NULL;
     g_autoptr(GBytes) bytes = path ? file_read(path, LARGEST_FILE, NULL) : NULL;
-    g_autofree char *hash = hash_of(bytes);
+    g_autofree char *hash = sha256_of(bytes);
     if (hash && g_strcmp0(hash, run->replacing->sha256) == 0)
         json_object_set_new(run->files, name, json_string(hash));
     g_clear_pointer(&run->replacing, replacing_free);
@@ -274,7 +279,7 @@ void run_add_warnings(Run *run, const json_t *warnings)
 bool run_write(Run *run, const char *name, GBytes *bytes, GError **error)
 {
     g_autoptr(GBytes) masked = secrets_masked(bytes);
-    g_autofree char *hash = hash_of(masked);
+    g_autofree char *hash = sha256_of(masked);
     if (g_strcmp0(hash, run_hash(run, name)) != 0) {
         g_autoptr(json_t) old =
             json_pack("{s:s, s:s}", "file", name, "sha256", run_hash(run, name));
@@ -295,7 +300,7 @@ bool run_write(Run *run, const char *name, GBytes *bytes, GError **error)
 bool run_place(Run *run, const char *name, GBytes *bytes, GError **error)
 {
     g_autoptr(GBytes) masked = secrets_masked(bytes);
-    g_autofree char *hash = hash_of(masked);
+    g_autofree char *hash = sha256_of(masked);
     json_object_set_new(run->files, name, json_string(hash));
     return write_bytes(run, name, masked, error);
 }
@@ -334,7 +339,7 @@ GBytes *run_read(const Run *run, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(run->dir, name, NULL);
     g_autoptr(GBytes) bytes = run_has(run, name) ? file_read(path, LARGEST_FILE, NULL) : NULL;
-    g_autofree char *hash = hash_of(bytes);
+    g_autofree char *hash = sha256_of(bytes);
     if (hash && (g_str_equal(hash, run_hash(run, name)) || is_being_replaced(run, name, hash)))
         return g_steal_pointer(&bytes);
     return error_null(error, ERROR_INPUT, "%s %s\nrestore it, or start a new run", path,

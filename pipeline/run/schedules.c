@@ -76,10 +76,3 @@ Plan *scheduled_plan(const Schedule *entry)
     plan->counts_payouts = entry->state.counts_payouts;
     return plan;
 }
-
-Plan *result_plan(const Run *run, const Result *result)
-{
-    const Plan *plan = run_plan(run, result->number);
-    const Schedule *entry = run_schedule(run, result->schedule);
-    return plan ? plan_copy(plan) : entry ? scheduled_plan(entry) : plan_from_json(NULL);
-}

@@ -28,6 +28,5 @@ bool scheduled_owns_file(const char *name);
 /* Returns the numbers of the run's scheduled results, rising. Free with g_array_unref(). */
 GArray *scheduled_list_results(const Run *run);
 
-/* What each backtest of a schedule is made from, and what a result was. Free with plan_free(). */
+/* What each backtest of the schedule is made from. Free with plan_free(). */
 Plan *scheduled_plan(const Schedule *entry);
-Plan *result_plan(const Run *run, const Result *result);

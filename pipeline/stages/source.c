@@ -30,7 +30,7 @@ void source_forget_private_parts(json_t *source)
 {
     g_autofree char *bare = http_url_without_credentials(json_get_string(source, "location") ?: "");
     json_object_set_new(source, "location", json_clean_string(bare));
-    if (g_strcmp0(json_get_string(source, "kind"), "text") == 0)
+    if (json_says(source, "kind", "text"))
         json_object_del(source, "location");
 }
 

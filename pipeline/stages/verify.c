@@ -21,7 +21,7 @@ static void keep_warnings(Run *run, Warnings *warnings)
 static Checked *check(Run *run, GError **error)
 {
     g_autoptr(json_t) earlier = run_read_json(run, latest_file(run, FILE_VERDICT).path, NULL);
-    bool has_passed = g_strcmp0(json_get_string(earlier, "verdict"), "pass") == 0;
+    bool has_passed = json_says(earlier, "verdict", "pass");
     g_autoptr(GBytes) code =
         run_read(run, latest_file(run, has_passed ? FILE_CODE : FILE_ORIGINAL).path, error);
     if (!code)

@@ -248,10 +248,15 @@ Metrics metrics_of_holding(const Bars *bars, const Ledger *ledger)
     g_autofree double *equity = g_new(double, bars->count);
     for (gsize i = 0; i < bars->count; i++)
         equity[i] = ledger->equity[0] * held[MAX(i, first)] / held[first];
-    Metrics all = metrics_compute(bars, &(Ledger){.warmup_bars = first,
-                                                  .equity = equity,
-                                                  .deposit = ledger->deposit,
-                                                  .is_librarys = ledger->is_librarys});
+    const Ledger holder = {.warmup_bars = first,
+                           .equity = equity,
+                           .deposit = ledger->deposit,
+                           .is_librarys = ledger->is_librarys};
+    Metrics all = {0};
+    const Sheet sheet = {bars, &holder, held, calendar_of(bars), &all};
+    add_totals(&sheet);
+    add_annual(&sheet);
+    add_drawdowns(&sheet);
     g_autoptr(json_t) kept = json_object();
     for (const Metric *metric = METRICS; metric->name; metric++)
         if (metric->places & IN_BUY_HOLD)

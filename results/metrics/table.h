@@ -17,7 +17,7 @@ enum {
     IN_TERMINAL = 1,
     IN_ACCOUNT = 2,  /* the report's table of the account */
     IN_TRADES = 4,   /* and that of the trades */
-    IN_BUY_HOLD = 8, /* it is worked out for buying and holding too */
+    IN_BUY_HOLD = 8, /* "buy_hold" too; for totals, annual figures and drawdowns */
     IN_CSV = 16,
     HEADLINE = IN_TERMINAL | IN_ACCOUNT | IN_BUY_HOLD | IN_CSV,
 };

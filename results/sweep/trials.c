@@ -24,8 +24,7 @@ static char *stem_of(const json_t *record, const json_t *data_options)
                     json_get_string(data_options, "to") ?: "");
     const json_t *settings = json_object_get(record, "settings");
     for (gsize i = 0; i < G_N_ELEMENTS(ORDER_RULES); i++)
-        g_string_append_c(stem,
-                          json_is_true(json_object_get(settings, ORDER_RULES[i])) ? 'y' : 'n');
+        g_string_append_c(stem, json_get_flag(settings, ORDER_RULES[i]) ? 'y' : 'n');
     return g_string_free(stem, FALSE);
 }
 
@@ -93,7 +92,7 @@ SweepTrials sweep_trials_in(const json_t *records, const char *data_sha256)
     g_autoptr(json_t) trials = json_object();
     g_autoptr(json_t) sweeps = json_object();
     FOR_EACH_ITEM (record, records)
-        if (g_strcmp0(json_get_string(record, "data_sha256"), data_sha256) == 0)
+        if (json_says(record, "data_sha256", data_sha256))
             note_record(trials, sweeps, record);
     return (SweepTrials){(int)json_object_size(trials), (int)json_object_size(sweeps),
                          variance_of(trials)};

@@ -1,7 +1,5 @@
 #include "verify/names/names.h"
 
-#include <string.h>
-
 #include "verify/policy/policy.h"
 
 enum {

@@ -6,7 +6,6 @@
 #include "web/api/handlers.h"
 #include "web/http/daemon.h"
 #include "web/http/guard.h"
-#include "web/http/problem.h"
 
 #define PAUSE_US 5000
 #define LONGEST_WAIT (60 * G_TIME_SPAN_SECOND)

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "web/api/inputs.h"
 #include "web/api/openapi.h"
-#include "web/http/problem.h"
 
 #define API "/api/v1"
 #define RUN API "/runs/{run}"

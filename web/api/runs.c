@@ -1,6 +1,5 @@
 /* Finding, reading, stopping and deleting runs. Reads come from the store alone. */
 #include "jobs/queue/job.h"
-#include "store/listing.h"
 #include "store/store.h"
 #include "web/api/dispatch.h"
 #include "web/api/handlers.h"

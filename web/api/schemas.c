@@ -50,7 +50,7 @@ static json_t *either(json_t *first, json_t *second)
     g_autoptr(json_t) owned = second;
     const char *type = json_get_string(first, "type");
     json_t *words = json_object_get(first, "enum");
-    if (type && g_strcmp0(json_get_string(second, "type"), "null") == 0) {
+    if (type && json_says(second, "type", "null")) {
         json_array_append_new(words, json_null());
         json_object_set_new(first, "type", json_pack("[s, s]", type, "null"));
     } else if (json_array_extend(words, json_object_get(second, "enum")) != 0 &&

@@ -109,7 +109,7 @@ static json_t *describe_source(Request *request, GError **error)
 
 static bool record_policy(const Request *request, const char *id, GError **error)
 {
-    return !json_is_true(json_object_get(request->input, "approve")) ||
+    return !json_get_flag(request->input, "approve") ||
            request_record(request, "approve_by_policy", json_pack("{s:s}", "run", id), error);
 }
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "store/quota.h"
-#include "web/http/problem.h"
 
 #define FORM_BUFFER (32 * KIB)
 #define STRAY_BYTES KIB /* for a route that takes no body, and may be sent "{}" or the like */

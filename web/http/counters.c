@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "store/listing.h"
 #include "store/store.h"
 
 static const double BUCKETS[] = {0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 30};

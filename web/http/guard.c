@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "store/quota.h"
 #include "web/http/daemon.h"
-#include "web/http/problem.h"
 #include "web/http/rate.h"
 
 /* With the prefix, a browser takes the cookie only from this very host, and only over HTTPS. */

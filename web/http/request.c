@@ -4,7 +4,6 @@
 
 #include "base/message.h"
 #include "store/activity.h"
-#include "web/http/problem.h"
 #include "web/server_log.h"
 #include "web/wording.h"
 

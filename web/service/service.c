@@ -3,7 +3,6 @@
 #include <malloc.h>
 
 #include "base/config.h"
-#include "base/file.h"
 #include "base/signals.h"
 #include "jobs/accounts/account.h"
 #include "jobs/accounts/credentials.h"

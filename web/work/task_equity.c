@@ -5,7 +5,6 @@
 #include "pipeline/export/export.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
-#include "results/result.h"
 #include "web/report_series.h"
 #include "web/work/tasks.h"
 

@@ -3,7 +3,6 @@
 #include "pipeline/export/export.h"
 #include "pipeline/review.h"
 #include "pipeline/run/document.h"
-#include "pipeline/run/files.h"
 #include "web/report.h"
 #include "web/report_content.h"
 #include "web/wording.h"
@@ -43,6 +42,5 @@ GBytes *task_export(const TaskCall *call, GError **error)
         return NULL;
     if (g_str_equal(format, "script"))
         return export_script(call->run, result, error);
-    return export_ledger_csv(call->run, result,
-                             g_str_equal(format, "trades") ? FILE_TRADES : FILE_EQUITY, error);
+    return export_ledger_csv(call->run, result, format, error);
 }

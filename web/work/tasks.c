@@ -73,7 +73,7 @@ static GBytes *carry_out(json_t *task, GError **error)
     bool has_server =
         prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == json_get_integer(task, "server");
     for (gsize i = 0; has_server && call.account && i < G_N_ELEMENTS(TASKS); i++) {
-        if (g_strcmp0(json_get_string(task, "task"), TASKS[i].name) != 0)
+        if (!json_says(task, "task", TASKS[i].name))
             continue;
         if (TASKS[i].run != task_tick) /* whose schedule says if it may read files */
             account_enter(call.account, true);
