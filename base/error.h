@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "base/each.h"
+
 #define RBI_ERROR (rbi_error_quark())
 
 /* Each code is the exit status that it causes. */

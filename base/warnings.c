@@ -18,9 +18,9 @@ void warnings_add(Warnings *warnings, const char *kind, const char *format, ...)
 
 const json_t *warnings_find(const Warnings *warnings, const char *kind)
 {
-    for (gsize i = 0; i < json_array_size(warnings); i++)
-        if (json_says(json_array_get(warnings, i), "kind", kind))
-            return json_array_get(warnings, i);
+    FOR_EACH_ITEM (warning, warnings)
+        if (json_says(warning, "kind", kind))
+            return warning;
     return NULL;
 }
 

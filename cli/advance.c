@@ -62,9 +62,7 @@ int advance_and_print(Run *run, const Approver *approver)
     advance_note_disk(run, &error);
     g_autoptr(json_t) document = run_document(run);
     bool has_news = error || newest_result(document) > known;
-    if (output_is_json())
-        output_json(document);
-    else
+    if (!output_if_json(document))
         print_run(run, document, has_news ? known : 0);
 
     int status = error ? output_error(error) : 0;

@@ -51,9 +51,9 @@ static void print_row(const json_t *row, bool names_data)
 static void print_trials(const json_t *rows)
 {
     double fewest = INFINITY, most = 0;
-    for (gsize i = 0; i < json_array_size(rows); i++) {
-        fewest = fmin(fewest, json_get_number(json_array_get(rows, i), "trials"));
-        most = fmax(most, json_get_number(json_array_get(rows, i), "trials"));
+    FOR_EACH_ITEM (row, rows) {
+        fewest = fmin(fewest, json_get_number(row, "trials"));
+        most = fmax(most, json_get_number(row, "trials"));
     }
     if (most <= 1)
         return;
@@ -75,8 +75,8 @@ static void print_ranking(const json_t *report)
     output_styled(STYLE_BOLD, "\n" START VERDICT FIGURES "%-*sSource\n", "#", "Run", "Verdict",
                   "Sharpe", "Confidence", "Return", "Buy & hold", "Drawdown", "Trades",
                   names_data ? DATA_WIDTH + 2 : 0, names_data ? "Data" : "");
-    for (gsize i = 0; i < json_array_size(rows); i++)
-        print_row(json_array_get(rows, i), names_data);
+    FOR_EACH_ITEM (row, rows)
+        print_row(row, names_data);
     print_trials(rows);
 }
 
@@ -111,8 +111,8 @@ static json_int_t count_flag(const json_t *report, const char *flag)
 {
     json_int_t count = 0;
     const json_t *sources = json_object_get(report, "sources");
-    for (gsize i = 0; i < json_array_size(sources); i++)
-        count += json_get_flag(json_array_get(sources, i), flag);
+    FOR_EACH_ITEM (source, sources)
+        count += json_get_flag(source, flag);
     return count;
 }
 

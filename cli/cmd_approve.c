@@ -25,8 +25,8 @@ static Decision approve_by_command(const json_t *dossier, void *known_attempts)
 
 static int approve_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, flags_of(APPROVE_SETTINGS), NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
+    g_auto(GStrv) words =
+        command_parse(arguments, FLAGS(OPTIONS, flags_of(APPROVE_SETTINGS)), 1, 1, error);
     g_autoptr(Run) run = words ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     if (!run)
         return ERROR_INPUT;

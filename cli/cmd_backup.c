@@ -11,9 +11,7 @@ static int backup_main(GStrv arguments, GError **error)
     json_int_t runs = json_get_integer(backup, "runs");
     g_autofree char *size =
         g_format_size_full(json_get_integer(backup, "bytes"), G_FORMAT_SIZE_IEC_UNITS);
-    if (output_is_json())
-        output_json(backup);
-    else
+    if (!output_if_json(backup))
         output_text("The backup is in %s: %" JSON_INTEGER_FORMAT " run%s, %s.\n",
                     json_get_string(backup, "backup"), runs, runs == 1 ? "" : "s", size);
     return 0;

@@ -82,13 +82,11 @@ static bool review_round(Batch *batch, json_t *passed, Turn *turn)
 
 static int batch_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS,
-                                          flags_of(LANGUAGE_SETTINGS),
-                                          flags_of(APPROVE_SETTINGS),
-                                          flags_of(REPAIR_SETTINGS),
-                                          BACKTEST_FLAGS,
-                                          NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
+    g_auto(GStrv) words =
+        command_parse(arguments,
+                      FLAGS(OPTIONS, flags_of(LANGUAGE_SETTINGS), flags_of(APPROVE_SETTINGS),
+                            flags_of(REPAIR_SETTINGS), BACKTEST_FLAGS),
+                      1, 1, error);
     if (!words)
         return ERROR_INPUT;
     BatchOptions options = {words[0], flag_text(LANGUAGE_SETTINGS, "language"), watch,

@@ -8,9 +8,7 @@ static int delete_main(GStrv arguments, GError **error)
     if (!words || !pipeline_delete(words[0], error))
         return ERROR_INPUT;
     g_autoptr(json_t) document = json_pack("{s:s}", "deleted", words[0]);
-    if (output_is_json())
-        output_json(document);
-    else
+    if (!output_if_json(document))
         output_text("Deleted run %s.\n", words[0]);
     return 0;
 }

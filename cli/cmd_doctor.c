@@ -22,11 +22,9 @@ static int doctor_main(GStrv arguments, GError **error)
         return ERROR_INPUT;
     g_autoptr(json_t) report = doctor_examine();
     const json_t *checks = json_object_get(report, "checks");
-    if (output_is_json())
-        output_json(report);
-    else
-        for (gsize i = 0; i < json_array_size(checks); i++)
-            print_check(json_array_get(checks, i));
+    if (!output_if_json(report))
+        FOR_EACH_ITEM (check, checks)
+            print_check(check);
     return json_get_flag(report, "ok") ? 0 : ERROR_UNAVAILABLE;
 }
 

@@ -18,9 +18,7 @@ static const GOptionEntry OPTIONS[] = {
 
 static void announce(const json_t *facts)
 {
-    if (output_is_json())
-        output_json(facts);
-    else
+    if (!output_if_json(facts))
         output_text("rbi is taking backtests at %s, %d at a time\n", json_get_string(facts, "url"),
                     (int)json_get_integer(facts, "slots"));
     fflush(stdout);
@@ -28,8 +26,7 @@ static void announce(const json_t *facts)
 
 static int executor_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, RUNNER_OPTIONS, NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 0, 0, error);
+    g_auto(GStrv) words = command_parse(arguments, FLAGS(OPTIONS, RUNNER_OPTIONS), 0, 0, error);
     site.listen = site.listen ?: EXECUTOR_LISTEN;
     RunnerOptions options;
     return words && runner_options_read(&options, error) &&

@@ -86,16 +86,13 @@ static void print_path(void)
 {
     g_autofree char *path = g_canonicalize_filename(output_path, NULL);
     g_autoptr(json_t) document = json_pack("{s:o}", "export", json_clean_string(path));
-    if (output_is_json())
-        output_json(document);
-    else
+    if (!output_if_json(document))
         output_message(STYLE_DIM, "Wrote", path);
 }
 
 static int export_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 0, 1, error);
+    g_auto(GStrv) words = command_parse(arguments, FLAGS(OPTIONS), 0, 1, error);
     format = format ?: g_strdup(output_is_json() && !output_path ? "json" : "csv");
     if (!words || !check_usage(words[0], error))
         return ERROR_INPUT;

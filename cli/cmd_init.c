@@ -183,9 +183,7 @@ static int init_main(GStrv arguments, GError **error)
         json_pack("{s:o, s:s, s:s, s:b, s:O, s:o}", "config", json_clean_string(path), "url",
                   endpoint->url, "model", endpoint->model, "has_key", endpoint->key != NULL, "test",
                   test, "warnings", warnings);
-    if (output_is_json())
-        output_json(outcome);
-    else
+    if (!output_if_json(outcome))
         print_outcome(outcome);
     return 0;
 }

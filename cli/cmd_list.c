@@ -91,16 +91,16 @@ static void print_runs(const json_t *runs)
     output_styled(STYLE_BOLD, START STATE FIGURES "%-*s  %s\n", "Run", "Started (UTC)", width,
                   "Verdict", "Return", "Buy & hold", "Sharpe", "Drawdown", "Trades", "Cancelled",
                   DATA_WIDTH, "Data", "Source");
-    for (gsize i = 0; i < json_array_size(runs); i++)
-        print_row(json_array_get(runs, i), width);
+    FOR_EACH_ITEM (run, runs)
+        print_row(run, width);
     if (has_mark)
         print_rules_footnote();
 }
 
 static int list_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {flags_of(LIST_SETTINGS), OPTIONS, NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 0, 0, error);
+    g_auto(GStrv) words =
+        command_parse(arguments, FLAGS(flags_of(LIST_SETTINGS), OPTIONS), 0, 0, error);
     gint64 limit = -1;
     if (!words || !text_to_count(limit_text, "--limit", 1, 1000000000, &limit, error))
         return ERROR_INPUT;

@@ -24,17 +24,14 @@ static bool save_page(const Run *run, GBytes *page, GError **error)
         return false;
     g_autofree char *path = g_canonicalize_filename(output_path ?: usual, NULL);
     g_autoptr(json_t) document = json_pack("{s:o}", "report", json_clean_string(path));
-    if (output_is_json())
-        output_json(document);
-    else
+    if (!output_if_json(document))
         output_text("The report is in %s\n", path);
     return true;
 }
 
 static int report_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
+    g_auto(GStrv) words = command_parse(arguments, FLAGS(OPTIONS), 1, 1, error);
     bool to_stdout = g_strcmp0(output_path, "-") == 0;
     if (words && to_stdout && output_is_json()) {
         error_set(error, ERROR_INPUT,

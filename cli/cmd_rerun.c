@@ -5,8 +5,8 @@
 
 static int rerun_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {BACKTEST_FLAGS, flags_of(APPROVE_SETTINGS), NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
+    g_auto(GStrv) words =
+        command_parse(arguments, FLAGS(BACKTEST_FLAGS, flags_of(APPROVE_SETTINGS)), 1, 1, error);
     g_autoptr(json_t) changes = words ? flags_request(error) : NULL;
     g_autoptr(Run) run = changes ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     if (!run || !pipeline_plan_rerun(run, changes, error))

@@ -4,8 +4,7 @@
 
 static int resume_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {flags_of(APPROVE_SETTINGS), NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
+    g_auto(GStrv) words = command_parse(arguments, FLAGS(flags_of(APPROVE_SETTINGS)), 1, 1, error);
     g_autoptr(Run) run = words ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     return run ? advance_and_print(run, default_approver()) : ERROR_INPUT;
 }

@@ -4,9 +4,9 @@
 
 static int revise_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {flags_of(APPROVE_SETTINGS), flags_of(REPAIR_SETTINGS),
-                                          BACKTEST_FLAGS, NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 2, 2, error);
+    g_auto(GStrv) words = command_parse(
+        arguments, FLAGS(flags_of(APPROVE_SETTINGS), flags_of(REPAIR_SETTINGS), BACKTEST_FLAGS), 2,
+        2, error);
     g_autoptr(json_t) changes = words ? flags_request(error) : NULL;
     g_autoptr(Run) parent = changes ? pipeline_open(words[0], RUN_READ, error) : NULL;
     if (!parent)

@@ -27,14 +27,11 @@ static bool check_sources(GError **error)
 
 static int run_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {SOURCE_OPTIONS,
-                                          flags_of(LANGUAGE_SETTINGS),
-                                          OPTIONS,
-                                          flags_of(APPROVE_SETTINGS),
-                                          flags_of(REPAIR_SETTINGS),
-                                          BACKTEST_FLAGS,
-                                          NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 0, 0, error);
+    g_auto(GStrv) words =
+        command_parse(arguments,
+                      FLAGS(SOURCE_OPTIONS, flags_of(LANGUAGE_SETTINGS), OPTIONS,
+                            flags_of(APPROVE_SETTINGS), flags_of(REPAIR_SETTINGS), BACKTEST_FLAGS),
+                      0, 0, error);
     if (!words || !check_sources(error))
         return ERROR_INPUT;
     g_autoptr(json_t) source = code_path ? NULL : source_options_to_json(error);

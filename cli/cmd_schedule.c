@@ -172,8 +172,8 @@ static bool check_flags(const char *action, GError **error)
 
 static int schedule_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {flags_of(SCHEDULE_SETTINGS), OPTIONS, DATA_FLAGS, NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 1, 2, error);
+    g_auto(GStrv) words = command_parse(
+        arguments, FLAGS(flags_of(SCHEDULE_SETTINGS), OPTIONS, DATA_FLAGS), 1, 2, error);
     if (words && check_flags(words[0], error) && actions_run("schedule", ACTIONS, words, error))
         return status;
     if (*error && (*error)->domain == SCHEDULE_NOT_FOUND)

@@ -35,9 +35,7 @@ static const GOptionEntry OPTIONS[] = {
 static void announce(const char *url, const char *link)
 {
     g_autoptr(json_t) document = json_pack("{s:s, s:s}", "url", url, "sign_in", link);
-    if (output_is_json())
-        output_json(document);
-    else
+    if (!output_if_json(document))
         output_text("rbi is serving at %s\n\nSign in with this link. It works once, within an "
                     "hour; rbi token link makes another.\n\n  %s\n\n",
                     url, link);

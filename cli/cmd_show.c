@@ -55,9 +55,7 @@ static int show_provenance(const Run *run, json_t *document)
 {
     json_t *provenance = provenance_check(run);
     json_object_set_new(document, "provenance", provenance);
-    if (output_is_json())
-        output_json(document);
-    else
+    if (!output_if_json(document))
         print_provenance(provenance);
     if (json_get_flag(provenance, "intact")) {
         output_text("\nEvery hash matches.\n");
@@ -71,8 +69,7 @@ static int show_provenance(const Run *run, json_t *document)
 
 static int show_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
+    g_auto(GStrv) words = command_parse(arguments, FLAGS(OPTIONS), 1, 1, error);
     g_autoptr(Run) run = words ? pipeline_open(words[0], RUN_READ, error) : NULL;
     if (!run)
         return ERROR_INPUT;
@@ -86,8 +83,8 @@ static int show_main(GStrv arguments, GError **error)
     print_head(run, document);
     print_run(run, document, 0);
     g_autoptr(json_t) sweeps = sweeps_of(run);
-    for (gsize i = 0; i < json_array_size(sweeps); i++)
-        print_sweep(json_array_get(sweeps, i));
+    FOR_EACH_ITEM (sweep, sweeps)
+        print_sweep(sweep);
     print_end(run, document);
     return 0;
 }

@@ -67,8 +67,8 @@ static int sweep_and_print(Run *run, json_t *axes, const Approver *approver)
 
 static int sweep_main(GStrv arguments, GError **error)
 {
-    const GOptionEntry *const groups[] = {OPTIONS, DATA_FLAGS, flags_of(APPROVE_SETTINGS), NULL};
-    g_auto(GStrv) words = command_parse(arguments, groups, 1, 1, error);
+    g_auto(GStrv) words = command_parse(
+        arguments, FLAGS(OPTIONS, DATA_FLAGS, flags_of(APPROVE_SETTINGS)), 1, 1, error);
     g_autoptr(json_t) axes = words ? sweep_axes_parse((const char *const *)params, error) : NULL;
     g_autoptr(Run) run = axes ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     if (!run || !plan_other_data(run, error))

@@ -15,8 +15,8 @@ static void print_verdict(const char *name, const json_t *verdict, bool passes, 
     }
     output_styled(STYLE_GOOD, "The gate passes %s.\n", name);
     const json_t *capabilities = json_object_get(verdict, "capabilities");
-    for (gsize i = 0; i < json_array_size(capabilities); i++)
-        output_text("  %s\n", json_string_value(json_array_get(capabilities, i)));
+    FOR_EACH_ITEM (capabilitie, capabilities)
+        output_text("  %s\n", json_string_value(capabilitie));
 }
 
 static int verify_main(GStrv arguments, GError **error)

@@ -7,9 +7,7 @@
 
 static void announce(const json_t *facts)
 {
-    if (output_is_json())
-        output_json(facts);
-    else
+    if (!output_if_json(facts))
         output_text("rbi is taking backtests from Redis at %s, %d at a time\n",
                     json_get_string(facts, "queue"), (int)json_get_integer(facts, "slots"));
     fflush(stdout);

@@ -34,5 +34,6 @@ void commands_print_help(void);
  *
  * Use G_OPTION_ARG_FILENAME for every text value: it takes the bytes as they are, where
  * G_OPTION_ARG_STRING fails on UTF-8 in the C locale. */
+#define FLAGS(...) ((const GOptionEntry *const[]){__VA_ARGS__, NULL})
 GStrv command_parse(GStrv arguments, const GOptionEntry *const *groups, guint fewest, guint most,
                     GError **error);

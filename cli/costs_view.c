@@ -35,10 +35,9 @@ void print_corrections(const Result *result)
 {
     if (*rules_mark(result))
         output_text("  %-10s " LIBRARYS_RULES "\n", "Figures");
-    for (guint i = 0; i < result->corrections->len; i++) {
-        const ResultCorrection *correction = result->corrections->pdata[i];
-        output_text("  %-10s %s (%s)\n", i == 0 ? "Corrected" : "", correction->message,
-                    figure(FIGURE_COUNT, (double)correction->count).text);
+    FOR_EACH_POINTER (const ResultCorrection, correction, result->corrections) {
+        output_text("  %-10s %s (%s)\n", correction_index == 0 ? "Corrected" : "",
+                    correction->message, figure(FIGURE_COUNT, (double)correction->count).text);
     }
 }
 

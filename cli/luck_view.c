@@ -91,9 +91,8 @@ static void print_periods(const LuckPeriods *periods)
 {
     const GPtrArray *rows = periods->rows;
     g_auto(GStrv) cells = g_new0(char *, rows->len + 1);
-    for (gsize i = 0; i < rows->len; i++) {
-        const LuckPeriod *row = rows->pdata[i];
-        cells[i] =
+    FOR_EACH_POINTER (const LuckPeriod, row, rows) {
+        cells[row_index] =
             g_strdup_printf("%s %8s", row->label, figure(FIGURE_CHANGE, row->return_pct).text);
     }
     g_autofree char *label = g_strconcat("By ", periods->unit, NULL);

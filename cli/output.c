@@ -44,6 +44,13 @@ void output_json(const json_t *document)
     fputs(bytes_text(masked), stdout);
 }
 
+bool output_if_json(const json_t *document)
+{
+    if (is_json)
+        output_json(document);
+    return is_json;
+}
+
 static bool has_colour(FILE *stream)
 {
     const char *refusal = g_getenv("NO_COLOR");

@@ -16,6 +16,9 @@ void output_use_json(void);
 bool output_is_json(void);
 void output_json(const json_t *document);
 
+/* Does that under --json, and returns whether it did. */
+bool output_if_json(const json_t *document);
+
 /* Sends text to standard error for a while: what the user is asked about must reach the terminal,
  * wherever the results go. */
 void output_to_stderr(bool on);

@@ -60,8 +60,8 @@ static void show_code(const json_t *dossier)
 static void show_capabilities(const json_t *capabilities)
 {
     output_styled(STYLE_BOLD, "\nWhat it can do\n");
-    for (gsize i = 0; i < json_array_size(capabilities); i++)
-        output_text("  - %s\n", json_string_value(json_array_get(capabilities, i)) ?: "");
+    FOR_EACH_ITEM (capabilitie, capabilities)
+        output_text("  - %s\n", json_string_value(capabilitie) ?: "");
     output_text(
         "  It will run in the sandbox, away from your files, your keys and the network.\n\n");
 }

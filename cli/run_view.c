@@ -84,8 +84,7 @@ static void print_comparison(const GPtrArray *results)
     output_styled(STYLE_BOLD, "\n" COMPARISON, "#", "Return", "Buy & hold", "Drawdown", "Sharpe",
                   "Trades", "Cancelled", "Verdict", "Data");
     bool has_mark = false;
-    for (guint i = 0; i < results->len; i++) {
-        const Result *result = results->pdata[i];
+    FOR_EACH_POINTER (const Result, result, results) {
         const Metrics *metrics = &result->metrics;
         g_autofree char *grade =
             g_strconcat(result->verdict ? result->verdict->grade : "", rules_mark(result), NULL);

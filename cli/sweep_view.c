@@ -108,9 +108,9 @@ static void warn_of(const json_t *points, const char *status, const char *what)
 {
     const json_t *first = NULL;
     gsize count = 0;
-    for (gsize i = 0; i < json_array_size(points); i++)
-        if (json_says(json_array_get(points, i), "status", status) && count++ == 0)
-            first = json_array_get(points, i);
+    FOR_EACH_ITEM (point, points)
+        if (json_says(point, "status", status) && count++ == 0)
+            first = point;
     if (!first)
         return;
     const char *error = json_get_string(first, "error");

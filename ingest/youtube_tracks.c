@@ -54,9 +54,9 @@ static const json_t *find_best(const json_t *tracks, const char *language)
 /* Automatic captions are made only in the language that is spoken. */
 static const char *find_spoken_language(const json_t *tracks)
 {
-    for (gsize i = 0; i < json_array_size(tracks); i++)
-        if (is_automatic(json_array_get(tracks, i)))
-            return get_language(json_array_get(tracks, i));
+    FOR_EACH_ITEM (track, tracks)
+        if (is_automatic(track))
+            return get_language(track);
     return get_language(json_array_get(tracks, 0));
 }
 

@@ -20,8 +20,8 @@ void listing_note_interruptions(void)
 {
     g_autoptr(json_t) ids =
         store_rows(QUERY(runs, "unattended"), json_pack("{s:s}", "status", "running"), NULL);
-    for (gsize i = 0; i < json_array_size(ids); i++)
-        note_if_interrupted(json_string_value(json_array_get(ids, i)));
+    FOR_EACH_ITEM (id, ids)
+        note_if_interrupted(json_string_value(id));
 }
 
 json_t *listing_find(const Listing *listing, GError **error)

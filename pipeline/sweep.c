@@ -42,8 +42,8 @@ static bool refuse_name(const Result *result, const char *name, GError **error)
 
 static bool can_sweep(const Result *result, const json_t *axes, GError **error)
 {
-    for (gsize i = 0; i < json_array_size(axes); i++) {
-        const char *name = json_get_string(json_array_get(axes, i), "name");
+    FOR_EACH_ITEM (axe, axes) {
+        const char *name = json_get_string(axe, "name");
         if (!json_object_get(result->params, name))
             return refuse_name(result, name, error);
     }

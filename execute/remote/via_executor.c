@@ -162,10 +162,8 @@ static void check_pulse(Client *client, GError **error)
 static GBytes *receive_answer(Transport *transport, Parcel **parcel, GError **error)
 {
     Client *client = (Client *)transport;
-    for (guint i = 0; i < client->calls->len; i++) {
-        Call *call = client->calls->pdata[i];
+    FOR_EACH_POINTER (Call, call, client->calls)
         call->thread = call->thread ?: g_thread_new("executor", make_call, call);
-    }
     Call *call = g_async_queue_timeout_pop(client->ended, G_USEC_PER_SEC);
     if (!call)
         return (check_pulse(client, error), NULL);

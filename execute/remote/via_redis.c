@@ -85,8 +85,7 @@ static bool post(Queue *queue, Posting *posting, GError **error)
 static bool renew_all(Queue *queue, GError **error)
 {
     g_autoptr(GPtrArray) posted = g_ptr_array_new();
-    for (guint i = 0; i < queue->postings->len; i++) {
-        Posting *posting = queue->postings->pdata[i];
+    FOR_EACH_POINTER (Posting, posting, queue->postings) {
         if (!posting->entry)
             continue;
         g_ptr_array_add(posted, posting);
@@ -140,8 +139,7 @@ static bool post_new(Queue *queue, GError **error)
     if (queue->full && g_get_monotonic_time() < queue->next_try)
         return true;
     g_clear_error(&queue->full);
-    for (guint i = 0; i < queue->postings->len; i++) {
-        Posting *posting = queue->postings->pdata[i];
+    FOR_EACH_POINTER (Posting, posting, queue->postings) {
         GError *cause = NULL;
         if ((posting->entry && posting->has_job_request) || post(queue, posting, &cause))
             continue;
@@ -159,8 +157,7 @@ static GStrv words_to_wait(const Queue *queue)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add(words, "BLPOP");
-    for (guint i = 0; i < queue->postings->len; i++) {
-        const Posting *posting = queue->postings->pdata[i];
+    FOR_EACH_POINTER (const Posting, posting, queue->postings) {
         g_autofree char *key = g_strdup_printf(KEY_ANSWER, posting->ticket);
         g_strv_builder_add(words, key);
     }
@@ -199,8 +196,7 @@ static void free_queue(Transport *transport)
 {
     Queue *queue = (Queue *)transport;
     bool has_posted = false;
-    for (guint i = 0; i < queue->postings->len; i++) {
-        const Posting *posting = queue->postings->pdata[i];
+    FOR_EACH_POINTER (const Posting, posting, queue->postings) {
         if (!posting->entry)
             continue;
         has_posted = true;

@@ -40,8 +40,8 @@ static bool delete_runs(const char *name, GError **error)
         g_autoptr(json_t) ids = account_some_runs(name, error);
         if (json_array_size(ids) == 0)
             return ids != NULL;
-        for (gsize i = 0; i < json_array_size(ids); i++)
-            if (!job_delete_run(json_string_value(json_array_get(ids, i)), error))
+        FOR_EACH_ITEM (id, ids)
+            if (!job_delete_run(json_string_value(id), error))
                 return false;
     }
 }
@@ -50,8 +50,8 @@ static bool delete_runs(const char *name, GError **error)
 static bool delete_unlisted_runs(const char *name, GError **error)
 {
     g_autoptr(json_t) ids = pipeline_list_unlisted(error);
-    for (gsize i = 0; i < json_array_size(ids); i++) {
-        g_autoptr(Run) run = run_open(json_string_value(json_array_get(ids, i)), RUN_READ, NULL);
+    FOR_EACH_ITEM (id, ids) {
+        g_autoptr(Run) run = run_open(json_string_value(id), RUN_READ, NULL);
         if (run && g_str_equal(account_of_run(run), name) && !job_delete_run(run->id, error))
             return false;
     }
@@ -87,8 +87,8 @@ bool account_delete(const char *name, GError **error)
 bool accounts_finish_deleting(GError **error)
 {
     g_autoptr(json_t) names = store_rows(QUERY(accounts, "closing"), NULL, error);
-    for (gsize i = 0; i < json_array_size(names); i++)
-        if (!account_delete(json_string_value(json_array_get(names, i)), error))
+    FOR_EACH_ITEM (name, names)
+        if (!account_delete(json_string_value(name), error))
             return false;
     return names != NULL;
 }

@@ -40,8 +40,8 @@ static bool read_sources(Batch *batch, GError **error)
     g_autoptr(json_t) items = reader_read(batch->reader, error);
     gint64 ended = g_get_monotonic_time();
     batch->next_reading = ended + MAX(READ_INTERVAL_US, READING_SHARE * (ended - started));
-    for (gsize i = 0; i < json_array_size(items); i++)
-        choose_captions(json_array_get(items, i), batch->options->language);
+    FOR_EACH_ITEM (item, items)
+        choose_captions(item, batch->options->language);
     return items && entries_take(batch->dispatcher.entries, items, batch->dispatcher.setup, error);
 }
 
@@ -49,8 +49,8 @@ static bool read_sources(Batch *batch, GError **error)
 static bool recall_unlisted_runs(GError **error)
 {
     g_autoptr(json_t) ids = pipeline_list_unlisted(error);
-    for (gsize i = 0; i < json_array_size(ids); i++) {
-        g_autoptr(Run) run = work_find_run(json_string_value(json_array_get(ids, i)));
+    FOR_EACH_ITEM (id, ids) {
+        g_autoptr(Run) run = work_find_run(json_string_value(id));
         if (run && !run_is_active(run) && !run_publish(run, error))
             return false;
     }
@@ -141,11 +141,9 @@ bool batch_work(Batch *batch)
 json_t *batch_list_waiting(Batch *batch)
 {
     json_t *ids = json_array();
-    for (guint i = 0; i < batch->dispatcher.entries->len; i++) {
-        const Entry *entry = batch->dispatcher.entries->pdata[i];
+    FOR_EACH_POINTER (const Entry, entry, batch->dispatcher.entries)
         if (entry->state == STATE_WAITING)
             json_array_append_new(ids, json_string(entry->run));
-    }
     return ids;
 }
 
@@ -168,8 +166,7 @@ Decision batch_decide(Batch *batch, const char *id, const Approver *approver)
     Decision decision = still_waits ? ask_and_record(run, approver, &error) : DECISION_LATER;
     if (error)
         log_step("review", "%s", error->message);
-    for (guint i = 0; i < batch->dispatcher.entries->len; i++) {
-        Entry *entry = batch->dispatcher.entries->pdata[i];
+    FOR_EACH_POINTER (Entry, entry, batch->dispatcher.entries) {
         if (g_strcmp0(entry->run, id) != 0)
             continue;
         entry_refresh(entry, batch->dispatcher.setup);

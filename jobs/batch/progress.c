@@ -17,10 +17,8 @@ static const char *const LABELS[STATE_COUNT] = {
 static gsize count_ended(const GPtrArray *entries)
 {
     gsize count = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+    FOR_EACH_POINTER (const Entry, entry, entries)
         count += !entry->is_due && !entry->is_active;
-    }
     return count;
 }
 
@@ -44,8 +42,7 @@ void progress_tell_end(const Entry *entry, void *user)
 
 void progress_tell_bad_lines(Progress *progress)
 {
-    for (guint i = 0; i < progress->dispatcher->entries->len; i++) {
-        Entry *entry = progress->dispatcher->entries->pdata[i];
+    FOR_EACH_POINTER (Entry, entry, progress->dispatcher->entries) {
         if (!json_object_get(entry->item, "problem") || entry->was_told)
             continue;
         int line = (int)json_get_integer(entry->item, "line");
@@ -59,8 +56,7 @@ void progress_tell_start(Progress *progress, const char *path)
 {
     const GPtrArray *entries = progress->dispatcher->entries;
     gsize skipped = 0, duplicates = 0, unwritten = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+    FOR_EACH_POINTER (const Entry, entry, entries) {
         skipped += entry->is_skipped;
         duplicates += json_array_size(entry->duplicates);
         unwritten += entry->is_due && entry->needs_model;

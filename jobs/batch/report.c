@@ -24,8 +24,7 @@ static json_t *update_verdicts(json_t *report, const GPtrArray *entries, const S
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) ids = json_array(), snapshots = setup ? json_copy(setup->bars) : json_array();
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+    FOR_EACH_POINTER (const Entry, entry, entries) {
         g_autoptr(Run) run = entry->run && !setup ? run_open(entry->run, RUN_READ, NULL) : NULL;
         json_array_append_new(ids, json_string(entry->run));
         if (run && run->batch)
@@ -143,9 +142,9 @@ json_t *report_new(GPtrArray *entries, const Setup *setup)
     for (guint i = 0; i < entries->len; i++)
         add_entry(report, rows, entries->pdata[i], setup, counts);
     g_ptr_array_sort(rows, compare_rows);
-    for (guint i = 0; i < rows->len; i++) {
-        json_t *row = rows->pdata[i];
-        json_object_set_new(row, "rank", tier_of(row) > 1 ? json_null() : json_integer(i + 1));
+    FOR_EACH_POINTER (json_t, row, rows) {
+        json_object_set_new(row, "rank",
+                            tier_of(row) > 1 ? json_null() : json_integer(row_index + 1));
         json_array_append_new(json_object_get(report, "ranking"), row);
     }
     for (State state = 0; state < STATE_COUNT; state++)

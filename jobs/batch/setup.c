@@ -44,8 +44,7 @@ Setup *setup_new(json_t *request, bool approve, int repairs, GError **error)
                      repairs};
 
     g_autoptr(json_t) essences = json_object();
-    for (guint i = 0; i < plans->len; i++) {
-        const Plan *plan = plans->pdata[i];
+    FOR_EACH_POINTER (const Plan, plan, plans) {
         const char *bars = plan->data_sha256;
         if (json_object_get(essences, bars))
             continue;

@@ -8,8 +8,8 @@ GPtrArray *waiting_find(GError **error)
 {
     g_autoptr(json_t) ids = store_rows(QUERY(batches, "waiting"), NULL, error);
     GPtrArray *entries = ids ? entries_new() : NULL;
-    for (gsize i = 0; i < json_array_size(ids); i++) {
-        g_autoptr(Run) run = run_open(json_string_value(json_array_get(ids, i)), RUN_READ, NULL);
+    FOR_EACH_ITEM (id, ids) {
+        g_autoptr(Run) run = run_open(json_string_value(id), RUN_READ, NULL);
         if (run && state_of(run, NULL) == STATE_WAITING)
             entries_add_run(entries, run);
     }

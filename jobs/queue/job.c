@@ -118,8 +118,8 @@ void jobs_settle_lost(void)
 {
     g_autoptr(json_t) ids =
         store_rows(QUERY(runs, "unattended"), json_pack("{s:s}", "status", "queued"), NULL);
-    for (gsize i = 0; i < json_array_size(ids); i++) {
-        g_autoptr(Run) run = run_open(json_string_value(json_array_get(ids, i)), RUN_WRITE, NULL);
+    FOR_EACH_ITEM (id, ids) {
+        g_autoptr(Run) run = run_open(json_string_value(id), RUN_WRITE, NULL);
         if (run && run->account)
             record_cancellation(run, NULL);
     }

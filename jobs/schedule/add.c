@@ -135,13 +135,11 @@ static bool take_first_look(const Run *run, const json_t *document, const Result
 
 static const Schedule *find_twin(const Run *run, const Schedule *entry)
 {
-    for (guint i = 0; i < run->schedules->len; i++) {
-        const Schedule *other = run->schedules->pdata[i];
+    FOR_EACH_POINTER (const Schedule, other, run->schedules)
         if (binding_is_same(entry->as_read, other->as_read) &&
             g_strcmp0(entry->data, other->data) == 0 &&
             json_equal(entry->data_options, other->data_options))
             return other;
-    }
     return NULL;
 }
 

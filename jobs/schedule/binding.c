@@ -36,14 +36,13 @@ Result *binding_choose(const Run *run, const json_t *document, gint64 number, co
         return NULL;
     g_autoptr(GPtrArray) backtests = document_backtests(document);
     Result *chosen = NULL;
-    for (guint i = 0; i < backtests->len; i++) {
-        const Result *result = backtests->pdata[i];
+    FOR_EACH_POINTER (const Result, result, backtests) {
         bool fits =
             number ? result->number == number : (gsize)result->attempt == attempt_count(run);
         if (fits && run_plan(run, result->number) &&
             (!chosen || is_on(result, spec) || !is_on(chosen, spec))) {
             result_free(chosen);
-            chosen = g_steal_pointer(&backtests->pdata[i]);
+            chosen = g_steal_pointer(&backtests->pdata[result_index]);
         }
     }
     if (!chosen && number)
@@ -126,8 +125,7 @@ Start binding_find_start(const Run *run, const json_t *document, const Result *r
     const Result *first = NULL;
     Start start = {G_MININT64, G_MININT64};
     g_autoptr(GPtrArray) backtests = document_backtests(document);
-    for (guint i = 0; i < backtests->len; i++) {
-        const Result *other = backtests->pdata[i];
+    FOR_EACH_POINTER (const Result, other, backtests) {
         if (!run_plan(run, other->number))
             continue;
         if (!binding_is_same(result->as_read, other->as_read))

@@ -41,8 +41,7 @@ static void note_needs(GHashTable *needed, const Schedule *entry)
     need(needed, bars_file(entry->state.bars ?: "").path);
     FOR_EACH_MEMBER (role, name, entry->state.files)
         need(needed, json_string_value(name));
-    for (guint i = 0; i < entry->state.kept->len; i++) {
-        const KeptResult *kept = entry->state.kept->pdata[i];
+    FOR_EACH_POINTER (const KeptResult, kept, entry->state.kept) {
         g_hash_table_add(needed, g_path_get_dirname(result_file(kept->number, "file").path));
         FOR_EACH_ITEM (hash, kept->bars)
             need(needed, bars_file(json_string_value(hash) ?: "").path);

@@ -94,8 +94,7 @@ static bool is_refused(const Survey *survey, const Order *order)
 static void mark_bars(const Survey *survey)
 {
     const Ledger *ledger = survey->source->ledger;
-    for (guint i = 0; i < survey->orders->len; i++) {
-        const Order *order = survey->orders->pdata[i];
+    FOR_EACH_POINTER (const Order, order, survey->orders) {
         int side = order->kind == ORDER_TARGET ? HAS_MARKET_BUY | HAS_MARKET_SELL
                    : order->size > 0           ? HAS_MARKET_BUY
                                                : HAS_MARKET_SELL;
@@ -114,8 +113,7 @@ static void mark_bars(const Survey *survey)
 static void warn_of_refusals(const Survey *survey, Warnings *warnings)
 {
     gsize placed = 0, refused = 0;
-    for (guint i = 0; i < survey->orders->len; i++) {
-        const Order *order = survey->orders->pdata[i];
+    FOR_EACH_POINTER (const Order, order, survey->orders) {
         bool counts = (gsize)order->bar > survey->source->start;
         placed += counts;
         refused += counts && is_refused(survey, order);
@@ -152,11 +150,9 @@ static void add_exits(const Survey *survey, json_t **by_bar)
 
 static void add_orders(const Survey *survey, OrderKind kind, json_t **by_bar)
 {
-    for (guint i = 0; i < survey->orders->len; i++) {
-        const Order *order = survey->orders->pdata[i];
+    FOR_EACH_POINTER (const Order, order, survey->orders)
         if (order->kind == kind && has_room(by_bar[(gsize)order->bar]))
             json_array_append_new(by_bar[(gsize)order->bar], describe_order(survey, order));
-    }
 }
 
 /* Takes `orders`. */

@@ -73,11 +73,11 @@ static bool warn_of_others(json_t *report, json_t *ids, GError **error)
 {
     g_autoptr(json_t) others =
         store_rows(QUERY(runs, "others"), json_pack("{s:O}", "runs", ids), error);
-    for (gsize i = 0; i < json_array_size(others); i++)
+    FOR_EACH_ITEM (other, others)
         warnings_add(json_object_get(report, "warnings"), "run_not_on_disk",
                      "the store also lists run %s, whose folder is gone or cannot be read\n"
                      "restore that, or use rbi delete",
-                     json_string_value(json_array_get(others, i)));
+                     json_string_value(other));
     return others != NULL;
 }
 

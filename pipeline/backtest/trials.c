@@ -83,8 +83,8 @@ static bool enter_runs(const char *account, const json_t *ids, GError **error)
 /* Bars that are gone agree with no others. */
 static bool read_snapshots(const char *account, const json_t *hashes, GError **error)
 {
-    for (gsize i = 0; i < json_array_size(hashes); i++) {
-        const char *sha256 = json_string_value(json_array_get(hashes, i));
+    FOR_EACH_ITEM (hashe, hashes) {
+        const char *sha256 = json_string_value(hashe);
         g_autoptr(Bars) bars = snapshot_load(sha256, NULL);
         g_autoptr(json_t) moves = bars ? moves_of(bars) : json_pack("{s:i}", "step", 0);
         json_object_update_new(moves,

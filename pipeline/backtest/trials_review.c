@@ -113,9 +113,8 @@ bool trials_review_verdicts(Run *run, GError **error)
 json_t *trials_update(json_t *ids, json_t *snapshots, GError **error)
 {
     g_autoptr(json_t) counts = json_object();
-    for (gsize i = 0; i < json_array_size(snapshots); i++)
-        if (!add_count(counts, LOCAL_ACCOUNT, json_string_value(json_array_get(snapshots, i)),
-                       error))
+    FOR_EACH_ITEM (snapshot, snapshots)
+        if (!add_count(counts, LOCAL_ACCOUNT, json_string_value(snapshot), error))
             return NULL;
     g_autoptr(json_t) behind = store_rows(
         QUERY(trials, "behind"),

@@ -131,10 +131,8 @@ static json_t *describe_row(const json_t *run, const json_t *stored)
 {
     g_autoptr(Result) result = result_read(stored);
     json_t *counts = result->orders ? json_object() : NULL;
-    for (guint i = 0; i < result->corrections->len; i++) {
-        const ResultCorrection *correction = result->corrections->pdata[i];
+    FOR_EACH_POINTER (const ResultCorrection, correction, result->corrections)
         json_object_set_new(counts, correction->kind, json_integer(correction->count));
-    }
     return json_pack("{s:O, s:o, s:o?}", "run", run, "result", result_to_json(result),
                      "corrections", counts);
 }

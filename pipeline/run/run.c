@@ -269,9 +269,9 @@ bool run_save(Run *run, GError **error)
 void run_add_warnings(Run *run, const json_t *warnings)
 {
     json_t *known = run->warnings;
-    for (gsize i = 0; i < json_array_size(warnings); i++)
-        if (!json_array_has(known, json_array_get(warnings, i)))
-            json_array_append(known, json_array_get(warnings, i));
+    FOR_EACH_ITEM (warning, warnings)
+        if (!json_array_has(known, warning))
+            json_array_append(known, warning);
 }
 
 /* The manifest goes first. After a crash between the two the file is absent or as it was, so its

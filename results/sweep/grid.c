@@ -95,8 +95,8 @@ static bool has_repeats(const json_t *values)
 
 static bool has_axis(const json_t *axes, const char *name)
 {
-    for (gsize i = 0; i < json_array_size(axes); i++)
-        if (g_str_equal(json_get_string(json_array_get(axes, i), "name"), name))
+    FOR_EACH_ITEM (axe, axes)
+        if (g_str_equal(json_get_string(axe, "name"), name))
             return true;
     return false;
 }

@@ -40,12 +40,10 @@ static bool can_drop(const Rewrite *rewrite, const Node *binding)
     if (!words_contain(BACKTEST " " SAMPLES, library) &&
         !(has_driver && (is_plotting(library) || (is_guarded && symbol->reads->len > 0))))
         return false;
-    for (guint i = 0; i < symbol->reads->len; i++) {
-        const Node *read = symbol->reads->pdata[i];
+    FOR_EACH_POINTER (const Node, read, symbol->reads)
         if (!rewrite->removed[read->start] ||
             (is_guarded && !is_harmless_use(rewrite->names, read)))
             return false;
-    }
     return true;
 }
 

@@ -56,8 +56,7 @@ void rewrite_path(Rewrite *rewrite, const Node *path)
     g_autoptr(GPtrArray) origins = trace_origins(rewrite->names, path);
     g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
     g_ptr_array_sort(origins, by_position);
-    for (guint i = 0; i < origins->len; i++) {
-        const Node *origin = origins->pdata[i];
+    FOR_EACH_POINTER (const Node, origin, origins) {
         FOR_EACH_NODE (node, origin)
             if (names_symbol(rewrite->names, node))
                 g_hash_table_add(variables, (void *)names_symbol(rewrite->names, node));

@@ -103,8 +103,7 @@ static bool rewrite_origins(Rewrite *rewrite, const Node *data)
 {
     g_autoptr(GPtrArray) origins = trace_origins(rewrite->names, data);
     const Node *chosen = NULL;
-    for (guint i = 0; i < origins->len; i++) {
-        const Node *origin = origins->pdata[i];
+    FOR_EACH_POINTER (const Node, origin, origins) {
         FOR_EACH_NODE (node, origin)
             if ((!chosen || node->start < chosen->start) && is_source(rewrite->names, node))
                 chosen = node;

@@ -76,8 +76,7 @@ GPtrArray *trace_origins(const Names *names, const Node *expression)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Trace trace = {names, g_ptr_array_new(), seen};
     add_origin(&trace, expression);
-    for (guint i = 0; i < trace.origins->len; i++) {
-        const Node *origin = trace.origins->pdata[i];
+    FOR_EACH_POINTER (const Node, origin, trace.origins) {
         FOR_EACH_NODE (node, origin) {
             const Symbol *symbol =
                 names_occurrence(names, node)->reads ? names_symbol(names, node) : NULL;

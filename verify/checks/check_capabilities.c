@@ -51,8 +51,7 @@ static void add_library(const char *library, Verdict *verdict)
 
 void check_capabilities(const Script *script, Verdict *verdict)
 {
-    for (guint i = 0; i < script->tree->nodes->len; i++) {
-        const Node *node = script->tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes) {
         const char *library = names_library(script->names, node);
         add_signs(node, verdict);
         if (library && !names_occurrence(script->names, node)->binds)

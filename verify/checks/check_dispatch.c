@@ -70,8 +70,7 @@ static bool is_immutable(const Script *script, const Node *value)
 static bool prove_symbol(Proof *proof, const Symbol *symbol)
 {
     bool is_mutable = false;
-    for (guint i = 0; i < symbol->bindings->len; i++) {
-        const Node *binding = symbol->bindings->pdata[i];
+    FOR_EACH_POINTER (const Node, binding, symbol->bindings) {
         const Node *value = binding_value(binding);
         if (is_undecorated_function(binding) || names_library(proof->script->names, binding))
             continue;
@@ -244,8 +243,7 @@ static void note_replaced(Proof *proof)
         if (access->is_store)
             g_hash_table_add(proof->replaced, (void *)access->name);
     }
-    for (guint i = 0; i < script->tree->nodes->len; i++) {
-        const Node *node = script->tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes) {
         const Occurrence *occurrence = names_occurrence(script->names, node);
         if (!occurrence->binds || !occurrence->symbol ||
             occurrence->symbol->owner->kind != NODE_CLASS || is_undecorated_function(node))

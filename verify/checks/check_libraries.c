@@ -143,8 +143,7 @@ static bool keeps_module_in_sight(const Script *script, const Restricted *use)
 void check_libraries(const Script *script, Verdict *verdict)
 {
     bool is_all_known = !has_wildcard(script->tree);
-    for (guint i = 0; i < script->tree->nodes->len; i++) {
-        const Node *node = script->tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes) {
         const Occurrence *occurrence = names_occurrence(script->names, node);
         const Module *module = node->kind == NODE_ATTRIBUTE
                                    ? policy_module(names_library(script->names, node->first))

@@ -75,8 +75,7 @@ static void advise(const Script *script, const Access *access, Verdict *verdict)
 
 static void note_tested_names(const Script *script, GHashTable *names)
 {
-    for (guint i = 0; i < script->tree->nodes->len; i++) {
-        const Node *node = script->tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes) {
         const Node *object =
             script_calls(script, node, "builtins.hasattr") ? call_arguments(node) : NULL;
         char *name = object ? literal_text(script->tree, object->next) : NULL;

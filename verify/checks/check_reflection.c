@@ -114,11 +114,9 @@ void check_reflection(const Script *script, Verdict *verdict)
     script_enforce(script, USE_BY_NAME, has_name_written_out, verdict);
     script_enforce(script, USE_TYPE_OF, only_shows_class, verdict);
     script_enforce(script, USE_FORMAT, formats_plain_template, verdict);
-    for (guint i = 0; i < script->tree->nodes->len; i++) {
-        const Node *node = script->tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes)
         if (node->name && g_str_has_prefix(node->name, "__"))
             check_special_name(script, node, verdict);
         else if (node->kind == NODE_CLASS_PATTERN)
             check_class_pattern(script, node, verdict);
-    }
 }

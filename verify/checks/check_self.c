@@ -55,8 +55,7 @@ static bool binds_class(const Script *script, const Node *binding)
 static bool find_classes(const Script *script, GHashTable *classes)
 {
     bool has_escaped = false;
-    for (guint i = 0; i < script->tree->nodes->len; i++) {
-        const Node *node = script->tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes) {
         const Occurrence *occurrence = names_occurrence(script->names, node);
         const Symbol *symbol = occurrence->symbol;
         /* Anything but a plain @classmethod hands the class to code that is not followed. */
@@ -98,8 +97,7 @@ static void check_accesses(const Script *script, Verdict *verdict)
 /* Inside the class's own body, a method is still a plain function. */
 static void check_class_bodies(const Script *script, Verdict *verdict)
 {
-    for (guint i = 0; i < script->tree->nodes->len; i++) {
-        const Node *node = script->tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes) {
         const Occurrence *occurrence = names_occurrence(script->names, node);
         bool is_setter = g_strcmp0(attribute_name(node->parent), "setter") == 0;
         if (occurrence->reads && occurrence->symbol && !is_setter &&

@@ -218,10 +218,8 @@ void check_tampering(const Script *script, Verdict *verdict)
         if (access->is_store)
             check_store(&origins, access);
     }
-    for (guint i = 0; i < nodes->len; i++) {
-        const Node *node = nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, nodes)
         if (node->kind == NODE_ATTRIBUTE || node->kind == NODE_SUBSCRIPT ||
             node->kind == NODE_CALL || names_occurrence(script->names, node)->reads)
             check_value(&origins, node);
-    }
 }

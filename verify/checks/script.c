@@ -112,8 +112,7 @@ static void add_restricted(Script *script, Restricted use)
 
 static void note_restricted(Script *script)
 {
-    for (guint i = 0; i < script->tree->nodes->len; i++) {
-        const Node *node = script->tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes) {
         const char *library = names_library(script->names, node);
         if (library && (!node->name || names_occurrence(script->names, node)->reads))
             add_restricted(script,

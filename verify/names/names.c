@@ -282,11 +282,9 @@ Names *names_resolve(const Tree *tree)
             resolve_import(names, tree->nodes->pdata[i]);
     for_each_binding(names, tree, add_binding);
     for_each_binding(names, tree, add_alias);
-    for (guint i = 0; i < tree->nodes->len; i++) {
-        const Node *node = tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, tree->nodes)
         if (node->field != FIELD_OBJECT)
             resolve(names, node);
-    }
     return names;
 }
 

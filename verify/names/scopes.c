@@ -208,11 +208,9 @@ Scopes *scopes_new(const Tree *tree)
     scopes->occurrences = g_new0(Occurrence, tree->nodes->len);
     scopes->scopes = g_ptr_array_new_with_free_func(scope_free);
     walk(scopes, tree->root, open_scope(scopes, tree->root, NULL));
-    for (guint i = 0; i < tree->nodes->len; i++) {
-        const Node *node = tree->nodes->pdata[i];
-        if (scopes->occurrences[i].binds)
-            create_symbol(scopes, scopes->occurrences[i].scope, node->name);
-    }
+    FOR_EACH_POINTER (const Node, node, tree->nodes)
+        if (scopes->occurrences[node_index].binds)
+            create_symbol(scopes, scopes->occurrences[node_index].scope, node->name);
     for (guint i = 0; i < tree->nodes->len; i++)
         if (node_is(tree->nodes->pdata[i], NODE_IDENTIFIER))
             link_identifier(scopes, tree->nodes->pdata[i]);

@@ -320,8 +320,7 @@ static const char *problem_of(const Node *node, const char *masked)
 bool strict_accepts(const Tree *tree, Verdict *verdict)
 {
     bool is_accepted = true;
-    for (guint i = 0; i < tree->nodes->len; i++) {
-        const Node *node = tree->nodes->pdata[i];
+    FOR_EACH_POINTER (const Node, node, tree->nodes) {
         const char *problem = problem_of(node, tree->masked);
         if (problem)
             verdict_add(verdict, RULE_SYNTAX, node->start, "%s", problem);

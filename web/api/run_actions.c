@@ -146,8 +146,8 @@ static bool check_axes(const Run *run, const json_t *axes, GError **error)
 {
     g_autoptr(json_t) document = run_document(run);
     const json_t *latest = document_latest_backtest(document);
-    for (gsize i = 0; i < json_array_size(axes); i++) {
-        const char *name = json_get_string(json_array_get(axes, i), "name");
+    FOR_EACH_ITEM (axe, axes) {
+        const char *name = json_get_string(axe, "name");
         if (!json_object_get(json_object_get(latest, "params"), name))
             return error_set(error, ERROR_INPUT,
                              "the strategy has no parameter named %s\n"

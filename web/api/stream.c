@@ -54,8 +54,8 @@ static void look_for_news(Watch *watch)
         return;
     }
     g_autoptr(json_t) events = events_read(watch->request->subject, &watch->offset);
-    for (gsize i = 0; i < json_array_size(events); i++)
-        append_event(watch, json_array_get(events, i));
+    FOR_EACH_ITEM (event, events)
+        append_event(watch, event);
     if (json_array_size(events) > 0 || g_strcmp0(run, watch->run) == 0)
         return;
 
