@@ -48,13 +48,15 @@ char *text_excerpt(const char *text, glong characters);
 
 /* The same as an argument, with nothing to free. It lasts to the end of the statement, and has at
  * most 200 characters. */
-#define EXCERPT(words, characters) text_take(text_excerpt(words, MIN(characters, 200))).text
+#define EXCERPT(words, characters) SHORT(text_excerpt(words, MIN(characters, 200)))
+
+/* The same for any new text of up to that length, which it frees. */
+#define SHORT(new_text) text_take(new_text).text
 
 typedef struct {
     char text[4 * 200 + 1];
 } ShortText;
 
-/* Frees `text`, and returns a copy. */
 ShortText text_take(char *text);
 
 /* Parses a plain decimal number within a range. The error calls it `name`. */

@@ -16,11 +16,6 @@
 #define DATA_WIDTH 14
 #define NAME_WIDTH 44
 
-static Figure metric(const json_t *row, FigureKind kind, const char *name)
-{
-    return figure(kind, json_get_number(json_object_get(row, "metrics"), name));
-}
-
 static void print_data(const char *spec)
 {
     g_autofree char *file = g_path_get_basename(spec), *data = text_excerpt(file, DATA_WIDTH);
@@ -29,23 +24,24 @@ static void print_data(const char *spec)
 
 static void print_row(const json_t *row, bool names_data)
 {
+    g_autoptr(Result) result = result_read(row);
+    const Metrics *metrics = &result->metrics;
     g_autofree char *grade = g_strdelimit(g_strdup(json_get_string(row, "grade")), "_", ' ');
-    g_autofree char *name = name_shorten(json_get_string(row, "source"), NAME_WIDTH);
     output_text(START, figure(FIGURE_COUNT, json_get_number(row, "rank")).text,
                 json_get_string(row, "run"));
     output_styled(json_says(row, "grade", GRADE_WORTH_WATCHING) ? STYLE_GOOD
                   : json_says(row, "grade", GRADE_INVALID)      ? STYLE_BAD
                                                                 : STYLE_DIM,
                   VERDICT, grade);
-    output_text(FIGURES, metric(row, FIGURE_DECIMAL, "sharpe_standard").text,
+    output_text(FIGURES, figure(FIGURE_DECIMAL, metrics->sharpe_standard).text,
                 figure(FIGURE_PERCENT, judgement_percent(json_get_number(row, "confidence"))).text,
-                metric(row, FIGURE_CHANGE, "return_pct").text,
-                metric(row, FIGURE_CHANGE, "buy_hold_return_pct").text,
-                metric(row, FIGURE_PERCENT, "max_drawdown_pct").text,
-                metric(row, FIGURE_COUNT, "trades").text);
+                figure(FIGURE_CHANGE, metrics->return_pct).text,
+                figure(FIGURE_CHANGE, metrics->buy_hold_return_pct).text,
+                figure(FIGURE_PERCENT, metrics->max_drawdown_pct).text,
+                figure(FIGURE_COUNT, metrics->trades).text);
     if (names_data)
         print_data(json_get_string(row, "data"));
-    output_text("%s\n", name);
+    output_text("%s\n", SHORT(name_shorten(json_get_string(row, "source"), NAME_WIDTH)));
 }
 
 static void print_trials(const json_t *rows)
@@ -82,11 +78,10 @@ static void print_ranking(const json_t *report)
 
 static void print_trouble(const json_t *source)
 {
-    g_autofree char *name = name_shorten(json_get_string(source, "source"), 2 * NAME_WIDTH);
     output_text("  ");
     if (json_get_integer(source, "line"))
         output_text("line %d: ", (int)json_get_integer(source, "line"));
-    output_text("%s", name);
+    output_text("%s", SHORT(name_shorten(json_get_string(source, "source"), 2 * NAME_WIDTH)));
     if (json_get_string(source, "run"))
         output_styled(STYLE_DIM, " (run %s)", json_get_string(source, "run"));
     output_text("\n");
@@ -110,8 +105,7 @@ static void print_troubles(const json_t *report, State state, const char *title)
 static json_int_t count_flag(const json_t *report, const char *flag)
 {
     json_int_t count = 0;
-    const json_t *sources = json_object_get(report, "sources");
-    FOR_EACH_ITEM (source, sources)
+    FOR_EACH_ITEM (source, json_object_get(report, "sources"))
         count += json_get_flag(source, flag);
     return count;
 }

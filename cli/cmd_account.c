@@ -22,9 +22,8 @@ static json_t *list(GStrv words G_GNUC_UNUSED, GError **error)
 
 static void print_list(const json_t *document)
 {
-    const json_t *accounts = json_object_get(document, "accounts");
     output_styled(STYLE_BOLD, "%-20s %8s %7s  %s\n", "Created", "Runs", "Tokens", "Account");
-    FOR_EACH_ITEM (account, accounts) {
+    FOR_EACH_ITEM (account, json_object_get(document, "accounts")) {
         output_text("%s %8.0f %7.0f  %s%s\n", json_get_string(account, "created"),
                     json_get_number(account, "runs"), json_get_number(account, "tokens"),
                     json_get_string(account, "account"),

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "jobs/upkeep/backup.h"
@@ -9,11 +10,11 @@ static int backup_main(GStrv arguments, GError **error)
     if (!backup)
         return ERROR_INPUT;
     json_int_t runs = json_get_integer(backup, "runs");
-    g_autofree char *size =
-        g_format_size_full(json_get_integer(backup, "bytes"), G_FORMAT_SIZE_IEC_UNITS);
     if (!output_if_json(backup))
-        output_text("The backup is in %s: %" JSON_INTEGER_FORMAT " run%s, %s.\n",
-                    json_get_string(backup, "backup"), runs, runs == 1 ? "" : "s", size);
+        output_text(
+            "The backup is in %s: %" JSON_INTEGER_FORMAT " run%s, %s.\n",
+            json_get_string(backup, "backup"), runs, runs == 1 ? "" : "s",
+            SHORT(g_format_size_full(json_get_integer(backup, "bytes"), G_FORMAT_SIZE_IEC_UNITS)));
     return 0;
 }
 

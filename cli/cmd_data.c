@@ -41,8 +41,7 @@ static void print_json(const Bars *bars, Warnings *warnings)
 
 static void print_bar(const char *label, const Bars *bars, gsize row)
 {
-    g_autofree char *time = bar_time_format(bars->time[row]);
-    output_text("%-5s %-20s", label, time);
+    output_text("%-5s %-20s", label, SHORT(bar_time_format(bars->time[row])));
     for (guint i = 0; i < STANDARD_COLUMNS; i++)
         if (isnan(bars->columns[i][row]))
             output_text(" %10s", "-");

@@ -21,9 +21,8 @@ static int doctor_main(GStrv arguments, GError **error)
     if (!words)
         return ERROR_INPUT;
     g_autoptr(json_t) report = doctor_examine();
-    const json_t *checks = json_object_get(report, "checks");
     if (!output_if_json(report))
-        FOR_EACH_ITEM (check, checks)
+        FOR_EACH_ITEM (check, json_object_get(report, "checks"))
             print_check(check);
     return json_get_flag(report, "ok") ? 0 : ERROR_UNAVAILABLE;
 }

@@ -5,7 +5,7 @@
 #include "cli/figures.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "pipeline/listing.h"
+#include "pipeline/pipeline.h"
 #include "store/ranking.h"
 
 #define START "%-8s  %-16s  "

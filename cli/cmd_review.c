@@ -4,7 +4,6 @@
 #include "cli/review.h"
 #include "jobs/batch/entries.h"
 #include "jobs/batch/report.h"
-#include "jobs/batch/waiting.h"
 #include "pipeline/pipeline.h"
 
 /* Someone else may have decided since the runs were listed. */
@@ -22,7 +21,7 @@ static void review_one(const Entry *entry, Turn *turn)
 static int review_main(GStrv arguments, GError **error)
 {
     g_auto(GStrv) words = command_parse(arguments, NULL, 0, 0, error);
-    g_autoptr(GPtrArray) entries = words ? waiting_find(error) : NULL;
+    g_autoptr(GPtrArray) entries = words ? entries_find_waiting(error) : NULL;
     if (!entries)
         return ERROR_INPUT;
     if (entries->len > 0 && !review_is_possible())

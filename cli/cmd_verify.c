@@ -14,8 +14,7 @@ static void print_verdict(const char *name, const json_t *verdict, bool passes, 
         return;
     }
     output_styled(STYLE_GOOD, "The gate passes %s.\n", name);
-    const json_t *capabilities = json_object_get(verdict, "capabilities");
-    FOR_EACH_ITEM (capabilitie, capabilities)
+    FOR_EACH_ITEM (capabilitie, json_object_get(verdict, "capabilities"))
         output_text("  %s\n", json_string_value(capabilitie));
 }
 

@@ -46,8 +46,7 @@ char *bar_time_format(gint64 time)
 
 json_t *bar_time_to_json(gint64 time)
 {
-    g_autofree char *text = bar_time_format(time);
-    return json_string(text);
+    return json_string(SHORT(bar_time_format(time)));
 }
 
 char *bar_time_describe(gint64 time)

@@ -55,7 +55,7 @@ json_t *bar_time_to_json(gint64 time);
 
 /* As bar_time_format(), but a midnight is its date alone. BAR_TIME() is that as an argument. */
 char *bar_time_describe(gint64 time);
-#define BAR_TIME(time) text_take(bar_time_describe(time)).text
+#define BAR_TIME(time) SHORT(bar_time_describe(time))
 
 /* The rest is for those who build bars. Until they finish, the rules above need not hold. */
 

@@ -46,11 +46,14 @@ Run *pipeline_open(const char *id, RunAccess access, GError **error);
 /* Returns the newest `limit` runs, newest first, as run_document() gives them; all for -1. */
 json_t *pipeline_list(int limit, GError **error);
 
-/* The same, for those that the array `ids` names, in its order. */
-json_t *pipeline_find(json_t *ids, GError **error);
-
 /* Returns the names of the directories that the store does not list as runs. */
 json_t *pipeline_list_unlisted(GError **error);
 
 /* Removes the run's directory and its rows. */
 bool pipeline_delete(const char *id, GError **error);
+
+/* Returns the runs, filtered and sorted, as run_document() gives them. */
+json_t *listing_find(const Listing *listing, GError **error);
+
+/* Tells the store of runs whose process was killed, and so never told it. */
+void listing_note_interruptions(void);

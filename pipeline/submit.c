@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "execute/remote/settings.h"
 #include "generate/extract.h"
-#include "pipeline/backtest/checks.h"
+#include "pipeline/backtest/build_result.h"
 #include "pipeline/model/repair.h"
 #include "pipeline/model/revise.h"
 #include "pipeline/pipeline.h"

@@ -1,5 +1,7 @@
 #include "results/ledger_csv.h"
 
+#include <string.h>
+
 static void append_time(GString *csv, gint64 time)
 {
     g_autofree char *text = bar_time_format(time);
@@ -44,4 +46,18 @@ GBytes *equity_to_csv(const Bars *bars, const Ledger *ledger)
         g_string_append_c(csv, '\n');
     }
     return g_string_free_to_bytes(csv);
+}
+
+GArray *ledger_csv_column(const char *csv, guint column)
+{
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (const char *at = strchr(csv, '\n'); at && *++at; at = strchr(at, '\n')) {
+        for (guint skipped = 0; skipped < column; skipped++) {
+            at += strcspn(at, ",\n");
+            at += *at == ',';
+        }
+        double value = g_ascii_strtod(at, NULL);
+        g_array_append_val(values, value);
+    }
+    return values;
 }

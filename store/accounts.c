@@ -29,13 +29,12 @@ static bool refuse_unknown(const char *name, GError **error)
 /* The name becomes a folder's. */
 bool account_add(const char *name, GError **error)
 {
-    g_autofree char *shown = text_excerpt(name, LONGEST_ACCOUNT + 6);
     if (!g_str_is_ascii(name) ||
         !g_regex_match_simple("^[A-Za-z0-9][\\w.@+-]{0,63}\\z", name, 0, 0))
         return error_set(error, ERROR_INPUT,
                          "\"%s\" cannot name an account\nstart with a letter or a digit, and use "
                          "up to %d of those and . _ - + @",
-                         shown, LONGEST_ACCOUNT);
+                         EXCERPT(name, LONGEST_ACCOUNT + 6), LONGEST_ACCOUNT);
     Account account;
     return store_change(QUERY(accounts, "add"), naming(name), error) &&
            (account_find(name, &account, NULL) ||

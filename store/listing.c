@@ -1,57 +1,22 @@
 #include "store/listing.h"
 
-#include "base/grades.h"
 #include "base/message.h"
+#include "base/settings.h"
 #include "base/text.h"
 #include "store/store.h"
 
 const char *const RUN_STATUSES[] = {"done",   "failed",  "rejected", "awaiting_approval",
                                     "queued", "running", NULL};
-static const char *const GRADES[] = {GRADE_INVALID, GRADE_NO_EVIDENCE, GRADE_WORTH_WATCHING, NULL};
 
-typedef struct {
-    const char *name;
-    const char *order, *after; /* parts of listing.sql */
-    const char *score;         /* a column, or NULL */
-} Order;
-
-#define BEST(name)                                                                                 \
-    {                                                                                              \
-        name, "order-best", "after-best", "by_" name                                               \
-    }
-
-static const Order ORDERS[] = {
-    {"newest", "order-newest", "after-newest", NULL},
-    {"oldest", "order-oldest", "after-oldest", NULL},
-    BEST("return"),
-    BEST("excess"),
-    BEST("cagr"),
-    BEST("sharpe"),
-    BEST("sortino"),
-    BEST("drawdown"),
-    BEST("win_rate"),
-    BEST("trades"),
-};
-
-static bool check_word(const char *flag, const char *word, const char *const *known, GError **error)
+/* `word` may be NULL. */
+static bool check_word(const char *name, const char *word, GError **error)
 {
-    if (!word || g_strv_contains(known, word))
-        return true;
-    g_autofree char *choices = g_strjoinv(", ", (char **)known);
-    return error_set(error, ERROR_INPUT, "%s is \"%s\"\ngive one of: %s", flag, EXCERPT(word, 40),
-                     choices);
-}
-
-static const Order *find_order(const char *name, GError **error)
-{
-    const char *names[G_N_ELEMENTS(ORDERS) + 1] = {NULL};
-    for (gsize i = 0; i < G_N_ELEMENTS(ORDERS); i++) {
-        if (g_str_equal(ORDERS[i].name, name))
-            return &ORDERS[i];
-        names[i] = ORDERS[i].name;
-    }
-    check_word(SETTING("sort"), name, names, error);
-    return NULL;
+    const Setting *setting = setting_find_in((const Setting *[]){LIST_SETTINGS, NULL}, name);
+    for (const Choice *choice = setting->choices; choice->word; choice++)
+        if (!word || g_str_equal(choice->word, word))
+            return true;
+    return error_set(error, ERROR_INPUT, SETTING("%s") " is \"%s\"\ngive one of: %s", name,
+                     EXCERPT(word, 40), SHORT(setting_list_choices(setting, ", ", ", ")));
 }
 
 /* Puts the `parts`, without those that are NULL, in the place of `slot`. */
@@ -66,23 +31,28 @@ static void fill(GString *sql, const char *slot, const char *const *parts, gsize
 }
 
 /* Left to itself, SQLite would take a filter's index, and sort all that it lets through. */
-static char *build_query(const Listing *listing, const Order *order)
+static char *build_query(const Listing *listing, const char *sort)
 {
-    const char *index = order->score && listing->account ? "index" : NULL;
+    /* Any other order is by a column, by_NAME, of figures. */
+    bool is_by_time = g_str_equal(sort, "newest") || g_str_equal(sort, "oldest");
+    g_autofree char *score = is_by_time ? NULL : g_strconcat("by_", sort, NULL),
+                    *order = g_strconcat("order-", score ? "best" : sort, NULL),
+                    *after = g_strconcat("after-", score ? "best" : sort, NULL);
+    const char *index = score && listing->account ? "index" : NULL;
     const char *const conditions[] = {
         listing->data ? "latest-on-data" : "latest",
         listing->account ? "account" : NULL,
         listing->status ? "status" : NULL,
         listing->verdict ? "grade" : NULL,
         listing->text ? "text" : NULL,
-        listing->cursor ? order->after : NULL,
+        listing->cursor ? after : NULL,
     };
     g_autofree char *query = store_sql(QUERY(listing, "query"));
     GString *sql = g_string_new(query);
     fill(sql, "{{index}}", &index, 1);
     fill(sql, "{{conditions}}", conditions, G_N_ELEMENTS(conditions));
-    fill(sql, "{{order}}", &order->order, 1);
-    g_string_replace(sql, "{{score}}", order->score ?: "0", 0);
+    fill(sql, "{{order}}", (const char *[]){order}, 1);
+    g_string_replace(sql, "{{score}}", score ?: "0", 0);
     return g_string_free(sql, FALSE);
 }
 
@@ -108,9 +78,9 @@ static bool add_cursor(json_t *arguments, const char *cursor, GError **error)
 
 GPtrArray *page_find(const Listing *listing, GError **error)
 {
-    const Order *order = find_order(listing->sort ?: "newest", error);
-    if (!order || !check_word(SETTING("status"), listing->status, RUN_STATUSES, error) ||
-        !check_word(SETTING("verdict"), listing->verdict, GRADES, error))
+    if (!check_word("sort", listing->sort, error) ||
+        !check_word("status", listing->status, error) ||
+        !check_word("verdict", listing->verdict, error))
         return NULL;
     g_autoptr(json_t) arguments = json_pack(
         "{s:s?, s:s?, s:s?, s:o, s:o, s:i}", "account", listing->account, "status", listing->status,
@@ -118,6 +88,6 @@ GPtrArray *page_find(const Listing *listing, GError **error)
         json_clean_string(listing->text), "limit", listing->limit);
     if (listing->cursor && !add_cursor(arguments, listing->cursor, error))
         return NULL;
-    g_autofree char *sql = build_query(listing, order);
+    g_autofree char *sql = build_query(listing, listing->sort ?: "newest");
     return store_texts(sql, g_steal_pointer(&arguments), error);
 }

@@ -25,7 +25,7 @@ static void note_failed_checks(Ranking *ranking, const json_t *result)
 }
 
 /* Those belong to the forward record, which is kept apart from the backtest. */
-static bool is_scheduled(const json_t *result)
+bool result_is_scheduled(const json_t *result)
 {
     return json_object_get(result, "schedule") != NULL;
 }
@@ -35,11 +35,11 @@ Ranking ranking_of(const json_t *run, const char *data)
     Ranking ranking = {0};
     const json_t *results = json_object_get(run, "results");
     FOR_EACH_ITEM (result, results)
-        if (!is_scheduled(result) &&
+        if (!result_is_scheduled(result) &&
             (!data || ranking_text_contains(json_get_string(result, "data"), data)))
             ranking.result = result;
     FOR_EACH_ITEM (result, results)
-        if (!is_scheduled(result) &&
+        if (!result_is_scheduled(result) &&
             json_get_integer(result, "attempt") == json_get_integer(ranking.result, "attempt"))
             note_failed_checks(&ranking, result);
     ranking.grade = *ranking.failed_checks

@@ -16,3 +16,5 @@ Ranking ranking_of(const json_t *run, const char *data);
 
 /* Whether `text`, which may be NULL, contains `part` in any case. */
 bool ranking_text_contains(const char *text, const char *part);
+
+bool result_is_scheduled(const json_t *result);

@@ -12,17 +12,12 @@ extern const char web_assets_report_html[], web_assets_report_css[], web_dygraph
 /* The table of metrics, for report-metrics.js. */
 static char *declare_metrics(void)
 {
-    static const char *const KINDS[] = {[FIGURE_CHANGE] = "change",
-                                        [FIGURE_PERCENT] = "percent",
-                                        [FIGURE_DECIMAL] = "decimal",
-                                        [FIGURE_COUNT] = "count",
-                                        [FIGURE_DAYS] = "days"};
     g_autoptr(json_t) rows = json_array();
     for (const Metric *metric = METRICS; metric->name; metric++)
         json_array_append_new(rows,
                               json_pack("{s:s, s:s, s:s, s:s, s:s*}", "key", metric->name, "name",
                                         metric->label, "brief", metric->brief ?: metric->label,
-                                        "kind", KINDS[metric->kind], "table",
+                                        "kind", metric->kind_name, "table",
                                         metric->places & IN_ACCOUNT  ? "account"
                                         : metric->places & IN_TRADES ? "trades"
                                                                      : NULL));

@@ -8,6 +8,7 @@
 #include "pipeline/run/files.h"
 #include "pipeline/run/provenance.h"
 #include "results/verdict/judgement.h"
+#include "store/ranking.h"
 #include "web/report_series.h"
 
 /* The shown result always has its charts. Others have theirs while they add up to no more bars

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "pipeline/run/files.h"
+#include "results/ledger_csv.h"
 #include "results/metrics/buy_hold.h"
 #include "web/packed_column.h"
 
@@ -27,21 +28,6 @@ static json_t *pack_bars(const Bars *bars)
     return packed;
 }
 
-/* `csv` is one of rbi's own tables, which need no quoting. */
-static json_t *pack_csv_column(const char *csv, guint column)
-{
-    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
-    for (const char *at = strchr(csv, '\n'); at && *++at; at = strchr(at, '\n')) {
-        for (guint skipped = 0; skipped < column; skipped++) {
-            at += strcspn(at, ",\n");
-            at += *at == ',';
-        }
-        double value = g_ascii_strtod(at, NULL);
-        g_array_append_val(values, value);
-    }
-    return packed_column((const double *)values->data, values->len, MONEY_DIGITS);
-}
-
 static bool pack_table(json_t *into, const Run *run, Name name, GError **error)
 {
     g_autoptr(GBytes) table = run_read(run, name.path, error);
@@ -50,9 +36,13 @@ static bool pack_table(json_t *into, const Run *run, Name name, GError **error)
     const char *csv = bytes_text(table);
     g_autofree char *header = g_strndup(csv, strcspn(csv, "\n"));
     g_auto(GStrv) names = g_strsplit(header, ",", -1);
-    for (guint column = 0; names[column]; column++)
-        if (!g_str_has_suffix(names[column], "time")) /* the bars have the times */
-            json_object_set_new(into, names[column], pack_csv_column(csv, column));
+    for (guint column = 0; names[column]; column++) {
+        if (g_str_has_suffix(names[column], "time")) /* the bars have the times */
+            continue;
+        g_autoptr(GArray) values = ledger_csv_column(csv, column);
+        json_object_set_new(into, names[column],
+                            packed_column((double *)values->data, values->len, MONEY_DIGITS));
+    }
     return true;
 }
 

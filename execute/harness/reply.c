@@ -189,10 +189,10 @@ static json_t *clean_values(json_t *values)
     FOR_EACH_MEMBER (key, value, values) {
         if (json_object_size(clean) == MOST_VALUES || json_is_object(value) || json_is_array(value))
             continue;
-        g_autofree char *name = text_excerpt(key, 60);
-        g_autofree char *text = text_excerpt(json_string_value(value) ?: "", 60);
-        json_object_set_new(clean, name,
-                            json_is_string(value) ? json_string(text) : json_incref(value));
+        json_object_set_new(clean, EXCERPT(key, 60),
+                            json_is_string(value)
+                                ? json_string(EXCERPT(json_string_value(value) ?: "", 60))
+                                : json_incref(value));
     }
     return clean;
 }

@@ -13,11 +13,12 @@ bool series_take(Cursor *cursor, const json_t *header, gsize bar_count, Strategy
     series->trace = json_get_integer(header, "trace");
     for (gsize i = 0; i < count; i++) {
         const json_t *entry = json_array_get(list, i);
-        g_autofree char *name = text_excerpt(json_get_string(entry, "name") ?: "", 60);
-        json_array_append_new(series->list, json_pack("{s:s, s:b, s:b, s:b}", "name", name, "plot",
-                                                      json_get_flag(entry, "plot"), "overlay",
-                                                      json_get_flag(entry, "overlay"), "scatter",
-                                                      json_get_flag(entry, "scatter")));
+        json_array_append_new(series->list,
+                              json_pack("{s:s, s:b, s:b, s:b}", "name",
+                                        EXCERPT(json_get_string(entry, "name") ?: "", 60), "plot",
+                                        json_get_flag(entry, "plot"), "overlay",
+                                        json_get_flag(entry, "overlay"), "scatter",
+                                        json_get_flag(entry, "scatter")));
     }
     series->values = g_new(double, values + 1);
     return take(cursor, series->values, values * sizeof(double));

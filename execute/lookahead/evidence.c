@@ -170,20 +170,18 @@ static const char *explain_change(const Evidence *evidence, Warnings *warnings, 
     if (!backtest_run_many(&evidence->job, &(Variation){0}, 1, take_repeat, &repeat, error))
         return NULL;
     if (repeat.changed_bar != NO_BAR) {
-        g_autofree char *bar = describe_bar(evidence, repeat.changed_bar);
         warnings_add(warnings, "not_repeatable",
                      "the strategy is not repeatable: on the same bars, its orders differ from %s "
                      "on. It may read the clock",
-                     bar);
+                     SHORT(describe_bar(evidence, repeat.changed_bar)));
         return "skipped";
     }
-    g_autofree char *bar = describe_bar(evidence, evidence->changed_bar);
     g_autofree char *culprit =
         evidence->series ? g_strdup_printf("; %s uses later bars", evidence->series) : NULL;
     warnings_add(warnings, "lookahead",
                  "the strategy looks ahead: its orders at %s change when the bars after them are "
                  "hidden%s",
-                 bar, culprit ?: "");
+                 SHORT(describe_bar(evidence, evidence->changed_bar)), culprit ?: "");
     return "fail";
 }
 
@@ -194,11 +192,10 @@ const char *evidence_conclude(const Evidence *evidence, Warnings *warnings, GErr
     if (evidence->changed_bar != NO_BAR)
         return explain_change(evidence, warnings, error);
     if (evidence->read_bar != NO_BAR) {
-        g_autofree char *bar = describe_bar(evidence, evidence->read_bar);
         warnings_add(warnings, "lookahead",
                      "the strategy looks ahead: at %s, next() reads a value that is not known yet; "
                      "%s uses later bars",
-                     bar, evidence->series);
+                     SHORT(describe_bar(evidence, evidence->read_bar)), evidence->series);
         return "fail";
     }
     if (evidence->series)

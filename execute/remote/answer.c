@@ -54,14 +54,13 @@ static json_t *read_worker(const json_t *header, const Limits *limits)
 {
     json_t *versions = json_object();
     FOR_EACH_MEMBER (package, version, json_object_get(header, "runtime")) {
-        g_autofree char *name = text_excerpt(package, 60);
-        g_autofree char *number = text_excerpt(json_string_value(version) ?: "", 60);
         if (json_object_size(versions) < MOST_VERSIONS)
-            json_object_set_new(versions, name, json_string(number));
+            json_object_set_new(versions, EXCERPT(package, 60),
+                                json_string(EXCERPT(json_string_value(version) ?: "", 60)));
     }
-    g_autofree char *name = text_excerpt(json_get_string(header, "worker") ?: "", 64);
-    return json_pack("{s:s, s:o, s:o}", "worker", name, "runtime", versions, "limits",
-                     limits_to_json(limits));
+    return json_pack("{s:s, s:o, s:o}", "worker",
+                     EXCERPT(json_get_string(header, "worker") ?: "", 64), "runtime", versions,
+                     "limits", limits_to_json(limits));
 }
 
 /* Each part is copied, so that a NUL follows it. */

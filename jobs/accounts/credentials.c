@@ -123,10 +123,9 @@ bool token_revoke(const char *id, GError **error)
     char own[ID_DIGITS + 1];
     id = take_token_id(id, own) ? own : id;
     g_autoptr(json_t) account = delete_token(id, error);
-    g_autofree char *shown = text_excerpt(id, ID_DIGITS + 4);
     if (json_is_null(account))
         return error_set(error, ERROR_INPUT, "there is no token \"%s\"\nrbi token list shows them",
-                         shown);
+                         EXCERPT(id, ID_DIGITS + 4));
     return account && activity_record(json_string_value(account), "token_revoked", NULL,
                                       json_pack("{s:s}", "token", id), error);
 }

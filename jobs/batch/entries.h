@@ -32,3 +32,7 @@ void entry_refresh(Entry *entry, const Setup *setup);
 void entry_set_message(Entry *entry, const char *message);
 
 gsize entries_count(const GPtrArray *entries, State state);
+
+/* Returns the runs that await a decision, a batch's or not, oldest first, without the declined and
+ * those of the service's accounts. */
+GPtrArray *entries_find_waiting(GError **error);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/text.h"
 #include "jobs/batch/item.h"
 
 #define NAME_CHARACTERS 60
@@ -24,10 +25,10 @@ static gsize count_ended(const GPtrArray *entries)
 
 static void tell(Progress *progress, const Entry *entry, const char *place)
 {
-    g_autofree char *name = name_shorten(json_get_string(entry->item, "name"), NAME_CHARACTERS);
     bool is_reused = entry->is_reused && entry->state == STATE_DONE;
     const char *remark = entry->message ?: is_reused ? "with the code that it had" : "";
-    log_step(entry->is_skipped ? "skipped" : LABELS[entry->state], "%s%s%s%.*s", place, name,
+    log_step(entry->is_skipped ? "skipped" : LABELS[entry->state], "%s%s%s%.*s", place,
+             SHORT(name_shorten(json_get_string(entry->item, "name"), NAME_CHARACTERS)),
              *remark ? ": " : "", (int)strcspn(remark, "\n"), remark);
     progress->last_told = g_get_monotonic_time();
 }

@@ -37,15 +37,15 @@ Runner *runner_new(const RunnerOptions *options, GError **error)
         return NULL;
     warn_of_secrets(NEEDLESS_SECRETS, options->log);
     warn_of_secrets(provider_key_settings(), options->log);
-    g_autofree char *name = text_excerpt(options->name ?: g_get_host_name(), 64);
     Runner *runner = g_new(Runner, 1);
-    *runner = (Runner){
-        *options,
-        json_pack("{s:s, s:i, s:o}", "worker", name, "slots", options->slots, "runtime", versions),
-        limits,
-        grace,
-        bars_cache_new((gsize)(cache_mib * MIB)),
-        .threads = g_ptr_array_new()};
+    *runner = (Runner){*options,
+                       json_pack("{s:s, s:i, s:o}", "worker",
+                                 EXCERPT(options->name ?: g_get_host_name(), 64), "slots",
+                                 options->slots, "runtime", versions),
+                       limits,
+                       grace,
+                       bars_cache_new((gsize)(cache_mib * MIB)),
+                       .threads = g_ptr_array_new()};
     return runner;
 }
 

@@ -40,11 +40,10 @@ static json_t *read_terms(const json_t *wish, bool is_for_request, GError **erro
     g_autofree char *origin = url ? webhook_origin(url, error) : NULL;
     if (url && !origin)
         return NULL;
-    g_autofree char *words = period_format(every);
-    return json_pack("{s:b, s:s, s:I, s:o, s:s?, s:n, s:n}", "active", true, "every", words,
-                     "every_seconds", (json_int_t)every, "stale_after_seconds",
-                     stale ? json_integer(patience) : json_null(), "webhook", origin, "failure",
-                     "stale");
+    return json_pack("{s:b, s:s, s:I, s:o, s:s?, s:n, s:n}", "active", true, "every",
+                     SHORT(period_format(every)), "every_seconds", (json_int_t)every,
+                     "stale_after_seconds", stale ? json_integer(patience) : json_null(), "webhook",
+                     origin, "failure", "stale");
 }
 
 /* The backtest's options go with its own data alone, as in a rerun. */

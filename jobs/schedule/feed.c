@@ -1,6 +1,6 @@
 #include "jobs/schedule/feed.h"
 
-#include "jobs/schedule/event.h"
+#include "jobs/schedule/events.h"
 #include "jobs/schedule/period.h"
 #include "market/bar_timing.h"
 #include "market/data/growing.h"
@@ -79,11 +79,10 @@ static void check_freshness(const Feed *feed, Draft *draft)
         entry->state.arrived = now;
         set_json(&entry->stale, json_null());
     } else if (now - arrived > patience && !json_is_object(entry->stale)) {
-        g_autofree char *period = period_format(patience),
-                        *key = g_strdup_printf("%" G_GINT64_FORMAT, arrived);
+        g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT, arrived);
         g_autofree char *message =
-            g_strdup_printf("no new bar has come for more than %s; the last is %s", period,
-                            BAR_TIME(last_time(feed->bars)));
+            g_strdup_printf("no new bar has come for more than %s; the last is %s",
+                            SHORT(period_format(patience)), BAR_TIME(last_time(feed->bars)));
         set_json(&entry->stale,
                  json_pack("{s:o, s:s}", "since", run_time_now(), "message", message));
         json_array_append_new(

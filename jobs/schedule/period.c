@@ -20,11 +20,10 @@ bool period_parse(const char *text, const char *name, gint64 fewest, gint64 *sec
     for (gsize i = 0; i < G_N_ELEMENTS(UNITS); i++)
         if (digits <= MOST_DIGITS && g_str_equal(text + digits, UNITS[i].letter))
             *seconds = digits ? g_ascii_strtoll(text, NULL, 10) * UNITS[i].seconds : 0;
-    g_autofree char *least = period_format(fewest);
     return (*seconds >= fewest && *seconds <= YEAR) ||
            error_set(error, ERROR_INPUT,
                      "%s is \"%s\"\ngive a time such as 15m, 4h, 1d or 2w, from %s to 366d", name,
-                     EXCERPT(text, 40), least);
+                     EXCERPT(text, 40), SHORT(period_format(fewest)));
 }
 
 char *period_format(gint64 seconds)

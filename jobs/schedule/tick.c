@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "jobs/schedule/event.h"
+#include "jobs/schedule/events.h"
 #include "jobs/schedule/update.h"
 #include "jobs/schedule/webhook.h"
 #include "pipeline/run/disk_use.h"

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "jobs/schedule/announce.h"
 #include "jobs/schedule/binding.h"
+#include "jobs/schedule/events.h"
 #include "jobs/schedule/feed.h"
 #include "jobs/schedule/position.h"
 #include "jobs/schedule/replay.h"

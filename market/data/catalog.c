@@ -6,9 +6,9 @@
 
 json_t *catalog_describe(const Bars *bars)
 {
-    g_autofree char *from = bar_time_format(bars->time[0]);
-    g_autofree char *to = bar_time_format(bars->time[bars->count - 1]);
-    return json_pack("{s:I, s:s, s:s}", "bars", (json_int_t)bars->count, "from", from, "to", to);
+    return json_pack("{s:I, s:s, s:s}", "bars", (json_int_t)bars->count, "from",
+                     SHORT(bar_time_format(bars->time[0])), "to",
+                     SHORT(bar_time_format(bars->time[bars->count - 1])));
 }
 
 static json_t *describe_name(const char *name, GError **error)

@@ -190,9 +190,8 @@ static bool check_symbol(Reader *reader, const Row *row, GError **error)
         g_string_assign(reader->symbol, symbol);
     if (!*symbol || g_ascii_strcasecmp(symbol, reader->symbol->str) == 0)
         return true;
-    g_autofree char *first = cell_excerpt(reader->symbol->str), *second = cell_excerpt(symbol);
-    return refuse(reader, row, error, "the file holds more than one symbol: %s, then %s\n%s", first,
-                  second,
+    return refuse(reader, row, error, "the file holds more than one symbol: %s, then %s\n%s",
+                  SHORT(cell_excerpt(reader->symbol->str)), SHORT(cell_excerpt(symbol)),
                   reader->options->is_of_rates
                       ? "keep the rows of one of them"
                       : "choose one with " SETTING("symbol") ", or " PASS_AS(
@@ -295,9 +294,12 @@ static void name_rates(const Reader *reader)
     Bars *bars = reader->bars;
     while (bars->column_count > STANDARD_COLUMNS)
         bars_remove_column(bars, bars->column_count - 1);
-    g_autofree char *name = table_name(reader->table, reader->table->columns[COLUMN_CLOSE]);
     g_autofree char *label =
-        g_strconcat("rate: ", reader->has_percent_signs ? "fraction" : name, NULL);
+        g_strconcat("rate: ",
+                    reader->has_percent_signs
+                        ? "fraction"
+                        : SHORT(table_name(reader->table, reader->table->columns[COLUMN_CLOSE])),
+                    NULL);
     bars_add_column(bars, label);
     memcpy(bars->columns[STANDARD_COLUMNS], bars->columns[COLUMN_CLOSE],
            bars->count * sizeof(double));

@@ -312,7 +312,6 @@ static void warn_of_assumptions(const Table *table, const Rows *rows, const Role
                                 const MarketOptions *options, Warnings *warnings)
 {
     g_autofree char *names = list_names(table);
-    g_autofree char *volume = table_name(table, table->columns[COLUMN_VOLUME]);
     if (table->header->is_assumed && !options->columns)
         warnings_add(warnings, "assumed_columns",
                      "%s has no header, so its columns were read as %s\n"
@@ -326,7 +325,7 @@ static void warn_of_assumptions(const Table *table, const Rows *rows, const Role
         warnings_add(warnings, "assumed_columns",
                      "%s: the column \"%s\" was read as the volume\n"
                      "for another, " PASS_AS("columns", "volume=NAME"),
-                     rows_path(rows), volume);
+                     rows_path(rows), SHORT(table_name(table, table->columns[COLUMN_VOLUME])));
 }
 
 /* The names made up for a file without a header are only a guess, which a choice overrules. */

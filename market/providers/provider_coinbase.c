@@ -8,10 +8,9 @@ static char *page_path(const char *symbol, const char *interval G_GNUC_UNUSED, g
                        gint64 from)
 {
     /* Both ends count, and a range of more than 300 bars is refused. */
-    g_autofree char *start = bar_time_format(from);
-    g_autofree char *end = bar_time_format(from + (WINDOW - 1) * step);
     return g_strdup_printf("/products/%s/candles?granularity=%d&start=%s&end=%s", symbol,
-                           (int)(step / NANOSECONDS_PER_SECOND), start, end);
+                           (int)(step / NANOSECONDS_PER_SECOND), SHORT(bar_time_format(from)),
+                           SHORT(bar_time_format(from + (WINDOW - 1) * step)));
 }
 
 static bool read_bar(const json_t *row, gint64 *time, double *values)

@@ -15,8 +15,8 @@ static const char *const FIELDS[] = {
 static char *page_path(const char *symbol, const char *interval G_GNUC_UNUSED,
                        gint64 step G_GNUC_UNUSED, gint64 from)
 {
-    g_autofree char *start = bar_time_format(from);
-    return g_strdup_printf("/tiingo/daily/%s/prices?startDate=%.10s", symbol, start);
+    return g_strdup_printf("/tiingo/daily/%s/prices?startDate=%.10s", symbol,
+                           SHORT(bar_time_format(from)));
 }
 
 static bool read_bar(const json_t *row, gint64 *time, double *values)

@@ -39,8 +39,9 @@ static void put_rule(GString *page, gsize count)
 
 static void put_flag(GString *page, const Setting *setting)
 {
-    g_autofree char *flag = setting_flag(setting), *form = setting_form(setting);
-    g_autofree char *usage = g_strdup_printf("`--%s%s%s`", flag, form ? " " : "", form ?: "");
+    g_autofree char *form = setting_form(setting);
+    g_autofree char *usage =
+        g_strdup_printf("`--%s%s%s`", SHORT(setting_flag(setting)), form ? " " : "", form ?: "");
     g_autofree char *meaning =
         g_strconcat(setting->help, ".", setting->more ? " " : NULL, setting->more, NULL);
     if (setting->kind != SETTING_GROUP)

@@ -20,6 +20,9 @@ void result_judge(Result *result, gint64 trials);
 bool result_finish(Result *result, const BacktestJob *job, const Backtest *backtest, gint64 trials,
                    GByteArray *memo, GError **error);
 
+/* Sets how long those deeper checks may go on. */
+bool checks_read_limit(double *seconds, GError **error);
+
 /* A file beside FILE_RESULT. `make` gets the tested bars. Its caller frees the bytes. */
 typedef struct {
     const char *name;

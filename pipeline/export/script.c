@@ -138,20 +138,16 @@ static char *bars_as_csv(const Bars *bars)
 static void append_head(GString *out, const Run *run, const Result *result)
 {
     const Judgement *verdict = result->verdict;
-    g_autofree char *title = text_excerpt(run->title ?: "", LONGEST_COMMENT),
-                    *data = text_excerpt(result->data ?: "", LONGEST_COMMENT),
-                    *grade = text_excerpt(verdict ? verdict->grade : "none", LONGEST_COMMENT),
-                    *sentence =
-                        text_excerpt(verdict ? verdict->sentence : "This result was not judged.",
-                                     LONGEST_COMMENT),
-                    *lookahead =
-                        text_excerpt(result->checks.lookahead ?: "skipped", LONGEST_COMMENT),
-                    *audit = text_excerpt(result->checks.audit ?: "skipped", LONGEST_COMMENT),
+    g_autofree char *data = text_excerpt(result->data ?: "", LONGEST_COMMENT),
+                    *title = text_excerpt(run->title ?: "", LONGEST_COMMENT),
                     *number = g_strdup_printf("%" G_GINT64_FORMAT, result->number);
-    template_append(out, pipeline_export_templates_head_py_in,
-                    (const char *[]){"run", run->id, "number", number, "title", title, "data", data,
-                                     "grade", grade, "sentence", sentence, "lookahead", lookahead,
-                                     "audit", audit, NULL});
+    template_append(
+        out, pipeline_export_templates_head_py_in,
+        (const char *[]){"run", run->id, "number", number, "title", title, "data", data, "grade",
+                         EXCERPT(verdict ? verdict->grade : "none", 40), "sentence",
+                         EXCERPT(verdict ? verdict->sentence : "This result was not judged.", 200),
+                         "lookahead", EXCERPT(result->checks.lookahead ?: "skipped", 40), "audit",
+                         EXCERPT(result->checks.audit ?: "skipped", 40), NULL});
 }
 
 static bool append_code(GString *out, const char *code, GError **error)

@@ -6,6 +6,7 @@
 #include "pipeline/run/files.h"
 #include "pipeline/run/schedules.h"
 #include "pipeline/run/tokens.h"
+#include "store/ranking.h"
 #include "store/store.h"
 
 static void copy_key(json_t *to, const json_t *from, const char *key)
@@ -161,11 +162,6 @@ bool run_publish(const Run *run, GError **error)
 {
     g_autoptr(json_t) document = run_document(run);
     return store_save_run(document, error);
-}
-
-bool result_is_scheduled(const json_t *result)
-{
-    return json_object_get(result, "schedule") != NULL;
 }
 
 GPtrArray *document_backtests(const json_t *document)

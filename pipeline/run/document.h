@@ -14,5 +14,3 @@ GPtrArray *document_backtests(const json_t *document);
 
 /* The latest of those, borrowed from `document`; NULL if there is none. */
 json_t *document_latest_backtest(const json_t *document);
-
-bool result_is_scheduled(const json_t *result);

@@ -25,11 +25,6 @@ Name latest_file(const Run *run, const char *file)
     return attempt_file(attempt_count(run), file);
 }
 
-gsize attempt_count(const Run *run)
-{
-    return run->attempts->len;
-}
-
 Name bars_file(const char *sha256)
 {
     Name name;

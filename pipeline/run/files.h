@@ -46,7 +46,7 @@ Name bars_file(const char *sha256);
 /* In the run's latest attempt. */
 Name latest_file(const Run *run, const char *file);
 
-gsize attempt_count(const Run *run);
+#define attempt_count(run) ((gsize)(run)->attempts->len)
 
 /* Returns the bars with that hash: a schedule's, from the run's directory, or else a snapshot. Free
  * with bars_free(). */

@@ -166,8 +166,7 @@ static bool each_has(const json_t *array, const char *key)
 
 static bool is_well_formed(json_t *manifest)
 {
-    json_t *files = json_object_get(manifest, "files");
-    FOR_EACH_MEMBER (name, hash, files)
+    FOR_EACH_MEMBER (name, hash, json_object_get(manifest, "files"))
         if (!is_inner_name(name) || !json_is_string(hash))
             return false;
     const char *account = json_get_string(manifest, "account") ?: "", *text;

@@ -69,6 +69,7 @@ typedef struct {
     const char *name;
     gsize offset;
     FigureKind kind;
+    const char *kind_name; /* such as "PERCENT" */
     int places;
     const char *label, *help;
     const char *brief; /* for the head of a column, if the label is too long */

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 import threading
@@ -14,6 +15,7 @@ from zigzag import write_bars
 pytestmark = pytest.mark.warm
 
 FLAGS = ["--cash", "10000", "--commission", "0.001"]
+MANIFEST, RESULT = "manifest.json", "results/1/result.json"
 TOKEN = "token-in-the-path"
 
 
@@ -352,3 +354,35 @@ def test_the_position_is_that_from_before_the_forced_close(rbi, engine):
     write_bars(rbi, 120)
     forward = tick(rbi)["runs"][0]["schedules"][0]["forward"]
     assert (forward["position"]["size"], len(forward["pending_orders"])) == (3, 3)
+
+
+def test_the_record_of_one_of_several_data_starts_at_its_own_last_bar(rbi):
+    market = Market(rbi.folder / "prices.csv")
+    run = rbi.run_code(STEERED, "--data", "sample:GOOG", "--data", market.path, *FLAGS)["run"]
+    market.grow(*[(100, IDLE)] * 5)
+    rbi.json("schedule", "add", run, "--data", market.path)
+    (schedule,) = tick(rbi)["runs"][0]["schedules"]
+    assert schedule["forward"]["since"] == time_of(59)
+
+
+@pytest.mark.parametrize("key", ["number", "strategy", "verdict.grade", "verdict.sentence"])
+def test_a_result_that_lacks_a_key_crashes_nothing(rbi, run, key):
+    folder = rbi.home / "runs" / run
+    result, manifest = (json.loads((folder / name).read_text()) for name in (RESULT, MANIFEST))
+    part, _, name = key.rpartition(".")
+    del (result[part] if part else result)[name]
+    (folder / RESULT).write_text(text := json.dumps(result))
+    manifest["files"][RESULT] = hashlib.sha256(text.encode()).hexdigest()
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+    assert rbi("export", run, "--format", "script").code == 0
+    assert rbi("schedule", "add", run).code == (2 if key == "number" else 0)
+
+
+def test_a_manifest_without_its_bars_is_damaged(rbi, run):
+    path = rbi.home / "runs" / run / MANIFEST
+    manifest = json.loads(path.read_text())
+    del manifest["backtests"][0]["data_sha256"]
+    path.write_text(json.dumps(manifest))
+    assert (
+        "is damaged" in rbi.json("sweep", run, "--param", "lot=1,2", expect=2)["error"]["message"]
+    )

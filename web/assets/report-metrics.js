@@ -2,11 +2,12 @@
 
 // METRIC_ROWS is results/metrics/table.h. The count of cancelled orders follows that of the trades.
 const CANCELLED = { key: "cancelled", name: "Orders cancelled", brief: "Cancelled" };
+const isOwnGain = ({ kind, key }) => kind === "CHANGE" && key !== "buy_hold_return_pct";
 const METRICS = METRIC_ROWS.flatMap((row) =>
   row.key === "trades" ? [row, { ...row, ...CANCELLED }] : [row],
 ).map((row) => ({
   ...row,
-  show: row.kind === "change" && row.key !== "buy_hold_return_pct" ? change : format[row.kind],
+  show: isOwnGain(row) ? change : format[row.kind.toLowerCase()],
 }));
 
 // cost: [name, its sign in the account]

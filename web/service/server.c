@@ -139,11 +139,10 @@ static void note_answer(const Visit *visit)
 {
     const Request *request = &visit->request;
     double seconds = seconds_since(visit->started);
-    g_autofree char *method = text_excerpt(request->method, 20);
-    g_autofree char *path = text_excerpt(request->path, 200);
     counters_note_request(request->route, request->status, seconds);
     server_log_write("request",
-                     json_pack("{s:s, s:s, s:i, s:f, s:s, s:s*}", "method", method, "path", path,
+                     json_pack("{s:s, s:s, s:i, s:f, s:s, s:s*}", "method",
+                               EXCERPT(request->method, 20), "path", EXCERPT(request->path, 200),
                                "status", (int)request->status, "seconds", seconds, "address",
                                request->address, "account",
                                *request_account(request) ? request_account(request) : NULL));

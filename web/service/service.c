@@ -9,7 +9,7 @@
 #include "jobs/queue/job.h"
 #include "jobs/queue/queue.h"
 #include "jobs/upkeep/home_lock.h"
-#include "pipeline/listing.h"
+#include "pipeline/pipeline.h"
 #include "store/store.h"
 #include "web/http/deadlines.h"
 #include "web/http/upload.h"

@@ -5,6 +5,7 @@
 #include "pipeline/export/export.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
+#include "results/ledger_csv.h"
 #include "web/report_series.h"
 #include "web/work/tasks.h"
 
@@ -18,15 +19,11 @@ static double *read_equity(const Run *run, const Result *result, gsize count, GE
     g_autoptr(GBytes) table = run_read(run, name.path, error);
     if (!table)
         return NULL;
-    g_autofree double *equity = g_new0(double, count);
-    const char *at = strchrnul(bytes_text(table), '\n');
-    for (gsize i = 0; i < count; i++) {
-        if (!(at = strchr(at, ',')))
-            return error_null(error, ERROR_UNAVAILABLE, "%s does not match its bars\nrerun the run",
-                              name.path);
-        equity[i] = g_ascii_strtod(++at, NULL);
-    }
-    return g_steal_pointer(&equity);
+    g_autoptr(GArray) equity = ledger_csv_column(bytes_text(table), 1);
+    return equity->len >= count
+               ? g_array_steal(equity, NULL)
+               : error_null(error, ERROR_UNAVAILABLE, "%s does not match its bars\nrerun the run",
+                            name.path);
 }
 
 /* Keeping each stretch's extremes keeps the peaks and the drawdowns in the picture. */
