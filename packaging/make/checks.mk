@@ -10,7 +10,7 @@ ESLINT := NODE_PATH=build/eslint/node_modules build/eslint/node_modules/.bin/esl
 TEST_PACKAGES := iproute2 libcmocka-dev libfaketime openssl redis-tools
 
 .PHONY: test-programs all-test-programs downloads objects test-large
-.PHONY: lint-c lint-python lint-javascript lint-layers
+.PHONY: lint-tidy lint-format lint-python lint-javascript lint-layers
 
 test: test-programs
 	@$(MAKE) test-unit
@@ -81,9 +81,11 @@ build/eslint/.installed: $(wildcard packaging/locks/eslint/*)
 	@npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund --loglevel error >/dev/null
 	@touch $@
 
-lint: lint-c lint-python lint-javascript lint-layers
+lint: lint-tidy lint-format lint-python lint-javascript lint-layers
 
-lint-c: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+lint-tidy: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 lint-javascript: build/eslint/.installed
