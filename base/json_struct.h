@@ -45,6 +45,7 @@ void *struct_copy(const StructType *type, const void *self);
 void struct_clear(const StructType *type, void *self);
 
 /* Returns the JSON of a struct that was returned by value, and frees what that holds. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
 #define STRUCT_TAKE(Type, value) struct_take(&Type##_TYPE, (Type[]){value})
 json_t *struct_take(const StructType *type, void *self);
 

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-/* The files of results/sql. In each, a query starts at a line "-- name: NAME". */
+/* The files of store/sql. In each, a query starts at a line "-- name: NAME". */
 extern const char store_sql_accounts_sql[], store_sql_credentials_sql[], store_sql_listing_sql[],
     store_sql_queue_sql[], store_sql_runs_sql[], store_sql_usage_sql[], store_sql_schedules_sql[],
     store_sql_batches_sql[], store_sql_trials_sql[];
