@@ -99,7 +99,7 @@ static void note_if_interrupted(const char *id)
     g_autoptr(json_t) document = run ? run_document(run) : NULL;
     g_autoptr(Run) locked =
         json_object_get(document, "interrupted") ? run_open(id, RUN_WRITE, NULL) : NULL;
-    if (locked && locked->status == run->status)
+    if (run && locked && locked->status == run->status)
         store_save_run(document, NULL);
 }
 

@@ -68,8 +68,8 @@ JSON_STRUCT_BY(Metrics, metrics, METRIC_ROWS(DECLARE_METRIC), METRIC_ROWS(VISIT_
 typedef struct {
     const char *name;
     gsize offset;
-    FigureKind kind;
     const char *kind_name; /* such as "PERCENT" */
+    FigureKind kind;
     int places;
     const char *label, *help;
     const char *brief; /* for the head of a column, if the label is too long */
