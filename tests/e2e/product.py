@@ -60,7 +60,8 @@ class Rbi:
             # One round of the check of every bar. A test of that grade asks for all of it.
             "RBI_LIMIT_LOOKAHEAD": "0",
             # A sanitizer's report must not pass for one of rbi's own exit codes.
-            "ASAN_OPTIONS": "exitcode=99",
+            # Noting a long stack for each allocation takes a fifth of a short command's time.
+            "ASAN_OPTIONS": "exitcode=99:malloc_context_size=4",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
             "G_SLICE": "always-malloc",
         } | self.settings
