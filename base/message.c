@@ -37,12 +37,11 @@ static void add_to_mention(json_t *mention, const char *mark, const char *text)
     json_object_set_new(mention, "text",
                         json_sprintf("%s%s", json_get_string(mention, "text") ?: "", text));
     g_autofree char *word = g_strstrip(g_strdup(text));
-    const Setting *setting = setting_find(word);
-    if (g_str_equal(mark, "setting"))
-        json_object_set_new(mention, "setting", json_string(setting ? setting->name : word));
+    const Setting *setting = g_str_equal(mark, "setting") ? setting_find(word) : NULL;
+    if (g_str_equal(mark, "setting") || g_str_equal(mark, "value"))
+        json_object_set_new(mention, mark, json_string(setting ? setting->name : word));
     else
-        json_object_set_new(mention, g_str_equal(mark, "value") ? "value" : "action",
-                            json_string(g_str_equal(mark, "value") ? word : mark));
+        json_object_set_new(mention, "action", json_string(mark));
 }
 
 static json_t *list_parts(const char *text)
@@ -71,10 +70,9 @@ json_t *message_put(json_t *object, const char *text)
     /* The first mention that asks for something, or else the first that names a setting. */
     json_t *parts = list_parts(text), *advice = NULL;
     FOR_EACH_ITEM (part, parts) {
-        const char *action = json_get_string(part, "action") ?: "terminal";
-        bool is_settled = advice && !g_str_equal(json_get_string(advice, "action"), "name");
-        if (!is_settled && !g_str_equal(action, "terminal") &&
-            (!advice || !g_str_equal(action, "name")))
+        if (!json_is_object(part) || json_says(part, "action", "terminal"))
+            continue;
+        if (!advice || (json_says(advice, "action", "name") && !json_says(part, "action", "name")))
             advice = part;
     }
     json_object_set(object, "action", json_object_get(advice, "action"));

@@ -30,7 +30,7 @@ static const char *short_status(const json_t *run)
 }
 
 /* The verdict, after the status if that is not "done". */
-static char *describe_state(const json_t *run, const Ranking *ranking)
+static char *describe_state(const json_t *run, const Ranking *ranking, const Result *result)
 {
     const char *status = short_status(run);
     if (!ranking->grade)
@@ -41,7 +41,6 @@ static char *describe_state(const json_t *run, const Ranking *ranking)
     g_string_append(state, ranking->grade);
     if (*ranking->failed_checks)
         g_string_append_printf(state, " (%s)", ranking->failed_checks);
-    g_autoptr(Result) result = result_read(ranking->result);
     g_string_append(state, rules_mark(result));
     return g_strdelimit(g_string_free(state, FALSE), "_", ' ');
 }
@@ -61,15 +60,19 @@ static void print_names(const json_t *run, const Result *result)
     output_text("%s%*s  %s\n", data, padding, "", EXCERPT(json_get_string(run, "title") ?: "", 40));
 }
 
-static void print_row(const json_t *run, int state_width)
+typedef struct {
+    Ranking ranking;
+    Result *result;
+    char *state;
+} Row;
+
+static void print_row(const json_t *run, const Row *row, int state_width)
 {
-    Ranking ranking = ranking_of(run, listing.data);
-    g_autoptr(Result) result = result_read(ranking.result);
+    const Result *result = row->result;
     const Metrics *metrics = &result->metrics;
     g_autofree char *created = g_strndup(json_get_string(run, "created") ?: "", 16);
-    g_autofree char *state = describe_state(run, &ranking);
     output_text(START, json_get_string(run, "run"), g_strdelimit(created, "T", ' '));
-    output_styled(style_of(&ranking), STATE, state_width, state);
+    output_styled(style_of(&row->ranking), STATE, state_width, row->state);
     output_text(FIGURES, figure(FIGURE_CHANGE, metrics->return_pct).text,
                 figure(FIGURE_CHANGE, metrics->buy_hold_return_pct).text,
                 figure(FIGURE_DECIMAL, metrics->sharpe_standard).text,
@@ -82,17 +85,25 @@ static void print_runs(const json_t *runs)
 {
     int width = (int)strlen("Verdict");
     bool has_mark = false;
-    for (gsize i = 0; i < json_array_size(runs); i++) {
-        Ranking ranking = ranking_of(json_array_get(runs, i), listing.data);
-        g_autofree char *state = describe_state(json_array_get(runs, i), &ranking);
-        width = MAX(width, (int)strlen(state));
-        has_mark |= g_str_has_suffix(state, "*");
+    gsize count = json_array_size(runs);
+    g_autofree Row *rows = g_new(Row, count);
+    for (gsize i = 0; i < count; i++) {
+        const json_t *run = json_array_get(runs, i);
+        Row *row = &rows[i];
+        row->ranking = ranking_of(run, listing.data);
+        row->result = result_read(row->ranking.result);
+        row->state = describe_state(run, &row->ranking, row->result);
+        width = MAX(width, (int)strlen(row->state));
+        has_mark |= result_is_librarys(row->result);
     }
     output_styled(STYLE_BOLD, START STATE FIGURES "%-*s  %s\n", "Run", "Started (UTC)", width,
                   "Verdict", "Return", "Buy & hold", "Sharpe", "Drawdown", "Trades", "Cancelled",
                   DATA_WIDTH, "Data", "Source");
-    FOR_EACH_ITEM (run, runs)
-        print_row(run, width);
+    for (gsize i = 0; i < count; i++) {
+        print_row(json_array_get(runs, i), &rows[i], width);
+        result_free(rows[i].result);
+        g_free(rows[i].state);
+    }
     if (has_mark)
         print_rules_footnote();
 }

@@ -17,21 +17,16 @@ static char *snapshot_path(const char *sha256)
     return market_path(name);
 }
 
-static char *hash(GBytes *bytes)
-{
-    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
-}
-
 char *snapshot_hash(const Bars *bars)
 {
     g_autoptr(GBytes) bytes = bars_encode(bars);
-    return hash(bytes);
+    return sha256_of(bytes);
 }
 
 char *snapshot_save(const Bars *bars, GError **error)
 {
     g_autoptr(GBytes) bytes = bars_encode(bars);
-    g_autofree char *sha256 = hash(bytes);
+    g_autofree char *sha256 = sha256_of(bytes);
     g_autofree char *path = snapshot_path(sha256);
 
     /* Comparing the contents, not only the name, mends a damaged copy. */
@@ -59,7 +54,7 @@ Bars *snapshot_load(const char *sha256, GError **error)
     g_autoptr(GBytes) bytes = bars_map_file(path, error);
     if (!bytes)
         return NULL;
-    g_autofree char *actual = hash(bytes);
+    g_autofree char *actual = sha256_of(bytes);
     if (!g_str_equal(actual, sha256))
         return error_null(error, ERROR_INPUT,
                           "%s has changed since it was saved\n"

@@ -101,7 +101,7 @@ static void word_mention(json_t *mention)
                *value = json_get_string(mention, "value");
     g_autoptr(GString) text = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(ACTIONS); i++)
-        if (g_strcmp0(ACTIONS[i].action, json_get_string(mention, "action")) == 0)
+        if (json_says(mention, "action", ACTIONS[i].action))
             g_string_assign(text, ACTIONS[i].words);
     if (setting)
         g_string_append_printf(text, "\"%s\"%s%s", setting, value ? " " : "", value ?: "");

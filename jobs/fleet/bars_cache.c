@@ -1,5 +1,7 @@
 #include "jobs/fleet/bars_cache.h"
 
+#include "base/file.h"
+
 #define MOST_ENTRIES 1000
 
 typedef struct {
@@ -57,7 +59,7 @@ GBytes *bars_cache_find(BarsCache *cache, const char *sha256)
 
 bool bars_cache_add(BarsCache *cache, const char *sha256, GBytes *bars)
 {
-    g_autofree char *actual = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bars);
+    g_autofree char *actual = sha256_of(bars);
     if (!g_str_equal(actual, sha256))
         return false;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);

@@ -1,5 +1,6 @@
 #include "jobs/schedule/draft.h"
 
+#include "base/file.h"
 #include "jobs/schedule/retention.h"
 #include "market/bars_format.h"
 #include "pipeline/run/document.h"
@@ -41,7 +42,7 @@ void draft_free(Draft *draft)
 /* The name comes from the content, so the file that the manifest lists is never overwritten. */
 void draft_put(Draft *draft, const char *role, GBytes *bytes)
 {
-    g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    g_autofree char *hash = sha256_of(bytes);
     bool is_json = g_str_equal(role, "forward") || g_str_equal(role, "events");
     char *name = g_strdup_printf("schedules/%s/%s-%.16s.%s", draft->entry->id, role, hash,
                                  is_json ? "json" : "bin");
@@ -52,7 +53,7 @@ void draft_put(Draft *draft, const char *role, GBytes *bytes)
 char *draft_put_bars(Draft *draft, const Bars *bars)
 {
     GBytes *bytes = bars_encode(bars);
-    char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    char *hash = sha256_of(bytes);
     g_hash_table_insert(draft->files, g_strdup(bars_file(hash).path), bytes);
     return hash;
 }

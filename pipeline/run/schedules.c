@@ -6,9 +6,9 @@
 
 Schedule *run_schedule(const Run *run, const char *id)
 {
-    for (guint i = 0; i < run->schedules->len; i++)
-        if (g_strcmp0(((Schedule *)run->schedules->pdata[i])->id, id) == 0)
-            return run->schedules->pdata[i];
+    FOR_EACH_POINTER (Schedule, entry, run->schedules)
+        if (g_strcmp0(entry->id, id) == 0)
+            return entry;
     return NULL;
 }
 
@@ -61,11 +61,9 @@ static int compare_numbers(const void *a, const void *b)
 GArray *scheduled_list_results(const Run *run)
 {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(gsize));
-    for (guint i = 0; i < run->schedules->len; i++) {
-        const GPtrArray *kept = ((Schedule *)run->schedules->pdata[i])->state.kept;
-        for (guint j = 0; j < kept->len; j++)
-            g_array_append_vals(numbers, &(gsize){((KeptResult *)kept->pdata[j])->number}, 1);
-    }
+    FOR_EACH_POINTER (const Schedule, entry, run->schedules)
+        FOR_EACH_POINTER (const KeptResult, kept, entry->state.kept)
+            g_array_append_vals(numbers, &(gsize){kept->number}, 1);
     g_array_sort(numbers, compare_numbers);
     return numbers;
 }
