@@ -26,12 +26,15 @@ build/grammar/.fetched: packaging/locks/grammar.txt build/tools/.created
 		--wildcards $(patsubst %,'*/lib/src/%.h',alloc array parser ts_assert)
 	@touch $@
 
+# ta has no wheel, so the pinned setuptools builds one. statsmodels imports the code of its data sets.
 # The sandbox's user is not the builder, so everything that it mounts is made world-readable.
 $(LIB)/versions: packaging/locks/runtime.txt build/tools/.created
-	@echo "GET  the Python runtime (numpy, pandas, scipy, TA-Lib, backtesting.py)"
+	@echo "GET  the Python runtime (backtesting.py, and the packages that strategies import)"
 	@rm -rf $(LIB)/python
-	@$(PIP) install --only-binary :all: --no-compile --target $(LIB)/python $(LOCKED) $<
-	@rm -rf $(LIB)/python/bin
+	@$(PIP) install --quiet --only-binary :all: --no-binary ta --use-pep517 --no-build-isolation \
+		--no-compile --target $(LIB)/python $(LOCKED) $<
+	@rm -rf $(LIB)/python/bin $(LIB)/python/sklearn/datasets
+	@find $(LIB)/python/statsmodels/datasets -type f ! -name '*.py' -delete
 	@find $(LIB)/python -type d -name tests -prune -exec rm -rf {} +
 	@$(call compile_python,$(LIB)/python)
 	@{ $(PYTHON) --version | tr P p; sed -n 's/^\([^ =]*\)==\([^ ]*\).*/\1 \2/p' $<; } > $@

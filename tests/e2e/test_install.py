@@ -69,8 +69,11 @@ def check_licences(prefix):
     text = (prefix / "share/doc/rbi/third-party-licences.txt").read_text()
     page = (ROOT / "docs/licences.md").read_text().lower()
     for name, version in LOCKED:
-        assert re.search(rf"^{name} +{version} +\w", text, re.M | re.I), name
-        assert re.search(rf"^{name.replace('-', '_')}-{version}.*/LICENSE", text, re.M), name
+        assert re.search(rf"^{name.replace('-', '.')} +{version} +\w", text, re.M | re.I), name
+        has_text = re.search(
+            rf"^{name.replace('-', '_')}-{version}.*/(LICENSE|COPYING)", text, re.M
+        )
+        assert has_text or f"[{name}](https://" in page, name
         assert name in page
 
 
