@@ -86,8 +86,8 @@ const Setting REQUEST_SETTINGS[] = {
 /* The choices of these two tables are in the order of the enums in market/options.h. */
 const Setting BARS_SETTINGS[] = {
     {"from", DATA_OPTION, .form = "DATE", .label = "From",
-     .help = "Use bars from this date or time, in UTC",
-     .more = "Write `2024`, `2024-03`, `2024-03-04` or `2024-03-04T14:30`."},
+     .help = "Use bars from this date or time",
+     .more = "Write `2024`, `2024-03`, `2024-03-04` or `2024-03-04T14:30`, on the market's clock, or add `Z` for UTC."},
     {"to", DATA_OPTION, .form = "DATE", .label = "To",
      .help = "Use bars up to and including this date or time"},
     {"prices", DATA_OPTION, CHOICES({"adjusted", "Adjusted"}, {"raw", "Raw"}), .label = "Prices",
@@ -98,6 +98,20 @@ const Setting BARS_SETTINGS[] = {
      .by_default = "refuse", .blank = "Refuse the file",
      .help = "What to do with impossible or incomplete bars",
      .more = "Those have a high below the low, a negative volume, or an unreadable time or price."},
+    {"spikes", DATA_OPTION, CHOICES({"repair", "Repair them"}, {"keep", "Keep them"}),
+     .label = "Price spikes", .blank = "Stop and ask",
+     .help = "What to do with a price that is many times off its neighbours",
+     .more = "Without this, a run stops at one."},
+    {"splits", DATA_OPTION, .form = "all|none|DATE,...", .label = "Splits", .blank = "Stop and ask",
+     .help = "Which overnight jumps are splits, to adjust for",
+     .more = "`2020-08-31=4:1` also gives the ratio. Without this, a run stops at a jump by a whole ratio."},
+    {"timezone", DATA_OPTION, .form = "ZONE", .label = "Time zone", .by_default = "the data's own",
+     .blank = "As in the data", .help = "The market's zone, in which times without one are read",
+     .more = "Write `America/New_York`, `UTC` or `+02:00`. Other times are shown on its clock, and "
+             "daily dates never move. `as-written` ignores a file's own offsets."},
+    {"calendar", DATA_OPTION, .form = "EXCHANGE", .label = "Exchange calendar", .by_default = "detected",
+     .blank = "Work it out", .help = "The exchange whose holidays apply, such as NYSE or XETR",
+     .more = "`24/5` is every weekday, and `24/7` every day."},
     {NULL},
 };
 
@@ -112,10 +126,6 @@ const Setting CSV_SETTINGS[] = {
     {"decimal", DATA_OPTION, CHOICES({"point", "Point: 1.5"}, {"comma", "Comma: 1,5"}),
      .label = "Decimal mark", .by_default = "detected", .blank = "Work it out",
      .help = "How to read a number such as 1,234"},
-    {"timezone", DATA_OPTION, .form = "ZONE", .label = "Time zone", .by_default = "UTC",
-     .help = "The zone of times without one, or as-written",
-     .more = "Write `America/New_York` or `+02:00`. `as-written` ignores the file's own offsets. "
-             "Epochs and daily dates never move."},
     {"columns", DATA_OPTION, .form = "ROLE=COLUMN,...", .label = "Columns",
      .by_default = "from the header", .blank = "time=1,close=Last",
      .help = "Columns by name or number: time=1,close=Bid",

@@ -52,7 +52,7 @@ static bool check_factors(const Bars *bars, const double *adjusted, const char *
             error, ERROR_INPUT,
             "%s: the bar at %s has no usable adjusted close\n" PASS_AS(
                 "prices", "raw") ", or leave it out with " SETTING("from") " or " SETTING("to"),
-            name, BAR_TIME(bars->time[row]));
+            name, BAR_AT(bars, row));
     }
     return true;
 }
@@ -100,7 +100,7 @@ static bool apply_columns(Bars *bars, Prices prices, const char *name, Warnings 
 bool adjust_prices(Bars *bars, const MarketOptions *options, const char *name, Warnings *warnings,
                    GError **error)
 {
-    Prices prices = options->prices ?: options->skips_payouts ? PRICES_RAW : PRICES_DEFAULT;
+    Prices prices = options->prices ?: options->as_first_release ? PRICES_RAW : PRICES_DEFAULT;
     const double *adjusted = find_adjusted(bars, COLUMN_CLOSE);
     if (adjusted && !differs(bars, adjusted))
         return prices != PRICES_ADJUSTED || check_factors(bars, adjusted, name, error);
@@ -111,10 +111,10 @@ bool adjust_prices(Bars *bars, const MarketOptions *options, const char *name, W
                      "%s: the raw prices are used, not the adjusted close\n"
                      "to allow for splits and dividends, " PASS_AS("prices", "adjusted"),
                      name);
-        return options->skips_payouts || payouts_add_dividends(bars, name, warnings, error);
+        return options->as_first_release || payouts_add_dividends(bars, name, warnings, error);
     }
     /* The file's only close may be an adjusted one. */
-    if (!options->skips_payouts && !warnings_has(warnings, "adjusted_prices") &&
+    if (!options->as_first_release && !warnings_has(warnings, "adjusted_prices") &&
         !apply_columns(bars, prices, name, warnings, error))
         return false;
     if (prices == PRICES_ADJUSTED && !warnings_has(warnings, "adjusted_prices"))

@@ -140,7 +140,7 @@ void bar_timing_warn_of_gaps(const Bars *bars, const char *name, Warnings *warni
         return;
     warnings_add(warnings, "gaps", "%s: bars are missing in %zu gap%s, %sbetween %s and %s", name,
                  gaps.count, cases_plural(gaps), gaps.count > 1 ? "the longest " : "",
-                 BAR_TIME(bars->time[longest - 1]), BAR_TIME(bars->time[longest]));
+                 BAR_AT(bars, longest - 1), BAR_AT(bars, longest));
 }
 
 /* Capped, so that it can be added to a time. */

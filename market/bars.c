@@ -22,6 +22,7 @@ void bars_free(Bars *bars)
     g_free(bars->columns);
     g_strfreev(bars->names);
     g_free(bars->time);
+    g_free(bars->lines);
     g_free(bars);
 }
 
@@ -49,9 +50,22 @@ json_t *bar_time_to_json(gint64 time)
     return json_string(SHORT(bar_time_format(time)));
 }
 
-char *bar_time_describe(gint64 time)
+char *clock_format(const Clock *clock, gint64 time)
 {
-    return time % NANOSECONDS_PER_DAY == 0 ? format_time(time, "%F") : bar_time_format(time);
+    gint64 local = clock_local(clock, time);
+    g_autofree char *text = bar_time_format(local);
+    if (local == time)
+        return g_steal_pointer(&text);
+    int minutes = (int)((local - time) / NANOSECONDS_PER_MINUTE);
+    return g_strdup_printf("%.*s%c%02d:%02d", (int)strlen(text) - 1, text, minutes < 0 ? '-' : '+',
+                           ABS(minutes) / 60, ABS(minutes) % 60);
+}
+
+char *clock_describe(const Clock *clock, gint64 time)
+{
+    clock = clock ?: &(const Clock){0};
+    bool is_date = time % NANOSECONDS_PER_DAY == 0 && clock_local(clock, time) == time;
+    return is_date ? format_time(time, "%F") : clock_format(clock, time);
 }
 
 void bars_add_column(Bars *bars, const char *name)
@@ -126,6 +140,8 @@ bool bars_append_rows(Bars *bars, const Bars *source, gsize first, gsize end)
 void bars_copy_row(Bars *bars, gsize from, gsize to)
 {
     bars->time[to] = bars->time[from];
+    if (bars->lines)
+        bars->lines[to] = bars->lines[from];
     for (guint i = 0; i < bars->column_count; i++)
         bars->columns[i][to] = bars->columns[i][from];
 }
@@ -136,6 +152,8 @@ void bars_keep(Bars *bars, gsize first, gsize end)
     if (first == 0 || bars->count == 0)
         return;
     memmove(bars->time, bars->time + first, bars->count * sizeof(gint64));
+    if (bars->lines)
+        memmove(bars->lines, bars->lines + first, bars->count * sizeof(guint32));
     for (guint i = 0; i < bars->column_count; i++)
         memmove(bars->columns[i], bars->columns[i] + first, bars->count * sizeof(double));
 }
@@ -151,4 +169,10 @@ gsize bars_find(const Bars *bars, gint64 time)
             high = middle;
     }
     return low;
+}
+
+gsize bars_find_local(const Bars *bars, gint64 local)
+{
+    bool is_moved = clock_zone_name(&bars->clock) && local > G_MININT64 && local < G_MAXINT64;
+    return bars_find(bars, is_moved ? zone_instant(bars->clock.zone, local, false) : local);
 }

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "market/zone.h"
 
 /* Every Bars has these columns first; any others follow. */
 typedef enum {
@@ -16,11 +17,6 @@ typedef enum {
 
 extern const char *const STANDARD_NAMES[STANDARD_COLUMNS];
 
-#define NANOSECONDS_PER_SECOND G_GINT64_CONSTANT(1000000000)
-#define NANOSECONDS_PER_MINUTE (60 * NANOSECONDS_PER_SECOND)
-#define NANOSECONDS_PER_HOUR (60 * NANOSECONDS_PER_MINUTE)
-#define NANOSECONDS_PER_DAY (24 * NANOSECONDS_PER_HOUR)
-
 /* It starts the name of a column that only the broker reads: see market/flow_columns.h. */
 #define FLOW_PREFIX "rbi:"
 
@@ -32,9 +28,21 @@ static inline bool flow_is_named(const char *column)
 #define BARS_MAX_COLUMNS 256
 #define BARS_MAX_BYTES ((gsize)4 << 30) /* at 8 bytes for each time and value */
 
+#define CALENDAR_NAME_SIZE 16
+
+/* What the bars' times mean. All zeros says that they are as their source wrote them. */
+typedef struct {
+    const Zone *zone; /* the market's; times are then in UTC */
+    bool is_dated;    /* even so, each time is only a date, as its midnight in UTC */
+    bool is_written;  /* the source wrote offsets, so pandas would read it with a zone */
+    char calendar[CALENDAR_NAME_SIZE]; /* the exchange's, if the user named it */
+} Clock;
+
 typedef struct {
     gsize count;  /* at least 2 */
-    gint64 *time; /* nanoseconds since 1970 in UTC, strictly rising */
+    gint64 *time; /* nanoseconds since 1970, strictly rising */
+    Clock clock;
+    guint32 *lines; /* where each bar stands in its file, or NULL */
     guint column_count;
     char **names; /* "Open", "High", "Low", "Close", "Volume", then the others; ends in NULL */
     double **columns;
@@ -47,15 +55,42 @@ Bars *bars_new(void);
 void bars_free(Bars *bars);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bars, bars_free)
 
+/* Whether it is in the years 1700 to 2200, give or take a day. */
+static inline bool bar_time_is_valid(gint64 time)
+{
+    return time >= -98616 * NANOSECONDS_PER_DAY && time < 84372 * NANOSECONDS_PER_DAY;
+}
+
 /* Returns `time` as 2024-01-02T00:00:00Z. Free with g_free(). */
 char *bar_time_format(gint64 time);
 
 /* The same as a JSON string. Free with json_decref(). */
 json_t *bar_time_to_json(gint64 time);
 
-/* As bar_time_format(), but a midnight is its date alone. BAR_TIME() is that as an argument. */
-char *bar_time_describe(gint64 time);
-#define BAR_TIME(time) SHORT(bar_time_describe(time))
+/* What the market's own clock showed at `time`. */
+static inline gint64 clock_local(const Clock *clock, gint64 time)
+{
+    return clock->zone && !clock->is_dated ? time + zone_offset(clock->zone, time) : time;
+}
+
+static inline gint64 bars_local(const Bars *bars, gsize row)
+{
+    return clock_local(&bars->clock, bars->time[row]);
+}
+
+/* Returns `time` on that clock, as 2024-01-02T09:30:00-05:00. Free with g_free(). */
+char *clock_format(const Clock *clock, gint64 time);
+
+/* The same, but a date stands alone. `clock` may be NULL. The macros give it as an argument. */
+char *clock_describe(const Clock *clock, gint64 time);
+#define BAR_TIME(time) SHORT(clock_describe(NULL, time))
+#define BAR_AT(bars, row) SHORT(clock_describe(&(bars)->clock, (bars)->time[row]))
+
+/* The name of the zone whose clock the times follow, or NULL for dates and an unknown one. */
+static inline const char *clock_zone_name(const Clock *clock)
+{
+    return clock->zone && !clock->is_dated ? clock->zone->name : NULL;
+}
 
 /* The rest is for those who build bars. Until they finish, the rules above need not hold. */
 
@@ -80,3 +115,6 @@ void bars_keep(Bars *bars, gsize first, gsize end);
 
 /* The first row at or after `time`, or `count` if there is none. */
 gsize bars_find(const Bars *bars, gint64 time);
+
+/* The same for a time on the market's clock. */
+gsize bars_find_local(const Bars *bars, gint64 local);

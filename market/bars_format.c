@@ -4,7 +4,8 @@
 #include <string.h>
 
 #define MAGIC "RBIBARS"
-#define VERSION 1
+#define PLAIN_VERSION 1
+#define VERSION 2 /* has a StoredClock after its header */
 #define WORD sizeof(guint64)
 #define QUIET_NAN G_GUINT64_CONSTANT(0x7ff8000000000000)
 
@@ -20,9 +21,21 @@ typedef struct {
 } Header;
 G_STATIC_ASSERT(sizeof(Header) == 32);
 
+typedef struct {
+    char zone[ZONE_NAME_SIZE], calendar[CALENDAR_NAME_SIZE];
+    guint32 is_dated, is_written;
+} StoredClock;
+G_STATIC_ASSERT(sizeof(StoredClock) == 64);
+
+static gsize clock_size(const Header *header)
+{
+    return header->version == PLAIN_VERSION ? 0 : sizeof(StoredClock);
+}
+
 static gsize encoded_size(const Header *header)
 {
-    return sizeof *header + header->names_size + header->count * (header->column_count + 1) * WORD;
+    return sizeof *header + clock_size(header) + header->names_size +
+           header->count * (header->column_count + 1) * WORD;
 }
 
 /* Zero and NaN each have several bit patterns, which would give equal bars different hashes. */
@@ -45,9 +58,16 @@ GBytes *bars_encode(const Bars *bars)
     while (names->len % WORD != 0)
         g_string_append_c(names, '\0');
 
-    Header header = {MAGIC, VERSION, bars->column_count, bars->count, names->len};
+    const Clock *clock = &bars->clock;
+    StoredClock stored = {.is_dated = clock->is_dated, .is_written = clock->is_written};
+    g_strlcpy(stored.zone, clock->zone ? clock->zone->name : "", sizeof stored.zone);
+    g_strlcpy(stored.calendar, clock->calendar, sizeof stored.calendar);
+
+    Header header = {MAGIC, clock->zone || *clock->calendar ? VERSION : PLAIN_VERSION,
+                     bars->column_count, bars->count, names->len};
     char *data = g_malloc(encoded_size(&header));
-    char *at = mempcpy(mempcpy(data, &header, sizeof header), names->str, names->len);
+    char *at = mempcpy(mempcpy(data, &header, sizeof header), &stored, clock_size(&header));
+    at = mempcpy(at, names->str, names->len);
     if (bars->count > 0)
         at = mempcpy(at, bars->time, bars->count * WORD);
     for (guint i = 0; i < bars->column_count; i++)
@@ -57,10 +77,23 @@ GBytes *bars_encode(const Bars *bars)
 
 static bool fits(const Header *header, gsize size)
 {
-    return header->version == VERSION && header->column_count >= STANDARD_COLUMNS &&
+    return header->version >= PLAIN_VERSION && header->column_count >= STANDARD_COLUMNS &&
            header->column_count <= BARS_MAX_COLUMNS && header->names_size < size &&
            header->count <= BARS_MAX_BYTES / WORD / (header->column_count + 1) &&
            encoded_size(header) == size;
+}
+
+static bool take_clock(Clock *clock, const Header *header, const char *at)
+{
+    StoredClock stored = {0};
+    memcpy(&stored, at, clock_size(header));
+    if (!clock_size(header))
+        return true;
+    if (stored.zone[sizeof stored.zone - 1] || stored.calendar[sizeof stored.calendar - 1])
+        return false;
+    *clock = (Clock){zone_named(stored.zone), stored.is_dated, stored.is_written, ""};
+    g_strlcpy(clock->calendar, stored.calendar, sizeof clock->calendar);
+    return (clock->zone || !*stored.zone) && g_str_is_ascii(stored.calendar);
 }
 
 static bool take_names(Bars *bars, const Header *header, const char *at)
@@ -86,7 +119,8 @@ static bool take_rows(Bars *bars, gsize count, const char *at)
     for (gsize row = 1; row < count; row++)
         if (bars->time[row] <= bars->time[row - 1])
             return false;
-    return true;
+    return !bars->clock.zone || count == 0 ||
+           (bar_time_is_valid(bars->time[0]) && bar_time_is_valid(bars->time[count - 1]));
 }
 
 Bars *bars_decode(GBytes *bytes, const char *name, GError **error)
@@ -103,8 +137,11 @@ Bars *bars_decode(GBytes *bytes, const char *name, GError **error)
                           header.version, VERSION);
 
     g_autoptr(Bars) bars = bars_new();
-    if (!has_magic || !fits(&header, size) || !take_names(bars, &header, data + sizeof header) ||
-        !take_rows(bars, header.count, data + sizeof header + header.names_size))
+    gsize names = sizeof header + clock_size(&header);
+    if (!has_magic || !fits(&header, size) ||
+        !take_clock(&bars->clock, &header, data + sizeof header) ||
+        !take_names(bars, &header, data + names) ||
+        !take_rows(bars, header.count, data + names + header.names_size))
         return error_null(error, ERROR_INPUT,
                           "%s is damaged\ndelete it, and load the data from its source again",
                           name);

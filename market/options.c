@@ -29,22 +29,23 @@ static bool choose(const json_t *json, const char *key, int *place, GError **err
 
 static bool parse_choices(const json_t *json, MarketOptions *options, GError **error)
 {
-    int order, decimal, prices, duplicates, bad_bars;
+    int order, decimal, prices, duplicates, bad_bars, spikes;
     if (!choose(json, "date-order", &order, error) || !choose(json, "decimal", &decimal, error) ||
         !choose(json, "prices", &prices, error) ||
         !choose(json, "duplicates", &duplicates, error) ||
-        !choose(json, "bad-bars", &bad_bars, error))
+        !choose(json, "bad-bars", &bad_bars, error) || !choose(json, "spikes", &spikes, error))
         return false;
     options->date_order = order;
     options->decimal = "\0.,"[decimal];
     options->prices = prices;
     options->duplicates = duplicates;
+    options->spikes = spikes;
     options->drops_bad_bars = bad_bars == 1;
     return true;
 }
 
 /* Gives the start of the year, month, day or moment in `text`, and the first time after it. */
-static bool parse_span(const char *text, gint64 *start, gint64 *end)
+static bool parse_span(const char *text, gint64 *start, gint64 *end, bool *is_utc)
 {
     bool is_year = strlen(text) == 4;
     g_autofree char *date = g_strconcat(text, is_year ? "-01" : "", NULL);
@@ -57,6 +58,7 @@ static bool parse_span(const char *text, gint64 *start, gint64 *end)
         days = 365 + g_date_is_leap_year(stamp.year);
     else if (stamp.day == 0)
         days = g_date_get_days_in_month(stamp.month, stamp.year);
+    *is_utc = stamp.has_offset;
     *start -= stamp.offset * NANOSECONDS_PER_SECOND;
     *end = *start + (stamp.has_clock ? 1 : days * NANOSECONDS_PER_DAY);
     return true;
@@ -69,9 +71,9 @@ static bool parse_period(const json_t *json, MarketOptions *options, GError **er
     gint64 unused;
     options->from = G_MININT64;
     options->until = G_MAXINT64;
-    if (from && !parse_span(from, &options->from, &unused))
+    if (from && !parse_span(from, &options->from, &unused, &options->from_is_utc))
         return refuse("from", from, expected, error);
-    if (to && !parse_span(to, &unused, &options->until))
+    if (to && !parse_span(to, &unused, &options->until, &options->until_is_utc))
         return refuse("to", to, expected, error);
     return options->from < options->until ||
            error_set(error, ERROR_INPUT,
@@ -97,17 +99,13 @@ MarketOptions *market_options_parse(const json_t *json, GError **error)
     g_autoptr(MarketOptions) options = g_new0(MarketOptions, 1);
     options->columns = json_get_string(json, "columns");
     options->symbol = json_get_string(json, "symbol");
+    options->splits = json_get_string(json, "splits");
+    options->calendar = json_get_string(json, "calendar");
     options->encoding = json_get_string(json, "encoding");
     if (!parse_choices(json, options, error) || !parse_period(json, options, error) ||
         !parse_timezone(json, options, error))
         return NULL;
     return g_steal_pointer(&options);
-}
-
-void market_options_free(MarketOptions *options)
-{
-    g_clear_pointer(&options->zone, g_time_zone_unref);
-    g_free(options);
 }
 
 bool market_options_check_count(const MarketOptions *options, const char *name, gsize count,

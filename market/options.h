@@ -1,6 +1,7 @@
 /* The options of market_load(), checked and parsed. base/settings.h has their rows. */
 #pragma once
 
+#include "market/bars.h"
 #include "market/stamp.h"
 
 typedef enum {
@@ -15,29 +16,40 @@ typedef enum {
     DUPLICATES_LAST,
 } Duplicates;
 
+typedef enum {
+    SPIKES_REFUSE,
+    SPIKES_REPAIR,
+    SPIKES_KEEP,
+} Spikes;
+
 /* Strings are borrowed from the JSON, and are NULL if not given. */
 typedef struct {
-    gint64 from, until; /* the period is from <= time < until */
+    gint64 from, until;             /* the period is from <= time < until */
+    bool from_is_utc, until_is_utc; /* and not on the market's clock */
     Prices prices;
     bool drops_bad_bars;
-    bool skips_payouts; /* only PRICES_ADJUSTED counts splits or dividends; no flag sets it */
+    Spikes spikes;
+    const char *splits, *calendar;
+    const Zone *zone;
+
+    /* For a schedule of that release, whose record must go on with the same bars: times are UTC,
+     * only PRICES_ADJUSTED counts splits or dividends, and no price is doubted. No flag sets it. */
+    bool as_first_release;
 
     /* These concern CSV files alone. */
     DateOrder date_order;
     char decimal; /* 0 if not given */
     Duplicates duplicates;
-    GTimeZone *zone;
     bool ignores_zones;
     const char *columns, *symbol, *encoding;
     gint64 file_size; /* unless it is 0, what lies beyond is not read; no flag sets it */
     bool is_of_rates; /* the file has one value in each row, which stands in for the four prices */
 } MarketOptions;
 
-/* `json` may be NULL. Free with market_options_free(). */
+/* `json` may be NULL. Free with g_free(). */
 MarketOptions *market_options_parse(const json_t *json, GError **error);
 
-void market_options_free(MarketOptions *options);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MarketOptions, market_options_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MarketOptions, g_free)
 
 /* Fails, saying what `name` does hold, if its period has fewer than 2 bars. The data as a whole
  * runs from `first` to `last`. */

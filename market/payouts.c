@@ -155,7 +155,7 @@ static bool check_dividends(const Bars *bars, const double *each, Cases paid, co
         if (yield >= 0 && yield < 1)
             continue;
         return error_set(error, ERROR_INPUT, "%s: the dividend at %s is %.4g%% of the price\n%s",
-                         name, BAR_TIME(bars->time[row]), 100 * yield, advice);
+                         name, BAR_AT(bars, row), 100 * yield, advice);
     }
     double years = ((double)bars->time[bars->count - 1] - (double)bars->time[0]) /
                    (365.0 * NANOSECONDS_PER_DAY);
@@ -180,6 +180,6 @@ bool payouts_add_dividends(Bars *bars, const char *name, Warnings *warnings, GEr
     warnings_add(warnings, "paid_dividends",
                  "%s: %zu dividend%s from %s will be paid in cash\n"
                  "if the prices include them already, " PASS_AS("prices", "adjusted"),
-                 name, paid.count, cases_plural(paid), BAR_TIME(bars->time[paid.first]));
+                 name, paid.count, cases_plural(paid), BAR_AT(bars, paid.first));
     return check_dividends(bars, each, paid, name, error);
 }

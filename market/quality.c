@@ -34,7 +34,7 @@ bool quality_check_bars(Bars *bars, const char *name, bool drops, Warnings *warn
         if (!fault)
             bars_copy_row(bars, row, kept++);
         else if (!first)
-            first = bar_time_describe(bars->time[row]);
+            first = clock_describe(&bars->clock, bars->time[row]);
         if (fault && !drops)
             return error_set(error, ERROR_INPUT,
                              "%s: at %s %s\n" PASS_AS("bad-bars", "drop") " to leave such bars out",
@@ -106,8 +106,8 @@ void quality_warn(const Bars *bars, const char *name, Warnings *warnings)
         if (cases.count == 0 || (cases.count == bars->count && CHECKS[i].may_hold_throughout))
             continue;
         warnings_add(warnings, CHECKS[i].kind, "%s: %s, on %zu bar%s from %s\n%s", name,
-                     CHECKS[i].what, cases.count, cases_plural(cases),
-                     BAR_TIME(bars->time[cases.first]), CHECKS[i].advice);
+                     CHECKS[i].what, cases.count, cases_plural(cases), BAR_AT(bars, cases.first),
+                     CHECKS[i].advice);
     }
     bar_timing_warn_of_gaps(bars, name, warnings);
 }

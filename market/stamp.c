@@ -299,12 +299,9 @@ bool stamp_local_time(const Stamp *stamp, gint64 *time)
     return true;
 }
 
-/* GLib alone would open any path, and read UTC+2 as POSIX does: two hours behind. */
-GTimeZone *stamp_find_zone(const char *name)
+const Zone *stamp_find_zone(const char *name)
 {
-    GTimeZone *zone = is_zone_name(name) ? g_time_zone_new_identifier(name) : NULL;
     Stamp stamp = {0};
-    if (!zone && parse_zone(name, &stamp) && stamp.has_offset)
-        return g_time_zone_new_offset(stamp.offset);
-    return zone;
+    const Zone *zone = is_zone_name(name) ? zone_named(name) : NULL;
+    return !zone && parse_zone(name, &stamp) && stamp.has_offset ? zone_fixed(stamp.offset) : zone;
 }

@@ -2,7 +2,7 @@
  * locale, and allocate for each call. */
 #pragma once
 
-#include "market/bars.h"
+#include "market/zone.h"
 
 /* How to read a date such as 03/04/05. */
 typedef enum {
@@ -14,7 +14,6 @@ typedef enum {
 
 #define FIRST_YEAR 1700
 #define LAST_YEAR 2200
-#define ZONE_NAME_SIZE 40
 
 typedef struct {
     int year, month, day; /* `day` is 0 for a whole month */
@@ -38,6 +37,5 @@ bool stamp_parse_clock(const char *cell, Stamp *stamp);
 /* Gives the time on the stamp's own clock, as if that showed UTC. Fails outside 1700 to 2200. */
 bool stamp_local_time(const Stamp *stamp, gint64 *time);
 
-/* Returns the zone for a name such as Europe/Berlin or an offset such as UTC+2, or NULL.
- * Free with g_time_zone_unref(). */
-GTimeZone *stamp_find_zone(const char *name);
+/* The zone for a name such as Europe/Berlin or an offset such as UTC+2, or NULL. */
+const Zone *stamp_find_zone(const char *name);

@@ -70,7 +70,7 @@ static char *check_fill(const Audit *audit, gsize bar, double price, const char 
         return NULL;
     return g_strdup_printf(
         "%s filled at %.8g on %s (bar %zu), when prices ran only from %.8g to %.8g; %s", what,
-        price, BAR_TIME(audit->bars->time[bar]), bar, low, high,
+        price, BAR_AT(audit->bars, bar), bar, low, high,
         audit->on_close ? "with trade_on_close=True the library fills stop orders across a gap"
                         : "the library can do that with an order that has both stop= and limit=");
 }
@@ -99,8 +99,7 @@ static char *check_trade(const Audit *audit, const Trade *trade, bool is_closed)
     g_autofree char *wrong = fault ? NULL : check_terms(audit, trade, is_closed);
     if (!wrong)
         return fault;
-    return g_strdup_printf("the trade of %s %s", BAR_TIME(audit->bars->time[trade->entry_bar]),
-                           wrong);
+    return g_strdup_printf("the trade of %s %s", BAR_AT(audit->bars, trade->entry_bar), wrong);
 }
 
 /* With a plain rate, each side's commission is known and is charged at its bar; under
@@ -154,7 +153,7 @@ static char *check_equity(const Audit *audit)
         if (!is_filled && !(fabs(ledger->equity[bar] - due) <= held.doubt)) {
             return g_strdup_printf(
                 "the equity on %s (bar %zu) is %.2f, but the trades add up to %.2f",
-                BAR_TIME(audit->bars->time[bar]), bar, ledger->equity[bar], due);
+                BAR_AT(audit->bars, bar), bar, ledger->equity[bar], due);
         }
         is_ruined = ledger->equity[bar] == 0;
     }

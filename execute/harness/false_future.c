@@ -117,6 +117,7 @@ Bars *false_future_make(const Bars *bars, gsize count, Future future)
         bars_add_column(copy, bars->names[column]);
     bars_reserve(copy, bars->count);
     copy->count = bars->count;
+    copy->clock = bars->clock;
     memcpy(copy->time, bars->time, bars->count * sizeof(gint64));
     for (guint column = 0; column < bars->column_count; column++)
         memcpy(copy->columns[column], bars->columns[column], bars->count * sizeof(double));

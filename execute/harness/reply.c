@@ -39,7 +39,9 @@ static json_t *take_header(Cursor *cursor)
 static bool is_sound(const Bars *bars)
 {
     for (gsize i = 0; i < bars->count; i++) {
-        if (bars->time[i] == G_MININT64 || (i > 0 && bars->time[i] <= bars->time[i - 1]))
+        if (bars->time[i] == G_MININT64 ||
+            (bars->clock.zone && !bar_time_is_valid(bars->time[i])) ||
+            (i > 0 && bars->time[i] <= bars->time[i - 1]))
             return false;
         for (Column column = 0; column < COLUMN_VOLUME; column++)
             if (!is_amount(bars->columns[column][i]))
@@ -62,6 +64,7 @@ static bool take_own_bars(Cursor *cursor, const json_t *header, const Bars *give
     *bars = bars_new();
     bars_reserve(*bars, count);
     (*bars)->count = count;
+    (*bars)->clock = given->clock;
     bool is_whole = take(cursor, (*bars)->time, count * sizeof(gint64));
     for (Column column = 0; column < STANDARD_COLUMNS && is_whole; column++)
         is_whole = take(cursor, (*bars)->columns[column], count * sizeof(double));

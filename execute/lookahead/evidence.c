@@ -160,7 +160,7 @@ static void take_repeat(gsize index G_GNUC_UNUSED, const Backtest *other,
 
 static char *describe_bar(const Evidence *evidence, gsize bar)
 {
-    return g_strdup_printf("%s (bar %zu)", BAR_TIME(evidence->tested->time[bar]), bar);
+    return g_strdup_printf("%s (bar %zu)", BAR_AT(evidence->tested, bar), bar);
 }
 
 /* Orders that change on the very same bars are not evidence of a peek. */

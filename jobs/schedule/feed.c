@@ -32,8 +32,8 @@ Bars *feed_fetch(const Schedule *entry, bool *ends_lines, Warnings *warnings, GE
     const char *spec = entry->data;
     const json_t *options = entry->data_options;
     g_autoptr(Plan) plan = scheduled_plan(entry);
-    g_autoptr(Bars) bars = market_follow(spec, options, !plan_is_from_first_release(plan),
-                                         ends_lines, warnings, error);
+    g_autoptr(Bars) bars =
+        market_follow(spec, options, plan_is_from_first_release(plan), ends_lines, warnings, error);
     return bars && carry_add(bars, spec, plan->settings, options, warnings, error)
                ? g_steal_pointer(&bars)
                : NULL;

@@ -16,6 +16,7 @@ static json_t *describe_name(const char *name, GError **error)
     json_t *record = names_read(name, error);
     json_object_del(record, "format");
     json_object_del(record, "warnings");
+    json_object_del(record, "as_written");
     return record;
 }
 

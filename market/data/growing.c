@@ -68,6 +68,22 @@ gint64 growing_whole_size(const char *path, bool *ends_lines)
     return is_whole ? status.st_size : offset + (off_t)start;
 }
 
+/* A window that lies within one summer or winter shows only an offset. */
+static Clock join_clocks(const Bars *held, const Bars *fresh)
+{
+    Clock clock = fresh->clock;
+    if (!clock_zone_name(&clock) || !clock_zone_name(&held->clock) ||
+        clock.zone == held->clock.zone)
+        return clock;
+    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(ZoneSample));
+    for (const Bars *const *part = (const Bars *[]){held, fresh, NULL}; *part; part++)
+        for (gsize row = 0; row < (*part)->count; row++)
+            zone_add_sample(samples, (*part)->time[row],
+                            bars_local(*part, row) - (*part)->time[row]);
+    clock.zone = zone_of_samples(samples, held->clock.zone) ?: clock.zone;
+    return clock;
+}
+
 Bars *growing_join(const Bars *held, Bars *fresh, GError **error)
 {
     gsize dropped = bars_find(held, fresh->time[0]);
@@ -75,6 +91,7 @@ Bars *growing_join(const Bars *held, Bars *fresh, GError **error)
         return fresh;
     g_autoptr(Bars) window = fresh;
     g_autoptr(Bars) bars = bars_new();
+    bars->clock = join_clocks(held, window);
     for (guint i = STANDARD_COLUMNS; i < window->column_count; i++)
         bars_add_column(bars, window->names[i]);
     if (bars_append_rows(bars, held, 0, dropped) &&

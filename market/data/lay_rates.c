@@ -130,6 +130,8 @@ static bool lay_funding(Rates *rates, const Bars *bars, double *flow, Warnings *
                         GError **error)
 {
     drop_repeats(rates, warnings);
+    for (gsize i = 0; bars->clock.is_dated && bars->clock.is_written && i < rates->count; i++)
+        rates->time[i] += zone_offset(bars->clock.zone, rates->time[i]);
     if (!check_funding_unit(rates, error) ||
         !check_range(rates, -HIGHEST_FUNDING, HIGHEST_FUNDING, error) ||
         !check_funding_covers(rates, bars, warnings, error))

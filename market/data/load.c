@@ -10,6 +10,7 @@
 #include "market/data/lay_rates.h"
 #include "market/data/names.h"
 #include "market/data/samples.h"
+#include "market/dating.h"
 #include "market/files/csv.h"
 #include "market/home.h"
 #include "market/providers/fetch.h"
@@ -32,7 +33,14 @@ static Bars *fetch(const char *spec, MarketOptions *options, FetchMode mode, War
     g_autoptr(Feed) feed = feed_parse(spec, error);
     if (feed && feed->provider->rewrites_history && options->prices == PRICES_DEFAULT)
         options->prices = PRICES_ADJUSTED;
-    return feed ? fetch_bars(feed, options, mode, warnings, error) : NULL;
+    /* The period may be on a clock that is up to a day from UTC. */
+    MarketOptions wider = *options;
+    wider.from -= options->zone && options->from > G_MININT64 ? NANOSECONDS_PER_DAY : 0;
+    wider.until += options->zone && options->until < G_MAXINT64 ? NANOSECONDS_PER_DAY : 0;
+    Bars *bars = feed ? fetch_bars(feed, &wider, mode, warnings, error) : NULL;
+    if (bars)
+        bars->clock.zone = ZONE_UTC;
+    return bars;
 }
 
 static Bars *load_feed(const char *spec, MarketOptions *options, Warnings *warnings, GError **error)
@@ -55,14 +63,31 @@ static Bars *load_name(const char *name, MarketOptions *options, Warnings *warni
         options->prices = PRICES_ADJUSTED;
     if (options->prices == PRICES_DEFAULT && json_get_flag(record, "raw"))
         options->prices = PRICES_RAW;
-    return snapshot_load(json_get_string(record, "sha256"), error);
+    g_autoptr(Bars) bars = snapshot_load(json_get_string(record, "sha256"), error);
+    /* The first release moved times to UTC, and did not note whether it had. */
+    if (bars && dating_lacks_zone(bars) && !json_get_flag(record, "as_written") && options->zone &&
+        options->zone != ZONE_UTC)
+        return error_null(error, ERROR_INPUT,
+                          "%s was added before rbi kept time zones\n"
+                          "add its file again, with " SETTING("timezone"),
+                          name);
+    return g_steal_pointer(&bars);
+}
+
+static Bars *read_file(const char *path, const MarketOptions *options, Warnings *warnings,
+                       GError **error)
+{
+    Bars *bars = csv_read(path, options, warnings, error);
+    if (bars && !options->is_of_rates && !options->as_first_release && !options->zone)
+        dating_move_evenings(bars, path, warnings);
+    return bars;
 }
 
 static Bars *load_file(const char *path, MarketOptions *options, Warnings *warnings, GError **error)
 {
     bool has_slash = strchr(path, '/'), has_colon = strchr(path, ':');
     if ((has_slash && !has_colon) || g_file_test(path, G_FILE_TEST_EXISTS))
-        return csv_read(path, options, warnings, error);
+        return read_file(path, options, warnings, error);
     g_autofree char *examples = feed_list_examples();
     if (has_colon)
         return error_null(
@@ -98,9 +123,12 @@ static Loader *find_loader(const char *spec)
 static bool finish(Bars *bars, const char *spec, const MarketOptions *options, Warnings *warnings,
                    GError **error)
 {
+    if (!dating_settle(bars, options, spec, error))
+        return false;
     gint64 first = bars->count ? bars->time[0] : G_MAXINT64;
     gint64 last = bars->count ? bars->time[bars->count - 1] : G_MININT64;
-    bars_keep(bars, bars_find(bars, options->from), bars_find(bars, options->until));
+    bars_keep(bars, (options->from_is_utc ? bars_find : bars_find_local)(bars, options->from),
+              (options->until_is_utc ? bars_find : bars_find_local)(bars, options->until));
     if (!quality_check_bars(bars, spec, options->drops_bad_bars, warnings, error) ||
         !market_options_check_count(options, spec, bars->count, first, last, error) ||
         !adjust_prices(bars, options, spec, warnings, error))
@@ -116,13 +144,13 @@ Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, G
     return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
 }
 
-Bars *market_follow(const char *spec, const json_t *options, bool counts_payouts, bool *ends_lines,
-                    Warnings *warnings, GError **error)
+Bars *market_follow(const char *spec, const json_t *options, bool as_first_release,
+                    bool *ends_lines, Warnings *warnings, GError **error)
 {
     g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
     if (!parsed)
         return NULL;
-    parsed->skips_payouts = !counts_payouts;
+    parsed->as_first_release = as_first_release;
     Loader *load = find_loader(spec);
     if (load == load_file && ends_lines)
         parsed->file_size = growing_whole_size(spec, ends_lines);
@@ -189,8 +217,9 @@ Bars *market_add(const char *name, const char *path, const json_t *options, json
     if (!parsed || !names_check(name, error))
         return NULL;
     parsed->is_of_rates = csv_is_of_rates(path, parsed);
-    g_autoptr(Bars) bars = csv_read(path, parsed, warnings, error);
-    if (!bars || !market_options_check_count(parsed, path, bars->count, 1, 0, error))
+    g_autoptr(Bars) bars = read_file(path, parsed, warnings, error);
+    if (!bars || (!parsed->is_of_rates && !dating_settle(bars, parsed, path, error)) ||
+        !market_options_check_count(parsed, path, bars->count, 1, 0, error))
         return NULL;
     g_autofree char *sha256 = snapshot_save(bars, error);
     if (!sha256)
@@ -204,7 +233,8 @@ Bars *market_add(const char *name, const char *path, const json_t *options, json
                                              json_deep_copy(warnings) ?: json_array()));
     market_make_absolute(settings);
     json_object_update_new(record,
-                           json_pack("{s:o*, s:o*, s:O*}", "raw",
+                           json_pack("{s:o*, s:o*, s:o*, s:O*}", "as_written",
+                                     dating_lacks_zone(bars) ? json_true() : NULL, "raw",
                                      parsed->prices == PRICES_RAW ? json_true() : NULL, "rates",
                                      parsed->is_of_rates ? json_true() : NULL, "settings",
                                      json_object_size(settings) ? settings : NULL));

@@ -12,11 +12,10 @@
 Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, GError **error);
 
 /* As market_load(), for data that grows: a provider must answer, and a line that is still being
- * written waits. `*ends_lines` is as for growing_whole_size(); with NULL, no line waits. Without
- * `counts_payouts`, splits and dividends count only where adjusted prices are asked for. Free with
- * bars_free(). */
-Bars *market_follow(const char *spec, const json_t *options, bool counts_payouts, bool *ends_lines,
-                    Warnings *warnings, GError **error);
+ * written waits. `*ends_lines` is as for growing_whole_size(); with NULL, no line waits.
+ * MarketOptions explains `as_first_release`. Free with bars_free(). */
+Bars *market_follow(const char *spec, const json_t *options, bool as_first_release,
+                    bool *ends_lines, Warnings *warnings, GError **error);
 
 /* Returns the settings that go with the data: its provider's market, or those that were added with
  * its name. Free with json_decref(). */

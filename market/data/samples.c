@@ -12,6 +12,7 @@ static Bars *read_sample(const char *name, GError **error)
     g_autofree char *file = g_strdup_printf("python/backtesting/test/%s.csv", name);
     g_autofree char *path = path_in_lib(file);
     g_autoptr(MarketOptions) defaults = market_options_parse(NULL, NULL);
+    defaults->zone = ZONE_UTC;
     g_autoptr(Warnings) warnings = warnings_new();
     return csv_read(path, defaults, warnings, error);
 }

@@ -236,7 +236,7 @@ static bool take_row(Reader *reader, const Row *row, GError **error)
 
     reader->first = MIN(reader->first, time);
     reader->last = MAX(reader->last, time);
-    if (time < options->from || time >= options->until)
+    if (!times_is_in_period(reader->times))
         return true;
     if (!is_empty(reader, row))
         return take_bar(reader, row, time, error);
@@ -269,11 +269,6 @@ static void warn_of_times(const Reader *reader, Warnings *warnings)
         warnings_add(warnings, "assumed_dates", "%s: its %s were read as %s to %s", reader->path,
                      is_serial ? "spreadsheet day numbers" : "dates with two-digit years",
                      BAR_TIME(reader->first), BAR_TIME(reader->last));
-    if (times_changed_dates(reader->times))
-        warnings_add(warnings, "shifted_dates",
-                     "%s: its local midnights fall on the day before in UTC, the first at %s\n"
-                     "to keep the dates, " PASS_AS("timezone", "as-written"),
-                     reader->path, BAR_TIME(reader->first));
 }
 
 static bool check_count(const Reader *reader, GError **error)
@@ -320,6 +315,8 @@ static bool read_rows(Reader *reader, Rows *rows, Warnings *warnings, GError **e
         name_rates(reader);
     warn_of_rows(reader, warnings);
     warn_of_times(reader, warnings);
+    reader->bars->lines = g_array_steal(reader->lines, NULL);
+    reader->bars->clock = times_clock(reader->times, reader->path, warnings);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/message.h"
 #include "market/number.h"
 
 #define SERIAL_OF_1970 25569
@@ -16,9 +17,9 @@ struct Times {
     gint64 unit; /* of an epoch, in nanoseconds */
     gint64 previous;
     bool has_previous, is_falling;
-    bool had_short_year, had_eastern_midnight, had_other_time;
-    char zone_name[ZONE_NAME_SIZE];
-    GTimeZone *named_zone;
+    bool had_short_year, had_moment, is_in_period;
+    const Zone *named_zone; /* the last that a cell named */
+    GArray *offsets;        /* of ZoneSample: those that cells gave */
 };
 
 /* The largest unit in which `epoch` is before the year 5000. */
@@ -35,6 +36,7 @@ Times *times_new(const TimeFormat *format, const MarketOptions *options)
     Times *times = g_new0(Times, 1);
     times->format = format;
     times->options = options;
+    times->offsets = g_array_new(FALSE, FALSE, sizeof(ZoneSample));
     times->unit = unit_by_size(format->epoch_example);
     if (__builtin_mul_overflow(format->epoch_example, times->unit, &times->previous))
         times->previous = 0;
@@ -43,7 +45,7 @@ Times *times_new(const TimeFormat *format, const MarketOptions *options)
 
 void times_free(Times *times)
 {
-    g_clear_pointer(&times->named_zone, g_time_zone_unref);
+    g_array_unref(times->offsets);
     g_free(times);
 }
 
@@ -122,70 +124,74 @@ static bool read_local(Times *times, const char *cell, const char *clock, Stamp 
     return is_serial ? read_serial(times, cell, stamp, local) : stamp_local_time(stamp, local);
 }
 
-static gint64 to_utc(GTimeZone *zone, GTimeType type, gint64 local)
-{
-    gint64 seconds = local / NANOSECONDS_PER_SECOND;
-    int interval = g_time_zone_adjust_time(zone, type, &seconds);
-    return local - g_time_zone_get_offset(zone, interval) * NANOSECONDS_PER_SECOND;
-}
-
 /* When clocks go back, an hour comes twice. Each row takes the reading that continues the file. */
-static gint64 resolve(const Times *times, GTimeZone *zone, gint64 local)
+static gint64 resolve(const Times *times, const Zone *zone, gint64 local)
 {
-    gint64 summer = to_utc(zone, G_TIME_TYPE_DAYLIGHT, local);
-    gint64 winter = to_utc(zone, G_TIME_TYPE_STANDARD, local);
-    gint64 early = MIN(summer, winter), late = MAX(summer, winter);
+    gint64 early = zone_instant(zone, local, false), late = zone_instant(zone, local, true);
     if (times->is_falling)
         return late < times->previous ? late : early;
     return !times->has_previous || early > times->previous ? early : late;
 }
 
-static GTimeZone *find_named_zone(Times *times, const char *name)
+static bool apply_zone(Times *times, const Stamp *stamp, gint64 local, gint64 *time)
 {
-    if (!g_str_equal(name, times->zone_name)) {
-        g_clear_pointer(&times->named_zone, g_time_zone_unref);
-        g_strlcpy(times->zone_name, name, sizeof times->zone_name);
-        times->named_zone = stamp_find_zone(name);
-    }
-    return times->named_zone;
-}
-
-static bool apply_zone(Times *times, const Stamp *stamp, gint64 *time)
-{
-    GTimeZone *zone = stamp->zone[0] ? find_named_zone(times, stamp->zone) : times->options->zone;
+    if (stamp->zone[0] && !(times->named_zone && g_str_equal(stamp->zone, times->named_zone->name)))
+        times->named_zone = stamp_find_zone(stamp->zone);
+    const Zone *zone = stamp->zone[0] ? times->named_zone : times->options->zone;
     if (stamp->has_offset)
-        *time -= stamp->offset * NANOSECONDS_PER_SECOND;
+        *time = local - stamp->offset * NANOSECONDS_PER_SECOND;
     else if (zone)
-        *time = resolve(times, zone, *time);
+        *time = resolve(times, zone, local);
+    if (stamp->has_offset || stamp->zone[0])
+        zone_add_sample(times->offsets, *time, local - *time);
     return zone || !stamp->zone[0];
 }
 
-static bool read_date(Times *times, const char *cell, const char *clock, gint64 *time)
+static bool read_date(Times *times, const char *cell, const char *clock, gint64 *time,
+                      gint64 *local)
 {
     Stamp stamp = {0};
-    gint64 local = 0;
-    if (!read_local(times, cell, clock, &stamp, &local))
+    if (!read_local(times, cell, clock, &stamp, local))
         return false;
-    *time = local;
+    *time = *local;
     /* A date alone names a trading day, which is the same in every zone. */
     bool is_moment = stamp.has_clock || times->format->is_intraday;
-    if (is_moment && !times->options->ignores_zones && !apply_zone(times, &stamp, time))
-        return false;
-    bool is_midnight = local % NANOSECONDS_PER_DAY == 0;
-    times->had_eastern_midnight |= is_midnight && *time < local;
-    times->had_other_time |= !is_midnight;
-    return true;
+    times->had_moment |= is_moment;
+    return !is_moment || times->options->ignores_zones || apply_zone(times, &stamp, *local, time);
+}
+
+static bool holds(const MarketOptions *options, gint64 time, gint64 local)
+{
+    return (options->from_is_utc ? time : local) >= options->from &&
+           (options->until_is_utc ? time : local) < options->until;
 }
 
 bool times_read(Times *times, const char *cell, const char *clock, gint64 *time)
 {
-    if (times->format->count == COUNT_EPOCH ? !read_epoch(times, cell, time)
-                                            : !read_date(times, cell, clock, time))
+    const MarketOptions *options = times->options;
+    bool is_epoch = times->format->count == COUNT_EPOCH;
+    gint64 local = 0;
+    if (is_epoch ? !read_epoch(times, cell, time) : !read_date(times, cell, clock, time, &local))
         return false;
+    gint64 written = is_epoch || options->as_first_release ? *time : local;
+    bool is_absolute = is_epoch || times->offsets->len > 0;
+    local = is_absolute && options->zone && !options->as_first_release
+                ? *time + zone_offset(options->zone, *time)
+                : written;
+    /* A daily bar may yet be dated by its nearest midnight: see market/dating.h. */
+    bool may_be_daily = !times->has_previous || day_number(*time) != day_number(times->previous);
+    gint64 date = nearest_day(written) * NANOSECONDS_PER_DAY;
+    times->is_in_period =
+        holds(options, *time, local) || (is_absolute && may_be_daily && holds(options, date, date));
     times->is_falling = times->has_previous && *time < times->previous;
     times->has_previous = true;
     times->previous = *time;
     return true;
+}
+
+bool times_is_in_period(const Times *times)
+{
+    return times->is_in_period;
 }
 
 bool times_had_short_years(const Times *times)
@@ -193,7 +199,17 @@ bool times_had_short_years(const Times *times)
     return times->had_short_year;
 }
 
-bool times_changed_dates(const Times *times)
+Clock times_clock(const Times *times, const char *path, Warnings *warnings)
 {
-    return times->had_eastern_midnight && !times->had_other_time;
+    if (times->format->count == COUNT_EPOCH)
+        return (Clock){.zone = ZONE_UTC};
+    if (times->offsets->len == 0)
+        return (Clock){.zone = times->had_moment ? times->options->zone : NULL};
+    const Zone *zone = zone_of_samples(times->offsets, times->named_zone);
+    if (!zone && !times->options->zone)
+        warnings_add(warnings, "mixed_offsets",
+                     "%s has the offsets of several zones, so its times are shown in UTC\n"
+                     "for the market's own clock, " PASS("timezone"),
+                     path);
+    return (Clock){.zone = zone ?: ZONE_UTC, .is_written = true};
 }

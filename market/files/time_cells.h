@@ -1,6 +1,7 @@
-/* Turns the time cells of successive rows into UTC. */
+/* Turns the time cells of successive rows into times, and learns their zone. */
 #pragma once
 
+#include "base/warnings.h"
 #include "market/options.h"
 
 /* What a time that is only a number counts. */
@@ -27,11 +28,15 @@ Times *times_new(const TimeFormat *format, const MarketOptions *options);
 void times_free(Times *times);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Times, times_free)
 
-/* `clock` is the cell with the time of day, or NULL if that has no column of its own. */
+/* `clock` is the cell with the time of day, or NULL if that has no column of its own. `*time` is
+ * in UTC where the zone is known. */
 bool times_read(Times *times, const char *cell, const char *clock, gint64 *time);
+
+/* Whether the time last read may lie in the options' period. */
+bool times_is_in_period(const Times *times);
 
 /* Whether any year had two digits. */
 bool times_had_short_years(const Times *times);
 
-/* Whether all times were midnights east of Greenwich, which in UTC fall on the day before. */
-bool times_changed_dates(const Times *times);
+/* The clock that the rows were written on. market/dating.h settles the rest. */
+Clock times_clock(const Times *times, const char *path, Warnings *warnings);

@@ -65,7 +65,7 @@ static bool take_page(Walk *walk, GError **error)
         append_rows(walk->bars, page, bars_find(page, walk->from), bars_find(page, next), error);
     walk->from = next;
 
-    g_autofree char *reached = bar_time_describe(MAX(last_time(walk->bars), start));
+    g_autofree char *reached = clock_describe(NULL, MAX(last_time(walk->bars), start));
     log_progress("data", "%s: %zu bars, up to %s", feed->spec, walk->bars->count, reached);
     return ok;
 }

@@ -22,7 +22,7 @@ static void warn_of_ruin(Warnings *warnings, const Bars *bars, const Ledger *led
     while (ledger->equity[bar] > 0)
         bar++;
     warnings_add(warnings, "ruin", "the account was wiped out on %s, and trading stopped",
-                 BAR_TIME(bars->time[bar]));
+                 BAR_AT(bars, bar));
 }
 
 static Warnings *find_warnings(const Plan *plan, const Bars *given, const Backtest *backtest)

@@ -35,7 +35,7 @@ static json_t *describe_fall(const Forward *forward, gsize peak, gsize bar, doub
     double depth = change_pct(forward->ledger->equity, peak, bar);
     g_autofree char *summary = g_strdup_printf(
         "on %s the equity was %.2f%% below its peak; the backtest's worst was %.2f%%",
-        BAR_TIME(forward->bars->time[bar]), -depth, fabs(worst));
+        BAR_AT(forward->bars, bar), -depth, fabs(worst));
     return json_pack("{s:o, s:o, s:f, s:f, s:s}", "peak",
                      bar_time_to_json(forward->bars->time[peak]), "time",
                      bar_time_to_json(forward->bars->time[bar]), "drawdown_pct", depth,
@@ -223,7 +223,7 @@ static char *summarise(const json_t *record, const char *standing, gint64 since)
     const json_t *range = json_object_get(json_object_get(record, "expected"), "return_pct");
     double change = json_get_number(json_object_get(record, "metrics"), "return_pct");
     gsize bars = json_get_integer(record, "bars");
-    g_autofree char *when = bar_time_describe(since);
+    g_autofree char *when = clock_describe(NULL, since);
     if (bars == 0)
         return g_strdup_printf("No bar has come since %s, the last that was known at approval.",
                                when);

@@ -21,8 +21,8 @@ static const PeriodUnit UNITS[] = {
 
 static const PeriodUnit *choose_unit(const Bars *bars)
 {
-    gint64 days =
-        span_number(SPAN_DAY, bars->time[bars->count - 1]) - span_number(SPAN_DAY, bars->time[0]);
+    gint64 days = span_number(SPAN_DAY, bars_local(bars, bars->count - 1)) -
+                  span_number(SPAN_DAY, bars_local(bars, 0));
     const PeriodUnit *unit = UNITS;
     while ((double)days < unit->fewest_days)
         unit++;
@@ -37,11 +37,11 @@ static gint64 period_number(const PeriodUnit *unit, gint64 time)
 
 static gsize period_end(const PeriodUnit *unit, const Bars *bars, gsize first)
 {
-    gint64 number = period_number(unit, bars->time[first]);
+    gint64 number = period_number(unit, bars_local(bars, first));
     gsize inside = first, outside = bars->count;
     while (outside - inside > 1) {
         gsize middle = inside + (outside - inside) / 2;
-        *(period_number(unit, bars->time[middle]) == number ? &inside : &outside) = middle;
+        *(period_number(unit, bars_local(bars, middle)) == number ? &inside : &outside) = middle;
     }
     return outside;
 }
@@ -63,7 +63,7 @@ static LuckPeriod *describe_period(const PeriodUnit *unit, const Bars *bars, con
     gsize before = first > 0 ? first - 1 : 0, last = end - 1, warmup = ledger->warmup_bars;
     double held = values[MAX(last, warmup)] / values[MAX(before, warmup)];
     LuckPeriod *period = g_new(LuckPeriod, 1);
-    *period = (LuckPeriod){label_of(unit, bars->time[first]),
+    *period = (LuckPeriod){label_of(unit, bars_local(bars, first)),
                            bar_time_format(bars->time[first]),
                            bar_time_format(bars->time[last]),
                            (equity[last] / equity[before] - 1) * 100,

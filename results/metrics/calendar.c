@@ -5,11 +5,6 @@
 #define RECENT_BARS 100
 #define JULIAN_DAY_OF_1970 719163
 
-static gint64 floor_divide(gint64 value, gint64 divisor)
-{
-    return value / divisor - (value % divisor < 0);
-}
-
 static int compare(const void *a, const void *b)
 {
     gint64 first = *(const gint64 *)a, second = *(const gint64 *)b;
@@ -40,19 +35,11 @@ static gint64 find_resolution(gint64 period)
     return 1;
 }
 
-/* 1970 began on a Thursday. */
-static gint64 days_since_a_monday(gint64 time)
-{
-    return floor_divide(time, NANOSECONDS_PER_DAY) + 3;
-}
-
 static bool trades_on_weekends(const Bars *bars)
 {
     gsize on_weekends = 0;
-    for (gsize i = 0; i < bars->count; i++) {
-        gint64 days = days_since_a_monday(bars->time[i]);
-        on_weekends += days - 7 * floor_divide(days, 7) >= 5;
-    }
+    for (gsize i = 0; i < bars->count; i++)
+        on_weekends += weekday_of(day_number(bars_local(bars, i))) >= 5;
     return (double)on_weekends / (double)bars->count > 2.0 / 7 * 0.6;
 }
 
@@ -73,11 +60,11 @@ Calendar calendar_of(const Bars *bars)
 
 gint64 span_number(Span span, gint64 time)
 {
-    gint64 day = floor_divide(time, NANOSECONDS_PER_DAY);
+    gint64 day = day_number(time);
     if (span == SPAN_DAY)
         return day;
     if (span == SPAN_WEEK)
-        return floor_divide(days_since_a_monday(time), 7);
+        return (day - weekday_of(day) + 3) / 7;
     GDate date;
     g_date_clear(&date, 1);
     g_date_set_julian(&date, (guint32)(day + JULIAN_DAY_OF_1970));
@@ -91,7 +78,7 @@ Series *span_returns(const Bars *bars, Span span, const double *values)
     double previous = 0;
     for (gsize i = 0; i < bars->count; i++) {
         if (i + 1 < bars->count &&
-            span_number(span, bars->time[i]) == span_number(span, bars->time[i + 1]))
+            span_number(span, bars_local(bars, i)) == span_number(span, bars_local(bars, i + 1)))
             continue;
         if (previous > 0)
             series_add(returns, values[i] / previous - 1);

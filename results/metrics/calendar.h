@@ -23,7 +23,7 @@ typedef struct {
 
 Calendar calendar_of(const Bars *bars);
 
-/* Returns a number that is the same for all times in one span. */
+/* Returns a number that is the same for all times in one span, on the market's clock. */
 gint64 span_number(Span span, gint64 time);
 
 /* Returns the change in `values`, one for each bar, from the end of each span to the end of the

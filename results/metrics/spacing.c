@@ -11,7 +11,7 @@ static const double CUSTOMARY[] = {365, 252, 52, 26, 12, 4, 2, 1};
 
 static gint64 day_of(const Bars *bars, gsize bar)
 {
-    return span_number(SPAN_DAY, bars->time[bar]);
+    return span_number(SPAN_DAY, bars_local(bars, bar));
 }
 
 static void find_ends(Spacing *spacing, const Bars *bars, gsize first)

@@ -49,6 +49,7 @@ static void append_dividends(Bars *to, const Bars *from, gsize first, gsize coun
 static void append_bars(Bars *to, const Bars *from, gsize first, gsize end)
 {
     gsize count = end - first;
+    to->clock = from->clock;
     bars_reserve(to, to->count + count);
     append_dividends(to, from, first, count);
     memcpy(to->time + to->count, from->time + first, count * sizeof(gint64));

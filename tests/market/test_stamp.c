@@ -76,8 +76,9 @@ TEST(impossible_dates_and_plain_numbers_are_refused)
 
 TEST(a_zone_is_a_name_or_an_offset_and_never_a_path)
 {
-    g_autoptr(GTimeZone) zone = stamp_find_zone("UTC+2");
-    assert_int_equal(g_time_zone_get_offset(zone, 0), 7200);
+    const Zone *zone = stamp_find_zone("UTC+2");
+    assert_string_equal(zone->name, "+02:00");
+    assert_int_equal(zone_offset(zone, 0), 2 * NANOSECONDS_PER_HOUR);
     assert_null(stamp_find_zone("/usr/share/zoneinfo/UTC"));
     assert_null(stamp_find_zone("Mars/Olympus"));
 }
