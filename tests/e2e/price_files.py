@@ -27,9 +27,10 @@ def kinds(shown):
 def decode_snapshot(data):
     """The columns by name, following docs/data.md."""
     magic, version, width, count, names_size = struct.unpack_from("<8sIIQQ", data)
-    assert (magic, version) == (b"RBIBARS\0", 1)
-    names = data[32 : 32 + names_size].decode().split("\0")[:width]
-    values = struct.unpack(f"<{count}q{count * width}d", data[32 + names_size :])
+    assert magic == b"RBIBARS\0"
+    start = {1: 32, 2: 96}[version]
+    names = data[start : start + names_size].decode().split("\0")[:width]
+    values = struct.unpack(f"<{count}q{count * width}d", data[start + names_size :])
     return {n: list(values[i * count : (i + 1) * count]) for i, n in enumerate(["time", *names])}
 
 

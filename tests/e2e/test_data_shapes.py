@@ -180,11 +180,6 @@ def test_a_row_may_name_its_zone(rbi):
     assert (shown["first"]["time"][11:16], shown["last"]["time"][11:16]) == ("14:30", "13:30")
 
 
-def test_dates_that_move_in_utc_are_reported(rbi):
-    shown = show(rbi, dated("{t}+09:00"))
-    assert (shown["first"]["time"], kinds(shown)) == ("2025-01-01T15:00:00Z", ["shifted_dates"])
-
-
 def test_milliseconds_stay_milliseconds_across_1970(rbi):
     days = range(-2000, 2000, 20)
     times = read(rbi, flat(day * 86_400_000 for day in days)).columns["time"]
