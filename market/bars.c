@@ -176,3 +176,9 @@ gsize bars_find_local(const Bars *bars, gint64 local)
     bool is_moved = clock_zone_name(&bars->clock) && local > G_MININT64 && local < G_MAXINT64;
     return bars_find(bars, is_moved ? zone_instant(bars->clock.zone, local, false) : local);
 }
+
+json_t *clock_to_json(const Clock *clock)
+{
+    return json_pack("{s:s?, s:b, s:b}", "zone", clock->zone ? clock->zone->name : NULL, "dated",
+                     clock->is_dated, "written", clock->is_written);
+}

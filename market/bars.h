@@ -86,6 +86,9 @@ char *clock_describe(const Clock *clock, gint64 time);
 #define BAR_TIME(time) SHORT(clock_describe(NULL, time))
 #define BAR_AT(bars, row) SHORT(clock_describe(&(bars)->clock, (bars)->time[row]))
 
+/* Returns what execute/runtime/clock.py reads. Free with json_decref(). */
+json_t *clock_to_json(const Clock *clock);
+
 /* The name of the zone whose clock the times follow, or NULL for dates and an unknown one. */
 static inline const char *clock_zone_name(const Clock *clock)
 {

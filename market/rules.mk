@@ -8,6 +8,16 @@ build/generated/providers.inc: market/providers
 $(addsuffix /obj/market/providers/provider.o,build build/sanitized build/fuzz): \
 		build/generated/providers.inc
 
+build/generated/sessions.bin: packaging/list-sessions $(LIB)/versions
+	@echo "MAKE the exchanges' calendars"
+	@mkdir -p $(@D)
+	@PYTHONPATH=$(LIB)/python $(PYTHON) -B -s -W ignore $< > $@
+
+build/obj/market/sessions.o: build/generated/sessions.bin
+	$(call embed_as,market_sessions)
+
+$(addsuffix /obj/librbi.a,build build/sanitized build/fuzz): build/obj/market/sessions.o
+
 .PHONY: bench-csv
 
 bench-csv: build/bin/rbi build/tools/.installed

@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 
 #include "execute/harness/python.h"
 #include "execute/harness/reply.h"
+#include "market/exchange.h"
 #include "market/terms.h"
 
 static json_t *describe(const BacktestJob *job, const Bars *bars)
@@ -13,7 +15,9 @@ static json_t *describe(const BacktestJob *job, const Bars *bars)
     json_t *names = json_array();
     for (guint i = 0; i < bars->column_count; i++)
         json_array_append_new(names, json_string(bars->names[i]));
-    json_t *shape = json_pack("{s:I, s:o}", "count", (json_int_t)bars->count, "columns", names);
+    json_t *shape = json_pack("{s:I, s:o, s:o, s:o*}", "count", (json_int_t)bars->count, "columns",
+                              names, "clock", clock_to_json(&bars->clock), "exchange",
+                              strstr(job->code, "sessions") ? exchange_describe(job->bars) : NULL);
     return json_pack("{s:s, s:o, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest",
                      "bars", shape, "code", job->code, "strategy", job->strategy, "defaults",
                      defaults, "settings", json_deep_copy(job->settings), "params",

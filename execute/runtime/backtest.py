@@ -55,18 +55,18 @@ def _seed_everything() -> None:
 
 def _frames(setup: driver.Setup, bars: pd.DataFrame) -> tuple[pd.DataFrame, list[Column]]:
     """The frame to test, and the script's own bars if it made any."""
-    if setup.frame is bars:
-        return bars, []
+    if setup.clock is None:
+        return setup.frame, []
     with warnings.catch_warnings(action="ignore"):  # the script's own Backtest() has given them
         frame = Backtest(setup.frame, setup.cls, cash=math.inf)._data  # sorted, and with a volume
-    return frame, [column.copy() for column in derived.columns_if_changed(frame, bars)]
+    return frame, [column.copy() for column in derived.columns_if_changed(frame, bars, setup.clock)]
 
 
 def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     _seed_everything()
     module: Any = native if job["native"] else reference
     module.prepare(job["code"])
-    setup = driver.load(job["code"], bars, job["strategy"])
+    setup = driver.load(job["code"], bars, job.get("bars", {}), job["strategy"])
     parameters = setup.params | strategy.check_parameters(setup.cls, job["params"])
     used = settings.merge(job["defaults"], setup.settings, job["settings"])
     used = settings.for_broker(used) if job["native"] else used

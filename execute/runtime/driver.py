@@ -3,10 +3,11 @@
 import contextlib
 import functools
 import io
+import itertools
 import sys
 import types
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import failure
@@ -14,6 +15,8 @@ import pandas as pd
 import shapes
 import strategy as classes
 from backtesting import Backtest
+from clock import Clock
+from exchange import Exchange
 from settings import FLAGS
 from wire import Json
 
@@ -26,6 +29,7 @@ class Setup:
     cls: type
     settings: Json = field(default_factory=dict)
     params: Json = field(default_factory=dict)
+    clock: Clock | None = None  # with which the script made its frame; None if that is the run's
 
 
 class _HandOver(BaseException):
@@ -35,22 +39,25 @@ class _HandOver(BaseException):
 class _Driver:
     """The functions of the module `rbi`."""
 
-    def __init__(self, bars: pd.DataFrame, shape: shapes.Shape, wanted: str | None) -> None:
-        self._bars, self._shape, self._wanted = bars, shape, wanted
+    def __init__(
+        self, bars: pd.DataFrame, shape: shapes.Shape, clock: Clock, wanted: str | None
+    ) -> None:
+        self._bars, self._shape, self._clock, self._wanted = bars, shape, clock, wanted
         self.setups: list[Setup] = []
         self.chosen: Setup | None = None
         self.has_run = False  # what follows a run may need its results, which it never gets
 
     def bars(self, *unused: object, like: str = "file", **options: Any) -> pd.DataFrame:
+        bars = self._clock.show(self._bars, like)
         if like == "file":
-            return self._shape.as_file(self._bars, options)
-        return self._shape.as_frame(self._bars, like)
+            return self._shape.as_file(bars, options)
+        return self._shape.as_frame(bars, like)
 
     def backtest(self, data: pd.DataFrame, strategy: type, **settings: Any) -> int:
         """Returns only a number, which gives the script no way to the class or the settings."""
         Backtest(data, strategy, **settings)  # fails here, on the script's line, if it is wrong
         settings |= {name: bool(settings[name]) for name in FLAGS if name in settings}
-        self.setups.append(Setup(data.copy(deep=False), strategy, settings))
+        self.setups.append(Setup(data.copy(deep=False), strategy, settings, clock=self._clock))
         return len(self.setups)
 
     def backtest_fractional(self, data: pd.DataFrame, strategy: type, **settings: Any) -> int:
@@ -74,10 +81,8 @@ class _Driver:
 
 
 def _try_shape(code: types.CodeType, driver: _Driver) -> BaseException | None:
-    module = types.ModuleType("rbi")
     for name in ("bars", "backtest", "backtest_fractional", "run"):
-        setattr(module, name, getattr(driver, name))
-    sys.modules["rbi"] = module
+        setattr(sys.modules["rbi"], name, getattr(driver, name))
     try:
         exec(code, vars(classes.new_module()))
     except (_HandOver, Exception) as error:
@@ -93,12 +98,12 @@ def _guess_shapes(source: str) -> list[shapes.Shape]:
     return list(shapes.guess(source))
 
 
-def _drive(source: str, bars: pd.DataFrame, wanted: str | None) -> _Driver:
+def _drive(source: str, bars: pd.DataFrame, clocks: list[Clock], wanted: str | None) -> _Driver:
     """Only the output of the shape that works, or else of the likeliest, is passed on."""
     code = classes.compile_code(source)
     failures = []
-    for shape in _guess_shapes(source):
-        driver, output = _Driver(bars, shape, wanted), io.StringIO()
+    for clock, shape in itertools.product(clocks, _guess_shapes(source)):
+        driver, output = _Driver(bars, shape, clock, wanted), io.StringIO()
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
             error = _try_shape(code, driver)
         if not error and driver.setups:
@@ -112,14 +117,21 @@ def _drive(source: str, bars: pd.DataFrame, wanted: str | None) -> _Driver:
     return driver
 
 
-def load(source: str, bars: pd.DataFrame, wanted: str | None) -> Setup:
+def load(source: str, bars: pd.DataFrame, form: Json, wanted: str | None) -> Setup:
+    """`form` describes the bars."""
+    exchange, clocks = (
+        Exchange(form.get("exchange")),
+        list(Clock.guesses(form.get("clock", {}), source)),
+    )
+    sys.modules["rbi"] = module = types.ModuleType("rbi")
+    vars(module).update(sessions=exchange.sessions, sessions_left=exchange.sessions_left)
     if "rbi.backtest" not in source:
         exec(classes.compile_code(source), vars(classes.new_module()))
-        return Setup(bars, classes.choose_class(wanted))
-    driver = _drive(source, bars, wanted)
+        return Setup(clocks[0].show(bars), classes.choose_class(wanted))
+    driver = _drive(source, bars, clocks, wanted)
     if driver.chosen:
         return driver.chosen
     if not driver.setups:
-        return Setup(bars, classes.choose_class(wanted))
+        return Setup(clocks[0].show(bars), classes.choose_class(wanted))
     first = driver.setups[0]
-    return Setup(first.frame, classes.choose_class(wanted) if wanted else first.cls, first.settings)
+    return replace(first, cls=classes.choose_class(wanted) if wanted else first.cls, params={})

@@ -9,6 +9,7 @@ import shapes
 from backtesting import Backtest
 from backtesting._util import _Data
 from backtesting.lib import SignalStrategy
+from clock import Clock
 from pandas.core.tools import datetimes
 
 SAMPLE = 'frame.columns = ["date", "open", "high", "low", "close"]'
@@ -40,5 +41,5 @@ def rehearse() -> None:
     frame = frame.drop(columns=[]).rename(columns=str.title)
     frame["Date"] = pd.to_datetime(frame["Date"])
     frame = Backtest(frame.set_index("Date"), SignalStrategy)._data
-    derived.columns_if_changed(frame, bars)
+    derived.columns_if_changed(frame, bars, Clock({}, SAMPLE))
     _Data(frame).Close.s.bfill().fillna(0)

@@ -97,7 +97,7 @@ lint-layers:
 lint-python: build/tools/.installed
 	$(TOOLS)/ruff check .
 	$(TOOLS)/ruff format --check .
-	$(TOOLS)/mypy --config-file .mypy.ini execute/runtime $(wildcard bench/*.py)
+	$(TOOLS)/mypy --config-file .mypy.ini execute/runtime packaging/list-sessions $(wildcard bench/*.py)
 	$(TOOLS)/mypy --config-file .mypy.ini bench/cheats/*.py
 	$(TOOLS)/mypy --config-file .mypy.ini bench/engine/*.py
 	$(TOOLS)/mypy --config-file .mypy.ini bench/eval/*.py

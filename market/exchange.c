@@ -1,0 +1,161 @@
+#include "market/exchange.h"
+
+#include <string.h>
+
+#define DAYS_PER_YEAR 366
+
+/* Fewer could be days that the source has lost. */
+#define FEWEST_HOLIDAYS 3
+
+extern const char market_sessions[];
+#define FOR_EACH_EXCHANGE(each)                                                                    \
+    for (const Exchange *each = (const Exchange *)market_sessions; *(const char *)each; each++)
+
+const Exchange *exchange_named(const char *name, GError **error)
+{
+    g_autoptr(GString) codes = g_string_new(NULL);
+    g_autofree char *wanted = g_ascii_strup(name, -1);
+    FOR_EACH_EXCHANGE (exchange) {
+        g_auto(GStrv) aliases = g_strsplit(exchange->aliases, " ", -1);
+        if (g_ascii_strcasecmp(name, exchange->name) == 0 ||
+            g_strv_contains((const char *const *)aliases, wanted))
+            return exchange;
+        g_string_append_printf(codes, " %s", exchange->name);
+    }
+    return error_null(error, ERROR_INPUT, "there is no exchange calendar \"%s\"\ngive one of:%s",
+                      EXCERPT(name, 40), codes->str);
+}
+
+bool exchange_is_open(const Exchange *exchange, gint64 day)
+{
+    if (!exchange_covers(exchange, day))
+        return weekday_of(day) < 5 || g_str_equal(exchange->name, "24/7");
+    return exchange->is_open[day / 8] >> (day % 8) & 1;
+}
+
+gint64 exchange_count_sessions(const Exchange *exchange, gint64 after, gint64 last)
+{
+    gint64 count = 0;
+    for (gint64 day = after + 1; day <= last; day++)
+        count += exchange_is_open(exchange, day);
+    return count;
+}
+
+/* Which of the days that calendars cover have a bar. */
+typedef struct {
+    gint64 first, last;
+    bool has_bar[EXCHANGE_DAYS];
+} Days;
+
+typedef struct {
+    gint64 sessions, missing; /* and those of them without a bar */
+    gint64 kept, broken;      /* closed weekdays without a bar, and closed days with one */
+    bool is_in_zone;
+} Fit;
+
+static void find_days(const Bars *bars, Days *days)
+{
+    days->first = MAX(day_number(bars_local(bars, 0)), 0);
+    days->last = MIN(day_number(bars_local(bars, bars->count - 1)), EXCHANGE_DAYS - 1);
+    for (gsize row = 0; row < bars->count; row++) {
+        gint64 day = day_number(bars_local(bars, row));
+        if (day >= days->first && day <= days->last)
+            days->has_bar[day] = true;
+    }
+}
+
+static bool is_in_zone(const Exchange *exchange, const Bars *bars)
+{
+    const Zone *own = bars->clock.zone;
+    const Zone *zone = own && own != ZONE_UTC ? zone_named(exchange->zone) : NULL;
+    gint64 first = bars->time[0], last = bars->time[bars->count - 1];
+    return zone && zone_offset(zone, first) == zone_offset(own, first) &&
+           zone_offset(zone, last) == zone_offset(own, last);
+}
+
+static Fit find_fit(const Exchange *exchange, const Days *days)
+{
+    Fit fit = {0};
+    for (gint64 day = days->first; day <= days->last; day++) {
+        bool is_open = exchange_is_open(exchange, day), has_bar = days->has_bar[day];
+        fit.sessions += is_open;
+        fit.missing += is_open && !has_bar;
+        fit.kept += !is_open && !has_bar && weekday_of(day) < 5;
+        fit.broken += !is_open && has_bar;
+    }
+    return fit;
+}
+
+static gint64 count_faults(Fit fit)
+{
+    return fit.missing + fit.broken;
+}
+
+/* Some sources repeat a price on a few holidays. */
+static bool is_credible(const Exchange *exchange, Fit fit)
+{
+    if (g_str_has_prefix(exchange->name, "24/"))
+        return fit.sessions >= 7 && fit.broken == 0 && fit.missing <= fit.sessions / 100;
+    bool is_likely = fit.is_in_zone || (g_str_equal(exchange->name, "XNYS") && fit.kept > 0);
+    return fit.sessions > 0 && fit.broken <= fit.kept / 4 && fit.missing <= fit.sessions / 4 &&
+           (is_likely || fit.kept >= MAX(FEWEST_HOLIDAYS, fit.missing));
+}
+
+static bool differ_ahead(const Exchange *a, const Exchange *b, gint64 today)
+{
+    for (gint64 day = today + 1; day <= today + DAYS_PER_YEAR; day++)
+        if (exchange_is_open(a, day) != exchange_is_open(b, day))
+            return true;
+    return false;
+}
+
+static const Exchange *find_exchange(const Bars *bars, bool must_be_sure)
+{
+    if (*bars->clock.calendar)
+        return exchange_named(bars->clock.calendar, NULL);
+    g_autofree Days *days = g_new0(Days, 1);
+    find_days(bars, days);
+    const Exchange *best = NULL;
+    gint64 best_rank = G_MAXINT64;
+    bool has_rival = false, is_best_credible = false;
+    FOR_EACH_EXCHANGE (exchange) {
+        Fit fit = find_fit(exchange, days);
+        if (2 * count_faults(fit) > best_rank)
+            continue;
+        fit.is_in_zone = is_in_zone(exchange, bars);
+        gint64 rank = 2 * count_faults(fit) + !fit.is_in_zone;
+        if (rank == best_rank)
+            has_rival |= differ_ahead(best, exchange, days->last);
+        if (rank < best_rank) {
+            best = exchange;
+            best_rank = rank;
+            has_rival = false;
+            is_best_credible = is_credible(exchange, fit);
+        }
+    }
+    return is_best_credible && !(must_be_sure && has_rival) ? best : NULL;
+}
+
+const Exchange *exchange_of(const Bars *bars)
+{
+    return find_exchange(bars, false);
+}
+
+const Exchange *exchange_surely_of(const Bars *bars)
+{
+    return find_exchange(bars, true);
+}
+
+json_t *exchange_describe(const Bars *bars)
+{
+    const Exchange *exchange = exchange_of(bars);
+    if (!exchange)
+        return NULL;
+    gint64 first = MAX(day_number(bars->time[0]) - DAYS_PER_YEAR, exchange->first);
+    gint64 end = MIN(day_number(bars->time[bars->count - 1]) + 2 * DAYS_PER_YEAR, exchange->end);
+    g_autoptr(GString) marks = g_string_new(NULL);
+    for (gint64 day = first; day < end; day++)
+        g_string_append_c(marks, exchange_is_open(exchange, day) ? '1' : '0');
+    return json_pack("{s:s, s:I, s:s}", "name", exchange->name, "first", (json_int_t)first, "days",
+                     marks->str);
+}
