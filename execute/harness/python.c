@@ -19,6 +19,12 @@ static const struct {
     {IMPORT_LINE "pandas_ta", "pandas_ta_classic"},
     {IMPORT_LINE "scipy\\b[^#\\n]{0,200}\\bsignal", "scipy.signal"},
     {IMPORT_LINE "scipy\\b[^#\\n]{0,200}\\bstats", "scipy.stats"},
+    {IMPORT_LINE "sklearn", "sklearn.ensemble"}, /* which imports most of the rest */
+    {IMPORT_LINE "sklearn", "sklearn.pipeline"},
+    {IMPORT_LINE "sklearn\\b[^#\\n]{0,200}\\b(cluster|mixture)", "sklearn.mixture"},
+    {IMPORT_LINE "statsmodels", "statsmodels.api"},
+    {IMPORT_LINE "exchange_calendars", "exchange_calendars"},
+    {IMPORT_LINE "pandas_market_calendars", "pandas_market_calendars"},
 };
 
 typedef struct {

@@ -11,6 +11,8 @@ import types
 from collections.abc import Sequence
 from typing import NoReturn
 
+import amendments
+
 LIB = "/rbi"
 
 
@@ -26,13 +28,24 @@ def _leave_out_plotting() -> None:
     sys.modules[module.__name__] = module
 
 
-class _PandasTaAlias:
-    """Serves `import pandas_ta` from pandas-ta-classic, the fork that runs on Python 3.11."""
+def _keep_joblib_serial() -> None:
+    """As JOBLIB_MULTIPROCESSING=0 would, but a strategy has no environment. Any n_jobs means 1."""
+    module = types.ModuleType("joblib._multiprocessing_helpers")
+    vars(module).update(mp=None, assert_spawning=None)
+    sys.modules[module.__name__] = module
 
+
+def _real_name(name: str) -> str | None:
+    """pandas-ta-classic is the fork of pandas_ta that runs on Python 3.11."""
+    package, dot, rest = name.partition(".")
+    return {"pandas_ta": f"pandas_ta_classic{dot}{rest}", "tqdm": "silent_tqdm"}.get(package)
+
+
+class _Aliases:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: types.ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:
-        if name.partition(".")[0] != "pandas_ta":
+        if not _real_name(name):
             return None
         return importlib.machinery.ModuleSpec(name, self)  # type: ignore[arg-type]
 
@@ -40,19 +53,22 @@ class _PandasTaAlias:
         return None
 
     def exec_module(self, module: types.ModuleType) -> None:
-        real_name = module.__name__.replace("pandas_ta", "pandas_ta_classic", 1)
-        sys.modules[module.__name__] = importlib.import_module(real_name)
+        sys.modules[module.__name__] = importlib.import_module(_real_name(module.__name__) or "")
 
 
 def load_libraries(more: Sequence[str]) -> None:
     os.environ.clear()
-    # Set behind os.environ, where BLAS reads it. scipy loads its own copy of BLAS late.
+    # Set behind os.environ, where BLAS and OpenMP read them. Both may be loaded late.
     os.putenv("OPENBLAS_NUM_THREADS", "1")
+    os.putenv("OMP_NUM_THREADS", "1")
     sys.path += [f"{LIB}/python", f"{LIB}/engine"]
-    sys.meta_path.insert(0, _PandasTaAlias())
+    sys.meta_path.insert(0, amendments.Finder())
     _leave_out_plotting()
+    _keep_joblib_serial()
     gc.disable()  # importing makes little garbage, and looking for it takes a tenth of the time
-    for name in ("backtesting", *more):
+    importlib.import_module("backtesting")  # before there is a tqdm for it to find
+    sys.meta_path.insert(0, _Aliases())
+    for name in more:
         importlib.import_module(name)
     gc.freeze()
     gc.enable()

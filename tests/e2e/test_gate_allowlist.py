@@ -1,5 +1,6 @@
 """Walks what the gate allows through the pinned runtime, looking for a way out."""
 
+import ast
 import builtins
 import collections
 import datetime
@@ -11,7 +12,9 @@ import inspect
 import pkgutil
 import random
 import re
+import runpy
 import statistics
+import textwrap
 import types
 import zoneinfo
 
@@ -19,9 +22,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from gate_view import gate_view
+from package_objects import MAKERS
+from product import ROOT
 
 PLACES = re.compile(
-    r"buf|con|io|fid|file|file_?name|fname|fobj|url|excel_writer|expr|(.*_)?(file)?path(_or.*)?"
+    r"buf|con|io|fid|file|file_?name|fname|fobj|url|excel_writer|expr|formula|memory|out_file|"
+    r"(.*_)?(file)?path(_or.*)?"
 )
 ESCAPES = {"eval", "exec", "open", "__import__", "import_module", "get_handle", "urlopen", "pickle"}
 INSIDES = (types.ModuleType, types.FrameType, types.CodeType, types.TracebackType, types.CellType)
@@ -38,6 +44,12 @@ HARMLESS = {
     "linreg": "imports TA-Lib, by a fixed name",
 }
 
+# These check the name that they give getattr(), or use what it finds only as a number.
+FIXED_NAMES = re.compile(
+    r"MarketCalendar.get_special_times.*|RequestMethod.*|RegressionResults.get_robustcov_results|"
+    r"VAR.fit|ar_select_order|arma_order_select_ic"
+)
+ONLY_TYPES = ("BaseEstimator", "Calendar", "Logger")
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -48,6 +60,8 @@ def policy():
 
 
 def load(name):
+    if name.startswith("tqdm"):
+        return types.SimpleNamespace(**runpy.run_path(ROOT / "execute/runtime/silent_tqdm.py"))
     return pkgutil.resolve_name(re.sub(r"^pandas_ta\b", "pandas_ta_classic", name))
 
 
@@ -58,6 +72,11 @@ def names_with(rows, *uses):
         if row["use"] in uses
         for name in row["names"].split()
     }
+
+
+def package_of(name):
+    """None for the libraries that have no attributes of their own in the tables."""
+    return top if (top := name.partition(".")[0]) in MAKERS else None
 
 
 def free_members(policy):
@@ -141,6 +160,7 @@ def library_objects():
 
 
 def values_that_a_script_can_make():
+    from pandas.tseries.holiday import USFederalHolidayCalendar
     from scipy import interpolate, optimize, stats
 
     importlib.import_module("pandas_ta_classic")
@@ -165,6 +185,11 @@ def values_that_a_script_can_make():
         *(AttributeError(obj=np), functools.partial(abs), functools.cache(abs), random.Random()),
         *(collections.deque(), collections.Counter(), datetime.datetime.now(), decimal.Decimal()),
         *(enum.Enum("E", "A").A, statistics.NormalDist(), zoneinfo.ZoneInfo("UTC")),
+        *(
+            calendar := USFederalHolidayCalendar(),
+            calendar.rules[0],
+            pd.offsets.CDay(calendar=calendar),
+        ),
         *library_objects(),
     ]
 
@@ -182,7 +207,8 @@ def test_every_attribute_that_leads_out_is_refused_or_restricted(policy):
     """An attribute that is in no table can pass as a column, so the search follows those too."""
     stopped = names_with(policy["attributes"], "refused", "restricted")
     free = names_with(policy["attributes"], "free")
-    queue = [*values_that_a_script_can_make(), *(value for _, value in free_members(policy))]
+    members = [value for name, value in free_members(policy) if not package_of(name)]
+    queue = [*values_that_a_script_can_make(), *members]
     seen, ways = set(), {}
     for value in queue:
         kind = value if isinstance(value, type) else (type(value),)
@@ -198,6 +224,81 @@ def test_every_attribute_that_leads_out_is_refused_or_restricted(policy):
                 queue.append(member)
     assert len(seen) > 300
     assert ways == {}
+
+
+def looks_up_names(value):
+    """Whether a function gives getattr() or its kin a name that is not written out."""
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(value)))
+    except (OSError, TypeError, SyntaxError):
+        return False
+    return any(
+        isinstance(call, ast.Call)
+        and getattr(call.func, "id", None) in ("getattr", "setattr", "attrgetter")
+        and not isinstance(call.args[:2][-1], ast.Constant)
+        for call in ast.walk(tree)
+    )
+
+
+def way_through_a_package(name, value):
+    from scipy.stats._distn_infrastructure import rv_frozen, rv_generic
+
+    if isinstance(value, rv_generic | rv_frozen):
+        return "is a distribution, which builds code from its attributes"
+    if inspect.isclass(value) and package_of(value.__module__):
+        return "is a class, whose methods could be called on any object"
+    is_theirs = inspect.isroutine(value) and package_of(getattr(value, "__module__", None) or "")
+    if is_theirs and not FIXED_NAMES.fullmatch(value.__qualname__) and looks_up_names(value):
+        return f"looks up names in {value.__qualname__}"
+    return way_out(name, value)
+
+
+@pytest.mark.parametrize("package", MAKERS)
+def test_nothing_that_a_package_gives_leads_out(policy, package):
+    rows = [
+        row | {"module": None} for row in policy["package_attributes"] if row["module"] == package
+    ]
+    stopped = names_with(policy["attributes"] + rows, "refused", "restricted")
+    free = {name: value for name, value in free_members(policy) if package_of(name) == package}
+    called = {
+        name: getattr(load(name.rpartition(".")[0]), name.rpartition(".")[2])
+        for name in names_with(policy["restrictions"], "restricted")
+        if package_of(name) == package and not name.endswith(ONLY_TYPES)
+    }
+    ways = {
+        name: way
+        for name, value in free.items()
+        if inspect.isroutine(value) and (way := way_through_a_package(name, value))
+    }
+    queue = [
+        (package, value)
+        for value in (*free.values(), *MAKERS[package]([*free.values(), *called.values()]))
+    ]
+    seen = set()
+
+    def visit(path, name, member):
+        if way := way_through_a_package(name, member):
+            ways[name] = f"after {path}, {way}"
+        else:
+            queue.append((f"{path}.{name}", member))
+
+    for path, value in queue:
+        if isinstance(value, dict | list | tuple):
+            for item in value.values() if isinstance(value, dict) else value:
+                visit(path, "[]", item)
+        kind = value if isinstance(value, type) else (type(value),)
+        if kind in seen:
+            continue
+        seen.add(kind)
+        for name, member in attributes_of(value, ()):
+            if name not in stopped:
+                visit(path, name, member)
+    assert any(
+        package_of(getattr(kind[0], "__module__", "")) or package == "tqdm"
+        for kind in seen
+        if isinstance(kind, tuple)
+    )
+    assert ways == {}, "\n".join(f"{name}: {way}" for name, way in ways.items())
 
 
 def test_a_method_that_may_be_named_by_a_string_is_free_to_call(policy):

@@ -98,9 +98,10 @@ static json_t *view_policy(void)
     json_t *modules = json_object();
     for (const Module *module = POLICY_MODULES; module->name; module++)
         json_object_set_new(modules, module->name, json_string(module->members));
-    return json_pack("{s:o, s:o, s:o, s:s}", "modules", modules, "restrictions",
+    return json_pack("{s:o, s:o, s:o, s:o, s:s}", "modules", modules, "restrictions",
                      view_permissions(POLICY_RESTRICTIONS), "attributes",
-                     view_permissions(POLICY_ATTRIBUTES), "reducers", POLICY_REDUCERS);
+                     view_permissions(POLICY_ATTRIBUTES), "package_attributes",
+                     view_permissions(POLICY_PACKAGE_ATTRIBUTES), "reducers", POLICY_REDUCERS);
 }
 
 int main(int count, char **arguments)

@@ -33,8 +33,34 @@ static bool sets_harmless_options(const Script *script, const Restricted *use)
     return call;
 }
 
+/* A pipeline's keywords name its steps first, as in `steps__memory`. */
+static bool is_harmless_keyword(const char *name)
+{
+    const char *last = g_strrstr(name, "__");
+    return *name != '_' && !words_contain(POLICY_KEYWORDS, last ? last + 2 : name);
+}
+
+static bool is_harmless_call(const Script *script, const Restricted *use)
+{
+    const Node *call = node_call(use->node);
+    bool is_formatter = g_str_equal(use->name, "logging.Formatter"); /* `style` is its third */
+    int position = 0;
+    for (const Node *item = call ? call_arguments(call) : NULL; item; item = item->next) {
+        bool is_harmless = item->kind == NODE_KEYWORD_ARGUMENT
+                               ? is_harmless_keyword(item->first->name)
+                           : item->kind == NODE_DOUBLE_SPLAT
+                               ? use->permission->use == USE_CALL
+                               : !is_formatter || (item->kind != NODE_SPLAT && ++position < 3);
+        if (!is_harmless)
+            return false;
+    }
+    return call || (!use->receiver && script_only_tests_type(script, use->node));
+}
+
 void check_arguments(const Script *script, Verdict *verdict)
 {
     script_enforce(script, USE_TO_TEXT, writes_nowhere, verdict);
     script_enforce(script, USE_SET_OPTION, sets_harmless_options, verdict);
+    script_enforce(script, USE_CALL, is_harmless_call, verdict);
+    script_enforce(script, USE_SPELT_CALL, is_harmless_call, verdict);
 }

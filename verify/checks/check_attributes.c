@@ -70,10 +70,15 @@ static bool is_checked_elsewhere(const Script *script, const Access *access)
 static void refuse_unknown(Review *review, const Access *access)
 {
     Spelling spelling = {.wrong = access->name};
-    if (review->suggestions++ < MAX_SUGGESTIONS)
+    if (review->suggestions++ < MAX_SUGGESTIONS) {
         for (const Permission *row = POLICY_ATTRIBUTES; row->names; row++)
             if (row->use != USE_REFUSED)
                 spelling_consider(&spelling, row->names);
+        for (const Permission *row = POLICY_PACKAGE_ATTRIBUTES; row->names; row++)
+            if (row->use == USE_FREE &&
+                g_hash_table_contains(review->script->packages, row->module))
+                spelling_consider(&spelling, row->names);
+    }
     g_autofree char *question = spelling_question(&spelling);
     verdict_add(review->verdict, RULE_UNKNOWN_MEMBER, access->start,
                 "`%.100s` is not a known attribute, and this script does not define it.%s",
@@ -96,12 +101,11 @@ static void check_private(Review *review, const Access *access)
     bool is_own = script_is_self_or_super(script, access->receiver) ||
                   (script_is_class(script, access->receiver) &&
                    g_hash_table_contains(script->fields, access->name));
-    bool is_renamed =
-        script_is_self(script, access->receiver) && !g_str_has_suffix(access->name, "__");
+    bool is_renamed = is_own && !g_str_has_suffix(access->name, "__");
     if (g_str_has_prefix(access->name, "__") && !is_renamed)
         verdict_add(review->verdict, RULE_REFLECTION, access->start,
                     "`%.100s` starts with two underscores, and such attributes lead to the "
-                    "interpreter's insides. If it is your own, give it one underscore.",
+                    "interpreter's insides. If it is your own, use it on `self`.",
                     access->name);
     else if (!is_own)
         verdict_add(
@@ -111,7 +115,7 @@ static void check_private(Review *review, const Access *access)
 
 static void check_access(Review *review, const Access *access)
 {
-    const Permission *permission = policy_attribute(access->name);
+    const Permission *permission = script_attribute(review->script, access->name);
     bool is_public = *access->name != '_';
     if (is_public && script_owns(review->script, access))
         return;

@@ -29,7 +29,7 @@ static const Permission *permission_of(const Script *script, const Node *node)
 {
     const Permission *permission = policy_library(names_library(script->names, node));
     return permission || !attribute_name(node) ? permission
-                                               : policy_attribute(attribute_name(node));
+                                               : script_attribute(script, attribute_name(node));
 }
 
 /* Whether `node` goes to the library's dispatcher, which neither keeps nor changes it. */
@@ -224,6 +224,18 @@ static bool hands_on_arguments(const Node *call, const Dispatcher *dispatcher)
     return dispatcher->position == 0 && node_is(first, NODE_KEYWORD_ARGUMENT) && first->next;
 }
 
+/* A scaler's transform(x) cannot be told from a frame's. With no other argument a named method
+ * gets no path, and execute/runtime/amendments.py keeps it to arithmetic. */
+static bool may_be_scaling(const Script *script, const Restricted *use, const Node *call)
+{
+    const Node *data = call_arguments(call);
+    return g_str_equal(use->name, "transform") &&
+           g_hash_table_contains(script->packages, "sklearn") && data && !data->next &&
+           data->kind != NODE_STRING && data->kind != NODE_SPLAT &&
+           data->kind != NODE_DOUBLE_SPLAT &&
+           (data->kind != NODE_KEYWORD_ARGUMENT || g_str_equal(data->first->name, "X"));
+}
+
 static bool is_safe_dispatch(Proof *proof, const Restricted *use)
 {
     const Dispatcher *dispatcher = policy_dispatcher(use->name);
@@ -231,8 +243,11 @@ static bool is_safe_dispatch(Proof *proof, const Restricted *use)
     /* On the class itself, as in DataFrame.agg(df, …), every argument moves up by one. */
     bool is_unbound = use->receiver && !names_may_be_own(proof->script->names, use->receiver);
     proof->is_changeable = false;
-    return call && !is_unbound && has_harmless_function(proof, call, dispatcher) &&
-           !(proof->is_changeable && hands_on_arguments(call, dispatcher));
+    if (!call || is_unbound)
+        return false;
+    return may_be_scaling(proof->script, use, call) ||
+           (has_harmless_function(proof, call, dispatcher) &&
+            !(proof->is_changeable && hands_on_arguments(call, dispatcher)));
 }
 
 static void note_replaced(Proof *proof)

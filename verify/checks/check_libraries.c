@@ -12,14 +12,19 @@ static const char INNER_MODULES[] = "os sys builtins importlib subprocess types 
 
 static void refuse_module(const char *name, guint start, Verdict *verdict)
 {
+    const Permission *known = policy_library(name);
+    if (permission_is(known, USE_REFUSED) && known->rule != RULE_IMPORT) {
+        refuse_use(verdict, known, name, start);
+        return;
+    }
     g_autofree char *top = g_strndup(name, strcspn(name, "."));
-    verdict_add(verdict, RULE_IMPORT, start, "`%.100s` is not a module that a strategy may use. %s",
-                name,
-                words_contain(DRIVER_MODULES, top)
-                    ? "rbi loads the prices and draws the charts itself, so remove it."
-                : words_contain("logging json pprint tabulate tqdm termcolor", top)
-                    ? "Write messages with print()."
-                    : "Compute with numpy, pandas, talib, pandas_ta, scipy or math.");
+    verdict_add(
+        verdict, RULE_IMPORT, start, "`%.100s` is not a module that a strategy may use. %s", name,
+        words_contain(DRIVER_MODULES, top)
+            ? "rbi loads the prices and draws the charts itself, so remove it."
+        : words_contain("pprint tabulate termcolor", top)
+            ? "Write messages with print()."
+            : "Compute with numpy, pandas, talib, pandas_ta, ta, scipy, sklearn or statsmodels.");
 }
 
 static void refuse_unlisted(const Module *module, const char *member, guint start, Verdict *verdict)

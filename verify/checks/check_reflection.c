@@ -79,7 +79,43 @@ static bool formats_plain_template(const Script *script, const Restricted *use)
     return true;
 }
 
-/* Inside a class Python renames `__x`, so it would not be the variable that it seems. */
+/* A class's `__x`, which Python renames `_Class__x`. */
+static bool is_private_member(const Script *script, const Node *node)
+{
+    const Occurrence *occurrence = names_occurrence(script->names, node);
+    return occurrence->binds && occurrence->symbol &&
+           occurrence->symbol->owner->kind == NODE_CLASS && g_str_has_prefix(node->name, "__") &&
+           !g_str_has_suffix(node->name, "__");
+}
+
+static void check_second_name(const char *name, guint start, Verdict *verdict)
+{
+    if (*name == '_' && strstr(name + 1, "__") && !g_str_has_suffix(name, "__"))
+        verdict_add(verdict, RULE_REFLECTION, start,
+                    "`%.100s` could be Python's other name for a private member of a class. Give "
+                    "it a name without two underscores inside.",
+                    name);
+}
+
+/* The other checks go by name, so a private member must have only one. */
+static void check_private_members(const Script *script, Verdict *verdict)
+{
+    bool has_any = false;
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes)
+        has_any |= is_private_member(script, node);
+    if (!has_any)
+        return;
+    FOR_EACH_POINTER (const Node, node, script->tree->nodes)
+        if (node->name)
+            check_second_name(node->name, node->start, verdict);
+    for (guint i = 0; i < script->accesses->len; i++) {
+        const Access *access = &g_array_index(script->accesses, Access, i);
+        if (access->node->kind == NODE_CALL)
+            check_second_name(access->name, access->start, verdict);
+    }
+}
+
+/* Inside a class Python renames `__x`, so only a member is the variable that it seems. */
 static void check_special_name(const Script *script, const Node *node, Verdict *verdict)
 {
     const Occurrence *occurrence = names_occurrence(script->names, node);
@@ -89,7 +125,8 @@ static void check_special_name(const Script *script, const Node *node, Verdict *
                      (node->parent->kind == NODE_FUNCTION || g_str_equal(node->name, "__slots__"));
     bool is_metadata = occurrence->symbol && occurrence->symbol->owner->kind == NODE_MODULE &&
                        words_contain("__all__ __author__ __version__", node->name);
-    if ((occurrence->binds || is_keyword) && !is_method && !is_metadata)
+    if ((occurrence->binds || is_keyword) && !is_method && !is_metadata &&
+        !is_private_member(script, node))
         verdict_add(verdict, RULE_REFLECTION, node->start,
                     "`%.100s` starts with two underscores, which Python treats specially. Give it "
                     "another name.",
@@ -114,6 +151,7 @@ void check_reflection(const Script *script, Verdict *verdict)
     script_enforce(script, USE_BY_NAME, has_name_written_out, verdict);
     script_enforce(script, USE_TYPE_OF, only_shows_class, verdict);
     script_enforce(script, USE_FORMAT, formats_plain_template, verdict);
+    check_private_members(script, verdict);
     FOR_EACH_POINTER (const Node, node, script->tree->nodes)
         if (node->name && g_str_has_prefix(node->name, "__"))
             check_special_name(script, node, verdict);

@@ -54,6 +54,17 @@ static void note_class_member(Script *script, const Node *node)
         note_method(script, node->parent, occurrence->symbol);
 }
 
+static void note_package(Script *script, const Node *node)
+{
+    const char *library = names_library(script->names, node);
+    if (!library || !names_occurrence(script->names, node)->binds)
+        return;
+    g_autofree char *top = g_strndup(library, strcspn(library, "."));
+    const Module *package = policy_module(top);
+    if (package && g_hash_table_add(script->packages, (void *)package->name))
+        policy_add_attributes(script->attributes, package->name);
+}
+
 static void add_access(Script *script, Access access)
 {
     g_array_append_val(script->accesses, access);
@@ -120,7 +131,7 @@ static void note_restricted(Script *script)
     }
     for (guint i = 0; i < script->accesses->len; i++) {
         const Access *access = &g_array_index(script->accesses, Access, i);
-        const Permission *permission = policy_attribute(access->name);
+        const Permission *permission = script_attribute(script, access->name);
         /* `self` may be a str, and a special name may be inherited whatever the script defines. */
         bool applies = !script_owns(script, access) || permission_is(permission, USE_FORMAT) ||
                        g_str_has_prefix(access->name, "__");
@@ -142,10 +153,14 @@ Script *script_new(const Tree *tree)
         .methods = g_hash_table_new(g_str_hash, g_str_equal),
         .fields = g_hash_table_new(g_str_hash, g_str_equal),
         .stored = g_hash_table_new(g_str_hash, g_str_equal),
+        .packages = g_hash_table_new(g_str_hash, g_str_equal),
+        .attributes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .texts = g_string_chunk_new(KIB),
     };
-    for (guint i = 0; i < tree->nodes->len; i++)
-        note_class_member(script, tree->nodes->pdata[i]);
+    FOR_EACH_POINTER (const Node, node, tree->nodes) {
+        note_class_member(script, node);
+        note_package(script, node);
+    }
     for (guint i = 0; i < tree->nodes->len; i++)
         note_accesses(script, tree->nodes->pdata[i]);
     note_restricted(script);
@@ -161,8 +176,18 @@ void script_free(Script *script)
     g_hash_table_unref(script->methods);
     g_hash_table_unref(script->fields);
     g_hash_table_unref(script->stored);
+    g_hash_table_unref(script->packages);
+    g_hash_table_unref(script->attributes);
     g_string_chunk_free(script->texts);
     g_free(script);
+}
+
+const Permission *script_attribute(const Script *script, const char *name)
+{
+    const Permission *general = policy_attribute(name);
+    if (general && general->use != USE_FREE)
+        return general;
+    return g_hash_table_lookup(script->attributes, name) ?: general;
 }
 
 bool script_is_self(const Script *script, const Node *node)

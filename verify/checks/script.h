@@ -25,13 +25,15 @@ typedef struct {
 typedef struct {
     const Tree *tree;
     Names *names;
-    GArray *accesses;    /* of Access; the members of modules are not among them */
-    GArray *restricted;  /* of Restricted; those that are refused outright are not among them */
-    GHashTable *selves;  /* the symbols that are a method's `self` */
-    GHashTable *methods; /* the names of those methods */
-    GHashTable *fields;  /* the names that its classes define, or assign on `self` */
-    GHashTable *stored;  /* the names that it assigns on anything else */
-    GStringChunk *texts; /* the names of accesses that are spelt as strings */
+    GArray *accesses;       /* of Access; the members of modules are not among them */
+    GArray *restricted;     /* of Restricted; those that are refused outright are not among them */
+    GHashTable *selves;     /* the symbols that are a method's `self` */
+    GHashTable *methods;    /* the names of those methods */
+    GHashTable *fields;     /* the names that its classes define, or assign on `self` */
+    GHashTable *stored;     /* the names that it assigns on anything else */
+    GHashTable *packages;   /* the top-level names of the allowed modules that it imports */
+    GHashTable *attributes; /* name → Permission, for those packages' objects */
+    GStringChunk *texts;    /* the names of accesses that are spelt as strings */
 } Script;
 
 /* `tree` must outlive the result. Free with script_free(). */
@@ -39,6 +41,9 @@ Script *script_new(const Tree *tree);
 
 void script_free(Script *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
+
+/* The row for an attribute, given what the script imports. NULL if there is none. */
+const Permission *script_attribute(const Script *script, const char *name);
 
 /* Whether `node` is the instance of one of the script's own classes. check_self.c makes sure
  * that no method can be given anything else. `node` may be NULL. */

@@ -54,7 +54,7 @@ static void describe_dispatchers(GString *text)
 {
     g_string_append(text, "Give");
     for (const Dispatcher *row = POLICY_DISPATCHERS; row->name; row++)
-        if (!strchr(row->name, '.'))
+        if (policy_attribute(row->name))
             g_string_append_printf(text, " .%s()", row->name);
     g_string_append(text, " a lambda, a function, or a literal such as 'mean'.\n");
 }

@@ -55,9 +55,18 @@ static const char PANDAS[] =
     "period_range pivot qcut timedelta_range to_datetime to_numeric to_timedelta unique";
 
 static const char OFFSETS[] =
-    "BDay BMonthBegin BMonthEnd BQuarterEnd BusinessDay BusinessMonthBegin BusinessMonthEnd "
-    "CustomBusinessDay DateOffset Day Hour LastWeekOfMonth Minute MonthBegin MonthEnd "
-    "QuarterBegin QuarterEnd Second Week WeekOfMonth YearBegin YearEnd";
+    "BDay BMonthBegin BMonthEnd BQuarterBegin BQuarterEnd BYearBegin BYearEnd BusinessDay "
+    "BusinessHour BusinessMonthBegin BusinessMonthEnd CBMonthBegin CBMonthEnd CDay "
+    "CustomBusinessDay CustomBusinessHour CustomBusinessMonthBegin CustomBusinessMonthEnd "
+    "DateOffset Day Easter Hour LastWeekOfMonth Micro Milli Minute MonthBegin MonthEnd Nano "
+    "QuarterBegin QuarterEnd Second SemiMonthBegin SemiMonthEnd Week WeekOfMonth YearBegin YearEnd";
+
+static const char HOLIDAYS[] =
+    "EasterMonday GoodFriday Holiday USColumbusDay USFederalHolidayCalendar USLaborDay "
+    "USMartinLutherKingJr USMemorialDay USPresidentsDay USThanksgivingDay FR MO SA SU TH TU WE "
+    "after_nearest_workday before_nearest_workday nearest_workday next_monday "
+    "next_monday_or_tuesday next_workday previous_friday previous_workday sunday_to_monday "
+    "weekend_to_monday";
 
 #define TALIB_INDICATORS                                                                           \
     "AC ACCBANDS ACOS AD ADD ADOSC ADR ADX ADXR ALMA AO APO AROON AROONOSC ASI ASIN ATAN ATR "     \
@@ -141,11 +150,38 @@ static const char MATH[] =
     "isfinite isinf isnan isqrt lcm ldexp lgamma log log10 log1p log2 modf nan nextafter perm "
     "pi pow prod radians remainder sin sinh sqrt tan tanh tau trunc ulp";
 
+static const char TA_FEATURES[] = "add_all_ta_features add_momentum_ta add_others_ta add_trend_ta "
+                                  "add_volatility_ta add_volume_ta";
+
+static const char METRICS[] =
+    "accuracy_score auc average_precision_score balanced_accuracy_score brier_score_loss "
+    "calinski_harabasz_score classification_report cohen_kappa_score confusion_matrix "
+    "davies_bouldin_score explained_variance_score f1_score fbeta_score log_loss matthews_corrcoef "
+    "max_error mean_absolute_error mean_absolute_percentage_error mean_squared_error "
+    "mean_squared_log_error median_absolute_error mutual_info_score pairwise_distances "
+    "precision_recall_curve precision_recall_fscore_support precision_score r2_score recall_score "
+    "roc_auc_score roc_curve root_mean_squared_error silhouette_score";
+
+#define SERIES_TESTS                                                                               \
+    "acf acovf adfuller arma_order_select_ic bds ccf coint kpss pacf q_stat zivot_andrews"
+#define SERIES_TOOLS "add_trend detrend lagmat"
+
+static const char TIME_SERIES[] = SERIES_TESTS " " SERIES_TOOLS " seasonal_decompose";
+static const char STATTOOLS[] = SERIES_TESTS " grangercausalitytests";
+
+static const char LOGGING[] =
+    "CRITICAL DEBUG ERROR FATAL INFO NOTSET WARN WARNING captureWarnings critical debug disable "
+    "error exception getLevelName getLogger info log root warn warning";
+
 static const char RANDOM_NUMBERS[] = "Draws random numbers.";
 static const char ARRAYS[] = "Computes with numpy and pandas.";
 static const char SCIPY[] = "Computes with scipy.";
 static const char PANDAS_TA_USE[] = "Computes indicators with pandas-ta.";
 static const char TALIB[] = "Computes indicators with TA-Lib.";
+static const char TA_USE[] = "Computes indicators with ta.";
+static const char SKLEARN[] = "Fits models with scikit-learn.";
+static const char STATSMODELS[] = "Computes with statsmodels.";
+static const char CALENDARS[] = "Reads an exchange's calendar.";
 
 const Module POLICY_MODULES[] = {
     {"builtins", BUILTINS, NULL, NULL},
@@ -155,8 +191,8 @@ const Module POLICY_MODULES[] = {
      NULL},
     {"backtesting.test", "SMA", "SMA", NULL},
     {"backtesting.backtesting", "", NULL, NULL},
-    /* What the sandbox provides to a script whose driver was adapted. */
-    {"rbi", "bars backtest backtest_fractional run", NULL, NULL},
+    /* The market's sessions, and what the sandbox provides to a script whose driver was adapted. */
+    {"rbi", "sessions sessions_left bars backtest backtest_fractional run", NULL, NULL},
     {"talib", TALIB_INDICATORS " MA_Type", "its indicators", TALIB},
     {"talib.abstract", TALIB_INDICATORS, NULL, TALIB},
     {"pandas_ta", PANDAS_TA, "its indicators", PANDAS_TA_USE},
@@ -170,6 +206,43 @@ const Module POLICY_MODULES[] = {
     {"pandas_ta.trend", TA_TREND, NULL, PANDAS_TA_USE},
     {"pandas_ta.volatility", TA_VOLATILITY, NULL, PANDAS_TA_USE},
     {"pandas_ta.volume", TA_VOLUME, NULL, PANDAS_TA_USE},
+    {"ta", TA_FEATURES, "", TA_USE},
+    {"ta.momentum",
+     "AwesomeOscillatorIndicator KAMAIndicator PercentagePriceOscillator "
+     "PercentageVolumeOscillator ROCIndicator RSIIndicator StochRSIIndicator StochasticOscillator "
+     "TSIIndicator UltimateOscillator WilliamsRIndicator awesome_oscillator kama ppo ppo_hist "
+     "ppo_signal pvo pvo_hist pvo_signal roc rsi stoch stoch_signal stochrsi stochrsi_d stochrsi_k "
+     "tsi ultimate_oscillator williams_r",
+     NULL, TA_USE},
+    {"ta.others",
+     "CumulativeReturnIndicator DailyLogReturnIndicator DailyReturnIndicator cumulative_return "
+     "daily_log_return daily_return",
+     NULL, TA_USE},
+    {"ta.trend",
+     "ADXIndicator AroonIndicator CCIIndicator DPOIndicator EMAIndicator IchimokuIndicator "
+     "KSTIndicator MACD MassIndex PSARIndicator SMAIndicator STCIndicator TRIXIndicator "
+     "VortexIndicator WMAIndicator adx adx_neg adx_pos aroon_down aroon_up cci dpo ema_indicator "
+     "ichimoku_a ichimoku_b ichimoku_base_line ichimoku_conversion_line kst kst_sig macd macd_diff "
+     "macd_signal mass_index psar_down psar_down_indicator psar_up psar_up_indicator sma_indicator "
+     "stc trix vortex_indicator_neg vortex_indicator_pos wma_indicator",
+     NULL, TA_USE},
+    {"ta.volatility",
+     "AverageTrueRange BollingerBands DonchianChannel KeltnerChannel UlcerIndex average_true_range "
+     "bollinger_hband bollinger_hband_indicator bollinger_lband bollinger_lband_indicator "
+     "bollinger_mavg bollinger_pband bollinger_wband donchian_channel_hband donchian_channel_lband "
+     "donchian_channel_mband donchian_channel_pband donchian_channel_wband keltner_channel_hband "
+     "keltner_channel_hband_indicator keltner_channel_lband keltner_channel_lband_indicator "
+     "keltner_channel_mband keltner_channel_pband keltner_channel_wband ulcer_index",
+     NULL, TA_USE},
+    {"ta.volume",
+     "AccDistIndexIndicator ChaikinMoneyFlowIndicator EaseOfMovementIndicator ForceIndexIndicator "
+     "MFIIndicator NegativeVolumeIndexIndicator OnBalanceVolumeIndicator VolumePriceTrendIndicator "
+     "VolumeWeightedAveragePrice acc_dist_index chaikin_money_flow ease_of_movement force_index "
+     "money_flow_index negative_volume_index on_balance_volume sma_ease_of_movement "
+     "volume_price_trend volume_weighted_average_price",
+     NULL, TA_USE},
+    {"ta.utils", "dropna", NULL, TA_USE},
+    {"ta.wrapper", TA_FEATURES, NULL, TA_USE},
     {"numpy", NUMPY, "arrays and mathematics", ARRAYS},
     {"numpy.fft", "fft fftfreq fftshift ifft irfft rfft rfftfreq", "", NULL},
     {"numpy.lib", "", NULL, NULL},
@@ -191,6 +264,8 @@ const Module POLICY_MODULES[] = {
     {"pandas.errors", "PerformanceWarning SettingWithCopyWarning", NULL, NULL},
     {"pandas.offsets", OFFSETS, NULL, NULL},
     {"pandas.tseries", "", NULL, NULL},
+    {"pandas.tseries.frequencies", "to_offset", NULL, NULL},
+    {"pandas.tseries.holiday", HOLIDAYS, NULL, NULL},
     {"pandas.tseries.offsets", OFFSETS, NULL, NULL},
     {"pandas.options", "", NULL, NULL},
     {"pandas.options.display", "", NULL, NULL},
@@ -207,10 +282,115 @@ const Module POLICY_MODULES[] = {
      "", SCIPY},
     {"scipy.stats", STATS, "", SCIPY},
     /* Objects, held to the rules for modules: a distribution builds code from its attributes. */
+    {"scipy.stats.beta", DISTRIBUTION, NULL, SCIPY},
+    {"scipy.stats.cauchy", DISTRIBUTION, NULL, SCIPY},
     {"scipy.stats.chi2", DISTRIBUTION, NULL, SCIPY},
+    {"scipy.stats.expon", DISTRIBUTION, NULL, SCIPY},
+    {"scipy.stats.f", DISTRIBUTION, NULL, SCIPY},
+    {"scipy.stats.gamma", DISTRIBUTION, NULL, SCIPY},
+    {"scipy.stats.genpareto", DISTRIBUTION, NULL, SCIPY},
+    {"scipy.stats.laplace", DISTRIBUTION, NULL, SCIPY},
     {"scipy.stats.lognorm", DISTRIBUTION, NULL, SCIPY},
     {"scipy.stats.norm", DISTRIBUTION, NULL, SCIPY},
+    {"scipy.stats.skewnorm", DISTRIBUTION, NULL, SCIPY},
     {"scipy.stats.t", DISTRIBUTION, NULL, SCIPY},
+    {"scipy.stats.uniform", DISTRIBUTION, NULL, SCIPY},
+    /* The classes of these two are in restrictions.c. */
+    {"sklearn", "clone", "", SKLEARN},
+    {"sklearn.base", "clone", NULL, SKLEARN},
+    {"sklearn.calibration", "", NULL, SKLEARN},
+    {"sklearn.cluster", "", NULL, SKLEARN},
+    {"sklearn.compose", "", NULL, SKLEARN},
+    {"sklearn.covariance", "", NULL, SKLEARN},
+    {"sklearn.decomposition", "", NULL, SKLEARN},
+    {"sklearn.discriminant_analysis", "", NULL, SKLEARN},
+    {"sklearn.dummy", "", NULL, SKLEARN},
+    {"sklearn.ensemble", "", NULL, SKLEARN},
+    {"sklearn.exceptions",
+     "ConvergenceWarning DataConversionWarning NotFittedError UndefinedMetricWarning", NULL,
+     SKLEARN},
+    {"sklearn.feature_selection",
+     "chi2 f_classif f_regression mutual_info_classif mutual_info_regression", NULL, SKLEARN},
+    {"sklearn.impute", "", NULL, SKLEARN},
+    {"sklearn.inspection", "permutation_importance", NULL, SKLEARN},
+    {"sklearn.linear_model", "", NULL, SKLEARN},
+    {"sklearn.metrics", METRICS, NULL, SKLEARN},
+    {"sklearn.metrics.pairwise", "cosine_similarity euclidean_distances rbf_kernel", NULL, SKLEARN},
+    {"sklearn.mixture", "", NULL, SKLEARN},
+    {"sklearn.model_selection", "cross_val_predict cross_val_score cross_validate train_test_split",
+     NULL, SKLEARN},
+    {"sklearn.multiclass", "", NULL, SKLEARN},
+    {"sklearn.multioutput", "", NULL, SKLEARN},
+    {"sklearn.naive_bayes", "", NULL, SKLEARN},
+    {"sklearn.neighbors", "", NULL, SKLEARN},
+    {"sklearn.neural_network", "", NULL, SKLEARN},
+    {"sklearn.pipeline", "", NULL, SKLEARN},
+    {"sklearn.preprocessing", "minmax_scale normalize robust_scale scale", NULL, SKLEARN},
+    {"sklearn.svm", "", NULL, SKLEARN},
+    {"sklearn.tree", "export_text", NULL, SKLEARN},
+    {"sklearn.utils", "resample shuffle", NULL, SKLEARN},
+    {"sklearn.utils.class_weight", "compute_class_weight compute_sample_weight", NULL, SKLEARN},
+    {"statsmodels", "", "no formulas", STATSMODELS},
+    {"statsmodels.api", "add_constant", NULL, STATSMODELS},
+    {"statsmodels.api.families", "", NULL, STATSMODELS},
+    {"statsmodels.api.nonparametric", "lowess", NULL, STATSMODELS},
+    {"statsmodels.api.robust", "mad", NULL, STATSMODELS},
+    {"statsmodels.api.stats", "acorr_ljungbox durbin_watson jarque_bera", NULL, STATSMODELS},
+    {"statsmodels.api.tools", "add_constant", NULL, STATSMODELS},
+    {"statsmodels.api.tsa", TIME_SERIES, NULL, STATSMODELS},
+    {"statsmodels.api.tsa.arima", "", NULL, STATSMODELS},
+    {"statsmodels.api.tsa.filters", "bkfilter cffilter hpfilter", NULL, STATSMODELS},
+    {"statsmodels.api.tsa.statespace", "", NULL, STATSMODELS},
+    {"statsmodels.api.tsa.stattools", STATTOOLS, NULL, STATSMODELS},
+    {"statsmodels.discrete", "", NULL, STATSMODELS},
+    {"statsmodels.discrete.discrete_model", "", NULL, STATSMODELS},
+    {"statsmodels.nonparametric", "", NULL, STATSMODELS},
+    {"statsmodels.nonparametric.smoothers_lowess", "lowess", NULL, STATSMODELS},
+    {"statsmodels.regression", "", NULL, STATSMODELS},
+    {"statsmodels.regression.linear_model", "yule_walker", NULL, STATSMODELS},
+    {"statsmodels.regression.quantile_regression", "", NULL, STATSMODELS},
+    {"statsmodels.regression.recursive_ls", "", NULL, STATSMODELS},
+    {"statsmodels.regression.rolling", "", NULL, STATSMODELS},
+    {"statsmodels.robust", "mad", NULL, STATSMODELS},
+    {"statsmodels.robust.robust_linear_model", "", NULL, STATSMODELS},
+    {"statsmodels.stats", "", NULL, STATSMODELS},
+    {"statsmodels.stats.diagnostic", "acorr_ljungbox het_arch het_breuschpagan het_white", NULL,
+     STATSMODELS},
+    {"statsmodels.stats.outliers_influence", "variance_inflation_factor", NULL, STATSMODELS},
+    {"statsmodels.stats.stattools", "durbin_watson jarque_bera", NULL, STATSMODELS},
+    {"statsmodels.tools", "add_constant", NULL, STATSMODELS},
+    {"statsmodels.tools.eval_measures", "mse rmse", NULL, STATSMODELS},
+    {"statsmodels.tools.sm_exceptions", "ConvergenceWarning InterpolationWarning ValueWarning",
+     NULL, STATSMODELS},
+    {"statsmodels.tools.tools", "add_constant", NULL, STATSMODELS},
+    {"statsmodels.tsa", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.api", TIME_SERIES, NULL, STATSMODELS},
+    {"statsmodels.tsa.ar_model", "ar_select_order", NULL, STATSMODELS},
+    {"statsmodels.tsa.arima", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.arima.model", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.filters", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.filters.hp_filter", "hpfilter", NULL, STATSMODELS},
+    {"statsmodels.tsa.holtwinters", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.regime_switching", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.regime_switching.markov_autoregression", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.regime_switching.markov_regression", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.seasonal", "seasonal_decompose", NULL, STATSMODELS},
+    {"statsmodels.tsa.statespace", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.statespace.sarimax", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.statespace.structural", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.stattools", STATTOOLS, NULL, STATSMODELS},
+    {"statsmodels.tsa.tsatools", SERIES_TOOLS, NULL, STATSMODELS},
+    {"statsmodels.tsa.vector_ar", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.vector_ar.var_model", "", NULL, STATSMODELS},
+    {"statsmodels.tsa.vector_ar.vecm", "coint_johansen", NULL, STATSMODELS},
+    {"exchange_calendars", "get_calendar get_calendar_names", NULL, CALENDARS},
+    {"pandas_market_calendars",
+     "convert_freq date_range get_calendar get_calendar_names mark_session merge_schedules", NULL,
+     CALENDARS},
+    {"tqdm", "tqdm tqdm_notebook trange", NULL, NULL},
+    {"tqdm.auto", "tqdm trange", NULL, NULL},
+    {"tqdm.autonotebook", "tqdm trange", NULL, NULL},
+    {"tqdm.notebook", "tqdm tqdm_notebook trange", NULL, NULL},
     {"__future__", "annotations division print_function", NULL, NULL},
     {"abc", "abstractmethod", NULL, NULL},
     {"bisect", "bisect bisect_left bisect_right insort insort_left insort_right", "", NULL},
@@ -234,6 +414,8 @@ const Module POLICY_MODULES[] = {
      "accumulate chain combinations compress count cycle dropwhile filterfalse groupby islice "
      "pairwise permutations product repeat starmap takewhile tee zip_longest",
      "", NULL},
+    {"json", "JSONDecodeError dumps loads", NULL, NULL},
+    {"logging", LOGGING, NULL, "Logs to the run's output, whatever file it names."},
     {"math", MATH, "", NULL},
     {"operator", "add and_ eq ge gt itemgetter le lt mul ne neg not_ or_ sub truediv", NULL, NULL},
     {"pytz", "UTC timezone utc", NULL, NULL},
@@ -252,6 +434,6 @@ const Module POLICY_MODULES[] = {
      "Sequence Set TYPE_CHECKING Tuple Type TypeVar Union cast",
      "", NULL},
     {"warnings", "catch_warnings filterwarnings simplefilter warn", "", NULL},
-    {"zoneinfo", "ZoneInfo", "", NULL},
+    {"zoneinfo", "ZoneInfo ZoneInfoNotFoundError", "", NULL},
     {0},
 };

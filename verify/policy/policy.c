@@ -57,6 +57,19 @@ const Permission *policy_attribute(const char *name)
     return g_hash_table_lookup(get_index()->attributes, name);
 }
 
+void policy_add_attributes(GHashTable *table, const char *package)
+{
+    for (const Permission *row = POLICY_PACKAGE_ATTRIBUTES; row->names; row++) {
+        if (!g_str_equal(row->module, package))
+            continue;
+        g_auto(GStrv) names = g_strsplit(row->names, " ", -1);
+        /* What one package restricts, no other can free. */
+        for (GStrv name = names; *name; name++)
+            if (row->use != USE_FREE || !g_hash_table_contains(table, *name))
+                g_hash_table_insert(table, g_strdup(*name), (void *)row);
+    }
+}
+
 bool permission_is(const Permission *permission, Use use)
 {
     return permission && permission->use == use;

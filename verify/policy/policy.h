@@ -1,5 +1,5 @@
-/* What a strategy may use. The tables are in modules.c, restrictions.c and attributes.c; what
- * is in none of them is refused. */
+/* What a strategy may use. The tables are in modules.c, restrictions.c, attributes.c and
+ * package_attributes.c; what is in none of them is refused. */
 #pragma once
 
 #include "verify/common/findings.h"
@@ -25,10 +25,13 @@ typedef enum {
     USE_TO_TEXT,    /* only called, without a place to write to */
     USE_ACCESSOR,   /* only before the name of an indicator */
     USE_INIT,       /* only on a base class */
+    USE_CALL,       /* only called, without POLICY_KEYWORDS, or as a USE_TYPE */
+    USE_SPELT_CALL, /* the same, with every keyword written out */
 } Use;
 
 typedef struct {
-    const char *module; /* NULL for attributes, and for whole modules */
+    const char *module; /* NULL for whole modules. For attributes, NULL or the package
+                           whose import brings the row into force */
     const char *names;  /* words */
     Use use;
     Rule rule;          /* of a finding about any other use */
@@ -53,6 +56,7 @@ typedef struct {
 extern const Module POLICY_MODULES[];
 extern const Permission POLICY_RESTRICTIONS[];
 extern const Permission POLICY_ATTRIBUTES[];
+extern const Permission POLICY_PACKAGE_ATTRIBUTES[];
 extern const Dispatcher POLICY_DISPATCHERS[];
 
 /* Lists of words, each explained where it is defined. */
@@ -60,6 +64,7 @@ extern const char POLICY_BASES[];
 extern const char POLICY_SPECIAL_METHODS[];
 extern const char POLICY_REDUCERS[];
 extern const char POLICY_OPTIONS[];
+extern const char POLICY_KEYWORDS[];
 extern const char POLICY_SETTABLE[];
 extern const char POLICY_MUTATORS[];
 extern const char POLICY_COLUMNS[];
@@ -72,8 +77,12 @@ extern const char POLICY_BROKER_MEMBERS[];
  * `library` is NULL. */
 const Permission *policy_library(const char *library);
 
-/* The row for an attribute of a value whose type is not known, or NULL. */
+/* The row for an attribute of a value whose type is not known, or NULL. It is none of a package's:
+ * see script_attribute(). */
 const Permission *policy_attribute(const char *name);
+
+/* Adds the rows that hold where `package` is imported to `table`, by name. It frees its keys. */
+void policy_add_attributes(GHashTable *table, const char *package);
 
 /* Whether the row exists and has this use. */
 bool permission_is(const Permission *permission, Use use);

@@ -25,6 +25,30 @@ static const char IS_INTERNAL[] =
     "is a part of the library that leads to files and to other modules. Use the library's "
     "ordinary functions";
 
+/* A method that is taken off its class can be called on any object, and some look up names. */
+static const char IS_A_MODEL[] =
+    "can only be called, without `memory`, or stand in an annotation or in isinstance()";
+
+static const char IS_SPELT_OUT[] = "can only be called, with its keywords written out, and with no "
+                                   "formula, cache or method's name";
+
+static const char RUNS_FORMULA[] =
+    "runs the text of a formula as code. Give the model its columns, as in "
+    "sm.OLS(y, sm.add_constant(x))";
+
+#define MODELS(module, names)                                                                      \
+    {                                                                                              \
+        module, names, USE_CALL, RULE_REFLECTION, IS_A_MODEL                                       \
+    }
+#define SPELT_OUT(module, names)                                                                   \
+    {                                                                                              \
+        module, names, USE_SPELT_CALL, RULE_REFLECTION, IS_SPELT_OUT                               \
+    }
+#define SMOOTHERS "ExponentialSmoothing Holt SimpleExpSmoothing"
+#define TIME_SERIES                                                                                \
+    "ARIMA AutoReg MarkovAutoregression MarkovRegression SARIMAX STL UnobservedComponents VAR "    \
+    "VECM " SMOOTHERS
+
 const Permission POLICY_RESTRICTIONS[] = {
     /* Built-ins. */
     {"builtins", "eval exec compile breakpoint", USE_REFUSED, RULE_DYNAMIC_CODE, RUNS_TEXT},
@@ -65,6 +89,7 @@ const Permission POLICY_RESTRICTIONS[] = {
     {"numpy",
      "load loadtxt genfromtxt fromfile fromregex memmap save savetxt savez savez_compressed",
      USE_REFUSED, RULE_IO, REACHES_FILES},
+    {"json", "dump load", USE_REFUSED, RULE_IO, REACHES_FILES},
     {"pandas_ta", "av yf", USE_REFUSED, RULE_IO, REACHES_FILES},
 
     /* Ways into other modules, and to code or attributes by name. */
@@ -112,6 +137,95 @@ const Permission POLICY_RESTRICTIONS[] = {
     {"enum", "Enum Flag IntEnum IntFlag StrEnum", USE_BASE, RULE_REFLECTION, IS_A_BASE},
     {"typing", "NamedTuple", USE_BASE, RULE_REFLECTION, IS_A_BASE},
 
+    /* scikit-learn. */
+    MODELS("sklearn.calibration", "CalibratedClassifierCV"),
+    MODELS("sklearn.cluster", "DBSCAN KMeans MeanShift MiniBatchKMeans"),
+    SPELT_OUT("sklearn.cluster", "AgglomerativeClustering"),
+    MODELS("sklearn.compose", "ColumnTransformer TransformedTargetRegressor"),
+    MODELS("sklearn.covariance", "EmpiricalCovariance LedoitWolf OAS"),
+    MODELS("sklearn.decomposition", "FactorAnalysis FastICA KernelPCA PCA TruncatedSVD"),
+    MODELS("sklearn.discriminant_analysis",
+           "LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis"),
+    MODELS("sklearn.dummy", "DummyClassifier DummyRegressor"),
+    MODELS("sklearn.ensemble",
+           "AdaBoostClassifier AdaBoostRegressor BaggingClassifier BaggingRegressor "
+           "ExtraTreesClassifier ExtraTreesRegressor GradientBoostingClassifier "
+           "GradientBoostingRegressor HistGradientBoostingClassifier HistGradientBoostingRegressor "
+           "IsolationForest RandomForestClassifier RandomForestRegressor VotingClassifier "
+           "VotingRegressor"),
+    MODELS("sklearn.feature_selection", "SelectKBest SelectPercentile VarianceThreshold"),
+    MODELS("sklearn.impute", "KNNImputer SimpleImputer"),
+    MODELS("sklearn.linear_model",
+           "BayesianRidge ElasticNet ElasticNetCV HuberRegressor Lasso LassoCV LinearRegression "
+           "LogisticRegression LogisticRegressionCV Perceptron QuantileRegressor RANSACRegressor "
+           "Ridge RidgeCV RidgeClassifier SGDClassifier SGDRegressor TheilSenRegressor"),
+    SPELT_OUT("sklearn.metrics", "make_scorer"),
+    MODELS("sklearn.mixture", "BayesianGaussianMixture GaussianMixture"),
+    MODELS("sklearn.model_selection",
+           "GridSearchCV KFold ParameterGrid RandomizedSearchCV StratifiedKFold TimeSeriesSplit"),
+    MODELS("sklearn.multiclass", "OneVsRestClassifier"),
+    MODELS("sklearn.multioutput", "MultiOutputClassifier MultiOutputRegressor"),
+    MODELS("sklearn.naive_bayes", "BernoulliNB GaussianNB MultinomialNB"),
+    MODELS("sklearn.neighbors", "KNeighborsClassifier KNeighborsRegressor KernelDensity "
+                                "LocalOutlierFactor NearestNeighbors"),
+    MODELS("sklearn.neural_network", "MLPClassifier MLPRegressor"),
+    SPELT_OUT("sklearn.pipeline", "Pipeline make_pipeline"),
+    MODELS("sklearn.preprocessing",
+           "Binarizer FunctionTransformer KBinsDiscretizer LabelEncoder MaxAbsScaler MinMaxScaler "
+           "Normalizer OneHotEncoder OrdinalEncoder PolynomialFeatures PowerTransformer "
+           "QuantileTransformer RobustScaler StandardScaler"),
+    MODELS("sklearn.svm", "LinearSVC LinearSVR OneClassSVM SVC SVR"),
+    MODELS("sklearn.tree", "DecisionTreeClassifier DecisionTreeRegressor"),
+    {"sklearn.base", "BaseEstimator", USE_TYPE, RULE_REFLECTION, IS_A_TYPE},
+    {"sklearn", "datasets", USE_REFUSED, RULE_IO, REACHES_FILES},
+    {"sklearn.tree", "export_graphviz", USE_REFUSED, RULE_IO, REACHES_FILES},
+    {"sklearn.ensemble", "StackingClassifier StackingRegressor", USE_REFUSED, RULE_REFLECTION,
+     "calls methods by name. Use a voting ensemble, or fit the second model yourself"},
+    {"sklearn.feature_selection", "RFE RFECV SelectFromModel", USE_REFUSED, RULE_REFLECTION,
+     "looks up attributes by name. Use SelectKBest, or sort feature_importances_"},
+
+    /* statsmodels. A model makes an attribute of every keyword that it is given. */
+    SPELT_OUT("statsmodels.api", "GLM GLS Logit OLS Probit QuantReg RLM RecursiveLS WLS"),
+    SPELT_OUT("statsmodels.api.families", "Binomial Gamma Gaussian Poisson"),
+    SPELT_OUT("statsmodels.api.tsa", TIME_SERIES),
+    SPELT_OUT("statsmodels.api.tsa.arima", "ARIMA"),
+    SPELT_OUT("statsmodels.api.tsa.statespace", "SARIMAX"),
+    SPELT_OUT("statsmodels.discrete.discrete_model", "Logit Probit"),
+    SPELT_OUT("statsmodels.regression.linear_model", "GLS OLS WLS"),
+    SPELT_OUT("statsmodels.regression.quantile_regression", "QuantReg"),
+    SPELT_OUT("statsmodels.regression.recursive_ls", "RecursiveLS"),
+    SPELT_OUT("statsmodels.regression.rolling", "RollingOLS RollingWLS"),
+    SPELT_OUT("statsmodels.robust.robust_linear_model", "RLM"),
+    SPELT_OUT("statsmodels.tsa.api", TIME_SERIES),
+    SPELT_OUT("statsmodels.tsa.ar_model", "AutoReg"),
+    SPELT_OUT("statsmodels.tsa.arima.model", "ARIMA"),
+    SPELT_OUT("statsmodels.tsa.holtwinters", SMOOTHERS),
+    SPELT_OUT("statsmodels.tsa.regime_switching.markov_autoregression", "MarkovAutoregression"),
+    SPELT_OUT("statsmodels.tsa.regime_switching.markov_regression", "MarkovRegression"),
+    SPELT_OUT("statsmodels.tsa.seasonal", "STL"),
+    SPELT_OUT("statsmodels.tsa.statespace.sarimax", "SARIMAX"),
+    SPELT_OUT("statsmodels.tsa.statespace.structural", "UnobservedComponents"),
+    SPELT_OUT("statsmodels.tsa.vector_ar.var_model", "VAR"),
+    SPELT_OUT("statsmodels.tsa.vector_ar.vecm", "VECM"),
+    {"statsmodels", "datasets iolib", USE_REFUSED, RULE_IO, REACHES_FILES},
+    {"statsmodels.api", "datasets iolib load load_pickle webdoc", USE_REFUSED, RULE_IO,
+     REACHES_FILES},
+    {"statsmodels", "formula", USE_REFUSED, RULE_DYNAMIC_CODE, RUNS_FORMULA},
+    {"statsmodels.api", "formula", USE_REFUSED, RULE_DYNAMIC_CODE, RUNS_FORMULA},
+    {NULL, "statsmodels.formula.api patsy", USE_REFUSED, RULE_DYNAMIC_CODE, RUNS_FORMULA},
+
+    /* Calendars. */
+    {"exchange_calendars", "ExchangeCalendar", USE_TYPE, RULE_REFLECTION, IS_A_TYPE},
+    {"pandas_market_calendars", "MarketCalendar", USE_TYPE, RULE_REFLECTION, IS_A_TYPE},
+    {"pandas.tseries.holiday", "AbstractHolidayCalendar", USE_BASE, RULE_REFLECTION, IS_A_BASE},
+
+    /* logging. execute/runtime/amendments.py sends what any handler gets to the run's output. */
+    {"logging", "basicConfig FileHandler Formatter NullHandler StreamHandler", USE_SPELT_CALL,
+     RULE_REFLECTION, "can only be called, with its keywords written out and without `style`"},
+    {"logging", "Logger", USE_TYPE, RULE_REFLECTION, IS_A_TYPE},
+    {"logging", "config handlers", USE_REFUSED, RULE_IO,
+     "reaches files or the network. Use logging.basicConfig(), which writes to the run's output"},
+
     /* Options. One of the others, plotting.backend, imports a module by name. */
     {"pandas", "set_option", USE_SET_OPTION, RULE_DYNAMIC_CODE,
      "can only set a display, mode or future option, with the option's name written out"},
@@ -135,6 +249,7 @@ const Dispatcher POLICY_DISPATCHERS[] = {
     {"apply", 0, "func"},
     {"filter", 0, "func"},
     {"transform", 0, "func"},
+    {"progress_apply", 0, "func"},
     {"pivot_table", 3, "aggfunc"},
     {"pandas.pivot_table", 4, "aggfunc"},
     {"pandas.crosstab", 5, "aggfunc"},
@@ -148,6 +263,10 @@ const char POLICY_REDUCERS[] =
     "abs all any bfill corr count cov cumcount cummax cummin cumprod cumsum diff exp ffill "
     "first idxmax idxmin kurt last log max mean median min nunique ohlc pct_change prod "
     "quantile rank sem shift size skew sqrt std sum var";
+
+/* Keywords that name a cache of pickles, a formula, a method, or a template with attribute paths.
+ */
+const char POLICY_KEYWORDS[] = "design_info formula memory model_spec response_method style";
 
 /* The groups of pandas options that set_option() may change. */
 const char POLICY_OPTIONS[] = "display future mode";
