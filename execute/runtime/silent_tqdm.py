@@ -1,6 +1,6 @@
 """Stands in for tqdm and its submodules. It draws nothing, since nobody watches a run's output."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from typing import Any, Self
 
 import pandas as pd
@@ -19,7 +19,7 @@ class tqdm:
         **options: object,
     ) -> None:
         self.iterable, self.desc, self.n = iterable, desc, initial
-        self.total = len(iterable) if total is None and hasattr(iterable, "__len__") else total  # type: ignore[arg-type]
+        self.total = len(iterable) if total is None and isinstance(iterable, Sized) else total
 
     def __iter__(self) -> Iterator[Any]:
         for item in self.iterable:

@@ -56,7 +56,8 @@ def sklearn(members: Iterable[Any]) -> Iterator[object]:
 def _outcomes(results: Any) -> Iterator[object]:
     """What each method of a model's results gives, if it needs no more than a usual argument."""
     for name in dir(results):
-        if name.startswith(("_", "plot", "save", "load", "remove_data", "initialize")):
+        # irf_resim and its kin take seconds to give plain arrays.
+        if name.startswith(("_", "irf_", "plot", "save", "load", "remove_data", "initialize")):
             continue
         for arguments in [(), (2,), (np.eye(2),), ("a", "b")]:
             try:
@@ -72,7 +73,7 @@ def statsmodels(members: Iterable[Any]) -> Iterator[object]:
     from statsmodels.tsa.vector_ar.vecm import coint_johansen
 
     more = {"lags": 1, "k_regimes": 2, "order": 1, "window": 9, "weights": X.b}
-    for kind in set(filter(inspect.isclass, members)):
+    for kind in dict.fromkeys(filter(inspect.isclass, members)):
         if issubclass(kind, Exception):
             continue
         if kind is sm.tsa.STL:  # compiled, and so without a signature

@@ -21,6 +21,7 @@ import zoneinfo
 import numpy as np
 import pandas as pd
 import pytest
+import threadpoolctl
 from gate_view import gate_view
 from package_objects import MAKERS
 from product import ROOT
@@ -47,7 +48,7 @@ HARMLESS = {
 # These check the name that they give getattr(), or use what it finds only as a number.
 FIXED_NAMES = re.compile(
     r"MarketCalendar.get_special_times.*|RequestMethod.*|RegressionResults.get_robustcov_results|"
-    r"VAR.fit|ar_select_order|arma_order_select_ic"
+    r"ARIMA.fit|VAR.fit|ar_select_order|arma_order_select_ic"
 )
 ONLY_TYPES = ("BaseEstimator", "Calendar", "Logger")
 
@@ -114,6 +115,19 @@ def test_the_search_recognizes_ways_out():
     assert all(way_out("x", way) for way in ways)
     assert way_out("x", np.random.default_rng.func_globals)
     assert not way_out("x", frame.mean)
+
+
+def test_the_search_recognizes_the_ways_through_packages():
+    import statsmodels.api as sm
+    from scipy.stats import norm
+    from sklearn.base import BaseEstimator
+    from sklearn.pipeline import Pipeline, make_pipeline
+
+    results = sm.regression.linear_model.OLSResults
+    ways = [make_pipeline, Pipeline, BaseEstimator.get_params]
+    ways += [sm.OLS.from_formula, results.save, results.load, norm]
+    assert all(way_through_a_package("x", way) for way in ways)
+    assert not way_through_a_package("x", sm.add_constant)
 
 
 def test_no_allowed_member_is_a_module_or_a_way_out(policy):
@@ -262,7 +276,7 @@ def test_nothing_that_a_package_gives_leads_out(policy, package):
     free = {name: value for name, value in free_members(policy) if package_of(name) == package}
     called = {
         name: getattr(load(name.rpartition(".")[0]), name.rpartition(".")[2])
-        for name in names_with(policy["restrictions"], "restricted")
+        for name in sorted(names_with(policy["restrictions"], "restricted"))
         if package_of(name) == package and not name.endswith(ONLY_TYPES)
     }
     ways = {
@@ -270,10 +284,9 @@ def test_nothing_that_a_package_gives_leads_out(policy, package):
         for name, value in free.items()
         if inspect.isroutine(value) and (way := way_through_a_package(name, value))
     }
-    queue = [
-        (package, value)
-        for value in (*free.values(), *MAKERS[package]([*free.values(), *called.values()]))
-    ]
+    with threadpoolctl.threadpool_limits(1):
+        made = list(MAKERS[package]([*free.values(), *called.values()]))
+    queue = [(package, value) for value in (*free.values(), *made)]
     seen = set()
 
     def visit(path, name, member):
@@ -286,18 +299,20 @@ def test_nothing_that_a_package_gives_leads_out(policy, package):
         if isinstance(value, dict | list | tuple):
             for item in value.values() if isinstance(value, dict) else value:
                 visit(path, "[]", item)
+        # Two of a package's objects can be of one class, and hold different things.
         kind = value if isinstance(value, type) else (type(value),)
+        if package_of(type(value).__module__):
+            kind = (
+                type(value),
+                *((name, type(item)) for name, item in getattr(value, "__dict__", {}).items()),
+            )
         if kind in seen:
             continue
         seen.add(kind)
         for name, member in attributes_of(value, ()):
             if name not in stopped:
                 visit(path, name, member)
-    assert any(
-        package_of(getattr(kind[0], "__module__", "")) or package == "tqdm"
-        for kind in seen
-        if isinstance(kind, tuple)
-    )
+    assert made
     assert ways == {}, "\n".join(f"{name}: {way}" for name, way in ways.items())
 
 

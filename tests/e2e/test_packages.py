@@ -111,7 +111,8 @@ def test_models_and_calendars_need_no_process_thread_file_or_formula(open_folder
     lines = probe(
         open_folder,
         """
-import os, threading
+import os, sys, threading
+print({"sklearn.ensemble", "statsmodels.api", "pandas_market_calendars"} - sys.modules.keys())
 import exchange_calendars, pandas_market_calendars
 import numpy as np, pandas as pd, statsmodels.api as sm, threadpoolctl
 from sklearn.cluster import KMeans
@@ -145,6 +146,7 @@ for attempt in (
 """,
     )
     assert lines == [
+        "set()",  # all were loaded before the fork
         "[203.]",
         "[1.0, 11.0]",
         "[3. 2.]",
