@@ -291,7 +291,7 @@ def test_nothing_that_a_package_gives_leads_out(policy, package):
 
     def visit(path, name, member):
         if way := way_through_a_package(name, member):
-            ways[name] = f"after {path}, {way}"
+            ways[f"{path}.{name}"] = way
         else:
             queue.append((f"{path}.{name}", member))
 

@@ -104,7 +104,7 @@ const Permission POLICY_PACKAGE_ATTRIBUTES[] = {
      "attach_generic_columns attach_generic_columns_2d info_criteria remove_data wrap_output",
      USE_REFUSED, RULE_REFLECTION, BY_NAME},
     {"statsmodels",
-     "dist dbn get_distribution initialization model_class safe_links ssm filter_results "
+     "dist dbn get_distribution initialization links model_class safe_links ssm filter_results "
      "prediction_results "
      "smoother_results",
      USE_REFUSED, RULE_REFLECTION, IS_INSIDE},
