@@ -7,6 +7,8 @@
 #include "market/data/catalog.h"
 #include "market/data/load.h"
 #include "market/data/names.h"
+#include "market/dating.h"
+#include "market/exchange.h"
 #include "market/flow_columns.h"
 
 #define USAGE "show SPEC | add NAME FILE | fetch SPEC | list"
@@ -33,15 +35,19 @@ static void print_json(const Bars *bars, Warnings *warnings)
     json_t *columns = json_array();
     for (guint i = 0; i < bars->column_count; i++)
         json_array_append_new(columns, json_string(bars->names[i]));
-    g_autoptr(json_t) document = json_pack(
-        "{s:I, s:o, s:o, s:o, s:O}", "bars", (json_int_t)bars->count, "first", bar_to_json(bars, 0),
-        "last", bar_to_json(bars, bars->count - 1), "columns", columns, "warnings", warnings);
+    const Exchange *exchange = exchange_of(bars);
+    g_autoptr(json_t) document =
+        json_pack("{s:I, s:o, s:o, s:o, s:s?, s:s?, s:O}", "bars", (json_int_t)bars->count, "first",
+                  bar_to_json(bars, 0), "last", bar_to_json(bars, bars->count - 1), "columns",
+                  columns, "timezone", bars->clock.zone ? bars->clock.zone->name : NULL, "calendar",
+                  exchange ? exchange->name : NULL, "warnings", warnings);
     output_json(document);
 }
 
 static void print_bar(const char *label, const Bars *bars, gsize row)
 {
-    output_text("%-5s %-20s", label, SHORT(bar_time_format(bars->time[row])));
+    g_autofree char *time = bar_time_format(bars_local(bars, row));
+    output_text("%-5s %-20s", label, g_strchomp(g_strdelimit(time, "TZ", ' ')));
     for (guint i = 0; i < STANDARD_COLUMNS; i++)
         if (isnan(bars->columns[i][row]))
             output_text(" %10s", "-");
@@ -59,6 +65,11 @@ static void print_text(const char *spec, const Bars *bars, const Warnings *warni
     output_text("\n");
     print_bar("first", bars, 0);
     print_bar("last", bars, bars->count - 1);
+    const Exchange *exchange = exchange_of(bars);
+    if (bars->clock.zone || dating_lacks_zone(bars))
+        output_text("time zone: %s\n", bars->clock.zone ? bars->clock.zone->name : "not known");
+    if (exchange)
+        output_text("calendar: %s\n", exchange->name);
     g_autofree char *extras = g_strjoinv(", ", bars->names + STANDARD_COLUMNS);
     if (*extras)
         output_text("other columns: %s\n", extras);
@@ -79,7 +90,7 @@ static void print_bars(const char *spec, Bars *loaded, Warnings *warnings)
 
 static void show(GStrv words, const json_t *options, Warnings *warnings, GError **error)
 {
-    print_bars(words[0], market_load(words[0], options, warnings, error), warnings);
+    print_bars(words[0], market_inspect(words[0], options, warnings, error), warnings);
 }
 
 static void add(GStrv words, const json_t *options, Warnings *warnings, GError **error)
@@ -114,7 +125,8 @@ static void list(GStrv words G_GNUC_UNUSED, const json_t *options G_GNUC_UNUSED,
     FOR_EACH_ITEM (entry, entries) {
         output_text("%-24s %9" JSON_INTEGER_FORMAT "  %.10s  %.10s  %s\n",
                     json_get_string(entry, "spec"), json_get_integer(entry, "bars"),
-                    json_get_string(entry, "from") ?: "", json_get_string(entry, "to") ?: "",
+                    ON_CLOCK(entry, json_get_string(entry, "from")),
+                    ON_CLOCK(entry, json_get_string(entry, "to")),
                     json_get_string(entry, "source") ?: json_get_string(entry, "kind"));
     }
     output_warnings(warnings);

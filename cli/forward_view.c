@@ -5,6 +5,7 @@
 
 #include "cli/figures.h"
 #include "cli/output.h"
+#include "market/dating.h"
 
 #define LABEL "  %-10s "
 #define COLUMNS "  %-15s %12s %14s   %s\n"
@@ -16,11 +17,13 @@ typedef struct {
     char text[24];
 } When;
 
-/* To the minute, and a midnight as its date alone. */
-static When when(const json_t *object, const char *key)
+/* To the minute, and a midnight as its date alone. A bar's time is on the clock of its `forward`.
+ */
+static When when(const json_t *forward, const json_t *object, const char *key)
 {
     When result;
-    g_snprintf(result.text, sizeof result.text, "%.16s", json_get_string(object, key) ?: "-");
+    g_snprintf(result.text, sizeof result.text, "%.16s",
+               ON_CLOCK(forward, json_get_string(object, key)));
     g_strdelimit(result.text, "T", ' ');
     if (g_str_has_suffix(result.text, " 00:00"))
         result.text[strlen(result.text) - strlen(" 00:00")] = '\0';
@@ -61,12 +64,15 @@ static void print_position(const json_t *forward)
 {
     const json_t *position = json_object_get(forward, "position");
     const json_t *first = json_array_get(json_object_get(position, "trades"), 0);
+    const char *zone = json_get_string(forward, "timezone");
     output_text(LABEL "%s", "Position", json_get_string(position, "side"));
     if (first)
         output_text(" %.10g since %s, with an open profit of %s",
-                    fabs(json_get_number(position, "size")), when(first, "entry_time").text,
+                    fabs(json_get_number(position, "size")),
+                    when(forward, first, "entry_time").text,
                     figure(FIGURE_DECIMAL, json_get_number(position, "profit")).text);
-    output_text("\n" LABEL "%s, closed at %.10g\n", "Last bar", when(forward, "end").text,
+    output_text("\n" LABEL "%s%s%s, closed at %.10g\n", "Last bar",
+                when(forward, forward, "end").text, zone ? " " : "", zone ?: "",
                 json_get_number(position, "price"));
 
     const json_t *orders = json_object_get(forward, "pending_orders");
@@ -75,13 +81,13 @@ static void print_position(const json_t *forward)
                     json_get_string(json_array_get(orders, i), "summary") ?: "no orders");
 }
 
-static void print_newest(const json_t *list, gsize most, const char *label, const char *time,
-                         const char *text)
+static void print_newest(const json_t *forward, const json_t *list, gsize most, const char *label,
+                         const char *time, const char *text)
 {
     gsize count = json_array_size(list), first = count - MIN(count, most);
     for (gsize i = first; i < count; i++)
         output_text(LABEL "%s  %s\n", i == first ? label : "",
-                    when(json_array_get(list, i), time).text,
+                    when(forward, json_array_get(list, i), time).text,
                     json_get_string(json_array_get(list, i), text));
 }
 
@@ -99,8 +105,8 @@ static void print_terms(const json_t *schedule)
                     figure(FIGURE_COUNT, json_get_number(schedule, "results")).text,
                     json_get_integer(schedule, "last_result"));
     if (json_get_string(schedule, "checked"))
-        output_text(LABEL "%s UTC, and next at %s\n", "Checked", when(schedule, "checked").text,
-                    when(schedule, "due").text);
+        output_text(LABEL "%s UTC, and next at %s\n", "Checked",
+                    when(NULL, schedule, "checked").text, when(NULL, schedule, "due").text);
     if (json_get_string(schedule, "webhook"))
         output_text(LABEL "%s\n", "Webhook", json_get_string(schedule, "webhook"));
 }
@@ -111,8 +117,8 @@ static void print_trouble(const json_t *schedule, const char *key, const char *l
     g_auto(GStrv) lines = g_strsplit(json_get_string(trouble, "message") ?: "", "\n", -1);
     for (char **line = lines; *line; line++)
         if (line == lines)
-            output_styled(STYLE_BAD, LABEL "since %s: %s\n", label, when(trouble, "since").text,
-                          *line);
+            output_styled(STYLE_BAD, LABEL "since %s: %s\n", label,
+                          when(NULL, trouble, "since").text, *line);
         else
             output_text(LABEL "%s\n", "", *line);
 }
@@ -125,9 +131,9 @@ void print_schedule(const json_t *schedule)
     if (json_is_object(forward)) {
         print_performance(forward);
         print_position(forward);
-        print_newest(json_object_get(forward, "signals"), SIGNALS_SHOWN, "Signals", "time",
+        print_newest(forward, json_object_get(forward, "signals"), SIGNALS_SHOWN, "Signals", "time",
                      "summary");
-        print_newest(json_object_get(forward, "changes"), CHANGES_SHOWN, "Noticed", "noticed",
+        print_newest(NULL, json_object_get(forward, "changes"), CHANGES_SHOWN, "Noticed", "noticed",
                      "message");
     } else {
         output_text("It starts at the first tick.\n\n");
@@ -173,7 +179,7 @@ void print_schedule_table(const json_t *schedules)
                        json_get_integer(forward, "unwatched_bars");
         has_note |= is_weak;
         output_text(TABLE, json_get_string(schedule, "id"), json_get_string(schedule, "run"),
-                    json_get_string(schedule, "every"), when(schedule, "due").text,
+                    json_get_string(schedule, "every"), when(NULL, schedule, "due").text,
                     state_of(schedule), figure(FIGURE_COUNT, json_get_number(forward, "bars")).text,
                     figure(FIGURE_CHANGE, change).text, is_weak ? "*" : "",
                     has_range ? json_get_string(forward, "standing") : "-",

@@ -9,6 +9,7 @@
 #include "cli/forward_view.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
+#include "market/dating.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 
@@ -62,8 +63,11 @@ static void print_result(const Result *result)
     output_text("\n");
     print_judgement(result->verdict);
     output_styled(STYLE_BOLD, "\n%s on %s", result->strategy, result->data);
-    output_text(": %s bars, %.10s to %.10s\n\n", figure(FIGURE_COUNT, (double)result->bars).text,
-                result->start, result->end);
+    output_text(": %s bars, %.10s to %.10s%s%s\n\n",
+                figure(FIGURE_COUNT, (double)result->bars).text,
+                SHORT(dating_show(result->start, result->timezone)),
+                SHORT(dating_show(result->end, result->timezone)), result->timezone ? ", " : "",
+                result->timezone ?: "");
     print_table(result);
     output_text("\n");
     print_costs(result);

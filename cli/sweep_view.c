@@ -5,6 +5,7 @@
 #include "cli/figures.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
+#include "market/dating.h"
 #include "results/verdict/reasons.h"
 
 #define BEST_SHOWN 5
@@ -60,29 +61,31 @@ static void print_best(const json_t *sweep)
             g_ptr_array_add(others, point);
     g_ptr_array_sort(others, by_earlier_sharpe);
 
-    g_autofree char *title = g_strdup_printf("Best before %.10s", json_get_string(sweep, "split"));
+    g_autofree char *title =
+        g_strdup_printf("Best before %.10s", ON_CLOCK(sweep, json_get_string(sweep, "split")));
     print_heading(title);
     print_row("chosen", chosen);
     for (guint i = 0; i < MIN(others->len, BEST_SHOWN - 1); i++)
         print_row("", others->pdata[i]);
 }
 
-static void print_folds(const json_t *folds)
+static void print_folds(const json_t *sweep, const json_t *folds)
 {
     print_heading("Walking forward");
     FOR_EACH_ITEM (fold, folds) {
-        g_autofree char *dates = g_strdup_printf("%.10s to %.10s", json_get_string(fold, "start"),
-                                                 json_get_string(fold, "end"));
+        g_autofree char *dates =
+            g_strdup_printf("%.10s to %.10s", ON_CLOCK(sweep, json_get_string(fold, "start")),
+                            ON_CLOCK(sweep, json_get_string(fold, "end")));
         print_row(dates, fold);
     }
 }
 
-static void print_stretch(const char *label, const json_t *stretch)
+static void print_stretch(const json_t *sweep, const char *label, const json_t *stretch)
 {
     output_text("  %-15s %s in %s trades from %.10s, against %s for buy and hold\n", label,
                 figure(FIGURE_CHANGE, number_in(stretch, "metrics", "return_pct")).text,
                 figure(FIGURE_COUNT, number_in(stretch, "metrics", "trades")).text,
-                json_get_string(stretch, "start"),
+                ON_CLOCK(sweep, json_get_string(stretch, "start")),
                 figure(FIGURE_CHANGE, number_in(stretch, "buy_hold", "return_pct")).text);
 }
 
@@ -91,10 +94,10 @@ static void print_choice(const json_t *sweep)
     const json_t *walk = json_object_get(sweep, "walk_forward");
     const json_t *deflated = json_object_get(sweep, "deflated_sharpe");
     print_best(sweep);
-    print_folds(json_object_get(walk, "folds"));
+    print_folds(sweep, json_object_get(walk, "folds"));
     output_text("\n");
-    print_stretch("Hold-out", json_object_get(sweep, "holdout"));
-    print_stretch("Walk-forward", walk);
+    print_stretch(sweep, "Hold-out", json_object_get(sweep, "holdout"));
+    print_stretch(sweep, "Walk-forward", walk);
     output_text("  %-15s %.1f%%: the best of %.0f trials has %.2f, where luck alone gives %.2f\n",
                 "Deflated Sharpe", judgement_percent(json_get_number(deflated, "probability")),
                 json_get_number(sweep, "trials"), json_get_number(deflated, "sharpe"),

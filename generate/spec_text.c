@@ -7,6 +7,7 @@ static const struct {
     {"name", "Name"},
     {"summary", "Summary"},
     {"timeframe", "Timeframe"},
+    {"timezone", "Time zone"},
     {"entry", "Entry"},
     {"exit", "Exit"},
     {"sizing", "Sizing"},

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "market/cases.h"
+#include "market/exchange.h"
 
 #define HOUR NANOSECONDS_PER_HOUR
 #define DAY NANOSECONDS_PER_DAY
@@ -20,6 +21,7 @@
 typedef struct {
     gint64 step;
     bool never_closes;
+    const Exchange *exchange;
     guint days;         /* that have bars */
     GHashTable *breaks; /* how often each short pause comes, by break_key() */
 } Rhythm;
@@ -35,6 +37,17 @@ static gint64 pause_before(const Bars *bars, gsize row)
     gint64 pause;
     return __builtin_sub_overflow(bars->time[row], bars->time[row - 1], &pause) ? G_MAXINT64
                                                                                 : pause;
+}
+
+static gint64 day_at(const Bars *bars, gsize row)
+{
+    return day_number(bars_local(bars, row));
+}
+
+/* Longer bars leave out sessions by design. */
+static const Exchange *exchange_for(const Bars *bars, gint64 step)
+{
+    return step < DAY + 2 * HOUR ? exchange_of(bars) : NULL;
 }
 
 static int by_size(const void *a, const void *b)
@@ -72,7 +85,7 @@ static bool never_closes(const Bars *bars, const Rhythm *rhythm)
     guint32 hours = 0;
     bool rests_on_saturday = false;
     for (gsize row = 0; row < bars->count; row++) {
-        gint64 in_week = within(bars->time[row], WEEK);
+        gint64 in_week = within(bars_local(bars, row), WEEK);
         on_weekday[in_week / DAY]++;
         hours |= 1U << (in_week / HOUR % 24);
         if (row > 0 && is_pause(rhythm, pause_before(bars, row)))
@@ -87,7 +100,7 @@ static bool never_closes(const Bars *bars, const Rhythm *rhythm)
 /* A lunch break has the same length and the same end each day, give or take summer time. */
 static gpointer break_key(const Bars *bars, gsize row)
 {
-    gint64 minute = within(bars->time[row], DAY) / NANOSECONDS_PER_MINUTE;
+    gint64 minute = within(bars_local(bars, row), DAY) / NANOSECONDS_PER_MINUTE;
     gint64 minutes = pause_before(bars, row) / NANOSECONDS_PER_MINUTE;
     return GINT_TO_POINTER(minutes * 24 * 60 + minute);
 }
@@ -101,7 +114,7 @@ static void learn_breaks(const Bars *bars, Rhythm *rhythm)
 {
     for (gsize row = 1; row < bars->count; row++) {
         gint64 pause = pause_before(bars, row);
-        rhythm->days += bars->time[row] / DAY != bars->time[row - 1] / DAY;
+        rhythm->days += day_at(bars, row - 1) != day_at(bars, row);
         if (is_pause(rhythm, pause) && pause < SHORTEST_NIGHT) {
             gpointer key = break_key(bars, row);
             g_hash_table_insert(rhythm->breaks, key,
@@ -115,6 +128,11 @@ static bool is_gap(const Bars *bars, const Rhythm *rhythm, gsize row)
     gint64 pause = pause_before(bars, row);
     if (!is_pause(rhythm, pause))
         return false;
+    const Exchange *exchange = rhythm->exchange;
+    gint64 before = day_at(bars, row - 1), day = day_at(bars, row);
+    if (exchange && day > before + 1 && exchange_covers(exchange, before) &&
+        exchange_covers(exchange, day))
+        return exchange_count_sessions(exchange, before, day - 1) > 0;
     if (pause < SHORTEST_NIGHT)
         return count_breaks(rhythm, break_key(bars, row)) < MAX(2, rhythm->days / 5);
     return rhythm->never_closes || pause > LONGEST_CLOSURE;
@@ -125,6 +143,7 @@ void bar_timing_warn_of_gaps(const Bars *bars, const char *name, Warnings *warni
     g_autoptr(GHashTable) breaks = g_hash_table_new(NULL, NULL);
     Rhythm rhythm = {.step = median_step(bars), .breaks = breaks};
     rhythm.never_closes = never_closes(bars, &rhythm);
+    rhythm.exchange = exchange_for(bars, rhythm.step);
     learn_breaks(bars, &rhythm);
 
     Cases gaps = {0};
@@ -138,9 +157,11 @@ void bar_timing_warn_of_gaps(const Bars *bars, const char *name, Warnings *warni
     }
     if (gaps.count == 0)
         return;
-    warnings_add(warnings, "gaps", "%s: bars are missing in %zu gap%s, %sbetween %s and %s", name,
-                 gaps.count, cases_plural(gaps), gaps.count > 1 ? "the longest " : "",
-                 BAR_AT(bars, longest - 1), BAR_AT(bars, longest));
+    warnings_add(warnings, "gaps", "%s: bars are missing in %zu gap%s, %sbetween %s and %s%s%s",
+                 name, gaps.count, cases_plural(gaps), gaps.count > 1 ? "the longest " : "",
+                 BAR_AT(bars, longest - 1), BAR_AT(bars, longest),
+                 rhythm.exchange ? ", by the calendar " : "",
+                 rhythm.exchange ? rhythm.exchange->name : "");
 }
 
 /* Capped, so that it can be added to a time. */
@@ -162,11 +183,20 @@ gint64 bar_timing_recent_step(const Bars *bars)
 gint64 bar_timing_longest_wait(const Bars *bars)
 {
     gint64 step = bar_timing_recent_step(bars), gap = step, span = 0;
+    gint64 grace = MAX(step, 5 * NANOSECONDS_PER_MINUTE), today = day_at(bars, bars->count - 1);
+    const Exchange *exchange = exchange_for(bars, step);
+    if (exchange && !g_str_has_prefix(exchange->name, "24/") &&
+        exchange_covers(exchange, today + 7)) {
+        gint64 days = 1;
+        while (!exchange_is_open(exchange, today + days))
+            days++;
+        return days * DAY + HOUR + grace; /* the clocks may go back meanwhile */
+    }
     bool has_saturday = false;
     for (gsize row = bars->count - 1; row > 0 && span < YEAR; row--) {
         span += step_before(bars, row);
         gap = MAX(gap, MIN(step_before(bars, row), LONG_WEEKEND));
-        has_saturday |= bars->time[row] / DAY % 7 == SATURDAY;
+        has_saturday |= bars_local(bars, row) / DAY % 7 == SATURDAY;
     }
-    return (has_saturday ? gap : MAX(gap, LONG_WEEKEND)) + MAX(step, 5 * NANOSECONDS_PER_MINUTE);
+    return (has_saturday ? gap : MAX(gap, LONG_WEEKEND)) + grace;
 }

@@ -1,5 +1,5 @@
-/* When bars come, going by their own times. That tells missing or late ones from a market's nights,
- * weekends and holidays. */
+/* When bars come, going by their exchange's calendar or their own times. That tells missing or late
+ * ones from a market's nights, weekends and holidays. */
 #pragma once
 
 #include "base/warnings.h"

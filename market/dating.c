@@ -90,3 +90,14 @@ bool dating_lacks_zone(const Bars *bars)
 {
     return !bars->clock.zone && !are_midnights(bars, NULL);
 }
+
+char *dating_show(const char *time, const char *zone)
+{
+    Clock clock = {.zone = zone ? zone_named(zone) : NULL};
+    Stamp stamp;
+    gint64 utc;
+    if (!time || !clock.zone || !stamp_parse(time, ORDER_YMD, &stamp) ||
+        !stamp_local_time(&stamp, &utc))
+        return g_strdup(time ?: "-");
+    return clock_format(&clock, utc);
+}

@@ -13,3 +13,9 @@ void dating_move_evenings(Bars *bars, const char *name, Warnings *warnings);
 
 /* Whether the bars have times of day, in a zone that is not known. */
 bool dating_lacks_zone(const Bars *bars);
+
+/* Returns a stored time, which is in UTC, on the clock of the zone with that name. Either may be
+ * NULL. Free with g_free(). ON_CLOCK() gives it as an argument, for a time in an object that has
+ * its "timezone". */
+char *dating_show(const char *time, const char *zone);
+#define ON_CLOCK(owner, time) SHORT(dating_show(time, json_get_string(owner, "timezone")))

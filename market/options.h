@@ -31,6 +31,7 @@ typedef struct {
     Spikes spikes;
     const char *splits, *calendar;
     const Zone *zone;
+    bool is_for_backtest; /* and not only to be looked at; no flag sets it */
 
     /* For a schedule of that release, whose record must go on with the same bars: times are UTC,
      * only PRICES_ADJUSTED counts splits or dividends, and no price is doubted. No flag sets it. */

@@ -82,12 +82,13 @@ static int find_split_power(const Bars *bars, const double *splits)
     return (products > squares / 2) - (products < -squares / 2);
 }
 
-void payouts_undo_splits(Bars *bars, const char *name, Warnings *warnings)
+bool payouts_list_splits(const Bars *bars)
 {
-    const double *splits = find_column(bars, SPLIT_NAMES);
-    int power = find_split_power(bars, splits);
-    if (power == 0)
-        return;
+    return find_split_power(bars, find_column(bars, SPLIT_NAMES)) != 0;
+}
+
+void payouts_apply_splits(Bars *bars, const double *splits, int power)
+{
     double shares = 1;
     for (gsize row = bars->count - 1; row > 0; row--) {
         shares *= pow(ratio_at(splits, row), power);
@@ -96,6 +97,15 @@ void payouts_undo_splits(Bars *bars, const char *name, Warnings *warnings)
                 bars->columns[i][row - 1] /= shares;
         bars->columns[COLUMN_VOLUME][row - 1] *= shares;
     }
+}
+
+void payouts_undo_splits(Bars *bars, const char *name, Warnings *warnings)
+{
+    const double *splits = find_column(bars, SPLIT_NAMES);
+    int power = find_split_power(bars, splits);
+    if (power == 0)
+        return;
+    payouts_apply_splits(bars, splits, power);
     warnings_add(warnings, "adjusted_prices",
                  "%s: prices adjusted for the splits that it lists are used\n"
                  "for prices as they traded, " PASS_AS("prices", "raw"),
@@ -131,8 +141,7 @@ bool payouts_are_in_prices(const Bars *bars, const char *name, Warnings *warning
 {
     const double *dividends = find_column(bars, (const char *[]){DIVIDEND_NAMES[0], NULL});
     if (count_dividends(bars, dividends).count == 0 ||
-        !find_column(bars, (const char *[]){SPLIT_NAMES[0], NULL}) ||
-        find_split_power(bars, find_column(bars, SPLIT_NAMES)) != 0 ||
+        !find_column(bars, (const char *[]){SPLIT_NAMES[0], NULL}) || payouts_list_splits(bars) ||
         falls_by_dividends(bars, dividends))
         return false;
     warnings_add(warnings, "adjusted_prices",

@@ -20,3 +20,9 @@ bool payouts_names_dividends(const char *name);
 /* A column with such a name may hold ratios: 3:2, 3/2 or 3 for 2. */
 bool payouts_names_splits(const char *name);
 bool payouts_parse_ratio(const char *cell, double *ratio);
+
+/* Whether a column lists splits, and the prices jump at them. */
+bool payouts_list_splits(const Bars *bars);
+
+/* Divides the prices before each bar by its value in `splits`, to `power`, unless that is 0. */
+void payouts_apply_splits(Bars *bars, const double *splits, int power);

@@ -8,8 +8,10 @@
 
 /* Adjusted prices are rounded one by one, which can put a close a hair above its high. */
 #define ROUNDING 1e-6
-/* How far the price may also move on the night of a split. */
-#define OVERNIGHT_MOVE 0.06
+
+/* A move stands out at this many times the mean of so many on either side. */
+#define TIMES_USUAL 6
+#define USUAL_BARS 20
 
 char *quality_find_fault(const double *values)
 {
@@ -68,27 +70,12 @@ static bool lacks_volume(const Bars *bars, gsize row)
     return isnan(bars->columns[COLUMN_VOLUME][row]);
 }
 
-static bool looks_split(const Bars *bars, gsize row)
-{
-    if (row == 0)
-        return false;
-    double before = bars->columns[COLUMN_CLOSE][row - 1], after = bars->columns[COLUMN_OPEN][row];
-    if (MIN(before, after) <= 0 || MAX(before, after) < 1.4 * MIN(before, after))
-        return false;
-    double ratio = MAX(before, after) / MIN(before, after);
-    /* Bad news can also cost a third, so 3 for 2 must be met more closely. */
-    return fabs(ratio / 1.5 - 1) < OVERNIGHT_MOVE / 3 ||
-           (ratio > 1.5 && fabs(ratio / round(ratio) - 1) < OVERNIGHT_MOVE);
-}
-
 static const struct {
     const char *kind;
     bool (*applies)(const Bars *bars, gsize row);
     const char *what, *advice;
     bool may_hold_throughout;
 } CHECKS[] = {
-    {"likely_split", looks_split, "the price jumps as in an unadjusted split",
-     "a backtest takes that for a real gain or loss; use adjusted prices", false},
     {"outside_range", is_outside_range, "the open or the close lies outside the low and the high",
      "orders may fill at prices that never traded; check the columns and the source", false},
     {"nonpositive_prices", is_not_positive, "a price is zero or negative",
@@ -110,4 +97,34 @@ void quality_warn(const Bars *bars, const char *name, Warnings *warnings)
                      CHECKS[i].advice);
     }
     bar_timing_warn_of_gaps(bars, name, warnings);
+}
+
+bool quality_stands_out(const Bars *bars, gsize row, double ratio)
+{
+    const double *close = bars->columns[COLUMN_CLOSE];
+    double sum = 0, count = 0;
+    for (gsize i = MAX(row, USUAL_BARS + 1) - USUAL_BARS; i < MIN(row + USUAL_BARS, bars->count);
+         i++) {
+        double move = fabs(log(close[i] / close[i - 1]));
+        /* Another fault nearby must not excuse this one. */
+        if (i != row && i != row + 1 && move < log(10)) {
+            sum += move;
+            count++;
+        }
+    }
+    return log(ratio) * count >= TIMES_USUAL * sum;
+}
+
+char *quality_place(const Bars *bars, gsize row, const char *name)
+{
+    return bars->lines ? g_strdup_printf("%s:%u", name, bars->lines[row]) : g_strdup(name);
+}
+
+bool quality_doubt(const MarketOptions *options, const char *kind, const char *cause,
+                   const char *choices, Warnings *warnings, GError **error)
+{
+    if (options->is_for_backtest)
+        return error_set(error, ERROR_INPUT, "%s\n%s", cause, choices);
+    warnings_add(warnings, kind, "%s\na run stops here; %s", cause, choices);
+    return true;
 }

@@ -39,6 +39,7 @@ JSON_STRUCT(Judgement, judgement, JUDGEMENT)
     _(COUNT, number) _(COUNT, attempt) _(TEXT, code_sha256) _(TEXT, created) _(TEXT, schedule) \
     _(TEXT, data) _(TEXT, data_sha256) _(TEXT, tested_sha256) /* of the script's own bars */ \
     _(COUNT, bars) _(COUNT, warmup_bars) _(TEXT, start) _(TEXT, end) \
+    _(TEXT, timezone) _(TEXT, calendar) \
     _(TEXT, engine) _(TEXT, strategy) _(JSON, params) _(JSON, settings) _(TEXT, rules) \
     _(PART, metrics, Metrics) _(PART, buy_hold, Metrics) \
     _(MAYBE, orders, ResultOrders) _(MAYBE, costs, ResultCosts) _(NUMBER, return_before_costs_pct) \

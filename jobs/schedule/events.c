@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "market/dating.h"
 
 #define LONGEST_SUMMARY 500
 
@@ -44,7 +45,8 @@ void announce_signal(Draft *draft, json_t *signal, const json_t *record, const j
                                            "position", "side", json_object_get(position, "side"),
                                            "size", json_object_get(position, "size"), "checks",
                                            json_object_get(record, "checks")));
-    const char *time = json_get_string(signal, "time");
+    g_autofree char *time =
+        dating_show(json_get_string(signal, "time"), json_get_string(record, "timezone"));
     gsize length = g_str_has_suffix(time, "T00:00:00Z") ? strcspn(time, "T") : strlen(time);
     g_autofree char *summary =
         g_strdup_printf("%.*s: %s", (int)length, time, json_get_string(signal, "summary"));

@@ -6,9 +6,9 @@
 
 json_t *catalog_describe(const Bars *bars)
 {
-    return json_pack("{s:I, s:s, s:s}", "bars", (json_int_t)bars->count, "from",
-                     SHORT(bar_time_format(bars->time[0])), "to",
-                     SHORT(bar_time_format(bars->time[bars->count - 1])));
+    return json_pack("{s:I, s:s*, s:s, s:s}", "bars", (json_int_t)bars->count, "timezone",
+                     clock_zone_name(&bars->clock), "from", SHORT(bar_time_format(bars->time[0])),
+                     "to", SHORT(bar_time_format(bars->time[bars->count - 1])));
 }
 
 static json_t *describe_name(const char *name, GError **error)
@@ -17,6 +17,7 @@ static json_t *describe_name(const char *name, GError **error)
     json_object_del(record, "format");
     json_object_del(record, "warnings");
     json_object_del(record, "as_written");
+    json_object_del(record, "choices");
     return record;
 }
 

@@ -11,11 +11,14 @@
 #include "market/data/names.h"
 #include "market/data/samples.h"
 #include "market/dating.h"
+#include "market/exchange.h"
 #include "market/files/csv.h"
 #include "market/home.h"
 #include "market/providers/fetch.h"
 #include "market/quality.h"
 #include "market/snapshot.h"
+#include "market/spikes.h"
+#include "market/splits.h"
 #include "market/terms.h"
 
 /* Each returns the bars of `spec`, at least those in the period, and may settle the options. */
@@ -123,34 +126,75 @@ static Loader *find_loader(const char *spec)
 static bool finish(Bars *bars, const char *spec, const MarketOptions *options, Warnings *warnings,
                    GError **error)
 {
-    if (!dating_settle(bars, options, spec, error))
+    const Exchange *exchange = options->calendar ? exchange_named(options->calendar, error) : NULL;
+    if ((options->calendar && !exchange) || !dating_settle(bars, options, spec, error))
         return false;
+    g_strlcpy(bars->clock.calendar, exchange ? exchange->name : "", CALENDAR_NAME_SIZE);
     gint64 first = bars->count ? bars->time[0] : G_MAXINT64;
     gint64 last = bars->count ? bars->time[bars->count - 1] : G_MININT64;
     bars_keep(bars, (options->from_is_utc ? bars_find : bars_find_local)(bars, options->from),
               (options->until_is_utc ? bars_find : bars_find_local)(bars, options->until));
     if (!quality_check_bars(bars, spec, options->drops_bad_bars, warnings, error) ||
+        !spikes_treat(bars, options, spec, warnings, error) ||
         !market_options_check_count(options, spec, bars->count, first, last, error) ||
-        !adjust_prices(bars, options, spec, warnings, error))
+        !adjust_prices(bars, options, spec, warnings, error) ||
+        !splits_treat(bars, options, spec, warnings, error))
         return false;
     quality_warn(bars, spec, warnings);
     return true;
 }
 
+/* A name keeps what was said of its prices when it was added. */
+static const char *const KEPT_CHOICES[] = {"bad-bars", "spikes", "splits", "calendar", NULL};
+
+static json_t *with_kept_choices(const char *spec, const json_t *options)
+{
+    g_autoptr(json_t) record = find_loader(spec) == load_name ? names_read(spec, NULL) : NULL;
+    json_t *all = json_deep_copy(options) ?: json_object();
+    json_object_update_missing(all, json_object_get(record, "choices"));
+    return all;
+}
+
+static json_t *choices_to_keep(const json_t *options)
+{
+    g_autoptr(json_t) kept = json_object();
+    for (const char *const *key = KEPT_CHOICES; *key; key++)
+        if (json_object_get(options, *key))
+            json_object_set(kept, *key, json_object_get(options, *key));
+    return json_object_size(kept) ? g_steal_pointer(&kept) : NULL;
+}
+
+static Bars *load_spec(const char *spec, const json_t *options, bool is_for_backtest,
+                       Warnings *warnings, GError **error)
+{
+    g_autoptr(json_t) all = with_kept_choices(spec, options);
+    g_autoptr(MarketOptions) parsed = market_options_parse(all, error);
+    if (!parsed)
+        return NULL;
+    parsed->is_for_backtest = is_for_backtest;
+    g_autoptr(Bars) bars = find_loader(spec)(spec, parsed, warnings, error);
+    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+}
+
 Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, GError **error)
 {
-    g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
-    g_autoptr(Bars) bars = parsed ? find_loader(spec)(spec, parsed, warnings, error) : NULL;
-    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+    return load_spec(spec, options, true, warnings, error);
+}
+
+Bars *market_inspect(const char *spec, const json_t *options, Warnings *warnings, GError **error)
+{
+    return load_spec(spec, options, false, warnings, error);
 }
 
 Bars *market_follow(const char *spec, const json_t *options, bool as_first_release,
                     bool *ends_lines, Warnings *warnings, GError **error)
 {
-    g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
+    g_autoptr(json_t) all = with_kept_choices(spec, options);
+    g_autoptr(MarketOptions) parsed = market_options_parse(all, error);
     if (!parsed)
         return NULL;
     parsed->as_first_release = as_first_release;
+    parsed->is_for_backtest = true;
     Loader *load = find_loader(spec);
     if (load == load_file && ends_lines)
         parsed->file_size = growing_whole_size(spec, ends_lines);
@@ -231,6 +275,7 @@ Bars *market_add(const char *name, const char *path, const json_t *options, json
                                              json_clean_string(source), "adjusted",
                                              parsed->prices == PRICES_ADJUSTED, "warnings",
                                              json_deep_copy(warnings) ?: json_array()));
+    json_object_update_new(record, json_pack("{s:o*}", "choices", choices_to_keep(options)));
     market_make_absolute(settings);
     json_object_update_new(record,
                            json_pack("{s:o*, s:o*, s:o*, s:O*}", "as_written",

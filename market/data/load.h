@@ -11,6 +11,9 @@
  * Free with bars_free(). */
 Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, GError **error);
 
+/* As market_load(), but prices that would stop a backtest only give warnings. */
+Bars *market_inspect(const char *spec, const json_t *options, Warnings *warnings, GError **error);
+
 /* As market_load(), for data that grows: a provider must answer, and a line that is still being
  * written waits. `*ends_lines` is as for growing_whole_size(); with NULL, no line waits.
  * MarketOptions explains `as_first_release`. Free with bars_free(). */

@@ -7,11 +7,13 @@
 #include "execute/harness/python.h"
 #include "execute/lookahead/lookahead.h"
 #include "execute/lookahead/priority.h"
+#include "market/exchange.h"
 #include "pipeline/backtest/fills.h"
 #include "pipeline/backtest/no_trades.h"
 #include "pipeline/run/files.h"
 #include "results/ledger_csv.h"
 #include "results/metrics/metrics.h"
+#include "results/verdict/cautions.h"
 #include "results/verdict/judgement.h"
 
 #define DEEP_CHECK_SECONDS 60
@@ -43,6 +45,7 @@ static Warnings *find_warnings(const Plan *plan, const Bars *given, const Backte
         fills_warn_of_cancelled(warnings, backtest);
     if (backtest->ledger.equity[bars->count - 1] == 0)
         warn_of_ruin(warnings, bars, &backtest->ledger);
+    cautions_find(warnings, given, bars, &backtest->ledger);
     return warnings;
 }
 
@@ -149,6 +152,7 @@ Result *result_build(const Plan *plan, const BacktestJob *job, const Backtest *b
 {
     const Bars *bars = backtest->own_bars ?: job->bars;
     const Ledger *ledger = &backtest->ledger;
+    const Exchange *exchange = exchange_of(job->bars);
     g_autoptr(Result) result = g_new(Result, 1);
     *result = (Result){
         .attempt = plan->attempt,
@@ -158,6 +162,8 @@ Result *result_build(const Plan *plan, const BacktestJob *job, const Backtest *b
         .warmup_bars = (gint64)ledger->warmup_bars,
         .start = bar_time_format(bars->time[0]),
         .end = bar_time_format(bars->time[bars->count - 1]),
+        .timezone = g_strdup(clock_zone_name(&bars->clock)),
+        .calendar = g_strdup(exchange ? exchange->name : NULL),
         .engine = g_strdup(job->engine == ENGINE_NATIVE ? "native" : "reference"),
         .strategy = g_strdup(backtest->strategy),
         .params = json_incref(backtest->params),
@@ -185,6 +191,7 @@ void result_judge(Result *result, gint64 trials)
     result->trials = trials;
     judgement_free(result->verdict);
     result->verdict = judgement_of(result);
+    cautions_state(result->verdict, result->warnings);
     judgement_add_thresholds(result);
 }
 

@@ -1,11 +1,13 @@
-/* A class is written out as it is. A script that rbi adapted needs the module `rbi`, and may have
- * to run several times before its bars have the right shape, so it goes in as a string. */
+/* A class is written out as it is. A script that rbi adapted, or one on a market's clock, needs the
+ * module `rbi`, and may have to run several times before its bars have the right shape, so it goes
+ * in as a string. */
 #include <math.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "market/exchange.h"
 #include "market/flow_columns.h"
 #include "pipeline/export/export.h"
 #include "pipeline/export/template.h"
@@ -150,7 +152,22 @@ static void append_head(GString *out, const Run *run, const Result *result)
                          EXCERPT(result->checks.audit ?: "skipped", 40), NULL});
 }
 
-static bool append_code(GString *out, const char *code, GError **error)
+/* The runtime's own modules that shape the bars, as one text. */
+static char *read_modules(GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const char *const *name = (const char *[]){"clock", "exchange", "shapes", NULL}; *name;
+         name++) {
+        g_autofree char *path = path_in_lib(SHORT(g_strdup_printf("harness/%s.py", *name)));
+        g_autoptr(GBytes) module = file_read(path, MIB, error);
+        if (!module)
+            return NULL;
+        g_string_append_printf(text, "%s\n\n", bytes_text(module));
+    }
+    return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+static bool append_code(GString *out, const char *code, const Bars *bars, GError **error)
 {
     if (g_regex_match_simple("^[^#\\n]*(\\.(buy|sell|close)\\(.*\\b(at|units) *=|self\\.target\\()",
                              code, G_REGEX_MULTILINE, 0) &&
@@ -164,20 +181,25 @@ static bool append_code(GString *out, const char *code, GError **error)
     if (strstr(code, "pandas_ta"))
         g_string_append(out, pipeline_export_templates_pandas_ta_py_in);
     /* An import from __future__ must be the first statement of its file. */
-    if (!g_regex_match_simple("\\brbi\\b|__future__", code, 0, 0)) {
+    bool has_own_clock = bars->clock.zone && (bars->clock.zone != ZONE_UTC || bars->clock.is_dated);
+    if (!has_own_clock &&
+        !g_regex_match_simple("\\brbi\\b|__future__|\\btz|astimezone|utc", code, 0, 0)) {
         template_append(out, pipeline_export_templates_class_py_in,
                         (const char *[]){"code", code, NULL});
         return true;
     }
-    g_autofree char *path = path_in_lib("harness/shapes.py");
-    g_autoptr(GBytes) shapes = file_read(path, MIB, error);
-    if (!shapes)
+    g_autofree char *modules = read_modules(error);
+    if (!modules)
         return false;
+    g_autoptr(json_t) clock = clock_to_json(&bars->clock);
+    g_autoptr(json_t) exchange = strstr(code, "sessions") ? exchange_describe(bars) : NULL;
     g_autoptr(GString) quoted = g_string_new(code);
     g_string_replace(quoted, "\\", "\\\\", 0);
     g_string_replace(quoted, "'''", "\\'\\'\\'", 0);
     template_append(out, pipeline_export_templates_script_py_in,
-                    (const char *[]){"code", quoted->str, "shapes", bytes_text(shapes), NULL});
+                    (const char *[]){"code", quoted->str, "modules", modules, "clock",
+                                     SHORT(literal_of(clock)), "exchange",
+                                     SHORT(literal_of(exchange)), NULL});
     return true;
 }
 
@@ -211,7 +233,7 @@ GBytes *export_script(const Run *run, const Result *result, GError **error)
         return NULL;
     g_autoptr(GString) script = g_string_new(NULL);
     append_head(script, run, result);
-    if (!append_code(script, bytes_text(code), error))
+    if (!append_code(script, bytes_text(code), bars, error))
         return NULL;
     append_tail(script, run, result, bars);
     return g_string_free_to_bytes(g_steal_pointer(&script));

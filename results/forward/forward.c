@@ -202,7 +202,7 @@ static void warn_of_late_start(json_t *record, const Forward *forward)
             json_object_get(record, "warnings"), "late_start",
             "the data begins at %s, so the record leaves out what came between %s and then\n"
             "schedule data that reaches back to the backtest",
-            BAR_TIME(first), BAR_TIME(forward->since));
+            BAR_AT(forward->bars, 0), SHORT(clock_describe(&forward->bars->clock, forward->since)));
 }
 
 static const char *find_standing(const json_t *record)
@@ -218,12 +218,11 @@ static const char *find_standing(const json_t *record)
                                                                     : "within";
 }
 
-static char *summarise(const json_t *record, const char *standing, gint64 since)
+static char *summarise(const json_t *record, const char *standing, const char *when)
 {
     const json_t *range = json_object_get(json_object_get(record, "expected"), "return_pct");
     double change = json_get_number(json_object_get(record, "metrics"), "return_pct");
     gsize bars = json_get_integer(record, "bars");
-    g_autofree char *when = clock_describe(NULL, since);
     if (bars == 0)
         return g_strdup_printf("No bar has come since %s, the last that was known at approval.",
                                when);
@@ -249,10 +248,10 @@ json_t *forward_record(const Forward *forward)
 {
     const Bars *bars = forward->bars;
     gsize start = forward_start(forward);
-    json_t *record =
-        json_pack("{s:o, s:o, s:o, s:[]}", "approved", bar_time_to_json(forward->approved), "since",
-                  bar_time_to_json(bars->time[start]), "end",
-                  bar_time_to_json(bars->time[bars->count - 1]), "warnings");
+    json_t *record = json_pack(
+        "{s:s*, s:o, s:o, s:o, s:[]}", "timezone", clock_zone_name(&bars->clock), "approved",
+        bar_time_to_json(forward->approved), "since", bar_time_to_json(bars->time[start]), "end",
+        bar_time_to_json(bars->time[bars->count - 1]), "warnings");
     add_origins(record, forward, start);
     warn_of_late_start(record, forward);
     g_autofree double *held = holding_values(forward->bars, forward->ledger);
@@ -260,7 +259,7 @@ json_t *forward_record(const Forward *forward)
     add_expectation(record, forward, held, bars->count - 1 - start);
     add_drawdown(record, forward);
     const char *standing = find_standing(record);
-    g_autofree char *summary = summarise(record, standing, bars->time[start]);
+    g_autofree char *summary = summarise(record, standing, BAR_AT(bars, start));
     json_object_update_new(record,
                            json_pack("{s:s, s:s}", "standing", standing, "summary", summary));
     return record;

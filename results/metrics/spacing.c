@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "market/exchange.h"
 #include "results/metrics/calendar.h"
 
 /* A count this close to a customary one is taken as that, so that a figure can be checked against
@@ -24,13 +25,34 @@ static void find_ends(Spacing *spacing, const Bars *bars, gsize first)
             spacing->ends[++spacing->count] = i;
 }
 
-/* Daily and shorter bars are counted over whole weeks, or the weekday on which they end would
- * matter. Less than a week shows nothing but whether the market is open at the weekend. */
+/* A few weeks may hold more holidays than their share, so the exchange's sessions are counted over
+ * whole years. Returns 0 where its calendar does not tell. */
+static double count_sessions_per_year(const Spacing *spacing, const Bars *bars)
+{
+    const Exchange *exchange = exchange_of(bars);
+    gint64 start = day_of(bars, spacing->ends[0]), end = day_of(bars, bars->count - 1);
+    double years = MAX(ceil((double)(end - start) / DAYS_PER_YEAR), 1);
+    gint64 earlier = end - llround(years * DAYS_PER_YEAR);
+    if (!exchange || g_str_has_prefix(exchange->name, "24/") ||
+        !exchange_covers(exchange, earlier) || !exchange_covers(exchange, end))
+        return 0;
+    gint64 sessions = exchange_count_sessions(exchange, start, end), days = 0;
+    for (gsize i = 1; i <= spacing->count; i++)
+        days += day_of(bars, spacing->ends[i]) > start;
+    double share = sessions > 0 ? (double)days / (double)sessions : 1;
+    return share * (double)exchange_count_sessions(exchange, earlier, end) / years;
+}
+
+/* Otherwise, daily and shorter bars are counted over whole weeks, or the weekday on which they end
+ * would matter. Less than a week shows nothing but whether the market is open at the weekend. */
 static double count_per_year(const Spacing *spacing, const Bars *bars)
 {
     gint64 start = day_of(bars, spacing->ends[0]), days = day_of(bars, bars->count - 1) - start;
     Calendar calendar = calendar_of(bars);
     bool is_daily = calendar.period <= NANOSECONDS_PER_DAY;
+    double by_calendar = is_daily ? count_sessions_per_year(spacing, bars) : 0;
+    if (by_calendar > 0)
+        return by_calendar;
     days -= is_daily ? days % 7 : 0;
     if (days == 0)
         return calendar.spans_per_year;

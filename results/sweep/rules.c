@@ -1,5 +1,6 @@
 /* The verdict on a sweep. */
 #include "base/grades.h"
+#include "market/dating.h"
 #include "results/sweep/sweep.h"
 #include "results/verdict/judgement.h"
 #include "results/verdict/reasons.h"
@@ -22,7 +23,7 @@ static bool has_choice(const json_t *sweep, GString *reason)
     if (json_is_object(json_object_get(sweep, "chosen")))
         return true;
     g_string_printf(reason, "Before %.10s every point failed, made no trade or lost everything.",
-                    json_get_string(sweep, "split"));
+                    ON_CLOCK(sweep, json_get_string(sweep, "split")));
     return false;
 }
 

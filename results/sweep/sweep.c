@@ -220,7 +220,8 @@ void sweep_report(const Sweep *sweep, json_t *record, const json_t *history)
     SweepTrials trials = count_trials(record, history);
     const Leader *chosen = &sweep->leaders[SPLIT_FOLD];
     json_object_update_new(
-        record, json_pack("{s:o, s:n, s:n, s:n, s:i, s:i, s:n}", "split",
+        record, json_pack("{s:s*, s:o, s:n, s:n, s:n, s:i, s:i, s:n}", "timezone",
+                          clock_zone_name(&sweep->bars->clock), "split",
                           time_at(sweep->bars, fold_start(sweep, SPLIT_FOLD, sweep->bars)),
                           "chosen", "holdout", "walk_forward", "trials", trials.count, "sweeps",
                           trials.sweeps, "deflated_sharpe"));

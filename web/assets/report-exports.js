@@ -25,6 +25,7 @@ export {
   drawdownOf,
   equitySection,
   logToggle,
+  onClock,
   timeFormat,
   // Sections
   attemptHistory,

@@ -19,6 +19,34 @@ const places = (count, signDisplay = "negative") => ({
 });
 const withUnit = (text, unit) => (text === "–" ? text : text + unit);
 
+const zoneOffsets = new Map();
+
+// Returns a function that gives how far `zone` is ahead of UTC at a time.
+function offsetFinder(zone) {
+  const parse = (text) => {
+    const [, sign, hours = 0, minutes = 0] = text.match(/([+-])(\d\d):(\d\d)/) ?? [];
+    return (sign === "-" ? -60000 : 60000) * (hours * 60 + Number(minutes));
+  };
+  if (/^[+-]/.test(zone)) return () => parse(zone);
+  const writer = new Intl.DateTimeFormat("en-US", { timeZone: zone, timeZoneName: "longOffset" });
+  const exact = (time) => parse(writer.format(time));
+  let [day, first, last] = [];
+  return (time) => {
+    if (day !== Math.floor(time / DAY)) {
+      day = Math.floor(time / DAY);
+      [first, last] = [exact(day * DAY), exact((day + 1) * DAY)];
+    }
+    return first === last ? first : exact(time);
+  };
+}
+
+// Moves a time so that UTC's methods read the clock of `zone`, which may be absent.
+function onClock(time, zone) {
+  if (!zone || !isNumber(time)) return time;
+  if (!zoneOffsets.has(zone)) zoneOffsets.set(zone, offsetFinder(zone));
+  return time + zoneOffsets.get(zone)(time);
+}
+
 const format = {
   decimal: (value, count = 2) => numberText(value, places(count)),
   signed: (value, count = 2) => numberText(value, places(count, "exceptZero")),
@@ -44,10 +72,12 @@ const format = {
     String(name)
       .replaceAll("_", " ")
       .replace(/^./, (first) => first.toUpperCase()),
-  date: (iso) => String(iso ?? "–").slice(0, 10),
+  date: (iso, zone) =>
+    iso ? new Date(onClock(Date.parse(iso), zone)).toISOString().slice(0, 10) : "–",
   time: (iso) => `${iso.slice(0, 16).replace("T", " ")} UTC`,
   range: ({ low, high }) => `${format.change(low, 1)} to ${format.change(high, 1)}`,
-  span: ({ start, end }) => `${format.date(start)} to ${format.date(end)}`,
+  span: ({ start, end, timezone }) =>
+    `${format.date(start, timezone)} to ${format.date(end, timezone)}`,
   data: (spec) => String(spec).split("/").pop(),
   value: (value) => (typeof value === "string" ? value : JSON.stringify(value)),
   values: (values) =>

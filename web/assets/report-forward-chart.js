@@ -19,7 +19,7 @@ function backfilledStretch({ backfilled_bars: count, bars }, time) {
 
 function forwardChart(forward, onShowAll) {
   const { curve, expected } = forward;
-  const time = curve.time.map(Date.parse);
+  const time = curve.time.map((iso) => onClock(Date.parse(iso), forward.timezone));
   const column = (name) => curve[name].map((value) => value ?? NaN);
   const stretch = backfilledStretch(forward, time);
   const series = { time, count: time.length, formatTime: timeFormat(time), stretch };

@@ -120,9 +120,9 @@ function meaningOf(forward) {
 }
 
 function forwardBody(forward, onShowAll) {
-  const times = [forward.since, forward.end, ...forward.curve.time].map(Date.parse);
-  const formatTime = timeFormat(times);
-  const when = (iso) => formatTime(Date.parse(iso));
+  const local = (iso) => onClock(Date.parse(iso), forward.timezone);
+  const formatTime = timeFormat([forward.since, forward.end, ...forward.curve.time].map(local));
+  const when = (iso) => formatTime(local(iso));
   return [
     hasReturn(forward) && [forwardTiles(forward), forwardChart(forward, onShowAll)],
     h("div.pair", positionPart(forward, when), ordersPart(forward)),
@@ -227,7 +227,7 @@ function afterApproval(run, result, time) {
   const isApproved =
     approval?.decision === "approved" && approval.code_sha256 === result.code_sha256;
   const start = scheduleOf(run, result)?.forward?.since ?? (isApproved && approval.time);
-  const from = start ? findTime(time, Date.parse(start) + 1) : 0;
+  const from = start ? findTime(time, onClock(Date.parse(start), result.timezone) + 1) : 0;
   return from > 0 && from < time.length
     ? { from, to: time.length, label: "Since approval", colour: "forward" }
     : null;

@@ -33,6 +33,7 @@ function drawdownOf(equity) {
 
 function loadSeries(packed, result) {
   const bars = unpackAll(packed.bars);
+  bars.time = bars.time.map((time) => onClock(time, result.timezone));
   const trades = unpackAll(packed.trades);
   return {
     ...bars,

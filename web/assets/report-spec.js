@@ -50,6 +50,7 @@ function specForm(spec) {
         "div.stack",
         list("Revised at the user's word", listOf(spec.revisions)),
         spec.timeframe && part("Timeframe", h("p", [spec.timeframe])),
+        spec.timezone && part("Time zone", h("p", [spec.timezone])),
         parameters.length > 0 && part("Parameters", facts(parameters)),
         list("Assumed by the model", listOf(spec.assumed)),
         list("Left out", listOf(spec.left_out)),

@@ -32,7 +32,7 @@ function heading({ run, spec }, result) {
   const tested = result && [
     `${result.strategy} on ${format.data(result.data)}`,
     format.plural(result.bars, "bar"),
-    format.span(result),
+    format.span(result) + (result.timezone ? `, ${result.timezone} time` : ""),
   ];
   const line = [...(tested ?? []), `run ${run.run}`].join(" · ");
   return h("div.heading", h("h1", [spec?.name || run.title || run.run]), h("p.soft", line));
@@ -151,13 +151,13 @@ function costsTable({ costs, metrics, warnings = [], return_before_costs_pct: be
   return table(columns, rows.filter(Boolean));
 }
 
-function fillsPart({ rules, orders, corrections = [] }) {
+function fillsPart({ rules, orders, corrections = [], timezone }) {
   const counts = ["placed", "filled", "trimmed", "cancelled"].map(
     (key) => `${format.count(orders?.[key])} ${key}`,
   );
   const leverage = orders?.leverage_needed && `${format.decimal(orders.leverage_needed)} times`;
   const describe = ({ message, count, first }) =>
-    `${format.words(message)}: ${count > 1 ? `${format.count(count)} times, from` : "on"} ${format.date(first)}.`;
+    `${format.words(message)}: ${count > 1 ? `${format.count(count)} times, from` : "on"} ${format.date(first, timezone)}.`;
   const summary =
     rules === "library"
       ? "These figures are from the library’s rules, which rbi’s own broker corrects. To compare, rerun on the native engine."

@@ -113,7 +113,7 @@ function heatMaps(sweep) {
       h(
         "div.pair",
         part(
-          `Picked on the bars before ${format.date(sweep.split)}`,
+          `Picked on the bars before ${format.date(sweep.split, sweep.timezone)}`,
           heatMap(sweep, view, "earlier"),
         ),
         part("What happened afterwards", heatMap(sweep, view, "later")),
@@ -130,12 +130,13 @@ function heatMaps(sweep) {
   return element;
 }
 
-function sweepFacts({ chosen, holdout, walk_forward: walk, deflated_sharpe: deflated, trials }) {
+function sweepFacts(sweep) {
+  const { chosen, holdout, walk_forward: walk, deflated_sharpe: deflated, trials } = sweep;
   const stretch = (own) =>
     own && [
       change(own.metrics.return_pct),
       ` against ${format.change(own.buy_hold.return_pct)} for buy and hold, Sharpe ratio`,
-      ` ${format.decimal(own.metrics.sharpe)}, ${format.span(own)}`,
+      ` ${format.decimal(own.metrics.sharpe)}, ${format.span({ ...own, timezone: sweep.timezone })}`,
     ];
   return facts([
     [

@@ -7,6 +7,7 @@ import {
   format,
   h,
   logToggle,
+  onClock,
   section,
   timeFormat,
 } from "./report.js";
@@ -42,7 +43,9 @@ function resample(own, values, times) {
 // Each of `entries` is {name, colour, result, curve}.
 export function compareChart(entries) {
   const time = commonTimes(entries);
-  const series = { time, count: time.length, formatTime: timeFormat(time) };
+  const zones = new Set(entries.map(({ result }) => result.timezone));
+  const shown = zones.size === 1 ? time.map((each) => onClock(each, [...zones][0])) : time;
+  const series = { time: shown, count: time.length, formatTime: timeFormat(shown) };
   const viewport = new Viewport(series, "Equity and drawdown of each run", 1);
   const growth = ({ curve }, values) =>
     resample(

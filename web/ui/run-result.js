@@ -16,6 +16,7 @@ import {
   section,
   sweepSection,
   tiles,
+  onClock,
   timeFormat,
   verdictOfResult,
 } from "./report.js";
@@ -35,7 +36,8 @@ export function equityOfHolding({ bars, equity, holding }, result) {
 
 function equityCard(run, curve, result) {
   if (curve instanceof Error) return section("Equity", null, problem(curve));
-  const { time, equity } = curve;
+  const { equity } = curve;
+  const time = curve.time.map((each) => onClock(each, result.timezone));
   const held = equityOfHolding(curve, result);
   const card = equitySection({
     time,

@@ -51,4 +51,4 @@ export function titleOf(run) {
 }
 
 export const describeBars = (data) =>
-  `${format.plural(data.bars, data.rates ? "rate" : "bar")}, ${format.span({ start: data.from, end: data.to })}`;
+  `${format.plural(data.bars, data.rates ? "rate" : "bar")}, ${format.span({ ...data, start: data.from, end: data.to })}`;
