@@ -47,7 +47,9 @@ static void print_json(const Bars *bars, Warnings *warnings)
 static void print_bar(const char *label, const Bars *bars, gsize row)
 {
     g_autofree char *time = bar_time_format(bars_local(bars, row));
-    output_text("%-5s %-20s", label, g_strchomp(g_strdelimit(time, "TZ", ' ')));
+    bool has_clock = clock_zone_name(&bars->clock) || dating_lacks_zone(bars);
+    output_text("%-5s %-20.*s", label, has_clock ? 30 : 10,
+                g_strchomp(g_strdelimit(time, "TZ", ' ')));
     for (guint i = 0; i < STANDARD_COLUMNS; i++)
         if (isnan(bars->columns[i][row]))
             output_text(" %10s", "-");
