@@ -187,10 +187,11 @@ gint64 bar_timing_longest_wait(const Bars *bars)
     const Exchange *exchange = exchange_for(bars, step);
     if (exchange && !g_str_has_prefix(exchange->name, "24/") &&
         exchange_covers(exchange, today + 7)) {
-        gint64 days = 1;
-        while (!exchange_is_open(exchange, today + days))
+        /* Some sources give a daily bar only on the next session. */
+        gint64 days = 1, sessions = step > DAY / 2 ? 2 : 1;
+        while (exchange_count_sessions(exchange, today, today + days) < sessions)
             days++;
-        return days * DAY + HOUR + grace; /* the clocks may go back meanwhile */
+        return days * DAY + HOUR + MIN(grace, DAY / 2); /* the clocks may go back meanwhile */
     }
     bool has_saturday = false;
     for (gsize row = bars->count - 1; row > 0 && span < YEAR; row--) {

@@ -72,6 +72,27 @@ TEST(only_a_market_that_closes_may_be_silent_for_a_weekend)
     assert_int_equal(bar_timing_longest_wait(weekly) / NANOSECONDS_PER_DAY, 14);
 }
 
+TEST(an_exchange_may_be_silent_for_its_holidays)
+{
+    /* MONDAY is 3 January 2000, when Tokyo was closed. So it was on the Monday after. */
+    g_autoptr(Bars) to_tuesday = bars_every(NANOSECONDS_PER_HOUR, 24, 30);
+    g_autoptr(Bars) to_friday = bars_every(NANOSECONDS_PER_HOUR, 4 * 24, 4 * 24 + 6);
+    g_strlcpy(to_tuesday->clock.calendar, "XTKS", CALENDAR_NAME_SIZE);
+    to_friday->clock = to_tuesday->clock;
+    assert_int_equal(bar_timing_longest_wait(to_tuesday) / NANOSECONDS_PER_HOUR, 24 + 2);
+    assert_int_equal(bar_timing_longest_wait(to_friday) / NANOSECONDS_PER_HOUR, 4 * 24 + 2);
+}
+
+TEST(a_window_in_summer_keeps_the_clock_of_the_winter_before)
+{
+    g_autoptr(Bars) held = bars_every(NANOSECONDS_PER_HOUR, 0, 5);
+    Bars *window = bars_every(NANOSECONDS_PER_HOUR, 180 * 24, 180 * 24 + 5);
+    held->clock.zone = zone_named("-05:00");
+    window->clock.zone = zone_named("-04:00");
+    g_autoptr(Bars) bars = growing_join(held, window, NULL);
+    assert_string_equal(bars->clock.zone->name, "America/New_York");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +100,8 @@ int main(void)
         cmocka_unit_test(a_file_need_not_end_its_last_line),
         cmocka_unit_test(rows_that_a_window_dropped_are_kept),
         cmocka_unit_test(only_a_market_that_closes_may_be_silent_for_a_weekend),
+        cmocka_unit_test(an_exchange_may_be_silent_for_its_holidays),
+        cmocka_unit_test(a_window_in_summer_keeps_the_clock_of_the_winter_before),
     };
     return cmocka_run_group_tests(tests, home_set_up, home_tear_down);
 }
