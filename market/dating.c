@@ -76,10 +76,11 @@ bool dating_settle(Bars *bars, const MarketOptions *options, const char *name, G
     else if (!clock->is_dated && options->zone && are_midnights(bars, options->zone))
         take_dates(bars, clock->zone = options->zone);
 
-    if (options->zone && !(clock->is_dated && clock->is_written))
+    if (options->zone && !(clock->is_dated && clock->is_written && clock->zone != ZONE_UTC))
         clock->zone = options->zone;
-    /* Plain dates say as much, and keep the hash that they have always had. */
-    if (clock->is_dated && !clock->is_written && (!clock->zone || clock->zone == ZONE_UTC)) {
+    /* The same bars have the same hash, whether they came as dates, epochs or times in UTC. */
+    clock->is_written &= clock->zone != ZONE_UTC;
+    if (clock->is_dated && (!clock->zone || clock->zone == ZONE_UTC)) {
         clock->zone = NULL;
         clock->is_dated = false;
     }

@@ -144,7 +144,7 @@ bool splits_treat(Bars *bars, const MarketOptions *options, const char *name, Wa
         if (split.is_glaring)
             cases_add(&glaring, row);
     }
-    if (likely.count == 0)
+    if (likely.count == 0 || warnings_has(warnings, "price_spike"))
         return true;
     /* Whoever asks for raw prices, of data that can explain them, expects their splits. */
     bool is_expected = options->prices == PRICES_RAW &&

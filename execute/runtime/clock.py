@@ -24,6 +24,7 @@ class _Usage:
     zones: list[str]  # all that it names
     assumed: str | None = None  # it takes plain times to be in this one; "" if that is not told
     converts: bool = False  # it needs times that have a zone
+    makes: bool = False  # it makes times with a zone, of these or to compare with them
     looks: bool = False  # it asks whether they have one
 
 
@@ -87,10 +88,10 @@ def _read_usage(source: str) -> _Usage:
         match node:
             case ast.Attribute(attr="tz" | "tzinfo" | "tzname" | "utcoffset"):
                 usage.looks = True
-            case ast.Attribute(attr="tz_convert" | "astimezone") | ast.keyword(
-                "utc" | "tz" | "tzinfo"
-            ):
+            case ast.Attribute(attr="tz_convert" | "astimezone"):
                 usage.converts = True
+            case ast.keyword("utc" | "tz" | "tzinfo"):
+                usage.makes = True
         if usage.assumed is None and (zone := _assumption(node)):
             usage.assumed = _zone_in(zone, values)
     return usage
@@ -118,12 +119,15 @@ class Clock:
 
     def _has_zone(self, like: str) -> bool:
         usage = self._usage
-        is_given = {"file": self._is_written, "yfinance": self._is_utc}.get(like, False)
+        could_have = self._is_written or (self._is_utc and self._zone == "UTC")
+        is_given = {"file": self._is_written, "yfinance": self._is_utc}.get(like)
+        if usage.looks and (is_given or could_have):
+            return True
         if usage.assumed is not None:
-            return bool(usage.looks and (is_given or self._is_written))
-        if like == "file" and not self._is_utc:
-            return bool(is_given)
-        return bool(is_given or usage.converts or (usage.looks and self._is_written))
+            return False
+        return bool(
+            is_given or usage.converts or (usage.makes and (self._is_utc or like != "file"))
+        )
 
     def show(self, bars: pd.DataFrame, like: str = "class") -> pd.DataFrame:
         """`bars` with the index that the code's own source of prices would have given."""

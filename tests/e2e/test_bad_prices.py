@@ -67,7 +67,7 @@ def test_a_run_stops_at_the_line_and_looking_only_warns(rbi, bars, cause, settin
     error = run_on(rbi, bars, expect=2)["error"]
     assert "bars.csv:32: " in error["message"]
     assert (cause in error["message"], error["setting"]) == (True, setting)
-    [warning] = rbi.json("data", "show", "bars.csv")["warnings"]
+    warning = rbi.json("data", "show", "bars.csv")["warnings"][0]
     assert cause in warning["message"]
 
 

@@ -23,7 +23,7 @@ def test_show_prints_the_first_and_last_bar(rbi):
     )
     lines = rbi("data", "show", "sample:GOOG", expect=0).stdout.splitlines()
     assert lines[0] == "sample:GOOG: 2148 bars"
-    assert lines[2].split() == ["first", "2004-08-19T00:00:00Z", *map(str, first.values())]
+    assert lines[2].split() == ["first", "2004-08-19", *map(str, first.values())]
 
 
 @pytest.mark.parametrize(

@@ -289,7 +289,15 @@ def test_half_a_million_bars_stay_usable(view, rbi):
         if self.seen % 20 == 19: self.buy(size=1)
         if self.seen % 20 == 4: self.position.close()
     """
-    rbi.run_code(strategy(on_bar, "self.seen = 0"), "--data", "minutes.csv", "--timeout", 230)
+    rbi.run_code(
+        strategy(on_bar, "self.seen = 0"),
+        "--data",
+        "minutes.csv",
+        "--timeout",
+        230,
+        "--spikes",
+        "keep",
+    )
     page = view(rbi, "--output", "big.html")
     assert (rbi.folder / "big.html").stat().st_size < 12e6
 

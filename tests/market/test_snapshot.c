@@ -65,11 +65,35 @@ TEST(a_cut_or_inconsistent_file_is_damaged)
     }
 }
 
+TEST(a_clock_follows_the_header_in_format_2)
+{
+    g_autoptr(Bars) bars = two_bars();
+    bars->clock = (Clock){zone_named("Asia/Tokyo"), .is_written = true, .calendar = "XTKS"};
+    g_autoptr(GBytes) bytes = bars_encode(bars);
+    gsize size = 0;
+    g_autofree char *data = g_memdup2(g_bytes_get_data(bytes, &size), g_bytes_get_size(bytes));
+    assert_int_equal(size, sizeof TWO_BARS - 1 + 64);
+    assert_int_equal(data[8], 2);
+    assert_string_equal(data + 32, "Asia/Tokyo");
+    assert_string_equal(data + 72, "XTKS");
+    assert_memory_equal(data + 88, "\0\0\0\0\1\0\0\0", 8);
+    assert_memory_equal(data + 96, &TWO_BARS[32], size - 96);
+    g_autoptr(Bars) decoded = bars_decode(bytes, "bytes", NULL);
+    g_autoptr(GBytes) again = bars_encode(decoded);
+    assert_true(g_bytes_equal(again, bytes));
+
+    GError *error = NULL;
+    data[32] = '/';
+    g_autoptr(GBytes) as_path = g_bytes_new(data, size);
+    assert_null(bars_decode(as_path, "bytes", &error));
+    assert_error(error, ERROR_INPUT, "bytes is damaged");
+}
+
 TEST(a_later_format_asks_for_a_later_release)
 {
     GError *error = NULL;
     char data[] = TWO_BARS;
-    data[8] = 2;
+    data[8] = 3;
     g_autoptr(GBytes) bytes = BYTES(data);
     assert_null(bars_decode(bytes, "bytes", &error));
     assert_error(error, ERROR_INPUT, "use a newer rbi");
@@ -111,6 +135,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_format_is_as_documented_whatever_the_sign_of_zero_or_nan),
         cmocka_unit_test(a_cut_or_inconsistent_file_is_damaged),
+        cmocka_unit_test(a_clock_follows_the_header_in_format_2),
         cmocka_unit_test(a_later_format_asks_for_a_later_release),
         cmocka_unit_test(a_changed_snapshot_is_refused_until_it_is_saved_again),
         cmocka_unit_test(only_a_stored_hash_names_a_snapshot),
