@@ -78,7 +78,7 @@ extern const Setting SETTINGS[];         /* a request's "settings": the account 
 extern Setting SETTINGS_OF_DATA[];       /* those of them that a name keeps; never write to it */
 extern const Setting REQUEST_SETTINGS[]; /* the request's other keys */
 extern const Setting BARS_SETTINGS[];    /* its "data_options" for any bars */
-extern const Setting CSV_SETTINGS[];     /* and for a CSV file */
+extern const Setting CSV_SETTINGS[];     /* and for a price file */
 extern const Setting APPROVE_SETTINGS[], REPAIR_SETTINGS[], LANGUAGE_SETTINGS[],
     SCHEDULE_SETTINGS[], LIST_SETTINGS[];
 

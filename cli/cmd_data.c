@@ -185,7 +185,7 @@ const Command cmd_data = {
     .usage = USAGE,
     .summary = "Check, name, fetch and list price data",
     .details =
-        "SPEC is a CSV file, a name added before, sample:GOOG, sample:EURUSD, sample:BTCUSD\n"
+        "SPEC is a price file, a name added before, sample:GOOG, sample:EURUSD, sample:BTCUSD\n"
         "or PROVIDER:SYMBOL:INTERVAL, with a PROVIDER such as binance, coinbase or tiingo.\n"
         "A name keeps the market and the costs that it is added with.\n\n"
         "  rbi data show prices.csv\n"

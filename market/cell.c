@@ -5,12 +5,14 @@
 #include "base/text.h"
 
 #define NAME_LIMIT 200
+#define LIST_SIZE 300
 
 /* In bytes. DBL_MAX has 309 digits, and normalising takes time by the square of the length. */
 #define LONGEST_FOLDED 400
 
 static const char *const MISSING[] = {
-    "", "-", "--", ".", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none", "\\n", "–", "—",
+    "",     "-",    "--",   ".",    "nan", "-nan", "na", "n/a",
+    "#n/a", "<na>", "null", "none", "\\n", "–",    "—",  "nd",
 };
 
 char *cell_text(const char *cell)
@@ -23,6 +25,18 @@ char *cell_excerpt(const char *cell)
 {
     g_autofree char *text = text_decode_part(cell);
     return text_excerpt(text, 40);
+}
+
+char *cell_list(const GPtrArray *cells)
+{
+    GString *list = g_string_new(NULL);
+    guint shown = 0;
+    for (; shown < cells->len && list->len < LIST_SIZE; shown++)
+        g_string_append_printf(list, "%s%s", shown ? ", " : "",
+                               SHORT(cell_text(cells->pdata[shown])));
+    if (shown < cells->len)
+        g_string_append_printf(list, " and %u more", cells->len - shown);
+    return g_string_free(list, FALSE);
 }
 
 static gunichar plain_form(gunichar c)
@@ -61,6 +75,12 @@ char *cell_key(const char *cell)
             g_string_append_unichar(key, g_unichar_tolower(c));
     }
     return g_string_free(key, FALSE);
+}
+
+bool cell_key_matches(const char *cell, const char *pattern)
+{
+    g_autofree char *key = cell_key(cell);
+    return g_regex_match_simple(pattern, key, 0, 0);
 }
 
 bool cell_is_missing(const char *cell)

@@ -9,6 +9,9 @@ char *cell_text(const char *cell);
 /* The same, short enough to quote in a message. */
 char *cell_excerpt(const char *cell);
 
+/* Returns the first few of `cells`, with commas between, and how many more there are. */
+char *cell_list(const GPtrArray *cells);
+
 /* Returns the cell for a parser: without accents, with ASCII for full-width forms, odd spaces,
  * minus signs and apostrophes, and with $ for any currency sign. One that is too long to be a
  * name, a date or a number gives "". */
@@ -16,6 +19,9 @@ char *cell_fold(const char *cell);
 
 /* Returns a column's name for comparing: "1. Adj_Close" gives "adjclose". */
 char *cell_key(const char *cell);
+
+/* Whether that key matches the regular expression. */
+bool cell_key_matches(const char *cell, const char *pattern);
 
 /* Whether the cell says that there is no value: "", "null", "n/a" and the like. */
 bool cell_is_missing(const char *cell);

@@ -29,14 +29,15 @@ static bool choose(const json_t *json, const char *key, int *place, GError **err
 
 static bool parse_choices(const json_t *json, MarketOptions *options, GError **error)
 {
-    int order, decimal, prices, duplicates, bad_bars, spikes;
+    int order, decimal, returns, prices, duplicates, bad_bars, spikes;
     if (!choose(json, "date-order", &order, error) || !choose(json, "decimal", &decimal, error) ||
-        !choose(json, "prices", &prices, error) ||
+        !choose(json, "returns", &returns, error) || !choose(json, "prices", &prices, error) ||
         !choose(json, "duplicates", &duplicates, error) ||
         !choose(json, "bad-bars", &bad_bars, error) || !choose(json, "spikes", &spikes, error))
         return false;
     options->date_order = order;
     options->decimal = "\0.,"[decimal];
+    options->returns = returns;
     options->prices = prices;
     options->duplicates = duplicates;
     options->spikes = spikes;
@@ -98,6 +99,7 @@ MarketOptions *market_options_parse(const json_t *json, GError **error)
 {
     g_autoptr(MarketOptions) options = g_new0(MarketOptions, 1);
     options->columns = json_get_string(json, "columns");
+    options->sheet = json_get_string(json, "sheet");
     options->symbol = json_get_string(json, "symbol");
     options->splits = json_get_string(json, "splits");
     options->calendar = json_get_string(json, "calendar");

@@ -22,6 +22,15 @@ typedef enum {
     SPIKES_KEEP,
 } Spikes;
 
+typedef enum {
+    RETURNS_DETECT,
+    RETURNS_PERCENT,
+    RETURNS_FRACTION,
+    RETURNS_LOG,
+    RETURNS_RATIO,
+    RETURNS_NONE, /* they are prices */
+} Returns;
+
 /* Strings are borrowed from the JSON, and are NULL if not given. */
 typedef struct {
     gint64 from, until;             /* the period is from <= time < until */
@@ -37,12 +46,13 @@ typedef struct {
      * only PRICES_ADJUSTED counts splits or dividends, and no price is doubted. No flag sets it. */
     bool as_first_release;
 
-    /* These concern CSV files alone. */
+    /* These concern files alone. */
     DateOrder date_order;
     char decimal; /* 0 if not given */
     Duplicates duplicates;
     bool ignores_zones;
-    const char *columns, *symbol, *encoding;
+    Returns returns;
+    const char *columns, *symbol, *sheet, *encoding;
     gint64 file_size; /* unless it is 0, what lies beyond is not read; no flag sets it */
     bool is_of_rates; /* the file has one value in each row, which stands in for the four prices */
 } MarketOptions;

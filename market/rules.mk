@@ -22,3 +22,5 @@ $(addsuffix /obj/librbi.a,build build/sanitized build/fuzz): build/obj/market/se
 
 bench-csv: build/bin/rbi build/tools/.installed
 	build/tools/bin/python bench/csv_speed.py build/bin/rbi
+
+include market/containers/rules.mk

@@ -251,6 +251,10 @@ static bool parse_zone(const char *at, Stamp *stamp)
     Field hours = take_number(&at, 2);
     int minutes = take_sixtieths(&at);
     stamp->offset = sign * (hours.value * HOUR + minutes * 60);
+    if (*at == '[' && g_str_has_suffix(at, "]")) { /* RFC 9557 */
+        g_strlcpy(stamp->zone, at + 1, MIN(sizeof stamp->zone, strlen(at) - 1));
+        at = is_zone_name(stamp->zone) ? "" : at;
+    }
     /* Go and JavaScript name the zone after its offset. */
     return hours.digits > 0 && hours.value <= 14 && minutes >= 0 &&
            (*at == '\0' || (*at == ' ' && (g_ascii_isupper(at[1]) || at[1] == '(')));

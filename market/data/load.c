@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "market/adjust.h"
+#include "market/containers/container.h"
 #include "market/data/catalog.h"
 #include "market/data/growing.h"
 #include "market/data/lay_rates.h"
@@ -77,10 +78,11 @@ static Bars *load_name(const char *name, MarketOptions *options, Warnings *warni
     return g_steal_pointer(&bars);
 }
 
-static Bars *read_file(const char *path, const MarketOptions *options, Warnings *warnings,
-                       GError **error)
+static Bars *read_file(const char *path, bool may_be_rates, MarketOptions *options,
+                       Warnings *warnings, GError **error)
 {
-    Bars *bars = csv_read(path, options, warnings, error);
+    Bars *bars = may_be_rates ? csv_read_either(path, options, warnings, error)
+                              : csv_read(path, options, warnings, error);
     if (bars && !options->is_of_rates && !options->as_first_release && !options->zone)
         dating_move_evenings(bars, path, warnings);
     return bars;
@@ -89,13 +91,14 @@ static Bars *read_file(const char *path, const MarketOptions *options, Warnings 
 static Bars *load_file(const char *path, MarketOptions *options, Warnings *warnings, GError **error)
 {
     bool has_slash = strchr(path, '/'), has_colon = strchr(path, ':');
-    if ((has_slash && !has_colon) || g_file_test(path, G_FILE_TEST_EXISTS))
-        return read_file(path, options, warnings, error);
+    if ((has_slash && !has_colon) || g_file_test(path, G_FILE_TEST_EXISTS) ||
+        container_is_stream(path))
+        return read_file(path, false, options, warnings, error);
     g_autofree char *examples = feed_list_examples();
     if (has_colon)
         return error_null(
             error, ERROR_INPUT,
-            "\"%s\" names no file and no provider\ngive a CSV file, or a spec like %s",
+            "\"%s\" names no file and no provider\ngive a price file, or a spec like %s",
             EXCERPT(path, 200), examples);
     return error_null(error, ERROR_INPUT,
                       "there is no file or added name \"%s\"\n"
@@ -196,6 +199,10 @@ Bars *market_follow(const char *spec, const json_t *options, bool as_first_relea
     parsed->as_first_release = as_first_release;
     parsed->is_for_backtest = true;
     Loader *load = find_loader(spec);
+    if (load == load_file && container_is_stream(spec))
+        return error_null(error, ERROR_INPUT,
+                          "a schedule cannot read standard input or a pipe again\n"
+                          "give " SETTING("data") " a file that grows, or a provider");
     if (load == load_file && ends_lines)
         parsed->file_size = growing_whole_size(spec, ends_lines);
     g_autoptr(Bars) bars = load == load_feed
@@ -260,8 +267,7 @@ Bars *market_add(const char *name, const char *path, const json_t *options, json
     g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
     if (!parsed || !names_check(name, error))
         return NULL;
-    parsed->is_of_rates = csv_is_of_rates(path, parsed);
-    g_autoptr(Bars) bars = read_file(path, parsed, warnings, error);
+    g_autoptr(Bars) bars = read_file(path, true, parsed, warnings, error);
     if (!bars || (!parsed->is_of_rates && !dating_settle(bars, parsed, path, error)) ||
         !market_options_check_count(parsed, path, bars->count, 1, 0, error))
         return NULL;
@@ -269,7 +275,8 @@ Bars *market_add(const char *name, const char *path, const json_t *options, json
     if (!sha256)
         return NULL;
 
-    g_autofree char *source = g_canonicalize_filename(path, NULL);
+    g_autofree char *source =
+        g_str_equal(path, "-") ? g_strdup(path) : g_canonicalize_filename(path, NULL);
     g_autoptr(json_t) record = catalog_describe(bars);
     json_object_update_new(record, json_pack("{s:s, s:o, s:b, s:o}", "sha256", sha256, "source",
                                              json_clean_string(source), "adjusted",

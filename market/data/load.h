@@ -1,4 +1,4 @@
-/* Finds the bars that a data spec names: a CSV path, a name added before, sample:NAME or
+/* Finds the bars that a data spec names: a file, "-", a name added before, sample:NAME or
  * PROVIDER:SYMBOL:INTERVAL. */
 #pragma once
 
@@ -35,7 +35,7 @@ void market_make_absolute(json_t *settings);
 Bars *market_fetch(const char *spec, const json_t *options, bool refresh, Warnings *warnings,
                    GError **error);
 
-/* Stores the bars of the CSV file `path`, or its rates, as a snapshot, and points `name` to that
+/* Stores the bars of the file `path`, or its rates, as a snapshot, and points `name` to that
  * and to `settings`, which may be NULL. Returns the bars as a backtest on `name` gets them. Free
  * with bars_free(). */
 Bars *market_add(const char *name, const char *path, const json_t *options, json_t *settings,

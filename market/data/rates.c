@@ -102,8 +102,9 @@ static Rates *from_file(const char *path, const json_t *options, Warnings *warni
 {
     g_autoptr(json_t) for_any_symbol = json_deep_copy(options);
     json_object_del(for_any_symbol, "symbol");
+    json_object_del(for_any_symbol, "sheet");
     g_autoptr(Bars) bars = read_file(path, NULL, warnings, NULL);
-    if (!bars && json_object_get(options, "symbol"))
+    if (!bars && json_object_size(options) > json_object_size(for_any_symbol))
         bars = read_file(path, options, warnings, NULL);
     if (!bars)
         bars = read_file(path, for_any_symbol, warnings, error);

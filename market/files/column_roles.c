@@ -9,30 +9,39 @@
 
 /* Names as cell_key() gives them, the best first. The first is also the word in --columns. */
 static const char *const *const ROLE_NAMES[ROLE_COUNT] = {
-    [COLUMN_OPEN] = NAMES("open", "openprice", "opening", "openingprice", "o", "first", "eroffnung",
-                          "eroffn", "erster", "ouverture", "ouv", "apertura", "abertura",
-                          "otwarcie", "откр", "открытие", "开盘", "开盘价", "始値", "시가"),
-    [COLUMN_HIGH] = NAMES("high", "highprice", "highest", "h", "hi", "max", "maximum", "hoch",
-                          "haut", "plushaut", "maximo", "maxima", "massimo", "hoog", "najwyzszy",
-                          "макс", "максимум", "最高", "最高价", "高値", "고가"),
+    [COLUMN_OPEN] =
+        NAMES("open", "openprice", "opening", "openingprice", "o", "first", "eroffnung", "eroffn",
+              "erster", "ouverture", "ouv", "apertura", "abertura", "otwarcie", "откр", "открытие",
+              "开盘", "开盘价", "始値", "시가", "開盤", "開盤價", "開盤指數", "acılıs", "mocua",
+              "giamocua", "pembukaan", "oppning", "eroffnungskurs"),
+    [COLUMN_HIGH] =
+        NAMES("high", "highprice", "highest", "h", "hi", "max", "maximum", "hoch", "haut",
+              "plushaut", "maximo", "maxima", "massimo", "hoog", "najwyzszy", "макс", "максимум",
+              "最高", "最高价", "高値", "고가", "最高價", "最高指數", "yuksek", "caonhat",
+              "giacaonhat", "tertinggi", "hogst", "tageshoch", "hochstkurs"),
     [COLUMN_LOW] = NAMES("low", "lowprice", "lowest", "l", "lo", "min", "minimum", "tief", "bas",
                          "plusbas", "minimo", "minima", "laag", "najnizszy", "мин", "минимум",
-                         "最低", "最低价", "安値", "저가"),
+                         "最低", "最低价", "安値", "저가", "最低價", "最低指數", "dusuk",
+                         "thapnhat", "giathapnhat", "terendah", "lagst", "tagestief", "tiefstkurs"),
     [COLUMN_CLOSE] = NAMES("close", "closeprice", "closing", "closingprice", "closelast",
                            "closeclosepriceadjustedforsplits", "c", "schluss", "schlusskurs",
                            "cloture", "cierre", "chiusura", "fechamento", "slot", "zamkniecie",
-                           "закрытие", "收盘", "收盘价", "終値", "종가", "last", "lastprice",
-                           "latest", "zuletzt", "dernier", "ultimo", "settle", "price", "цена"),
-    [COLUMN_VOLUME] = NAMES("volume", "vol", "v", "totalvolume", "basevolume", "realvolume",
-                            "sharestraded", "totaltradedquantity", "volumen", "volumi", "wolumen",
-                            "объем", "成交量", "出来高", "거래량", "tickvol", "tickvolume"),
+                           "закрытие", "收盘", "收盘价", "終値", "종가", "收盤", "收盤價",
+                           "收盤指數", "kapanıs", "đongcua", "giađongcua", "stangning", "last",
+                           "lastprice", "latest", "zuletzt", "dernier", "ultimo", "settle", "price",
+                           "цена", "simdi", "terakhir", "현재가", "nav", "单位净值", "基準価額"),
+    [COLUMN_VOLUME] =
+        NAMES("volume", "vol", "v", "totalvolume", "basevolume", "realvolume", "sharestraded",
+              "totaltradedquantity", "volumen", "volumi", "wolumen", "объем", "成交量", "出来高",
+              "거래량", "成交股數", "hacim", "tickvol", "tickvolume"),
     [ROLE_TIME] =
         NAMES("time", "date", "datetime", "timestamp", "opentime", "timeopen", "unix", "unixtime",
               "unixtimestamp", "epoch", "ts", "t", "dt", "day", "gmttime", "localtime", "timeutc",
               "dateutc", "tradedate", "dtyyyymmdd", "starttime", "windowstart", "tsevent", "datum",
               "zeit", "uhrzeit", "heure", "fecha", "hora", "data", "ora", "czas", "дата", "время",
-              "日期", "时间", "日付", "날짜", "observationdate", "effectivedate", "fundingtime",
-              "calctime", "fundingratetimestamp"),
+              "日期", "时间", "日付", "날짜", "일자", "時間", "交易日期", "年月日", "tarih", "ngay",
+              "tanggal", "observationdate", "effectivedate", "fundingtime", "calctime",
+              "fundingratetimestamp"),
     [ROLE_CLOCK] = NAMES("clock"),
     [ROLE_SYMBOL] = NAMES("symbol", "ticker", "instrument", "pair"),
 };
@@ -47,16 +56,37 @@ const char *role_name(int role)
     return ROLE_NAMES[role][0];
 }
 
-bool role_is_time_name(const char *name)
+bool role_has_name(int role, const char *name)
 {
     g_autofree char *key = cell_key(name);
-    return g_strv_contains(ROLE_NAMES[ROLE_TIME], key);
+    return g_strv_contains(ROLE_NAMES[role], key);
+}
+
+bool role_is_time_name(const char *name)
+{
+    return role_has_name(ROLE_TIME, name);
+}
+
+int role_find_date_part(const Row *header, int part)
+{
+    static const char *const PARTS[DATE_PARTS][10] = {
+        {"year", "yr", "yyyy", "jahr", "annee", "ano", "anno", "年"},
+        {"month", "mon", "mm", "monat", "mois", "mes", "mese", "月"},
+        {"day", "dd", "tag", "jour", "dia", "giorno", "日"},
+        {"hour"},
+        {"minute"},
+    };
+    for (guint i = 0; i < header->count; i++) {
+        g_autofree char *key = cell_key(header->cells[i]);
+        if (g_strv_contains(PARTS[part], key))
+            return (int)i;
+    }
+    return NO_COLUMN;
 }
 
 bool role_is_rate_name(const char *name)
 {
-    g_autofree char *key = cell_key(name);
-    return g_regex_match_simple(RATE_NAME, key, 0, 0);
+    return cell_key_matches(name, RATE_NAME);
 }
 
 static bool add_choice(Choices *choices, const char *pair)

@@ -51,3 +51,9 @@ bool role_is_rate_name(const char *name);
 
 /* Whether `name` is a usual one for a date or a time. */
 bool role_is_time_name(const char *name);
+
+/* The same for any role. */
+bool role_has_name(int role, const char *name);
+
+/* The column named for one of the DATE_PARTS, of which the year is 0, or NO_COLUMN. */
+int role_find_date_part(const Row *header, int part);

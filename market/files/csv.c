@@ -8,7 +8,11 @@
 #include "market/cell.h"
 #include "market/files/extra_columns.h"
 #include "market/files/notation.h"
+#include "market/files/profile.h"
+#include "market/files/returns.h"
+#include "market/files/sheet.h"
 #include "market/files/sort_rows.h"
+#include "market/files/symbols.h"
 #include "market/number.h"
 #include "market/quality.h"
 
@@ -22,6 +26,7 @@ typedef struct {
     const char *path;
     const MarketOptions *options;
     const Table *table;
+    Rows *rows;
     Times *times;
     Extras *extras;
     Bars *bars;
@@ -29,7 +34,10 @@ typedef struct {
     GString *symbol;        /* of the first bar */
     gint64 first, last;     /* of all rows, in the period or not */
     Cases empty, text, bad; /* the rows left out */
+    Cases closes;           /* the rows with a close alone */
     bool has_percent_signs; /* after its rates */
+    bool follows_title;     /* a row of text stands between the last bar and this row */
+    guint next_table;       /* the line where another table starts, or 0 */
 } Reader;
 
 static bool refuse(const Reader *reader, const Row *row, GError **error, const char *format, ...)
@@ -98,6 +106,23 @@ static bool refuse_time(const Reader *reader, const Row *row, GError **error)
         shown);
 }
 
+/* Kenneth French's files have more tables below the first, each under a title and the same header.
+ * Their words may fall into any column. */
+static bool take_title(Reader *reader, const Row *row)
+{
+    const Table *table = reader->table;
+    g_autofree char *name = table->series.name ? g_strdup(table->series.name)
+                                               : table_name(table, table->columns[COLUMN_CLOSE]);
+    for (guint i = 0; i < row->count && reader->follows_title; i++)
+        if (g_str_equal(row->cells[i], name))
+            reader->next_table = row->line;
+    if (!reader->next_table && !g_ascii_isalpha(row->cells[0][0]))
+        return false;
+    reader->follows_title = true;
+    cases_add(&reader->text, row->line);
+    return true;
+}
+
 /* Units, comments, repeated headers and totals are no bars. Prices without a time are a fault. */
 static bool take_timeless_row(Reader *reader, const Row *row, GError **error)
 {
@@ -105,6 +130,8 @@ static bool take_timeless_row(Reader *reader, const Row *row, GError **error)
         row->cells[0][0] == '#' && !g_ascii_isupper(row->cells[0][1]) && row->cells[0][1] != '#';
     bool is_above_bars = reader->first > reader->last;
     bool has_price = table_has_price(reader->table, row);
+    if (reader->table->returns != RETURNS_NONE && !is_above_bars && take_title(reader, row))
+        return true;
     if (has_price && !is_comment && !is_summary(row))
         return refuse_time(reader, row, error) || drop_bad_row(reader, row, error);
     if (!has_price && !is_above_bars && table_is_other_header(reader->table, row))
@@ -150,30 +177,10 @@ static bool refuse_number(const Reader *reader, const Row *row, int role, GError
     return refuse(reader, row, error, "the %s, \"%s\", is not a number\n" MEND, what, shown);
 }
 
-static bool read_values(const Reader *reader, const Row *row, double *values, GError **error)
+/* Sources mark a price that they lack by "null", by a blank or by zero. */
+static bool lacks_prices(const Reader *reader, const Row *row, int count)
 {
-    for (int role = 0; role < STANDARD_COLUMNS; role++) {
-        const char *cell = cell_of(reader, row, role);
-        if (number_parse(cell, decimal_of(reader, role), &values[role]))
-            continue;
-        if (role != COLUMN_VOLUME || !cell_is_missing(cell))
-            return refuse_number(reader, row, role, error);
-        values[role] = NAN;
-    }
-    g_autofree char *fault = quality_find_fault(values);
-    return !fault || refuse(reader, row, error,
-                            "%s\n" MEND "; if columns are swapped, " PASS("columns"), fault);
-}
-
-/* Sources mark a day without trading by "null", by blanks or by zeros. Yahoo's pages also give a
- * dividend or a split a row of its own. */
-static bool is_empty(const Reader *reader, const Row *row)
-{
-    if (reader->options->is_of_rates)
-        return cell_is_missing(cell_of(reader, row, COLUMN_CLOSE));
-    if (row->count == 2 && (strstr(row->cells[1], "Dividend") || strstr(row->cells[1], "Split")))
-        return true;
-    for (int role = 0; role < PRICE_COLUMNS; role++) {
+    for (int role = 0; role < count; role++) {
         const char *cell = cell_of(reader, row, role);
         if (*cell >= '1' && *cell <= '9')
             return false;
@@ -183,6 +190,48 @@ static bool is_empty(const Reader *reader, const Row *row)
     return true;
 }
 
+static bool read_values(Reader *reader, const Row *row, double *values, GError **error)
+{
+    bool has_close_alone = lacks_prices(reader, row, COLUMN_CLOSE) &&
+                           !lacks_prices(reader, row, PRICE_COLUMNS) &&
+                           !reader->options->as_first_release;
+    if (has_close_alone)
+        cases_add(&reader->closes, row->line);
+    for (int role = 0; role < STANDARD_COLUMNS; role++) {
+        const char *cell = cell_of(reader, row, has_close_alone ? MAX(role, COLUMN_CLOSE) : role);
+        if (number_parse(cell, decimal_of(reader, role), &values[role]))
+            continue;
+        if (role != COLUMN_VOLUME || !cell_is_missing(cell))
+            return refuse_number(reader, row,
+                                 cell == cell_of(reader, row, COLUMN_CLOSE) ? COLUMN_CLOSE : role,
+                                 error);
+        values[role] = NAN;
+    }
+    g_autofree char *fault = quality_find_fault(values);
+    return !fault || refuse(reader, row, error,
+                            "%s\n" MEND "; if columns are swapped, " PASS("columns"), fault);
+}
+
+/* A day without trading. Yahoo's pages also give a dividend or a split a row of its own. */
+static bool is_empty(const Reader *reader, const Row *row)
+{
+    const char *close = cell_of(reader, row, COLUMN_CLOSE);
+    if (reader->options->is_of_rates || reader->table->returns != RETURNS_NONE)
+        return cell_is_missing(close) || profile_is_missing_code(close);
+    if (row->count == 2 && (strstr(row->cells[1], "Dividend") || strstr(row->cells[1], "Split")))
+        return true;
+    return lacks_prices(reader, row, PRICE_COLUMNS);
+}
+
+/* Reads the rows again, so the current one is lost. */
+static bool ask_for_symbol(const Reader *reader, guint line, int column, GError **error)
+{
+    g_autoptr(GPtrArray) symbols = symbols_in_column(reader->table->header, reader->rows, column);
+    return series_ask(reader->rows, line, symbols, reader->table->symbol,
+                      ", or " PASS_AS("columns", "symbol=" CHOICE_NONE) " if they form one series",
+                      error);
+}
+
 static bool check_symbol(Reader *reader, const Row *row, GError **error)
 {
     const char *symbol = cell_of(reader, row, ROLE_SYMBOL);
@@ -190,12 +239,11 @@ static bool check_symbol(Reader *reader, const Row *row, GError **error)
         g_string_assign(reader->symbol, symbol);
     if (!*symbol || g_ascii_strcasecmp(symbol, reader->symbol->str) == 0)
         return true;
-    return refuse(reader, row, error, "the file holds more than one symbol: %s, then %s\n%s",
-                  SHORT(cell_excerpt(reader->symbol->str)), SHORT(cell_excerpt(symbol)),
-                  reader->options->is_of_rates
-                      ? "keep the rows of one of them"
-                      : "choose one with " SETTING("symbol") ", or " PASS_AS(
-                            "columns", "symbol=" CHOICE_NONE) " if they form one series");
+    if (!reader->options->is_of_rates)
+        return ask_for_symbol(reader, row->line, reader->table->columns[ROLE_SYMBOL], error);
+    return refuse(reader, row, error,
+                  "the file holds more than one symbol: %s, then %s\nkeep the rows of one of them",
+                  SHORT(cell_excerpt(reader->symbol->str)), SHORT(cell_excerpt(symbol)));
 }
 
 static bool take_bar(Reader *reader, const Row *row, gint64 time, GError **error)
@@ -224,9 +272,8 @@ static bool take_bar(Reader *reader, const Row *row, gint64 time, GError **error
 
 static bool take_row(Reader *reader, const Row *row, GError **error)
 {
-    const MarketOptions *options = reader->options;
-    if (options->symbol &&
-        g_ascii_strcasecmp(cell_of(reader, row, ROLE_SYMBOL), options->symbol) != 0)
+    const char *symbol = reader->table->symbol;
+    if (symbol && g_ascii_strcasecmp(cell_of(reader, row, ROLE_SYMBOL), symbol) != 0)
         return true;
     bool has_clock = reader->table->columns[ROLE_CLOCK] != NO_COLUMN;
     gint64 time = 0;
@@ -234,6 +281,7 @@ static bool take_row(Reader *reader, const Row *row, GError **error)
                     has_clock ? cell_of(reader, row, ROLE_CLOCK) : NULL, &time))
         return take_timeless_row(reader, row, error);
 
+    reader->follows_title = false;
     reader->first = MIN(reader->first, time);
     reader->last = MAX(reader->last, time);
     if (!times_is_in_period(reader->times))
@@ -252,7 +300,7 @@ static void warn_of_rows(const Reader *reader, Warnings *warnings)
         const char *kind, *what;
     } cases[] = {
         {reader->empty, "empty_rows", "with a time but no prices"},
-        {reader->text, "text_rows", "of text or totals"},
+        {reader->next_table ? (Cases){0} : reader->text, "text_rows", "of text or totals"},
         {reader->bad, "bad_bars", "with an impossible or incomplete bar"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -260,6 +308,15 @@ static void warn_of_rows(const Reader *reader, Warnings *warnings)
             warnings_add(warnings, cases[i].kind, "%s:%zu: dropped %zu row%s %s", reader->path,
                          cases[i].cases.first, cases[i].cases.count, cases_plural(cases[i].cases),
                          cases[i].what);
+    if (reader->closes.count)
+        warnings_add(warnings, "rows_of_closes",
+                     "%s:%zu: on %zu row%s with only a close, that is also the open, high and low",
+                     reader->path, reader->closes.first, reader->closes.count,
+                     cases_plural(reader->closes));
+    if (reader->next_table)
+        warnings_add(warnings, "later_tables",
+                     "%s:%u: another table starts here, and only the first was read", reader->path,
+                     reader->next_table);
 }
 
 static void warn_of_times(const Reader *reader, Warnings *warnings)
@@ -273,10 +330,8 @@ static void warn_of_times(const Reader *reader, Warnings *warnings)
 
 static bool check_count(const Reader *reader, GError **error)
 {
-    if (reader->options->symbol && reader->first > reader->last)
-        return error_set(error, ERROR_INPUT,
-                         "%s has no rows for %s\ncheck " SETTING("symbol") " against the file",
-                         reader->path, reader->options->symbol);
+    if (reader->table->symbol && reader->first > reader->last)
+        return ask_for_symbol(reader, 0, reader->table->columns[ROLE_SYMBOL], error);
     if (reader->options->is_of_rates && reader->bars->count > 0)
         return true;
     return market_options_check_count(reader->options, reader->path, reader->bars->count,
@@ -300,53 +355,74 @@ static void name_rates(const Reader *reader)
            bars->count * sizeof(double));
 }
 
-static bool read_rows(Reader *reader, Rows *rows, Warnings *warnings, GError **error)
+/* Rows of one time may be those of several symbols, in a column with a less usual name. */
+static bool put_in_order(const Reader *reader, Warnings *warnings, GError **error)
 {
-    for (const Row *row = header_next_row(reader->table->header, rows); row; row = rows_next(rows))
+    const Table *table = reader->table;
+    gsize count = reader->bars->count;
+    bool is_ordered = order_bars(reader->bars, (guint32 *)reader->lines->data, reader->path,
+                                 reader->options->duplicates, warnings, error);
+    if ((is_ordered && reader->bars->count == count) || table->likely_symbols == NO_COLUMN ||
+        reader->options->is_of_rates || reader->options->as_first_release)
+        return is_ordered;
+    g_autoptr(GPtrArray) symbols =
+        symbols_in_column(table->header, reader->rows, table->likely_symbols);
+    if (symbols->len < 2)
+        return is_ordered;
+    g_clear_error(error);
+    return ask_for_symbol(reader, table->header->row->line, table->likely_symbols, error);
+}
+
+static bool read_rows(Reader *reader, Warnings *warnings, GError **error)
+{
+    Rows *rows = reader->rows;
+    Bars *bars = reader->bars;
+    for (const Row *row = header_next_row(reader->table->header, rows); row && !reader->next_table;
+         row = rows_next(rows))
         if (!take_row(reader, row, error))
             return false;
-    if (!rows_check(rows, error) ||
-        !order_bars(reader->bars, (guint32 *)reader->lines->data, reader->path,
-                    reader->options->duplicates, warnings, error) ||
+    if (!rows_check(rows, error) || !put_in_order(reader, warnings, error) ||
         !check_count(reader, error))
         return false;
-    extras_finish(reader->extras, reader->bars, reader->path, warnings);
+    extras_finish(reader->extras, bars, reader->path, warnings);
+    extras_fall_back_on_ticks(bars, reader->options->as_first_release ? 1 : 0.2);
     if (reader->options->is_of_rates)
         name_rates(reader);
     warn_of_rows(reader, warnings);
     warn_of_times(reader, warnings);
-    reader->bars->lines = g_array_steal(reader->lines, NULL);
-    reader->bars->clock = times_clock(reader->times, reader->path, warnings);
-    return true;
+    bars->lines = g_array_steal(reader->lines, NULL);
+    bars->clock = times_clock(reader->times, reader->path, warnings);
+    return reader->table->returns == RETURNS_NONE ||
+           returns_compound(bars, reader->table->returns, reader->path, warnings, error);
 }
 
-bool csv_is_of_rates(const char *path, const MarketOptions *options)
+static Bars *read_table(Rows *rows, const MarketOptions *options, Warnings *warnings,
+                        GError **error)
 {
-    g_autoptr(Rows) rows = options->columns ? NULL : rows_open(path, options->encoding, 0, NULL);
-    return rows && table_is_of_rates(rows);
-}
-
-Bars *csv_read(const char *path, const MarketOptions *options, Warnings *warnings, GError **error)
-{
-    g_autoptr(Rows) rows = rows_open(path, options->encoding, options->file_size, error);
-    g_autoptr(Table) table = rows ? table_find(rows, options, warnings, error) : NULL;
+    g_autoptr(Table) table = table_find(rows, options, warnings, error);
     if (!table || !notation_settle(table, rows, options, warnings, error))
         return NULL;
 
     g_autoptr(Bars) bars = bars_new();
-    g_autoptr(Extras) extras = extras_new(table, bars, path, error);
+    g_autoptr(Extras) extras = extras_new(table, bars, rows_path(rows), error);
     g_autoptr(Times) times = times_new(&table->format, options);
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GString) symbol = g_string_new(NULL);
-    Reader reader = {path,
-                     options,
-                     table,
-                     times,
-                     extras,
-                     bars,
-                     lines,
-                     symbol,
-                     .first = G_MAXINT64,
-                     .last = G_MININT64};
-    return extras && read_rows(&reader, rows, warnings, error) ? g_steal_pointer(&bars) : NULL;
+    Reader reader = {
+        rows_path(rows),     options,           table, rows, times, extras, bars, lines, symbol,
+        .first = G_MAXINT64, .last = G_MININT64};
+    return extras && read_rows(&reader, warnings, error) ? g_steal_pointer(&bars) : NULL;
+}
+
+Bars *csv_read(const char *path, const MarketOptions *options, Warnings *warnings, GError **error)
+{
+    g_autoptr(Rows) rows = sheet_open(path, options, error);
+    return rows ? read_table(rows, options, warnings, error) : NULL;
+}
+
+Bars *csv_read_either(const char *path, MarketOptions *options, Warnings *warnings, GError **error)
+{
+    g_autoptr(Rows) rows = sheet_open(path, options, error);
+    options->is_of_rates = rows && table_is_of_rates(rows, options);
+    return rows ? read_table(rows, options, warnings, error) : NULL;
 }

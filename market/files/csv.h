@@ -8,5 +8,5 @@
  * follow the standard columns, under a name that keeps the file's unit. Free with bars_free(). */
 Bars *csv_read(const char *path, const MarketOptions *options, Warnings *warnings, GError **error);
 
-/* Whether the file's header names a rate, and no price. */
-bool csv_is_of_rates(const char *path, const MarketOptions *options);
+/* The same, but first sets `options->is_of_rates`, if the header names a rate and no price. */
+Bars *csv_read_either(const char *path, MarketOptions *options, Warnings *warnings, GError **error);

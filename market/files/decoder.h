@@ -2,13 +2,13 @@
  * encoding that the user names become UTF-8; all else passes as it is, for cell.h to decode. */
 #pragma once
 
-#include "base/error.h"
+#include "market/containers/container.h"
 
 typedef struct Decoder Decoder;
 
-/* Refuses archives, workbooks and the like by name. `encoding` may be NULL. Unless `most_bytes` is
- * 0, the file counts as no longer than that. Free with decoder_free(). */
-Decoder *decoder_open(const char *path, const char *encoding, gint64 most_bytes, GError **error);
+/* Refuses web pages, PDFs and the like by name. `encoding` may be NULL. Unless `most_bytes` is
+ * 0, a plain file counts as no longer than that. Free with decoder_free(). */
+Decoder *decoder_open(const Part *part, const char *encoding, gint64 most_bytes, GError **error);
 
 void decoder_free(Decoder *decoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)

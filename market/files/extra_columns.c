@@ -1,6 +1,7 @@
 #include "market/files/extra_columns.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "market/cases.h"
 #include "market/cell.h"
@@ -117,22 +118,18 @@ static void place_strays(const Extras *extras, Bars *bars)
     }
 }
 
-static bool has_volume(const Bars *bars)
-{
-    for (gsize row = 0; row < bars->count; row++)
-        if (bars->columns[COLUMN_VOLUME][row] > 0)
-            return true;
-    return false;
-}
-
-/* MetaTrader writes both a traded volume, which is 0 for currencies, and a count of ticks. */
-static void fall_back_on_ticks(Bars *bars)
+/* MetaTrader writes both a count of ticks and a traded volume, which for currencies is 0, or is
+ * there for some years only. */
+void extras_fall_back_on_ticks(Bars *bars, double least_missing)
 {
     for (guint i = STANDARD_COLUMNS; i < bars->column_count; i++) {
-        g_autofree char *key = cell_key(bars->names[i]);
-        if (g_str_has_prefix(key, "tickvol") && !has_volume(bars))
-            for (gsize row = 0; row < bars->count; row++)
-                bars->columns[COLUMN_VOLUME][row] = bars->columns[i][row];
+        if (!cell_key_matches(bars->names[i], "^tickvol"))
+            continue;
+        gsize missing = 0;
+        for (gsize row = 0; row < bars->count; row++)
+            missing += !(bars->columns[COLUMN_VOLUME][row] > 0);
+        if ((double)missing >= least_missing * (double)bars->count)
+            memcpy(bars->columns[COLUMN_VOLUME], bars->columns[i], bars->count * sizeof(double));
     }
 }
 
@@ -150,5 +147,4 @@ void extras_finish(const Extras *extras, Bars *bars, const char *path, Warnings 
         if (words.count >= extras->numbers[i])
             bars_remove_column(bars, STANDARD_COLUMNS + i);
     }
-    fall_back_on_ticks(bars);
 }

@@ -20,3 +20,6 @@ void extras_keep_payouts(Extras *extras, const Row *row, gint64 time);
 
 /* Removes the columns that proved empty or mostly words, and warns of stray words in the rest. */
 void extras_finish(const Extras *extras, Bars *bars, const char *path, Warnings *warnings);
+
+/* Makes any count of ticks the volume, if at least that share of the bars have none. */
+void extras_fall_back_on_ticks(Bars *bars, double least_missing);

@@ -29,12 +29,14 @@ static const char *const BINANCE_NAMES[] = {
 void header_free(Header *header)
 {
     g_clear_pointer(&header->row, row_free);
+    g_clear_pointer(&header->above, row_free);
+    g_clear_pointer(&header->below, row_free);
     g_free(header);
 }
 
 static Header *header_new(char separator, const Row *row)
 {
-    return g_memdup2(&(Header){separator, row_copy(row), row->line, false}, sizeof(Header));
+    return g_memdup2(&(Header){separator, row_copy(row), .last_line = row->line}, sizeof(Header));
 }
 
 const Row *header_next_row(const Header *header, Rows *rows)
@@ -68,7 +70,11 @@ static Header *find_named(Rows *rows, const Choices *choices)
         const Row *row;
         for (int i = 0; i < TITLE_LIMIT && (row = rows_next(rows)); i++) {
             int score = roles_find(row, choices).prices_named;
-            if (score <= best_score || (score < 3 && (*separator == ' ' || !has_time_name(row))))
+            bool has_year = role_find_date_part(row, 0) != NO_COLUMN;
+            score = score ?: has_year && role_find_date_part(row, 1) != NO_COLUMN;
+            bool is_prose = *separator == ' ' && score < PRICE_COLUMNS && row->count > 8;
+            if (score <= best_score || is_prose ||
+                (score < 3 && (*separator == ' ' || !(has_year || has_time_name(row)))))
                 continue;
             g_clear_pointer(&best, header_free);
             best = header_new(*separator, row);
@@ -80,24 +86,6 @@ static Header *find_named(Rows *rows, const Choices *choices)
     return g_steal_pointer(&best);
 }
 
-/* yfinance adds a row of tickers, which may look like numbers, as 7203.T does. R leaves out the
- * name of the first column, so that the header is one cell short. */
-static void fit_to_next_row(Header *header, Rows *rows)
-{
-    const Row *next = header_next_row(header, rows);
-    Row *names = header->row;
-    Stamp stamp;
-    if (next && g_str_equal(next->cells[0], "Ticker"))
-        header->last_line = next->line;
-    if (!next || next->count != names->count + 1 || has_time_name(names) ||
-        !next->cells[names->count][0] || !names->cells[0][0] ||
-        !stamp_is_valid(next->cells[0], &stamp))
-        return;
-    names->cells = g_renew(char *, names->cells, ++names->count + 1);
-    memmove(names->cells + 1, names->cells, names->count * sizeof(char *));
-    names->cells[0] = g_strdup("");
-}
-
 static bool is_time(const char *cell)
 {
     Stamp stamp;
@@ -106,9 +94,56 @@ static bool is_time(const char *cell)
            (number_parse_either(cell, &number) && number >= SMALLEST_COUNT);
 }
 
+bool header_labels_symbols(const Row *row)
+{
+    return cell_key_matches(row->cells[0], "^(ticker|symbol)s?$");
+}
+
+static bool has_number(const Row *row)
+{
+    for (guint i = 0; i < row->count; i++)
+        if (number_is_valid(row->cells[i]) || is_time(row->cells[i]))
+            return true;
+    return false;
+}
+
+/* Tickers may look like numbers, as 7203.T does. R leaves out the name of the first column, so that
+ * the header is one cell short. */
+static void fit_to_neighbours(Header *header, Rows *rows)
+{
+    Row *names = header->row;
+    const Row *next;
+    rows_rewind(rows, header->separator);
+    while ((next = rows_next(rows)) && next->line <= header->last_line)
+        if (next->line < names->line) {
+            g_clear_pointer(&header->above, row_free);
+            header->above = row_copy(next);
+        }
+    if (next && (header_labels_symbols(next) || (!next->cells[0][0] && !has_number(next)))) {
+        header->below = row_copy(next);
+        header->last_line = next->line;
+    }
+    if (!next || next->count != names->count + 1 || has_time_name(names) ||
+        !next->cells[names->count][0] || !names->cells[0][0] || !is_time(next->cells[0]))
+        return;
+    names->cells = g_renew(char *, names->cells, ++names->count + 1);
+    memmove(names->cells + 1, names->cells, names->count * sizeof(char *));
+    names->cells[0] = g_strdup("");
+}
+
+/* Whatever its other cells are: a ticker may be a number, such as 600519. */
+static bool starts_as_header(const Row *row)
+{
+    Stamp stamp;
+    return role_is_time_name(row->cells[0]) ? !stamp_is_valid(row_cell(row, 1), &stamp)
+                                            : header_labels_symbols(row);
+}
+
 /* The column of the time, which a symbol or a row number may precede, if numbers follow it. */
 static int find_time(const Row *row, guint fewest_numbers)
 {
+    if (starts_as_header(row))
+        return NO_COLUMN;
     int time = is_time(row_cell(row, 0)) ? 0 : 1;
     guint numbers = 0;
     for (guint i = time + 1; i < row->count; i++)
@@ -132,7 +167,10 @@ static char *usual_name(const Row *bar, int time, int column)
         return g_strdup(column == time ? "Date" : "Time");
     if (bar->cells[column][0] == '\0')
         return g_strdup("");
-    if (column - first_price < STANDARD_COLUMNS)
+    guint values = 0;
+    for (guint i = first_price; i < bar->count; i++)
+        values += bar->cells[i][0] != '\0';
+    if (values >= PRICE_COLUMNS && column - first_price < STANDARD_COLUMNS)
         return g_strdup(STANDARD_NAMES[column - first_price]);
     return g_strdup_printf("Column %d", column + 1);
 }
@@ -159,10 +197,27 @@ static guint count_filled(const Row *row)
     return count;
 }
 
-static bool names_columns(const Row *row, const Row *bar)
+/* Between blanks, any title of so many words would fit, unless the time is a number. */
+static bool names_columns(const Row *row, const Row *bar, char separator)
 {
-    return row->count == bar->count && count_filled(row) + 1 >= count_filled(bar) &&
-           !number_is_valid(row_cell(row, 2)) && !cell_is_missing(row_cell(row, 1));
+    bool lacks_first = row->count + 1 == bar->count && bar->cells[row->count][0] &&
+                       !has_time_name(row) && (separator != ' ' || number_is_valid(bar->cells[0]));
+    return (row->count == bar->count || lacks_first) &&
+           count_filled(row) + 1 >= count_filled(bar) &&
+           (starts_as_header(row) || !row->cells[0][0] || !number_is_valid(row_cell(row, 2))) &&
+           (row->count == 1 || !cell_is_missing(row_cell(row, 1)));
+}
+
+/* Whether `row` only adds to the header `names`: tickers, units, or the name of pandas' index. */
+static bool adds_to(const Row *names, const Row *row)
+{
+    const Choices none = {0};
+    if (!names || names->count != row->count || count_filled(names) < 2)
+        return false;
+    if (has_time_name(row))
+        return count_filled(row) == 1;
+    return has_time_name(names) ||
+           (roles_find(names, &none).prices_named > 0 && roles_find(row, &none).prices_named == 0);
 }
 
 /* Looks for the first bar. A full row of words above it is a header in unknown words. */
@@ -173,10 +228,12 @@ static Header *find_by_first_bar(Rows *rows, char separator, guint fewest_number
     rows_rewind(rows, separator);
     for (int i = 0; i < TITLE_LIMIT && (row = rows_next(rows)); i++) {
         int time = find_time(row, fewest_numbers);
-        if (time != NO_COLUMN && above && names_columns(above, row))
+        if (time != NO_COLUMN && above && names_columns(above, row, separator))
             return header_new(separator, above);
         if (time != NO_COLUMN)
             return make_up(separator, row, time);
+        if (find_time(row, 0) != NO_COLUMN || adds_to(above, row))
+            continue;
         g_clear_pointer(&above, row_free);
         above = row_copy(row);
     }
@@ -204,8 +261,8 @@ static Header *explain_absence(Rows *rows, const Choices *choices, GError **erro
     const Row *row = rows_next(rows);
     g_autofree char *first = row ? cell_excerpt(row->cells[0]) : NULL;
     const char *advice = choices->is_of_rates
-                             ? "give a CSV file with the columns Date and Rate"
-                             : "give a CSV file with the columns Date, Open, High, Low and Close";
+                             ? "give a file with the columns Date and Rate"
+                             : "give a file with the columns Date, Open, High, Low and Close";
     if (!first)
         return error_null(error, ERROR_INPUT, "%s is empty\n%s", rows_path(rows), advice);
     return error_null(error, ERROR_INPUT,
@@ -216,12 +273,12 @@ static Header *explain_absence(Rows *rows, const Choices *choices, GError **erro
 Header *header_find(Rows *rows, const Choices *choices, GError **error)
 {
     Header *header = find_named(rows, choices);
-    if (header)
-        fit_to_next_row(header, rows);
     /* The comma goes late: with decimal commas it would split any row into numbers. */
     const guint wanted[] = {PRICE_COLUMNS, 1};
     for (gsize i = 0; i < G_N_ELEMENTS(wanted); i++)
         for (const char *separator = ";\t|, "; !header && *separator; separator++)
             header = find_by_first_bar(rows, *separator, wanted[i]);
+    if (header && header->last_line)
+        fit_to_neighbours(header, rows);
     return header ?: explain_absence(rows, choices, error);
 }

@@ -5,9 +5,10 @@
 
 typedef struct {
     char separator;
-    Row *row;        /* the columns' names */
-    guint last_line; /* bars follow it */
-    bool is_assumed; /* the file has no header, nor a shape that is known */
+    Row *row;           /* the columns' names */
+    Row *above, *below; /* rows of words beside it, which may name symbols, or NULL */
+    guint last_line;    /* bars follow it */
+    bool is_assumed;    /* the file has no header, nor a shape that is known */
 } Header;
 
 /* Free with header_free(). */
@@ -15,6 +16,9 @@ Header *header_find(Rows *rows, const Choices *choices, GError **error);
 
 void header_free(Header *header);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Header, header_free)
+
+/* Whether the row starts with a word that says that the rest are symbols, as yfinance's does. */
+bool header_labels_symbols(const Row *row);
 
 /* Rewinds `rows`, and returns the first row under the header, or NULL. */
 const Row *header_next_row(const Header *header, Rows *rows);

@@ -21,6 +21,8 @@ typedef struct {
     bool is_ruled_out[ORDERS];
     guint rows, year_changes; /* as the year-first order reads them */
     int year;
+    gint64 last[ORDERS], longest_step[ORDERS]; /* in days */
+    guint dates;
     Doubt doubt;
 } OrderSurvey;
 
@@ -64,9 +66,17 @@ static void survey_date(OrderSurvey *survey, const char *cell, guint line)
         if (survey->is_ruled_out[order] || !(fits[order] = stamp_parse(cell, order, stamp)))
             continue;
         first = first ?: stamp;
+        gint64 time = 0;
+        stamp_local_time(stamp, &time);
+        time /= NANOSECONDS_PER_DAY;
+        if (survey->dates > 0)
+            survey->longest_step[order] =
+                MAX(survey->longest_step[order], ABS(time - survey->last[order]));
+        survey->last[order] = time;
         if (stamp->year != first->year || stamp->month != first->month || stamp->day != first->day)
             note_doubt(&survey->doubt, cell, line);
     }
+    survey->dates += first != NULL;
     /* A cell that fits no order is the reader's to report. */
     for (DateOrder order = ORDER_DMY; first && order < ORDERS; order++)
         survey->is_ruled_out[order] = !fits[order];
@@ -96,6 +106,17 @@ static bool refuse_order(const OrderSurvey *survey, const Rows *rows, GError **e
                      survey->doubt.line, survey->doubt.text, readings->str, flags->str);
 }
 
+/* Monthly bars, read in the wrong order, are twelve days of each January and then a long leap. */
+static void rule_out_leaps(OrderSurvey *survey)
+{
+    for (DateOrder order = ORDER_DMY; order <= ORDER_MDY; order++) {
+        DateOrder other = ORDER_DMY + ORDER_MDY - order;
+        if (!survey->is_ruled_out[other] && survey->dates >= 6 &&
+            survey->longest_step[other] <= 95 && survey->longest_step[order] > 300)
+            survey->is_ruled_out[order] = true;
+    }
+}
+
 static bool is_dotted(const char *date)
 {
     return date[strspn(date, "0123456789")] == '.';
@@ -116,6 +137,7 @@ static bool settle_order(Table *table, Rows *rows, Warnings *warnings, GError **
     if (count_orders(&survey) > 1 && survey.year_changes >= 2 &&
         (survey.year_changes > 100 || 2 * survey.year_changes >= survey.rows))
         survey.is_ruled_out[ORDER_YMD] = true;
+    rule_out_leaps(&survey);
 
     table->format.order = first_order(&survey);
     if (count_orders(&survey) == 1 || !survey.doubt.line)

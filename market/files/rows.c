@@ -20,19 +20,22 @@ struct Rows {
     bool ends_cell[256];
     bool is_drained;
     guint line;
+    int date_columns[DATE_PARTS];
+    char date[64];
     Row row;
     char *cells[CELL_LIMIT];
     char *at, *end; /* what is unread; a NUL lies at `end` */
     char buffer[BUFFER_SIZE + 1];
 };
 
-Rows *rows_open(const char *path, const char *encoding, gint64 most_bytes, GError **error)
+Rows *rows_open(const Part *part, const char *encoding, gint64 most_bytes, GError **error)
 {
-    Decoder *decoder = decoder_open(path, encoding, most_bytes, error);
+    Decoder *decoder = decoder_open(part, encoding, most_bytes, error);
     if (!decoder)
         return NULL;
     Rows *rows = g_new0(Rows, 1);
-    rows->path = g_strdup(path);
+    rows->path = g_strdup(part->name);
+    rows->date_columns[0] = -1;
     rows->decoder = decoder;
     rows->row.cells = rows->cells;
     return rows;
@@ -189,6 +192,30 @@ static bool is_blank(const Row *row)
     return true;
 }
 
+void rows_join_date(Rows *rows, const int *columns)
+{
+    memcpy(rows->date_columns, columns, sizeof rows->date_columns);
+}
+
+static void join_date(Rows *rows)
+{
+    const int *columns = rows->date_columns;
+    const char *year = row_cell(&rows->row, columns[0]);
+    bool is_compact = columns[1] == columns[0];
+    if (strspn(year, "0123456789") != (is_compact ? 6 : 4))
+        return;
+    g_strlcpy(rows->date, year, 5);
+    for (int i = 1; i < DATE_PARTS && (i == 1 || columns[i] >= 0); i++) {
+        const char *part = columns[i] < 0 ? "1" : row_cell(&rows->row, columns[i]);
+        part += is_compact ? 4 : 0;
+        int length = (int)MIN(strcspn(part, ".,"), 10); /* pandas may write a month as 1.0 */
+        gsize used = strlen(rows->date);
+        g_snprintf(rows->date + used, sizeof rows->date - used, "%c%s%.*s", "?-- :"[i],
+                   length == 1 ? "0" : "", length, part);
+    }
+    rows->cells[columns[0]] = rows->date;
+}
+
 const Row *rows_next(Rows *rows)
 {
     do {
@@ -196,6 +223,8 @@ const Row *rows_next(Rows *rows)
         if (rows->failure || rows->at == rows->end || !take_row(rows))
             return NULL;
     } while (is_blank(&rows->row));
+    if (rows->date_columns[0] >= 0)
+        join_date(rows);
     return &rows->row;
 }
 
@@ -209,6 +238,12 @@ bool rows_check(const Rows *rows, GError **error)
 const char *rows_path(const Rows *rows)
 {
     return rows->path;
+}
+
+void row_set(Row *copy, int column, const char *cell)
+{
+    g_autofree char *old = copy->cells[column];
+    copy->cells[column] = g_strdup(cell);
 }
 
 Row *row_copy(const Row *row)

@@ -6,31 +6,19 @@
 #include "base/message.h"
 #include "market/adjust.h"
 #include "market/cell.h"
+#include "market/files/date_parts.h"
+#include "market/files/price_order.h"
+#include "market/files/profile.h"
+#include "market/files/returns.h"
+#include "market/files/symbols.h"
 #include "market/number.h"
 #include "market/payouts.h"
-
-#define SAMPLE_ROWS 200
-
-/* What a column's first cells could be, from the least to the most exact time. */
-typedef enum {
-    HOLDS_OTHER,
-    HOLDS_CLOCKS,
-    HOLDS_SERIALS,
-    HOLDS_DATES,
-    HOLDS_MOMENTS,
-    HOLDS_EPOCHS,
-} Contents;
-
-typedef struct {
-    guint dates, moments, clocks; /* how many cells can be read as each */
-    guint numbers, fractions, words;
-    double smallest, largest; /* of the numbers, without their signs */
-} Profile;
 
 void table_free(Table *table)
 {
     g_clear_pointer(&table->header, header_free);
     g_array_unref(table->extras);
+    g_free(table->series.name);
     g_free(table);
 }
 
@@ -80,12 +68,13 @@ static bool lacks(const Table *table, const Rows *rows, const char *what, const 
 static bool lacks_role(const Table *table, const Rows *rows, int role, GError **error)
 {
     int close = table->columns[COLUMN_CLOSE] + 1;
-    bool is_close_only = close && table->columns[COLUMN_HIGH] == NO_COLUMN && role == COLUMN_OPEN;
     g_autofree char *advice =
-        is_close_only
+        close && role < PRICE_COLUMNS
             ? g_strdup_printf(
-                  "to test on closing prices alone, " PASS_AS("columns", "open=%d,high=%d,low=%d"),
-                  close, close, close)
+                  "name it with " SETTING_AS(
+                      "columns", "%s=NAME") ", or to test on closing prices "
+                                            "alone, " PASS_AS("columns", "open=%d,high=%d,low=%d"),
+                  role_name(role), close, close, close)
             : g_strdup_printf(
                   "name it with " SETTING_AS("columns", "%s=NAME") ", or give its number from 1",
                   role_name(role));
@@ -96,6 +85,8 @@ static bool check_roles(const Table *table, const Rows *rows, const Roles *roles
                         const Choices *choices, GError **error)
 {
     for (int role = 0; role < ROLE_COUNT; role++) {
+        if (role < COLUMN_CLOSE && roles->prices_named == 0 && !choices->columns[role])
+            continue; /* the close is all that a file needs */
         int column = roles->columns[role], rival = roles->rivals[role];
         if (column == NO_COLUMN && choices->columns[role] &&
             !g_str_equal(choices->columns[role], CHOICE_NONE)) {
@@ -123,54 +114,6 @@ static bool check_roles(const Table *table, const Rows *rows, const Roles *roles
     return true;
 }
 
-static GPtrArray *take_sample(const Table *table, Rows *rows, bool needs_price)
-{
-    GPtrArray *sample = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
-    for (const Row *row = header_next_row(table->header, rows); row && sample->len < SAMPLE_ROWS;
-         row = rows_next(rows))
-        if (!needs_price || table_has_price(table, row))
-            g_ptr_array_add(sample, row_copy(row));
-    return sample;
-}
-
-static Profile profile_column(const GPtrArray *sample, int column)
-{
-    Profile profile = {.smallest = INFINITY};
-    for (guint i = 0; i < sample->len; i++) {
-        const char *cell = row_cell(sample->pdata[i], column);
-        Stamp stamp = {0};
-        double number;
-        if (stamp_is_valid(cell, &stamp) && stamp.year >= 1800 && stamp.year <= 2100) {
-            profile.dates++;
-            profile.moments += stamp.clock != 0;
-        } else {
-            profile.clocks += strchr(cell, ':') && stamp_parse_clock(cell, &stamp);
-        }
-        if (number_parse_either(cell, &number)) {
-            profile.numbers++;
-            profile.fractions += number != trunc(number);
-            profile.smallest = fmin(profile.smallest, fabs(number));
-            profile.largest = fmax(profile.largest, fabs(number));
-        } else {
-            profile.words += !cell_is_missing(cell);
-        }
-    }
-    return profile;
-}
-
-static Contents classify(const Profile *profile)
-{
-    /* Some epochs spell a date by chance, but not nine in ten. */
-    if (profile->dates > 0 && 10 * profile->dates >= 9 * profile->numbers)
-        return profile->moments ? HOLDS_MOMENTS : HOLDS_DATES;
-    if (profile->clocks > 0)
-        return HOLDS_CLOCKS;
-    if (profile->largest >= 1e8 && profile->largest < 9e18)
-        return HOLDS_EPOCHS;
-    return profile->numbers && profile->smallest >= 1e4 && profile->largest < 8e4 ? HOLDS_SERIALS
-                                                                                  : HOLDS_OTHER;
-}
-
 static bool has_role(const Table *table, int column)
 {
     for (int role = 0; role < ROLE_COUNT; role++)
@@ -191,12 +134,13 @@ static int find_time(const Table *table, const Profile *profiles)
     int count = (int)table->header->row->count, best = NO_COLUMN;
     for (int i = 0; i < count; i++)
         if (!has_role(table, i) && has_time_name(table, i) &&
-            (best == NO_COLUMN || classify(&profiles[i]) > classify(&profiles[best])))
+            (best == NO_COLUMN ||
+             profile_contents(&profiles[i]) > profile_contents(&profiles[best])))
             best = i;
-    if (best != NO_COLUMN && classify(&profiles[best]) >= HOLDS_SERIALS)
+    if (best != NO_COLUMN && profile_contents(&profiles[best]) >= HOLDS_SERIALS)
         return best;
     for (int i = 0; i < count; i++) {
-        Contents contents = classify(&profiles[i]);
+        Contents contents = profile_contents(&profiles[i]);
         bool is_written = contents == HOLDS_DATES || contents == HOLDS_MOMENTS;
         if (!has_role(table, i) && (is_written || (i == 0 && contents >= HOLDS_SERIALS)))
             return i;
@@ -206,7 +150,7 @@ static int find_time(const Table *table, const Profile *profiles)
 
 static int find_clock(const Table *table, const Profile *profiles)
 {
-    Contents time = classify(&profiles[table->columns[ROLE_TIME]]);
+    Contents time = profile_contents(&profiles[table->columns[ROLE_TIME]]);
     if (time != HOLDS_DATES && time != HOLDS_SERIALS)
         return NO_COLUMN;
     for (int i = 0; i < (int)table->header->row->count; i++) {
@@ -239,7 +183,7 @@ static bool place_time(Table *table, const GPtrArray *sample, const Profile *pro
     if (*clock != NO_COLUMN && profiles[*clock].clocks == 0)
         table->format.clock_digits = count_clock_digits(sample, *clock);
 
-    Contents contents = classify(&profiles[*time]);
+    Contents contents = profile_contents(&profiles[*time]);
     table->format.is_intraday = contents == HOLDS_MOMENTS || profiles[*time].fractions > 0;
     if (contents == HOLDS_SERIALS)
         table->format.count = COUNT_SERIAL;
@@ -255,7 +199,7 @@ static void place_extras(Table *table, const Profile *profiles)
     for (int i = 0; i < (int)table->header->row->count; i++) {
         g_autofree char *name = table_name(table, i);
         bool is_row_number = !*name || g_str_has_prefix(name, "Unnamed: ");
-        bool is_time = has_time_name(table, i) && classify(&profiles[i]) >= HOLDS_DATES;
+        bool is_time = has_time_name(table, i) && profile_contents(&profiles[i]) >= HOLDS_DATES;
         if (!has_role(table, i) && !is_row_number && !is_time &&
             (profiles[i].words <= profiles[i].numbers || payouts_names_splits(name)))
             g_array_append_val(table->extras, i);
@@ -269,13 +213,13 @@ static void place_extras(Table *table, const Profile *profiles)
 /* Where no column has a rate's name, the only one that could hold rates does. */
 static bool place_rate(Table *table, Rows *rows, Roles *roles, GError **error)
 {
-    g_autoptr(GPtrArray) sample = take_sample(table, rows, false);
+    g_autoptr(GPtrArray) sample = profile_take_sample(table->header, rows, NULL);
     int found = 0;
     for (int i = 0; i < (int)table->header->row->count; i++) {
         Profile profile = profile_column(sample, i);
         bool counts_rows = i == 0 && profile.fractions == 0;
-        if (profile.numbers <= profile.words || classify(&profile) != HOLDS_OTHER || counts_rows ||
-            has_time_name(table, i))
+        if (profile.numbers <= profile.words || profile_contents(&profile) != HOLDS_OTHER ||
+            counts_rows || has_time_name(table, i))
             continue;
         found++;
         for (int role = 0; role < PRICE_COLUMNS; role++)
@@ -287,7 +231,7 @@ static bool place_rate(Table *table, Rows *rows, Roles *roles, GError **error)
 
 static bool place_by_contents(Table *table, Rows *rows, bool is_of_rates, GError **error)
 {
-    g_autoptr(GPtrArray) sample = take_sample(table, rows, true);
+    g_autoptr(GPtrArray) sample = profile_take_sample(table->header, rows, table->columns);
     if (!rows_check(rows, error))
         return false;
     g_autofree Profile *profiles = g_new0(Profile, table->header->row->count);
@@ -317,7 +261,14 @@ static void warn_of_assumptions(const Table *table, const Rows *rows, const Role
                      "%s has no header, so its columns were read as %s\n"
                      "for another order, " PASS_AS("columns", "open=NUMBER,high=NUMBER,..."),
                      rows_path(rows), names);
-    g_autofree char *close = cell_key(table->header->row->cells[table->columns[COLUMN_CLOSE]]);
+    const char *name = table->series.name;
+    g_autofree char *close =
+        cell_key(name ?: table->header->row->cells[table->columns[COLUMN_CLOSE]]);
+    if (name && !table->header->is_assumed && table->returns == RETURNS_NONE &&
+        !adjust_is_adjusted_close(close))
+        warnings_add(warnings, "assumed_columns",
+                     "%s: the column \"%s\" was read as closing prices, which can be traded",
+                     rows_path(rows), name);
     if (adjust_is_adjusted_close(close))
         warnings_add(warnings, "adjusted_prices", "%s: its adjusted prices are used",
                      rows_path(rows));
@@ -344,41 +295,143 @@ static void forget_assumed_names(Table *table, const Choices *choices)
         }
 }
 
-bool table_is_of_rates(Rows *rows)
+bool table_is_of_rates(Rows *rows, const MarketOptions *options)
 {
     const Choices of_prices = {0}, of_rates = {.is_of_rates = true};
-    g_autoptr(Header) header = header_find(rows, &of_rates, NULL);
+    g_autoptr(Header) header =
+        options->columns || options->returns ? NULL : header_find(rows, &of_rates, NULL);
     int rate = header ? roles_find(header->row, &of_rates).columns[COLUMN_CLOSE] : NO_COLUMN;
-    return header && role_is_rate_name(row_cell(header->row, rate)) &&
-           roles_find(header->row, &of_prices).prices_named == 0;
+    if (!header || !role_is_rate_name(row_cell(header->row, rate)))
+        return false;
+    /* A table of closes may have a column of rates among them. */
+    for (guint i = 0; i < header->row->count && options->symbol; i++)
+        if (g_ascii_strcasecmp(header->row->cells[i], options->symbol) == 0)
+            return role_is_rate_name(options->symbol);
+    return roles_find(header->row, &of_prices).prices_named == 0;
+}
+
+static bool place_rates(Table *table, Rows *rows, Roles *roles, const Choices *choices,
+                        GError **error)
+{
+    *roles = roles_find(table->header->row, choices);
+    memcpy(table->columns, roles->columns, sizeof table->columns);
+    return (roles->columns[COLUMN_CLOSE] != NO_COLUMN && !table->header->is_assumed) ||
+           place_rate(table, rows, roles, error);
+}
+
+static bool place_prices(Table *table, Rows *rows, Roles *roles, const Choices *choices,
+                         const MarketOptions *options, Warnings *warnings, GError **error)
+{
+    Header *header = table->header;
+    if (header->is_assumed && !options->columns && !options->as_first_release &&
+        !price_order_settle(header, rows))
+        return error_set(error, ERROR_INPUT,
+                         "%s has no header, and its columns are not an open, a high, a low and a "
+                         "close in any order\nname them with " SETTING_AS(
+                             "columns", "open=NUMBER,high=NUMBER,..."),
+                         rows_path(rows));
+    if (!series_choose(&table->series, header, rows, choices, options->symbol, error))
+        return false;
+    *roles = roles_find(header->row, choices);
+    int *columns = roles->columns;
+    if (!options->columns && price_order_find_range(roles, header, rows))
+        warnings_add(warnings, "assumed_columns",
+                     "%s: the columns \"%s\" and \"%s\" were read as the high and the low\n"
+                     "for others, " PASS_AS("columns", "high=NAME,low=NAME"),
+                     rows_path(rows), SHORT(table_name(table, columns[COLUMN_HIGH])),
+                     SHORT(table_name(table, columns[COLUMN_LOW])));
+    bool is_close_alone = true;
+    for (int role = 0; role < COLUMN_CLOSE; role++)
+        is_close_alone &= columns[role] == NO_COLUMN &&
+                          g_str_equal(choices->columns[role] ?: CHOICE_NONE, CHOICE_NONE);
+    for (int role = 0; role < COLUMN_CLOSE && is_close_alone; role++)
+        columns[role] = columns[COLUMN_CLOSE];
+    memcpy(table->columns, columns, sizeof table->columns);
+    return true;
+}
+
+static bool place_symbol(Table *table, const Rows *rows, const Choices *choices,
+                         const MarketOptions *options, GError **error)
+{
+    int *column = &table->columns[ROLE_SYMBOL];
+    table->symbol = table->series.has_used_symbol ? NULL : options->symbol;
+    table->likely_symbols = *column == NO_COLUMN && !choices->columns[ROLE_SYMBOL]
+                                ? symbols_find_likely_column(table->header->row)
+                                : NO_COLUMN;
+    if (!table->symbol || *column != NO_COLUMN)
+        return true;
+    *column = table->likely_symbols;
+    table->likely_symbols = NO_COLUMN;
+    return *column != NO_COLUMN || lacks_role(table, rows, ROLE_SYMBOL, error);
+}
+
+static bool place_columns(Table *table, Rows *rows, const MarketOptions *options, Roles *roles,
+                          Warnings *warnings, GError **error)
+{
+    table->extras = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(Choices) choices = choices_parse(options->columns, error);
+    if (!choices)
+        return false;
+    choices->is_of_rates = options->is_of_rates;
+    if (!(table->header = header_find(rows, choices, error)))
+        return false;
+    date_parts_join(table->header, rows);
+    if (!(options->is_of_rates
+              ? place_rates(table, rows, roles, choices, error)
+              : place_prices(table, rows, roles, choices, options, warnings, error)) ||
+        !check_roles(table, rows, roles, choices, error))
+        return false;
+    if (table->header->is_assumed && options->columns)
+        forget_assumed_names(table, choices);
+    return place_symbol(table, rows, choices, options, error) &&
+           place_by_contents(table, rows, options->is_of_rates, error);
+}
+
+bool table_is_worth_reading(Rows *rows, const MarketOptions *options)
+{
+    MarketOptions any_symbol = *options;
+    any_symbol.symbol = NULL;
+    g_autoptr(Table) table = g_new0(Table, 1);
+    Roles roles = {0};
+    g_autoptr(Warnings) warnings = warnings_new();
+    return place_columns(table, rows, &any_symbol, &roles, warnings, NULL) ||
+           table->series.is_question ||
+           (roles.prices_named >= 3 && roles.rivals[COLUMN_CLOSE] >= 0);
+}
+
+/* One column of values may also hold returns or rates. */
+static bool settle_meaning(Table *table, Rows *rows, const MarketOptions *options, GError **error)
+{
+    const int *columns = table->columns, close = columns[COLUMN_CLOSE];
+    bool is_alone = columns[COLUMN_OPEN] == close && columns[COLUMN_HIGH] == close &&
+                    columns[COLUMN_LOW] == close;
+    table->returns = RETURNS_NONE;
+    if (options->is_of_rates || options->as_first_release || options->returns == RETURNS_NONE)
+        return true;
+    if (!is_alone)
+        return !options->returns ||
+               error_set(
+                   error, ERROR_INPUT,
+                   "%s has whole bars, not one column of returns\nleave out " SETTING("returns"),
+                   rows_path(rows));
+    table->returns = options->returns;
+    if (!options->returns && table->series.name && role_is_rate_name(table->series.name))
+        return error_set(error, ERROR_INPUT,
+                         "%s:%u: the column \"%s\" holds rates, not prices\n"
+                         "give the file to " SETTING("cash-rate") " or " SETTING(
+                             "funding") "; if they are prices, " PASS_AS("returns", "none"),
+                         rows_path(rows), table->header->row->line, table->series.name);
+    return options->returns ||
+           returns_detect(&table->returns, table->header, rows, close, &table->series, error);
 }
 
 Table *table_find(Rows *rows, const MarketOptions *options, Warnings *warnings, GError **error)
 {
     g_autoptr(Table) table = g_new0(Table, 1);
-    table->extras = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(Choices) choices = choices_parse(options->columns, error);
-    if (!choices)
+    Roles roles;
+    if (!place_columns(table, rows, options, &roles, warnings, error) ||
+        !settle_meaning(table, rows, options, error))
         return NULL;
-    choices->is_of_rates = options->is_of_rates;
-    if (!(table->header = header_find(rows, choices, error)))
-        return NULL;
-
-    Roles roles = roles_find(table->header->row, choices);
-    memcpy(table->columns, roles.columns, sizeof table->columns);
-    bool lacks_rate = options->is_of_rates &&
-                      (roles.columns[COLUMN_CLOSE] == NO_COLUMN || table->header->is_assumed);
-    if ((lacks_rate && !place_rate(table, rows, &roles, error)) ||
-        !check_roles(table, rows, &roles, choices, error))
-        return NULL;
-    if (table->header->is_assumed && options->columns)
-        forget_assumed_names(table, choices);
-    if (!place_by_contents(table, rows, options->is_of_rates, error))
-        return NULL;
-    if (options->symbol && table->columns[ROLE_SYMBOL] == NO_COLUMN) {
-        lacks_role(table, rows, ROLE_SYMBOL, error);
-        return NULL;
-    }
     if (!options->is_of_rates)
         warn_of_assumptions(table, rows, &roles, options, warnings);
     return g_steal_pointer(&table);

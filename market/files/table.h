@@ -2,20 +2,27 @@
 #pragma once
 
 #include "base/warnings.h"
-#include "market/files/header.h"
+#include "market/files/series.h"
 #include "market/files/time_cells.h"
 
 typedef struct {
     Header *header;
     int columns[ROLE_COUNT]; /* NO_COLUMN for a volume, clock or symbol that it lacks */
     GArray *extras;          /* of int: other named columns that may hold numbers */
+    Series series;
+    const char *symbol; /* of the rows to read, or NULL for all */
+    int likely_symbols; /* a column that tells apart rows of one time, or NO_COLUMN */
+    Returns returns;    /* RETURNS_NONE for prices and rates */
     guint fewest_cells, most_cells;
     TimeFormat format;   /* notation_settle() adds the date order and the decimal marks */
     char volume_decimal; /* a spreadsheet formats each column by itself */
 } Table;
 
 /* Whether the header names a rate, and no price. */
-bool table_is_of_rates(Rows *rows);
+bool table_is_of_rates(Rows *rows, const MarketOptions *options);
+
+/* Whether the rows hold prices, returns or rates, even if reading them would take a flag. */
+bool table_is_worth_reading(Rows *rows, const MarketOptions *options);
 
 /* Free with table_free(). */
 Table *table_find(Rows *rows, const MarketOptions *options, Warnings *warnings, GError **error);

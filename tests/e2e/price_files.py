@@ -1,6 +1,8 @@
 """Price files to give rbi, and the bars that it makes of them."""
 
+import io
 import struct
+import zipfile
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -18,6 +20,14 @@ def nanoseconds(moment):
 def flat(times, prices="10,12,9,11,100", header=HEADER):
     """A file with the same prices at each of `times`."""
     return header + "".join(f"{time},{prices}\n" for time in times)
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
 
 
 def kinds(shown):

@@ -1,6 +1,5 @@
 """What is wrong or doubtful in a price file is named, with its row and the way out."""
 
-import gzip
 import os
 from datetime import datetime, timedelta
 
@@ -52,8 +51,16 @@ REFUSALS = [
         ":1: there is no open column",
         "--columns",
     ),
-    (flat(DAYS, "11", "Date,Close\n"), ":1: there is no open column", "open=2,high=2,low=2"),
-    (flat(DAYS, header="a,b,d,e,f,g\n"), ":1: there is no open column among: a, b, d", "--columns"),
+    (
+        flat(DAYS, "10,11", "Date,Open,Close\n"),
+        ":1: there is no high column",
+        "open=3,high=3,low=3",
+    ),
+    (
+        flat(DAYS, header="a,b,d,e,f,g\n"),
+        ":1: the file holds more than one symbol: b, d",
+        "--columns",
+    ),
     (flat([1, 2], header="No" + HEADER[4:]), ":1: there is no time column", "--columns time="),
     (
         flat(DAYS, header="Date,Open,High,Low,Close,Close\n"),
@@ -88,8 +95,6 @@ REFUSALS = [
         "Date, Open, High, Low and Close",
     ),
     ("<!DOCTYPE html><p>Sign in", " is a web page", "browser"),
-    (b"PK\3\4\0\0", " is a workbook", "as CSV"),
-    (gzip.compress(GOOD.encode()), " is compressed", "gunzip"),
     (GOOD.encode("utf-16") + b"\x00", " is not valid UTF-16LE", "UTF-8"),
 ]
 
@@ -108,9 +113,12 @@ def test_a_stated_encoding_beats_a_byte_order_mark(rbi):
 
 
 def test_what_is_no_ordinary_file_is_refused_unread(rbi):
-    os.mkfifo(rbi.folder / "pipe")
     os.truncate(rbi.write("huge", ""), 2**32 + 1)
-    for spec, cause in [("pipe", "is a pipe"), (".", "is a folder"), ("huge", "limit of 4 GiB")]:
+    for spec, cause in [
+        ("/dev/null", "is a device"),
+        (".", "is a folder"),
+        ("huge", "limit of 4 GiB"),
+    ]:
         assert cause in rbi.error("data", "show", spec, expect=2)
 
 

@@ -96,7 +96,8 @@ static json_t *describe_parameters(const Route *route)
 static json_t *describe_body(const Route *route, const json_t *types)
 {
     if (route->traits & TAKES_FILE)
-        return json_pack("{s:b, s:{s:{}}}", "required", true, "content", "text/csv");
+        return json_pack("{s:b, s:{s:{}, s:{}}}", "required", true, "content", "text/csv",
+                         "application/octet-stream");
     if (route->traits & TAKES_FORM)
         return json_pack("{s:b, s:{s:{s:o}, s:{s:o}}}", "required", true, "content", TYPE_JSON,
                          "schema", schema_of("Submission", types), "multipart/form-data", "schema",

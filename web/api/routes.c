@@ -56,9 +56,10 @@ static const Route ROUTES[] = {
      "listData", "The account's data, and the samples", ANSWER(200, "data_list", "All of it.")},
     {"PUT", API "/data/{name}", put_data, CHANGES | TAKES_FILE,
      {BARS_SETTINGS, CSV_SETTINGS, SETTINGS_OF_DATA},
-     "putData", "Upload a CSV file of bars or of rates, or replace one",
+     "putData", "Upload a file of bars or of rates, or replace one",
      ANSWER(200, "Data", "It is stored."),
-     "The body is the file. The query takes the flags of `rbi data add`, without their dashes. "
+     "The body is the file: CSV, a workbook, JSON or Parquet, packed or not. Its first bytes "
+     "tell which. The query takes the flags of `rbi data add`, without their dashes. "
      "The name keeps its market and costs, which are spelt as in a run."},
     {"DELETE", API "/data/{name}", delete_data, CHANGES, {NULL},
      "deleteData", "Delete uploaded or fetched data", DONE,

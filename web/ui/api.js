@@ -113,7 +113,11 @@ async function post(path, json = {}, file = null) {
 export const api = {
   get: (path, options) => request("GET", path, options),
   delete: (path, query) => request("DELETE", path, { query }),
-  putCsv: (path, file, query) =>
-    request("PUT", path, { query, body: file, headers: { "Content-Type": "text/csv" } }),
+  putFile: (path, file, query) =>
+    request("PUT", path, {
+      query,
+      body: file,
+      headers: { "Content-Type": "application/octet-stream" },
+    }),
   post,
 };

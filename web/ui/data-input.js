@@ -1,6 +1,6 @@
 // Chooses the bars to test on: the account's, a new file's, or a provider's.
 
-import { CSV_TYPES, uploadData } from "./data-upload.js";
+import { PRICE_TYPES, uploadData } from "./data-upload.js";
 import { ask } from "./dialog.js";
 import { choice, field, fileButton, plainButton, textInput } from "./forms.js";
 import { icon } from "./icons.js";
@@ -102,7 +102,7 @@ export function dataInput({ account, known, chosen, isOptional, onlyOne }) {
     list,
     h(
       "div.controls",
-      fileButton("Upload a CSV file", CSV_TYPES, (file) =>
+      fileButton("Upload a price file", PRICE_TYPES, (file) =>
         uploadData(file, account, known).then(add),
       ),
       plainButton([icon("plus"), "Add a market"], () => askForMarket().then(add)),

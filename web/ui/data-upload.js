@@ -1,4 +1,4 @@
-// Uploads a CSV file of bars. rbi works out the layout, and the options are for when it cannot.
+// Uploads a file of bars. rbi works out the layout, and the options are for when it cannot.
 
 import { api } from "./api.js";
 import { ask } from "./dialog.js";
@@ -11,11 +11,12 @@ import { toast, warningNotices } from "./states.js";
 import { DATA_OPTIONS } from "./tables.js";
 import { bytes, describeBars } from "./words.js";
 
-export const CSV_TYPES = ".csv,.tsv,.txt";
+export const PRICE_TYPES =
+  ".csv,.tsv,.txt,.xlsx,.xlsm,.xlsb,.xls,.ods,.json,.jsonl,.ndjson,.parquet,.zip,.gz,.bz2,.xz,.tar,.tgz";
 
 const nameFor = (file) =>
   file.name
-    .replace(/\.\w+$/, "")
+    .replace(/(\.(csv|tsv|txt|jsonl?|tar))?\.\w+$/i, "")
     .replace(/[^\w-]+/g, "-")
     .replace(/^[-_]+|-+$/g, "")
     .slice(0, 64);
@@ -68,7 +69,7 @@ export async function uploadData(file, account, known) {
     submit() {
       checkSize(file, account);
       const query = { ...readFields(fields), ...costs.read() };
-      return api.putCsv(`/data/${encodeURIComponent(name.value)}`, file, query).catch((error) => {
+      return api.putFile(`/data/${encodeURIComponent(name.value)}`, file, query).catch((error) => {
         const named = (error.parts ?? []).flatMap((part) =>
           fields.filter(({ name }) => name === part.setting).map((own) => [own, part]),
         );

@@ -57,7 +57,7 @@ function limitsCard({ limits }) {
         "div.test",
         h("h3", "Largest upload"),
         h("strong", bytes(limits.upload_bytes.limit)),
-        note("For one PDF, script or CSV file."),
+        note("For one PDF, script or price file."),
       ),
     ),
   );

@@ -1,7 +1,7 @@
 // The account's price data.
 
 import { api } from "./api.js";
-import { CSV_TYPES, uploadData } from "./data-upload.js";
+import { PRICE_TYPES, uploadData } from "./data-upload.js";
 import { confirmDeletion } from "./dialog.js";
 import { acceptDrops, fileButton, plainButton } from "./forms.js";
 import { badge, format, h, note } from "./report.js";
@@ -56,9 +56,9 @@ export async function dataPage({ signal }) {
       {
         picture: "data",
         title: "Add your own bars",
-        text: `Drop a CSV file of up to ${most}, with a time, open, high, low and close in each row. Exports from Yahoo, TradingView, MetaTrader and Binance work as they are. So do files of funding or interest rates.`,
+        text: `Drop a CSV, Excel, JSON or Parquet file of up to ${most}, zipped or not, with bars, closes or returns. Exports from Yahoo, TradingView, MetaTrader and Binance work as they are. So do files of funding or interest rates.`,
       },
-      fileButton("Choose a CSV file", CSV_TYPES, upload),
+      fileButton("Choose a price file", PRICE_TYPES, upload),
     ),
   );
   acceptDrops(zone, signal, upload);

@@ -1,0 +1,155 @@
+#include "market/files/series.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/message.h"
+#include "market/cell.h"
+#include "market/files/profile.h"
+#include "market/files/symbols.h"
+
+#define OR_NAME_COLUMNS                                                                            \
+    ", or if they are the prices of one instrument, name them with " SETTING("columns")
+
+bool series_ask(const Rows *rows, guint line, const GPtrArray *symbols, const char *wanted,
+                const char *more, GError **error)
+{
+    g_autofree char *list = cell_list(symbols);
+    if (wanted)
+        return error_set(error, ERROR_INPUT,
+                         "%s has no rows for %s, but for: %s\n"
+                         "check " SETTING("symbol") " against the file",
+                         rows_path(rows), EXCERPT(wanted, 40), list);
+    return error_set(error, ERROR_INPUT,
+                     "%s:%u: the file holds more than one symbol: %s\n"
+                     "choose one with " SETTING("symbol") "%s",
+                     rows_path(rows), line, list, more);
+}
+
+static void narrow(Header *header, const Symbols *symbols, int chosen)
+{
+    for (int i = 0; i < (int)header->row->count; i++) {
+        int owner = symbols->owners[i];
+        row_set(header->row, i,
+                owner == SHARED || owner == chosen ? symbols->fields->cells[i] : "");
+    }
+}
+
+static bool choose_by_fields(Series *series, Header *header, Rows *rows, const Choices *choices,
+                             const char *symbol, GError **error)
+{
+    g_autoptr(Symbols) symbols = symbols_of_fields(header);
+    Roles roles = roles_find(header->row, choices);
+    if (!symbols || roles.columns[ROLE_SYMBOL] != NO_COLUMN)
+        return true;
+    bool is_plain = symbols->names->len == 1 && roles.prices_named == PRICE_COLUMNS;
+    if (!symbol && (is_plain || choices->columns[COLUMN_CLOSE]))
+        return true;
+    int chosen = symbol ? symbols_find(symbols, symbol) : symbols->names->len == 1 ? 0 : -1;
+    series->is_question = chosen < 0;
+    if (chosen < 0)
+        return series_ask(rows, header->row->line, symbols->names, symbol, "", error);
+    series->has_used_symbol = true;
+    narrow(header, symbols, chosen);
+    return true;
+}
+
+/* C, O and L are tickers too. */
+static bool names_prices(const Row *header, const Roles *roles)
+{
+    int named = 0;
+    for (int role = 0; role < PRICE_COLUMNS; role++) {
+        const char *name = row_cell(header, roles->columns[role]);
+        if (strlen(name) > 1 || g_ascii_islower(*name))
+            named += role == COLUMN_CLOSE ? 2 : 1;
+    }
+    return named >= 2 || roles->prices_named == PRICE_COLUMNS;
+}
+
+/* The only series, or the only one beside its own returns, or -1. */
+static int survey(Series *series, const Symbols *symbols, const GPtrArray *sample)
+{
+    guint count = 0, swinging = 0;
+    int steady = 0;
+    for (int i = 0; i < (int)symbols->fields->count; i++) {
+        if (symbols->owners[i] == SHARED)
+            continue;
+        Profile profile = profile_column(sample, i);
+        series->lowest = fmin(series->lowest, profile.lowest);
+        count += profile.numbers > 0;
+        swinging += profile_swings(&profile);
+        /* RF is no price, though it stays above 0. */
+        if (!profile_swings(&profile))
+            steady = profile.largest > 2 ? symbols->owners[i] : -1;
+    }
+    series->is_among_returns = swinging > 0 && 2 * swinging >= count;
+    if (symbols->names->len == 1)
+        return 0;
+    return swinging + 1 == symbols->names->len && swinging <= 2 ? steady : -1;
+}
+
+/* Of tables pasted side by side, only the chosen one's dates keep their name. */
+static void narrow_to_column(Header *header, const Symbols *symbols, int chosen,
+                             const GPtrArray *sample)
+{
+    narrow(header, symbols, chosen);
+    int start = symbols->starts[chosen];
+    bool is_past = false;
+    for (int i = 0; i < (int)header->row->count && symbols->names->len > 1; i++) {
+        Profile profile = profile_column(sample, i);
+        bool is_shared = symbols->owners[i] == SHARED;
+        if (is_shared && !is_past && i == start && profile_contents(&profile) >= HOLDS_SERIALS)
+            row_set(header->row, i, "Date");
+        else if (is_shared &&
+                 (i < start || (is_past && role_is_time_name(header->row->cells[start]))))
+            row_set(header->row, i, "");
+        is_past |= symbols->owners[i] == chosen;
+    }
+}
+
+static bool check_encoding(const Header *header, const Rows *rows, GError **error)
+{
+    guint foreign = 0;
+    for (guint i = 0; i < header->row->count; i++)
+        foreign += !g_utf8_validate(header->row->cells[i], -1, NULL);
+    return foreign < 3 || 2 * foreign < header->row->count ||
+           error_set(
+               error, ERROR_INPUT,
+               "%s:%u: the header is not in UTF-8, and the file does not say what it is in\n"
+               "name it with " SETTING("encoding") ": GBK or BIG5 for Chinese, CP932 for "
+                                                   "Japanese, CP949 for Korean, CP1251 for Russian",
+               rows_path(rows), header->row->line);
+}
+
+bool series_choose(Series *series, Header *header, Rows *rows, const Choices *choices,
+                   const char *symbol, GError **error)
+{
+    if (!choose_by_fields(series, header, rows, choices, symbol, error))
+        return false;
+    Roles roles = roles_find(header->row, choices);
+    bool is_long = roles.columns[ROLE_SYMBOL] != NO_COLUMN ||
+                   (symbol && symbols_find_likely_column(header->row) != NO_COLUMN);
+    symbol = series->has_used_symbol || is_long ? NULL : symbol;
+    bool is_named = names_prices(header->row, &roles);
+    if (choices->columns[COLUMN_CLOSE] || (is_named && !symbol))
+        return true;
+
+    g_autoptr(GPtrArray) sample = profile_take_sample(header, rows, NULL);
+    g_autoptr(Symbols) symbols = symbols_of_columns(header, sample);
+    int chosen = symbol ? symbols_find(symbols, symbol) : -1;
+    if (symbols->names->len == 0 || (is_named && chosen < 0))
+        return true;
+    int only = survey(series, symbols, sample);
+    chosen = symbol ? chosen : only;
+    if (chosen < 0 && is_long)
+        return true;
+    series->is_question = chosen < 0;
+    if (chosen < 0)
+        return check_encoding(header, rows, error) &&
+               series_ask(rows, header->row->line, symbols->names, symbol,
+                          series->is_among_returns ? "" : OR_NAME_COLUMNS, error);
+    series->has_used_symbol |= symbol != NULL;
+    series->name = g_strdup(symbols->names->pdata[chosen]);
+    narrow_to_column(header, symbols, chosen, sample);
+    return true;
+}

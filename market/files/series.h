@@ -1,0 +1,24 @@
+/* Narrows a table with columns for several symbols, or none that is named as a close, to one. */
+#pragma once
+
+#include "market/files/header.h"
+#include "market/options.h"
+
+/* What the choice found out. */
+typedef struct {
+    char *name;            /* of a column that was taken for the closes, or NULL */
+    bool has_used_symbol;  /* so --symbol is not for a column of symbols */
+    bool is_among_returns; /* most of the table's columns hold returns */
+    double lowest;         /* of the table's numbers, if that is below 0 */
+    bool is_question;      /* it failed only for want of --symbol */
+} Series;
+
+/* Renames the chosen symbol's columns in `header`, and blanks the names of the others'. The caller
+ * frees `series->name`. */
+bool series_choose(Series *series, Header *header, Rows *rows, const Choices *choices,
+                   const char *symbol, GError **error);
+
+/* Sets the error for a file that has these `symbols`, and not the `wanted` one, which may be NULL.
+ * `more` ends the advice. Returns false. */
+bool series_ask(const Rows *rows, guint line, const GPtrArray *symbols, const char *wanted,
+                const char *more, GError **error);
