@@ -157,11 +157,11 @@ void bar_timing_warn_of_gaps(const Bars *bars, const char *name, Warnings *warni
     }
     if (gaps.count == 0)
         return;
+    bool is_named = exchange_has_holidays(rhythm.exchange);
     warnings_add(warnings, "gaps", "%s: bars are missing in %zu gap%s, %sbetween %s and %s%s%s",
                  name, gaps.count, cases_plural(gaps), gaps.count > 1 ? "the longest " : "",
                  BAR_AT(bars, longest - 1), BAR_AT(bars, longest),
-                 rhythm.exchange ? ", by the calendar " : "",
-                 rhythm.exchange ? rhythm.exchange->name : "");
+                 is_named ? ", by the calendar " : "", is_named ? rhythm.exchange->name : "");
 }
 
 /* Capped, so that it can be added to a time. */
@@ -185,8 +185,7 @@ gint64 bar_timing_longest_wait(const Bars *bars)
     gint64 step = bar_timing_recent_step(bars), gap = step, span = 0;
     gint64 grace = MAX(step, 5 * NANOSECONDS_PER_MINUTE), today = day_at(bars, bars->count - 1);
     const Exchange *exchange = exchange_for(bars, step);
-    if (exchange && !g_str_has_prefix(exchange->name, "24/") &&
-        exchange_covers(exchange, today + 7)) {
+    if (exchange_has_holidays(exchange) && exchange_covers(exchange, today + 7)) {
         /* Some sources give a daily bar only on the next session. */
         gint64 days = 1, sessions = step > DAY / 2 ? 2 : 1;
         while (exchange_count_sessions(exchange, today, today + days) < sessions)

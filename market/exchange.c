@@ -49,7 +49,7 @@ typedef struct {
 
 typedef struct {
     gint64 sessions, missing; /* and those of them without a bar */
-    gint64 kept, broken;      /* closed weekdays without a bar, and closed days with one */
+    gint64 kept, broken;      /* holidays without a bar, and closed days with one */
     bool is_in_zone;
 } Fit;
 
@@ -80,7 +80,8 @@ static Fit find_fit(const Exchange *exchange, const Days *days)
         bool is_open = exchange_is_open(exchange, day), has_bar = days->has_bar[day];
         fit.sessions += is_open;
         fit.missing += is_open && !has_bar;
-        fit.kept += !is_open && !has_bar && weekday_of(day) < 5;
+        fit.kept += !is_open && !has_bar &&
+                    (exchange_is_open(exchange, day - 7) || exchange_is_open(exchange, day + 7));
         fit.broken += !is_open && has_bar;
     }
     return fit;
@@ -94,7 +95,7 @@ static gint64 count_faults(Fit fit)
 /* Some sources repeat a price on a few holidays. */
 static bool is_credible(const Exchange *exchange, Fit fit)
 {
-    if (g_str_has_prefix(exchange->name, "24/"))
+    if (!exchange_has_holidays(exchange))
         return fit.sessions >= 7 && fit.broken == 0 && fit.missing <= fit.sessions / 100;
     bool is_likely = fit.is_in_zone || (g_str_equal(exchange->name, "XNYS") && fit.kept > 0);
     return fit.sessions > 0 && fit.broken <= fit.kept / 4 && fit.missing <= fit.sessions / 4 &&

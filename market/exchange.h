@@ -23,6 +23,12 @@ static inline bool exchange_covers(const Exchange *exchange, gint64 day)
     return day >= exchange->first && day < exchange->end;
 }
 
+/* Not so of 24/5 and 24/7. `exchange` may be NULL. */
+static inline bool exchange_has_holidays(const Exchange *exchange)
+{
+    return exchange && !g_str_has_prefix(exchange->name, "24/");
+}
+
 /* Where it does not cover the day, that is whether it trades on such a weekday. */
 bool exchange_is_open(const Exchange *exchange, gint64 day);
 

@@ -15,6 +15,7 @@
 static const Split SMALL[] = {{5, 4, false}, {4, 3, false}, {3, 2, false},
                               {5, 3, false}, {5, 2, false}, {2, 3, false}};
 #define SMALLEST_JUMP 1.2
+#define LARGE_JUMP 1.75 /* which is suspect at any ratio */
 
 /* A split multiplies the volume by its ratio. News brings many times that. */
 #define NEWS_VOLUME 4
@@ -28,7 +29,9 @@ static Split nearest_ratio(double fall, double slack)
     double size = MAX(fall, 1 / fall), whole = round(size);
     if (whole >= 2 && fabs(size / whole - 1) < MOVE_BESIDE_WHOLE)
         return fall > 1 ? (Split){whole, 1, true} : (Split){1, whole, true};
-    Split nearest = {0};
+    Split nearest = size < LARGE_JUMP ? (Split){0}
+                    : fall > 1        ? (Split){whole, 1, false}
+                                      : (Split){1, whole, false};
     for (const Split *small = SMALL; small < SMALL + G_N_ELEMENTS(SMALL); small++) {
         double off = fabs(fall * small->before / small->after - 1);
         if (off < slack) {
@@ -49,8 +52,8 @@ static bool has_news(const Bars *bars, gsize row, double fall)
     const double *volume = bars->columns[COLUMN_VOLUME];
     gsize count = MIN(row, VOLUME_BARS), dwarfed = 0;
     for (gsize i = row - count; i < row; i++)
-        dwarfed += volume[i] > 0 && volume[row] > NEWS_VOLUME * fall * volume[i];
-    return fall > 1 && 2 * dwarfed > count;
+        dwarfed += volume[i] > 0 && volume[row] > NEWS_VOLUME * MAX(fall, 1) * volume[i];
+    return 2 * dwarfed > count;
 }
 
 Split split_at(const Bars *bars, gsize row)

@@ -33,8 +33,8 @@ static double count_sessions_per_year(const Spacing *spacing, const Bars *bars)
     gint64 start = day_of(bars, spacing->ends[0]), end = day_of(bars, bars->count - 1);
     double years = MAX(ceil((double)(end - start) / DAYS_PER_YEAR), 1);
     gint64 earlier = end - llround(years * DAYS_PER_YEAR);
-    if (!exchange || g_str_has_prefix(exchange->name, "24/") ||
-        !exchange_covers(exchange, earlier) || !exchange_covers(exchange, end))
+    if (!exchange_has_holidays(exchange) || !exchange_covers(exchange, earlier) ||
+        !exchange_covers(exchange, end))
         return 0;
     gint64 sessions = exchange_count_sessions(exchange, start, end), days = 0;
     for (gsize i = 1; i <= spacing->count; i++)
