@@ -12,8 +12,8 @@ static const struct {
     const char *name;
     bool (*run)(Run *run, const Approver *approver, GError **error);
 } STAGES[] = {
-    {"ingest", stage_ingest},   {"research", stage_research},  {"generate", stage_generate},
-    {"verify", stage_verify},   {"verify", stage_check_clock}, {"approve", stage_approve},
+    {"ingest", stage_ingest},   {"research", stage_research},   {"generate", stage_generate},
+    {"verify", stage_verify},   {"approve", stage_check_clock}, {"approve", stage_approve},
     {"execute", stage_execute},
 };
 

@@ -15,6 +15,7 @@ typedef struct {
     gsize read_bar;       /* one on which next() read a value that later bars change, or NO_BAR */
     char *series;         /* the name of one that uses later bars, or NULL */
     guint64 changed_rows; /* a bit for each series of the full run that some cut changed */
+    bool minds_the_end;   /* an order changed where the bars were cut off */
 } Evidence;
 
 /* How one cut differs from the full run, up to its last real bar. */

@@ -77,6 +77,7 @@ static bool follow_up(Evidence *evidence, const GArray *cuts, const Finding *fin
             return false;
         if (is_in_doubt && state == SERIES_UNKNOWN)
             evidence->changed_bar = findings[i].changed_bar;
+        evidence->minds_the_end |= is_in_doubt;
         examined += !is_in_doubt;
         last = bar;
     }
@@ -104,6 +105,11 @@ const char *lookahead_check(const BacktestJob *job, const Backtest *full, Warnin
     g_autoptr(GArray) more = evidence.conclusive ? NULL : choose_cuts(&evidence, SECOND_ROUND);
     if (more && !run_round(&evidence, more, error))
         return NULL;
+    if (evidence.minds_the_end && !evidence_is_found(&evidence))
+        warnings_add(
+            warnings, "end_of_data",
+            "the strategy trades differently where the data ends, so its last orders may be wrong\n"
+            "for the last days of a month, use rbi's sessions_left(), which knows the days ahead");
     if (evidence.conclusive > 0)
         return evidence_conclude(&evidence, warnings, error);
     warnings_add(warnings, "lookahead_skipped",

@@ -117,6 +117,12 @@ static bool take_first_look(const Run *run, const json_t *document, const Result
     Schedule *entry = draft->entry;
     ScheduleState *state = &entry->state;
     const char *spec = entry->data;
+    if (warnings_has(result->warnings, "end_of_data"))
+        return error_set(
+            error, ERROR_INPUT,
+            "the strategy trades differently where the data ends, so each new bar would give a "
+            "false signal\n"
+            "take out what counts the bars left; rbi's sessions_left() finds the end of a month");
     g_autoptr(Warnings) of_data = warnings_new(); /* each result repeats them */
     g_autoptr(Bars) bars = feed_fetch(entry, &state->ends_lines, of_data, error);
     if (!bars)

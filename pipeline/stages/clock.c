@@ -20,6 +20,8 @@
     "\\b(New[ _]York|Eastern|Chicago|Central Time|Pacific "                                        \
     "Time|London|Frankfurt|Tokyo|Sydney|Hong Kong|UTC|GMT|[ECP][SD]?T|CES?T|BST|JST|IST)\\b"
 
+#define TO_RERUN AT_TERMINAL(" to rbi rerun %s")
+
 static bool matches(const char *pattern, const char *text)
 {
     return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0);
@@ -80,25 +82,25 @@ static bool check_plan(const Run *run, const Plan *plan, const Needs *needs, GEr
         return false;
     const char *named = needs->in_code ?: needs->in_spec, *own = clock_zone_name(&bars->clock);
     if (named && dating_lacks_zone(bars))
-        return error_set(error, ERROR_INPUT,
-                         "the %s goes by %s time, but the times of %s have no zone\n" PASS(
-                             "timezone") " with the zone that they are written in, such as UTC or "
-                                         "America/New_York" AT_TERMINAL(", to rbi rerun %s"),
-                         needs->in_code ? "code" : "spec", named, plan->data, run->id);
+        return error_set(
+            error, ERROR_INPUT,
+            "the %s goes by %s time, but the times of %s have no zone\n"
+            "name the zone that they are written in, such as UTC or America/New_York: " PASS(
+                "timezone") TO_RERUN,
+            needs->in_code ? "code" : "spec", named, plan->data, run->id);
     const Zone *meant = needs->in_spec && !needs->in_code ? zone_named(needs->in_spec) : NULL;
     if (meant && own && !keeps_clock_of(bars, meant) &&
         !json_object_get(plan->data_options, "timezone"))
         return error_set(error, ERROR_INPUT,
                          "the spec goes by %s time, but the code would read the clock of %s, which "
-                         "is %s\n" PASS_AS("timezone", "%s") AT_TERMINAL(" to rbi rerun %s"),
+                         "is %s\n" PASS_AS("timezone", "%s") TO_RERUN,
                          meant->name, plan->data, own, meant->name, run->id);
     return !needs->asks_sessions || exchange_surely_of(bars) ||
-           error_set(
-               error, ERROR_INPUT,
-               "the code asks for the exchange's sessions, but the dates of %s do not show which "
-               "exchange it is\n" PASS("calendar") " with one such as NYSE, XETR or "
-                                                   "24/5" AT_TERMINAL(", to rbi rerun %s"),
-               plan->data, run->id);
+           error_set(error, ERROR_INPUT,
+                     "the code asks for the exchange's sessions, but the dates of %s do not show "
+                     "which exchange it is\n"
+                     "name it, such as NYSE, XETR or 24/5: " PASS("calendar") TO_RERUN,
+                     plan->data, run->id);
 }
 
 bool stage_check_clock(Run *run, const Approver *approver G_GNUC_UNUSED, GError **error)

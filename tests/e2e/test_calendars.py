@@ -65,3 +65,13 @@ def test_a_strategy_that_needs_sessions_stops_where_the_exchange_is_in_doubt(rbi
     assert stopped["error"]["setting"] == "calendar"
     run = rbi.json("rerun", stopped["run"], "--calendar", "NYSE", "--approve")
     assert Path(run["dir"], "results/1/output.txt").read_text() == "2024-07-31\n"
+
+
+def test_counting_the_bars_left_in_a_month_is_not_scheduled(rbi):
+    on_init = """
+        months = self.data.Close.s.groupby(self.data.index.to_period("M"))
+        self.left = self.I(lambda: months.cumcount(ascending=False))
+    """
+    run = rbi.run_code(strategy("if self.left[-1] == 1: self.buy(size=1)", on_init))
+    assert "end_of_data" in kinds(run["results"][0])
+    assert "sessions_left()" in rbi.error("schedule", "add", run["run"], expect=2)

@@ -10,7 +10,7 @@ from model_server import Model, delta, fenced, refuses, says, stream
 from pdfs import make_pdf
 from price_files import flat
 from product import Rbi, wait_for
-from service import Service
+from service import API, Service
 from strategies import IDEA, SMA_CROSS, strategy
 from visit import OVERFLOW, PHONE, Visit, number, press, tab_to
 from youtube_server import YouTube
@@ -315,6 +315,20 @@ def test_a_refused_upload_offers_a_button_for_each_way_to_read_it(visit, rbi):
     visit.check()
     press(page, "Set Date order to “mdy: 12/31”", "dialog")
     page.wait(".rows li", "2 bars, 2024-03-04 to 2024-04-04")
+
+
+def test_a_run_that_asks_for_the_time_zone_goes_on_with_it(visit):
+    bars = flat(f"2024-01-02 {hour}:30" for hour in range(8, 14))
+    visit.client.put(f"{API}/data/spy", bars.encode(), headers={"Content-Type": "text/csv"})
+    on_bar = "if self.data.index[-1].tz_convert('America/New_York').hour == 9: self.buy(size=1)"
+    page = visit.open(f"/runs/{visit.client.submit(code=strategy(on_bar), data=['spy'])}")
+    page.wait(".verdict", "the times of spy have no zone")
+    press(page, "Change the settings")
+    page.fill("[name=timezone]", "America/New_York")
+    press(page, "Rerun", "dialog")
+    page.wait(".dock", "Approve and run")
+    press(page, "Approve and run")
+    page.wait("#this-test", "America/New_York")
 
 
 def test_advice_on_the_margin_is_given_as_leverage(visit):

@@ -8,7 +8,7 @@ import { explain } from "./messages.js";
 import { startFrom } from "./page-new.js";
 import { backtestsOf, h } from "./report.js";
 import { go } from "./router.js";
-import { isActive } from "./run-standing.js";
+import { isActive, needsSetting } from "./run-standing.js";
 import { addSchedule, scheduleUrl } from "./schedule-actions.js";
 import { paramsInput, settingsInput } from "./settings-input.js";
 import { toast } from "./states.js";
@@ -43,7 +43,12 @@ async function rerun({ run, result, account }, onChange) {
   const dataOptions = (shown ?? run.request)?.data_options;
   const data = dataInput({ account, known, chosen, isOptional: true });
   const params = paramsInput(shown?.params, base?.params);
-  const settings = settingsInput({ shown: shown?.settings, base: base?.settings, dataOptions });
+  const settings = settingsInput({
+    shown: shown?.settings,
+    base: base?.settings,
+    dataOptions,
+    asked: run.error?.setting,
+  });
   const outcome = await ask({
     title: "Test it again",
     about:
@@ -124,7 +129,7 @@ export function actionsFor(view, page) {
     restart: () => go("/"),
     edit: hasCode && (() => startFrom(run, review.code, view.result)),
     revise: hasCode && account.has_model && inDialog(revise),
-    rerun: hasCode && isApproved && inDialog(rerun, (next) => page.changed(next)),
+    rerun: hasCode && (isApproved || needsSetting(run)) && inDialog(rerun, (next) => page.changed(next)),
     sweep: run.status === "done" && run.results && inDialog(sweep, (next) => page.changed(next)),
     schedule: isApproved && view.result?.code_sha256 === run.code_sha256 && inDialog(schedule),
     remove: inDialog(remove, (work) => page.deleting(work)),

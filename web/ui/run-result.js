@@ -64,6 +64,8 @@ function detailsCard(run, result) {
         "Bars",
         `${format.count(result.bars)} of ${format.data(result.data)}, ${format.span(result)}`,
       ],
+      ["Time zone", result.timezone],
+      ["Calendar", result.calendar],
       ["Parameters", format.values(result.params)],
       ["Settings", format.values(result.settings)],
       [

@@ -28,3 +28,6 @@ export function standingBadge(run) {
   if (run.status !== "failed" || !run.grade) return own;
   return h("span.badges", standingBadge({ status: "done", grade: run.grade }), own);
 }
+
+// Before approval, a run may stop to ask for a time zone or a calendar.
+export const needsSetting = ({ error }) => error?.stage === "approve" && error.action === "set";

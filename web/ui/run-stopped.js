@@ -3,6 +3,7 @@
 import { actionButton, plainButton, problemPlace } from "./forms.js";
 import { explain } from "./messages.js";
 import { folded, h, verdictCard } from "./report.js";
+import { needsSetting } from "./run-standing.js";
 
 // The first of `ways` that the run allows is the one to suggest.
 const ENDINGS = {
@@ -46,6 +47,12 @@ const ENDINGS = {
       "The results below are from before it. Test it with other data, parameters or settings.",
     ways: ["rerun", "resume", "edit", "revise"],
   },
+  setting: {
+    tone: "unsure",
+    title: "Stopped: rbi needs to know more about the data.",
+    advice: "Nothing has run yet, and the code is kept.",
+    ways: ["rerun", "edit"],
+  },
   other: {
     title: "Failed: the run stopped before it had a result.",
     advice: "Try again, and it goes on from where it stopped.",
@@ -62,6 +69,7 @@ const WAYS = {
 
 function endingOf({ status, cancelled, interrupted, error, results }) {
   if (cancelled) return ENDINGS.cancelled;
+  if (needsSetting({ error })) return ENDINGS.setting;
   // A limit can stop a run at these stages too, and that is no rejection.
   if (status === "failed" && ["verify", "approve"].includes(error?.stage)) return ENDINGS.other;
   if (results && error?.stage === "execute") return ENDINGS.rerun;

@@ -12,6 +12,7 @@ const OTHERS = BACKTEST_SETTINGS.filter(({ type }) => type !== "switch");
 // A name keeps its margin too, but as a leverage that belongs beside the cash.
 const COSTS = OTHERS.filter(({ isOfData, type }) => isOfData && type !== "inverse");
 const ACCOUNT = OTHERS.filter((row) => !COSTS.includes(row));
+const OF_BARS = ["timezone", "calendar", "spikes", "splits"];
 const COSTS_HINT =
   "You can also write 5bp, or for spread and slippage 0.8pips or 0.25points. Funding and the " +
   "cash rate can name uploaded rates, or a column. With no market and no cost, the commission " +
@@ -34,8 +35,8 @@ export function costsInput(shown = {}, base = {}) {
   return { element, read };
 }
 
-// `dataOptions` are sent on as they are, but for the dates, which have fields.
-export function settingsInput({ shown = {}, base = {}, dataOptions = {}, hint }) {
+// `dataOptions` are sent on as they are, but for those that have fields. `asked` is one that is needed.
+export function settingsInput({ shown = {}, base = {}, dataOptions = {}, hint, asked }) {
   const account = ACCOUNT.map((row) => settingField(row, { shown, base }));
   const costs = costsInput(shown, base);
   const switches = SWITCHES.map(({ name, label, help }) => {
@@ -44,12 +45,12 @@ export function settingsInput({ shown = {}, base = {}, dataOptions = {}, hint })
     return { name, read, element: checkField(label, input, help) };
   });
   const dates = ["from", "to"].map((name) => settingField(name, { shown: dataOptions }));
+  const ofBars = OF_BARS.map((name) => settingField(name, { shown: dataOptions }));
   const others = ["timeout", "strategy"].map((name) => settingField(name));
 
   function read() {
-    const options = given(
-      Object.entries({ ...dataOptions, from: dates[0].value(), to: dates[1].value() }),
-    );
+    const typed = [...dates, ...ofBars].map(({ name, input }) => [name, input.value.trim() || undefined]);
+    const options = given(Object.entries({ ...dataOptions, ...Object.fromEntries(typed) }));
     return {
       ...readFields([...account, ...switches, ...others]),
       ...costs.read(),
@@ -61,11 +62,12 @@ export function settingsInput({ shown = {}, base = {}, dataOptions = {}, hint })
     h("div.fields.settings", elementsOf([...account, ...dates, ...others])),
     h("div.fields.wide", elementsOf(switches)),
     h("fieldset", h("legend", "Market and costs"), costs.element),
+    h("fieldset", h("legend", "The bars"), h("div.fields.settings", elementsOf(ofBars))),
     hint && note(hint),
   ];
   const element = folded("Settings", h("div.stack", body));
-  // Dates that are kept from an earlier test must not go unseen.
-  element.open = dates.some(({ input }) => input.value);
+  // What is kept from an earlier test must not go unseen.
+  element.open = [...dates, ...ofBars].some(({ name, input }) => input.value || name === asked);
   return { element, read };
 }
 
