@@ -4,6 +4,7 @@
 #include "market/dating.h"
 #include "market/exchange.h"
 #include "market/snapshot.h"
+#include "pipeline/model/exchange.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
 #include "pipeline/stages/stages.h"
@@ -56,10 +57,8 @@ static char *zone_in_spec(const Run *run)
     const char *stated = json_get_string(form, "timezone");
     if (stated && stamp_find_zone(stated))
         return g_strdup(stamp_find_zone(stated)->name);
-    g_autoptr(GBytes) spec = run_read(run, FILE_SPEC, NULL);
-    return spec && matches(TIME_OF_DAY, bytes_text(spec))
-               ? find(ZONE_IN_WORDS, bytes_text(spec), false)
-               : NULL;
+    g_autofree char *spec = spec_for_model(run, NULL); /* without a video's time marks */
+    return spec && matches(TIME_OF_DAY, spec) ? find(ZONE_IN_WORDS, spec, false) : NULL;
 }
 
 static bool keeps_clock_of(const Bars *bars, const Zone *zone)
