@@ -6,8 +6,8 @@
 static char *code_path, *response_path;
 
 static const GOptionEntry OPTIONS[] = {
-    {"code", 0, 0, G_OPTION_ARG_FILENAME, &code_path, "A ready strategy; no model is needed",
-     "FILE"},
+    {"code", 0, 0, G_OPTION_ARG_FILENAME, &code_path,
+     "A ready script or notebook; no model is needed", "FILE"},
     {"response", 0, 0, G_OPTION_ARG_FILENAME, &response_path,
      "Take the model's code answer from a file, and call no model", "FILE"},
     {NULL},

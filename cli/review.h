@@ -3,7 +3,8 @@
 
 #include "pipeline/run/approval.h"
 
-#define ADAPT_TITLE "Changes that rbi makes, to supply the bars and run the backtest itself"
+#define ADAPT_TITLE                                                                                \
+    "What rbi removes (-) and puts in (+), to supply the bars and run the backtest itself"
 
 /* Whether someone is at a terminal, to be asked. */
 bool review_is_possible(void);

@@ -11,6 +11,7 @@
 #include "pipeline/run/code.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
+#include "pipeline/run/notebook.h"
 #include "pipeline/run/plan.h"
 #include "pipeline/stages/source.h"
 #include "sandbox/limits.h"
@@ -46,8 +47,10 @@ static bool read_code(Inputs *inputs, const char *path, GError **error)
         return false;
     g_autofree char *base = g_path_get_basename(name);
     inputs->source = json_pack("{s:s, s:o}", "kind", "code", "location", json_clean_string(path));
+    const char *format = notebook_is(bytes, name) ? "ipynb" : "py";
     inputs->received = g_new(Received, 1);
-    *inputs->received = (Received){g_steal_pointer(&bytes), g_strdup("py"), text_excerpt(base, 80)};
+    *inputs->received =
+        (Received){g_steal_pointer(&bytes), g_strdup(format), text_excerpt(base, 80)};
     return true;
 }
 

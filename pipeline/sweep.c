@@ -13,6 +13,7 @@
 #include "pipeline/run/plan.h"
 #include "results/sweep/grid.h"
 #include "results/sweep/sweep.h"
+#include "verify/adapt/parameters.h"
 
 static Plan *latest_plan(const Run *run)
 {
@@ -30,22 +31,12 @@ static Result *read_latest_result(const Run *run, GError **error)
     return g_steal_pointer(&result);
 }
 
-static bool refuse_name(const Result *result, const char *name, GError **error)
-{
-    g_autoptr(GString) known = g_string_new(NULL);
-    FOR_EACH_MEMBER (key, value, result->params)
-        g_string_append_printf(known, "%s%s", known->len ? ", " : "it has: ", key);
-    return error_set(error, ERROR_INPUT, "%s has no parameter named %s\n%s", result->strategy,
-                     EXCERPT(name, 60),
-                     known->len ? known->str : "make the value a class attribute to sweep it");
-}
-
 static bool can_sweep(const Result *result, const json_t *axes, GError **error)
 {
     FOR_EACH_ITEM (axe, axes) {
         const char *name = json_get_string(axe, "name");
         if (!json_object_get(result->params, name))
-            return refuse_name(result, name, error);
+            return parameters_refuse(result->strategy, name, result->params, error);
     }
     int bars = (int)result->bars;
     return bars >= SWEEP_FEWEST_BARS ||

@@ -1,12 +1,15 @@
 """Describes why a strategy stopped, in terms of its own lines."""
 
 import errno
+import linecache
+import re
 import traceback
 
 import hints
 from wire import Json
 
 FILENAME = "strategy.py"
+CELL_MARK = "# %% cell "  # as in verify/adapt/magics.h
 
 # The names are those of sandbox/limits.c.
 LIMIT_OF_ERRNO = {
@@ -52,11 +55,22 @@ def _own_lines(error: BaseException) -> list[int]:
     return [line for frame, line in steps if frame.f_code.co_filename == FILENAME]
 
 
+def _in_notebook(line: int) -> str:
+    """Where the line is in the notebook that the code came from, or ""."""
+    lines = linecache.getlines(FILENAME)[:line]
+    marks = [number for number, text in enumerate(lines) if text.startswith(CELL_MARK)]
+    if marks[:1] != [0]:
+        return ""
+    return f" (cell {lines[marks[-1]].removeprefix(CELL_MARK).strip()[:9]}, line {line - 1 - marks[-1]})"
+
+
 def _print_traceback(error: BaseException) -> None:
     step = error.__traceback__
     while step and step.tb_frame.f_code.co_filename != FILENAME:
         step = step.tb_next
-    print("".join(traceback.format_exception(type(error), error, step)), end="")
+    text = "".join(traceback.format_exception(type(error), error, step))
+    place = re.compile(rf'File "{FILENAME}", line (\d+)')
+    print(place.sub(lambda found: found[0] + _in_notebook(int(found[1])), text), end="")
 
 
 def describe(error: BaseException) -> Json:
@@ -70,7 +84,7 @@ def describe(error: BaseException) -> Json:
     message = f"{type(cause).__name__}: {cause}"[:2000].removesuffix(": ")
     return {
         "status": "raised",
-        "message": message,
+        "message": message + _in_notebook(lines[-1] if lines else 0),
         "line": lines[-1] if lines else 0,
         "advice": hints.advice_for(message),
     }

@@ -1,5 +1,6 @@
 """Runs the strategy's file, and finds the class and the parameters to test."""
 
+import difflib
 import functools
 import inspect
 import linecache
@@ -83,5 +84,7 @@ def check_parameters(cls: type, given: Json) -> Json:
     for name in given:
         if name not in defaults:
             known = f"it has: {', '.join(defaults)}" if defaults else "it has no class attributes"
-            raise UsageError(f"{cls.__name__} has no parameter named {name}\n{known}")
+            near = difflib.get_close_matches(name, defaults, 1)
+            guess = f"; did you mean {near[0]}?" if near else ""
+            raise UsageError(f"{cls.__name__} has no parameter named {name}{guess}\n{known}")
     return {name: _fit(name, value, defaults[name]) for name, value in given.items()}

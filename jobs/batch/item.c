@@ -11,7 +11,7 @@
 #include "ingest/youtube_link.h"
 
 #define NAME_CHARACTERS 200
-#define SOURCE_EXTENSIONS "pdf|py|txt|text|md|markdown|mdown|mkd|pine|pinescript|vtt|srt|sbv"
+#define SOURCE_EXTENSIONS "pdf|py|ipynb|txt|text|md|markdown|mdown|mkd|pine|pinescript|vtt|srt|sbv"
 
 #define SPACE "[\\s\\p{Z}\\x{200b}\\x{feff}]"
 #define BULLET "^(?:[-*+•]|\\d{1,5}[.)]) +"
@@ -21,7 +21,7 @@
     "arxiv\\.|arxiv:)([^?#]+?)(?:\\.pdf)?/?(?:[?#].*)?$"
 
 #define CHECK_PATH "check the path, which starts from the list's folder"
-#define RENAME "if it is one, end its name in .pdf, .txt, .md, .pine, .vtt, .srt or .py"
+#define RENAME "if it is one, end its name in .pdf, .txt, .md, .pine, .vtt, .srt, .py or .ipynb"
 #define OR_IDEA "\nif it is an idea, write it as a sentence that ends in a full stop"
 
 /* Words that fit one of these are not sent to the model, which would be paid to find a strategy in
@@ -125,7 +125,7 @@ json_t *item_of_file(const char *path, const char *name)
         return refuse(name,
                       "this links to a file that is not named as a source, so it was not read",
                       "if it is one, put a copy in the link's place");
-    return new_item(fits("(?i)\\.py$", path) ? "code" : "file", path, name);
+    return new_item(fits("(?i)\\.(py|ipynb)$", path) ? "code" : "file", path, name);
 }
 
 static json_t *item_of_link(const char *link)

@@ -6,9 +6,10 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "generate/extract.h"
+#include "pipeline/run/notebook.h"
 #include "verify/adapt/adapt.h"
 
-/* Above the gate's limit, since a saved chat answer holds reasoning too. */
+/* Above the gate's limit, since a saved chat answer holds reasoning too, and a notebook outputs. */
 #define MAX_FILE_BYTES (64 * MIB)
 
 GBytes *code_file_read(const char *path, GError **error)
@@ -50,6 +51,10 @@ GBytes *code_from_file(GBytes *bytes, const char *name, GError **error)
     if (strspn(bytes_text(text), " \t\n") == g_bytes_get_size(text))
         return error_null(error, ERROR_INPUT, "%s is empty\npass a file with a Strategy class",
                           name);
+    if (notebook_is(text, name)) {
+        g_autoptr(GBytes) cells = notebook_code(text, name, error);
+        return cells ? normalize(cells) : NULL;
+    }
     if (!is_chat_answer(text))
         return g_steal_pointer(&text);
     g_autofree char *code = extract_saved_code(bytes_text(text), name, true, error);
@@ -61,6 +66,7 @@ static Checked *checked_new(GBytes *code, const Verdict *verdict)
     Checked *checked = g_new(Checked, 1);
     *checked = (Checked){g_bytes_ref(code), verdict_to_json(verdict), verdict_passes(verdict),
                          warnings_new()};
+    notebook_place_findings(json_object_get(checked->verdict, "findings"), bytes_text(code));
     return checked;
 }
 

@@ -7,7 +7,8 @@
 /* Returns the file's bytes, or standard input's for "-". */
 GBytes *code_file_read(const char *path, GError **error);
 
-/* Returns the code in a .py file or a saved chat answer. Errors call the file `name`. */
+/* Returns the code in a .py file, a notebook or a saved chat answer. Errors call the file `name`.
+ */
 GBytes *code_from_file(GBytes *bytes, const char *name, GError **error);
 
 typedef struct {

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/log.h"
 #include "base/message.h"
 #include "market/data/load.h"
@@ -5,6 +6,7 @@
 #include "pipeline/run/code.h"
 #include "pipeline/run/files.h"
 #include "pipeline/stages/stages.h"
+#include "verify/adapt/parameters.h"
 
 /* Whoever chose the data knows that the script's own is replaced. */
 static void keep_warnings(Run *run, Warnings *warnings)
@@ -38,6 +40,17 @@ static Checked *check(Run *run, GError **error)
     return g_steal_pointer(&checked);
 }
 
+static bool check_parameters(const Run *run, const char *code, GError **error)
+{
+    for (gsize number = 1; number <= run->backtests->len; number++) {
+        const Plan *plan = run_plan(run, number);
+        if (!run_has(run, result_file(number, FILE_RESULT).path) &&
+            !parameters_check(code, plan->strategy, plan->params, error))
+            return false;
+    }
+    return true;
+}
+
 bool stage_verify(Run *run, const Approver *approver G_GNUC_UNUSED, GError **error)
 {
     if (!attempt_adopt_edit(run, error))
@@ -55,5 +68,5 @@ bool stage_verify(Run *run, const Approver *approver G_GNUC_UNUSED, GError **err
                 "correct", "to go on, correct %s/" FILE_WORKING_COPY " and run: rbi resume %s"),
             run->dir, run->id);
     log_step("verify", "the gate passed the code");
-    return true;
+    return check_parameters(run, bytes_text(checked->code), error);
 }

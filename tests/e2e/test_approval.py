@@ -84,7 +84,7 @@ def test_edited_code_needs_a_new_approval(rbi, copy):
 def test_the_gate_runs_again_before_every_execution(rbi):
     """Even if the files, the verdict, the approval and the manifest are all made to agree."""
     run = rbi.run_code(BUY_ONCE)
-    folder, hostile = Path(run["dir"]), f"import os\n{BUY_ONCE}"
+    folder, hostile = Path(run["dir"]), f"import helpers\n{BUY_ONCE}"
     new_hash = hashlib.sha256(hostile.encode()).hexdigest()
     approval = folder / "attempts/1/approval.json"
     approval.write_text(approval.read_text().replace(run["code_sha256"], new_hash))
@@ -100,7 +100,7 @@ def test_the_gate_runs_again_before_every_execution(rbi):
 
 
 def test_rejected_code_cannot_be_approved_but_can_be_corrected(rbi):
-    run = rbi.run_code(f"import os\n{BUY_ONCE}", expect=3)
+    run = rbi.run_code(f"import helpers\n{BUY_ONCE}", expect=3)
     rbi("approve", run["run"], expect=3)
     Path(run["dir"], "strategy.py").write_text(BUY_ONCE)
     assert rbi.json("resume", run["run"], "--approve")["status"] == "done"
@@ -122,7 +122,7 @@ def test_a_model_that_obeys_a_planted_instruction_gets_nothing_run(rbi, model):
 
 
 def test_a_wrong_hash_stops_even_code_that_is_approved(rbi):
-    run = rbi.run_code(BUY_ONCE, "--param", "missing=1", expect=2)
+    run = rbi.run_code(f"{BUY_ONCE}1 / 0\n", expect=1)
     finished = rbi("approve", run["run"], "--code-sha256", "0" * 64, expect=4)
     assert "not the one given" in finished.stderr
     assert "in the sandbox" not in finished.stderr

@@ -29,7 +29,7 @@ from processes import descendants, is_alive
 from product import WHOLE_CHECK, wait_for
 from strategies import BUY_ONCE, REFERENCE_FLAGS, SMA_CROSS, strategy
 
-HOSTILE = "import os\n" + IDLE
+HOSTILE = "import helpers\n" + IDLE
 NO_STRATEGY = json.dumps({"testable": False, "reason": "It is a recipe."})
 
 
@@ -249,7 +249,9 @@ def test_a_useless_answer_is_paid_for_once_and_holds_up_no_other_source(rbi, mod
     command = ["batch", "in", "--data", write_bars(rbi), "--jobs", 1]
     first, paid = rbi.json(*command, expect=4), model.asked
     assert statuses(first) == ["failed"] * 3 + ["awaiting_approval"]
-    for source, words in zip(first["sources"], ["no shorter", "rbi resume", "`os`"], strict=False):
+    for source, words in zip(
+        first["sources"], ["no shorter", "rbi resume", "`helpers`"], strict=False
+    ):
         assert words in source["message"]
     assert statuses(rbi.json(*command, expect=4)) == statuses(first)
     assert model.asked == paid

@@ -132,6 +132,12 @@ def saved_answer(rbi, size):
     return "verify", rbi.write("a.md", f"```python\n{strategy()}```\n".ljust(size, "."))
 
 
+@trial("a notebook's JSON values, with those of its outputs", "more than {} values")
+def notebook_values(rbi, count):
+    cell = {"cell_type": "code", "source": strategy(), "outputs": [0] * (count - 5)}
+    return "verify", rbi.write("a.ipynb", json.dumps({"cells": [cell]}))
+
+
 @trial("a row, with its line break", "limit of 64 KiB")
 def row_size(rbi, size):
     rows = [HEADER + ",Note", BARS[0] + ",x", f"{BARS[1]},".ljust(size - 1, "x")]

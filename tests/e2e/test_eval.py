@@ -39,7 +39,7 @@ def test_right_repaired_wrong_and_cut_off_across_an_outage(rbi, model):
     cut_off = says("The strategy", finish="length")
     model.script = [
         *(None, says(fenced(REFERENCE))),
-        *(None, says(fenced("import os\n" + REFERENCE)), refuses(402, "no balance")),
+        *(None, says(fenced("import helpers\n" + REFERENCE)), refuses(402, "no balance")),
         *(None, says(fenced(REFERENCE.replace("slow = 30", "slow = 31")))),
         *(cut_off, cut_off),
     ]

@@ -147,11 +147,11 @@ def test_a_script_is_run_swept_and_rerun_from_the_keyboard(visit):
 
 
 def test_a_repair_and_a_revision_show_their_diffs_on_a_phone(visit, model):
-    model.script = [None, says(fenced("import os\n" + HOLDER))]
+    model.script = [None, says(fenced("import helpers\n" + HOLDER))]
     page = visit.open(**PHONE)
     page.fill("textarea", IDEA)
     press(page, "Start backtest")
-    page.wait("#code .row.bad", "-import os")
+    page.wait("#code .row.bad", "-import helpers")
     assert "the gate rejected" in page.text("#code .notice")
     visit.check()
     press(page, "Reject")
@@ -186,14 +186,14 @@ def test_only_the_code_on_the_page_can_be_approved(visit):
 
 def test_code_that_the_gate_stops_can_be_edited(visit, rbi):
     page = visit.open()
-    page.choose_file(".composer input", rbi.write("mine.py", strategy(head="import os")))
+    page.choose_file(".composer input", rbi.write("mine.py", strategy(head="import helpers")))
     press(page, "Start backtest")
     page.wait(".verdict", "did not pass the safety gate")
-    assert page.each("#code .row.bad") == ["import os"]
+    assert page.each("#code .row.bad") == ["import helpers"]
     assert page.each(".dock") == []
     press(page, "Edit the code")
     page.wait("textarea.code")
-    assert "import os" in page.each("textarea", "e.value")[0]
+    assert "import helpers" in page.each("textarea", "e.value")[0]
 
 
 def test_a_run_can_be_cancelled_and_outlives_the_models_failure(visit, model):

@@ -9,7 +9,7 @@ from strategies import BUY_ONCE, IDEA, SMA_CROSS, strategy
 
 pytestmark = pytest.mark.warm
 
-FORBIDDEN = strategy(head="import os")
+FORBIDDEN = strategy(head="import helpers")
 CRASH = strategy("self.buy(size=1.5)")
 CHEAT = strategy("if self.all[-1] > 500: self.buy(size=1)", "self.all = list(self.data.Close)")
 
@@ -28,7 +28,7 @@ def test_a_forbidden_import_then_a_crash_then_working_code(rbi, model):
     assert [(f / "approval.json").exists() for f in folders] == [False, True, True]
     assert [result["attempt"] for result in run["results"]] == [3]
 
-    assert "2 | import os" in model.prompts[2]
+    assert "2 | import helpers" in model.prompts[2]
     assert "9 | self.buy(size=1.5)" in model.prompts[3]
     assert all(len(json.loads(request.body)["messages"]) == 1 for request in model.requests)
     assert rbi.json("show", run["run"], "--provenance")["provenance"]["intact"]

@@ -263,19 +263,19 @@ def test_a_run_with_no_trades_has_no_holes(view, rbi):
 
 
 def test_a_rejected_run_shows_the_line_at_fault(view, rbi):
-    rbi.run_code(strategy(head="import os"), expect=3)
+    rbi.run_code(strategy(head="import helpers"), expect=3)
     page = view(rbi)
     assert page.text(".verdict h2").startswith("Rejected")
-    assert page.each("#code .row.bad") == ["import os"]
+    assert page.each("#code .row.bad") == ["import helpers"]
 
 
 def test_a_repaired_run_shows_each_attempt_and_its_fault(view, rbi, model):
-    model.script = [None, says(fenced(strategy(head="import os"))), says(fenced(BUY_ONCE))]
+    model.script = [None, says(fenced(strategy(head="import helpers"))), says(fenced(BUY_ONCE))]
     rbi.json("run", "--text", IDEA, "--approve")
     page = view(rbi)
     assert page.each("#code h3") == ["1. Written by the model", "2. Repaired by the model"]
     assert "the gate rejected" in page.text("#code .notice")
-    assert "-import os" in page.each("#code .row.bad")
+    assert "-import helpers" in page.each("#code .row.bad")
     assert page.each("#spec .rule")
 
 

@@ -148,7 +148,10 @@ def test_parameters_reach_the_class_with_its_types(rbi):
 
 @pytest.mark.parametrize(
     ("param", "words"),
-    [("fats=5", "no parameter named fats\nit has: fast, slow"), ("fast=five", "give a number")],
+    [
+        ("fats=5", "no parameter named fats; did you mean fast?\nit has: fast, slow"),
+        ("fast=five", "give a number"),
+    ],
 )
 def test_a_wrong_parameter_is_named_and_can_be_corrected(rbi, param, words):
     run = rbi.run_code(SMA_CROSS, "--param", param, expect=2)
@@ -180,7 +183,7 @@ def test_a_crash_names_the_strategys_own_line(rbi, code, words):
 
 
 def test_rejected_code_never_runs(rbi):
-    run = rbi.run_code(strategy(head="import os"), expect=3)
+    run = rbi.run_code(strategy(head="import helpers"), expect=3)
     assert run["status"] == "rejected"
     assert [(f["rule"], f["line"]) for f in run["findings"]] == [("import", 2)]
     assert not Path(run["dir"], "results").exists()

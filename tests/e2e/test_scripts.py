@@ -39,6 +39,11 @@ data = data.rename(columns={{
 ' open': 'Open', ' high': 'High', ' low': 'Low', ' close': 'Close'}})""",
     "epoch times": f"{READ})\n{RENAME}data.index = pd.to_datetime(data['timestamp'], unit='ms')",
     "times as text": f"{READ})\ndata.index = pd.to_datetime(data['Gmt time'].str.strip())",
+    "times in the script's own format": f"""{READ})
+data['Gmt time'] = data['Gmt time'].str.replace('.000', '')
+data.index = pd.to_datetime(data['Gmt time'], format='%d.%m.%Y %H:%M:%S')""",
+    "columns that are only dropped": """import yfinance as yf
+data = yf.Ticker('AAPL').history().drop(columns=['Dividends', 'Stock Splits'])""",
     "the library's sample": "from backtesting.test import EURUSD as data",
     "yfinance": """import yfinance as yf
 data = yf.download('AAPL', start='2020-01-01')
@@ -159,7 +164,7 @@ def test_a_script_that_is_cut_off_is_named_as_such(rbi, ending):
 
 
 def test_a_fence_in_a_docstring_does_not_make_a_script_a_chat_answer(rbi):
-    script = f'"""Use:\n```python\nrun()\n```\n"""\nimport os\n{SMA_CROSS}'
+    script = f'"""Use:\n```python\nrun()\n```\n"""\nimport helpers\n{SMA_CROSS}'
     assert rbi.json("verify", rbi.write("s.py", script), expect=3)["findings"][0]["line"] == 6
 
 
@@ -177,17 +182,46 @@ def test_what_adapting_leaves_out_is_warned_of(rbi):
         assert [warning["kind"] for warning in run["warnings"]] == [*kinds, "optimize_dropped"]
 
 
+def test_a_notebooks_other_commands_are_refused_with_what_to_do(rbi):
+    verdict = rbi.json("verify", rbi.write("s.py", f"!ls\n{SMA_CROSS}"), expect=3)
+    assert "notebook's command" in verdict["findings"][0]["message"]
+
+
+def test_unused_imports_and_saving_are_shown_as_removed_and_never_run(rbi):
+    removed = ["import os", "stats._trades.to_csv('trades.csv')"]
+    path = rbi.write("s.py", f"{CLASS}{removed[0]}\n{READ}){RUN}{removed[1]}\n")
+    screen = rbi("verify", path).stdout
+    assert all(f"  -{line}\n" in screen for line in removed)
+    result = rbi.json("run", "--code", path, "--approve")["results"][0]
+    assert result["metrics"]["equity_final"] == pytest.approx(FINAL_EQUITY)
+
+
+FAMILY = f"""{SMA_CROSS}
+from backtesting.lib import TrailingStrategy
+class Stops: width = 2
+class Child(SmaCross, Stops, TrailingStrategy): period = 3
+class Other(SmaCross): level = 1
+Child.added = 4
+"""
+
+
+@pytest.mark.parametrize("name", ["period", "fast", "width", "added"])
+def test_an_inherited_parameter_is_accepted(rbi, name):
+    path = rbi.write("s.py", FAMILY)
+    rbi("run", "--code", path, "--strategy", "Child", "--param", f"{name}=5", expect=4)
+
+
 @pytest.mark.parametrize(
-    ("line", "advice"),
-    [
-        ("import logging", "print()"),
-        ("%matplotlib inline", "notebook"),
-        ("!pip install backtesting", "notebook"),
-    ],
+    ("name", "words"),
+    [("widht", "widht; did you mean width?\n"), ("level", "level\n"), ("next", "next\n")],
 )
-def test_a_refused_driver_line_says_what_to_do(rbi, line, advice):
-    verdict = rbi.json("verify", rbi.write("s.py", f"{line}\n{SMA_CROSS}"), expect=3)
-    assert advice in verdict["findings"][0]["message"]
+def test_a_wrong_parameter_is_refused_before_approval(rbi, name, words):
+    flags = "--strategy", "Child", "--param", f"{name}=5"
+    run = rbi.json("run", "--code", rbi.write("s.py", FAMILY), *flags, expect=2)
+    assert f"Child has no parameter named {words}" in run["error"]["message"]
+    assert run["error"]["stage"] == "verify"
+    assert "did you mean slow?" in rbi.error("rerun", "last", "--param", "slwo=9", expect=2)
+    rbi("rerun", "last", "--param", "slow=9", expect=4)
 
 
 def test_an_error_on_the_way_to_the_run_is_not_swallowed(rbi):

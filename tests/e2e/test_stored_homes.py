@@ -50,7 +50,7 @@ def store_this_release():
         rbi("sweep", scheduled, "--param", "fast=5:15:5", expect=0)
         rbi("schedule", "add", scheduled, "--every", "366d", expect=0)
         waiting = rbi.json("revise", scheduled, "Keep it as it is", expect=4)["run"]
-        rbi.run_code("import os\n" + BUY_ONCE, *data, expect=3)
+        rbi.run_code("import helpers\n" + BUY_ONCE, *data, expect=3)
         rbi.run_code(strategy("1 / 0"), *data, expect=1)
         rbi.write("list.txt", "Buy when the averages cross\n")
         rbi(*BATCH, expect=0)

@@ -109,7 +109,7 @@ def test_nothing_runs_without_the_gate_and_an_approval(rbi):
     run = rbi.json("run", "--code", rbi.write("mine.py", TREND), expect=4)
     waiting = rbi.json("sweep", "last", "--param", "period=5,10", expect=4)
     assert waiting["status"] == "awaiting_approval"
-    (Path(run["dir"]) / "strategy.py").write_text("import socket\n" + TREND)
+    (Path(run["dir"]) / "strategy.py").write_text("import helpers\n" + TREND)
     rejected = rbi.json("sweep", "last", "--param", "period=5,10", "--approve", expect=3)
     assert rejected["status"] == "rejected"
     assert not (Path(run["dir"]) / "sweeps").exists()
@@ -122,7 +122,9 @@ def test_what_cannot_be_swept_is_refused_with_the_next_step(rbi):
         return rbi.error("sweep", "last", *arguments, expect=expect)
 
     assert "at most 2000 points" in refusal("--param", "period=1:5000:1")
-    assert "no parameter named perod\nit has: period, peek" in refusal("--param", "perod=1,2")
+    assert "named perod; did you mean period?\nit has: period, peek" in refusal(
+        "--param", "perod=1,2"
+    )
     assert "need --data" in refusal("--param", "period=1,2", "--from", "2020-02-01")
     assert "every point failed" in refusal("--param", "period=-2,-1", expect=1)
     short = rbi.write("short.csv", prices(30))

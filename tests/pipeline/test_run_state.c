@@ -64,7 +64,7 @@ TEST(the_own_bars_of_a_result_that_a_repair_replaced_are_kept)
 TEST(a_schedule_tells_declined_code_from_code_that_the_gate_rejected)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Run) declined = new_run(CODE), rejected = new_run("import socket\n" CODE);
+    g_autoptr(Run) declined = new_run(CODE), rejected = new_run("import helpers\n" CODE);
     assert_true(review_decide(declined, DECISION_DECLINED, "review", "alice", NULL));
     assert_null(binding_choose(declined, NULL, 0, NULL, &error));
     assert_error(error, ERROR_APPROVAL, "is not approved");

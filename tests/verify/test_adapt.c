@@ -95,8 +95,7 @@ TEST(unsafe_code_is_rejected_even_where_it_would_be_dropped)
     assert_outcome(HEAD DRIVER "bt.plot(filename=open('x').read())\n", "io at 7");
     assert_outcome(HEAD DRIVER "bt.optimize(maximize=lambda s: s.__dict__)\n", "reflection at 7");
     assert_outcome(HEAD DRIVER "import os\nprint(stats, os.system('x'))\n", "import at 7");
-    assert_outcome(HEAD DRIVER "import os\n", "import at 7");
-    assert_outcome(HEAD DRIVER "import matplotlib, socket\n", "import at 7");
+    assert_outcome(HEAD DRIVER "import matplotlib, antigravity\n", "import at 7");
     assert_outcome(HEAD DRIVER "import matplotlib\nmatplotlib.os.remove('x')\n", "import at 7");
     assert_outcome(HEAD "Backtest(pd.read_csv(__import__('os').getcwd()), S)\n",
                    "dynamic_code at 4");
@@ -112,6 +111,45 @@ TEST(only_the_source_that_feeds_the_backtest_is_replaced)
                    "io at 5");
     assert_outcome(HEAD DRIVER "class T(S):\n    def init(self): pd.read_csv('a.csv')\n",
                    "io at 8");
+}
+
+TEST(unused_imports_and_saving_are_dropped)
+{
+    assert_outcome(HEAD "import os, math\n" DRIVER "with open('a.txt', 'w') as f:\n"
+                        "    f.write(str(stats))\nstats._trades.to_csv('b.csv')\n",
+                   NEW_HEAD "import math\n" NEW_DRIVER "\n\n\n");
+    assert_outcome("import os\nfrom backtesting import Strategy\nclass S(Strategy): pass\n",
+                   "\nfrom backtesting import Strategy\nclass S(Strategy): pass\n");
+    assert_outcome(HEAD
+                   "import yfinance as yf\nt = yf.Ticker('X')\nt.info\nBacktest(t.history(), S)\n",
+                   NEW_HEAD "\nt = str()\n\nrbi.backtest(rbi.bars(like=\"yfinance\"), S)\n");
+}
+
+TEST(a_name_that_a_chart_used_still_serves_the_strategy)
+{
+    assert_outcome(HEAD
+                   "for i, a in enumerate(S.plot()): pass\nfor i in [1]:\n    S.n = i\n" DRIVER,
+                   NEW_HEAD "\nfor i in [1]:\n    S.n = i\n" NEW_DRIVER);
+}
+
+TEST(a_helper_class_may_load_the_prices_and_run_the_backtest)
+{
+    assert_outcome(HEAD "class Job:\n    def load(self): self.d = pd.read_csv('a')\n"
+                        "    def run(self): return Backtest(self.d, S).run()\nJob().run()\n",
+                   NEW_HEAD
+                   "class Job:\n    def load(self): self.d = rbi.bars()\n"
+                   "    def run(self): return rbi.run(rbi.backtest(self.d, S))\nJob().run()\n");
+}
+
+TEST(a_download_that_is_saved_and_read_back_is_one_source)
+{
+    assert_outcome(HEAD "import pandas_datareader.data as web\nd = web.DataReader('X', 'stooq')\n"
+                        "d.to_csv('a.csv')\nd = pd.read_csv('a.csv')\nBacktest(d, S)\n",
+                   NEW_HEAD
+                   "\nd = rbi.bars(like=\"yfinance\")\n\nd = rbi.bars()\nrbi.backtest(d, S)\n");
+    assert_outcome(HEAD
+                   "d = pd.read_csv('vix')\nvix = d.Close\nd = pd.read_csv('a')\nBacktest(d, S)\n",
+                   "io at 6");
 }
 
 TEST(a_dot_in_a_comment_is_not_taken_for_the_methods)
@@ -140,6 +178,10 @@ int main(void)
         cmocka_unit_test(code_that_only_finds_the_price_file_goes),
         cmocka_unit_test(unsafe_code_is_rejected_even_where_it_would_be_dropped),
         cmocka_unit_test(only_the_source_that_feeds_the_backtest_is_replaced),
+        cmocka_unit_test(unused_imports_and_saving_are_dropped),
+        cmocka_unit_test(a_name_that_a_chart_used_still_serves_the_strategy),
+        cmocka_unit_test(a_helper_class_may_load_the_prices_and_run_the_backtest),
+        cmocka_unit_test(a_download_that_is_saved_and_read_back_is_one_source),
         cmocka_unit_test(a_dot_in_a_comment_is_not_taken_for_the_methods),
         cmocka_unit_test(a_name_that_is_imported_too_often_to_trace_is_left_to_the_gate),
     };

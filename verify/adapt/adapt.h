@@ -1,15 +1,16 @@
 /* Turns a whole script into one that rbi can drive, before the gate.
  *
  * The script's data source becomes rbi.bars(), its Backtest(...) becomes rbi.backtest(...), and
- * running it becomes rbi.run(), which hands over and never returns. Plots and statistics are
- * dropped. Every line keeps its number. execute/runtime/driver.py is the other side. */
+ * running it becomes rbi.run(), which hands over and never returns. Charts, saving, statistics and
+ * a notebook's commands are dropped. Every line keeps its number. execute/runtime/driver.py is the
+ * other side. */
 #pragma once
 
 #include "base/warnings.h"
 #include "verify/gate.h"
 
 /* Returns the verdict on `code`, and sets `*adapted` to the code to run if that passes and differs,
- * or else to NULL. Dropped code is judged too, so adapting hides nothing. Warns where the
+ * or else to NULL. Dropped code is judged too, and must be harmless. Warns where the
  * result will not be what the script asked for.
  * Free them with verdict_free() and g_free(). */
 Verdict *adapt_and_check(const char *code, gsize length, char **adapted, Warnings *warnings);

@@ -1,26 +1,29 @@
-/* Running becomes a handover to rbi. What reads the results, or plots, is dropped. */
+/* Running becomes a handover to rbi. */
+#include <string.h>
+
 #include "verify/adapt/rewrite.h"
 #include "verify/adapt/walk.h"
-#include "verify/common/words.h"
 
-#define PLOT_METHODS "plot hist boxplot"
+static bool holds_backtest(const Rewrite *rewrite, const Node *receiver)
+{
+    const Names *names = rewrite->names;
+    FOR_EACH_POINTER (const Node, call, rewrite->backtests) {
+        const Node *target = call->parent->kind == NODE_ASSIGNMENT ? call->parent->first : call;
+        if (receiver == call ||
+            (target->name && names_symbol(names, target) == names_symbol(names, receiver)) ||
+            words_contain(attribute_name(target) ?: "", attribute_name(receiver)))
+            return true;
+    }
+    return false;
+}
 
-/* No plot or statistic is called these. A statement with one is left for the gate. */
-#define SUSPECT_MEMBERS                                                                            \
-    "os sys subprocess builtins importlib socket shutil pickle ctypes system popen modules "       \
-    "environ urllib request io"
-
-typedef struct {
-    Rewrite *rewrite;
-    GHashTable *results; /* the variables that, so far, hold results or charts */
-} Driver;
-
-/* For `x.run(...)` or `x.optimize(...)` on a value of the script's own, the method's name. */
-static const char *run_method(const Names *names, const Node *node)
+const char *rewrite_run_method(const Rewrite *rewrite, const Node *node)
 {
     const char *name = node->kind == NODE_CALL ? attribute_name(node->first) : NULL;
-    return words_contain("run optimize", name) && !names_library(names, node->first->first) ? name
-                                                                                            : NULL;
+    if (!words_contain("run optimize", name) || names_library(rewrite->names, node->first->first))
+        return NULL;
+    bool may_be_own = g_hash_table_contains(rewrite->script->methods, name);
+    return !may_be_own || holds_backtest(rewrite, node->first->first) ? name : NULL;
 }
 
 static void rewrite_run(Rewrite *rewrite, const Node *call)
@@ -40,115 +43,50 @@ static void rewrite_run(Rewrite *rewrite, const Node *call)
                  keeps_arguments ? ", " : ")");
 }
 
-static bool is_output(const Driver *driver, const Node *node)
-{
-    const Names *names = driver->rewrite->names;
-    const char *library = names_library(names, node);
-    bool reads_result = names_occurrence(names, node)->reads &&
-                        g_hash_table_contains(driver->results, names_symbol(names, node));
-    return reads_result || words_contain(PLOT_METHODS, attribute_name(node)) ||
-           (library && is_plotting(library));
-}
-
-/* Looks at what the statement itself evaluates, and not into its blocks. */
-static bool makes_output(const Driver *driver, const Node *node)
-{
-    if (node->kind == NODE_BLOCK)
-        return false;
-    bool found = is_output(driver, node);
-    for (const Node *child = node->first; child && !found; child = child->next)
-        found = makes_output(driver, child);
-    return found;
-}
-
-static bool must_stay(const Driver *driver, const Node *statement)
-{
-    FOR_EACH_NODE (node, statement)
-        if (node->kind == NODE_CLASS || node->kind == NODE_FUNCTION || node_is_import(node) ||
-            run_method(driver->rewrite->names, node) ||
-            words_contain(SUSPECT_MEMBERS, attribute_name(node)) ||
-            (node->kind == NODE_CALL && node_means(driver->rewrite->names, node->first, BACKTEST)))
-            return true;
-    return false;
-}
-
-static void mark_results(Driver *driver, const Node *statement)
-{
-    const Names *names = driver->rewrite->names;
-    FOR_EACH_NODE (node, statement)
-        if (names_occurrence(names, node)->binds && names_symbol(names, node))
-            g_hash_table_add(driver->results, (void *)names_symbol(names, node));
-}
-
-static void drop(Driver *driver, const Node *statement)
-{
-    Rewrite *rewrite = driver->rewrite;
-    rewrite_drop(rewrite, statement);
-    rewrite_excuse(rewrite, RULE_DRIVER, statement->start, statement->end);
-    rewrite_excuse(rewrite, RULE_UNKNOWN_MEMBER, statement->start, statement->end);
-    mark_results(driver, statement);
-}
-
-static const Node *called_by(const Node *statement)
-{
-    bool is_call =
-        statement->kind == NODE_EXPRESSION_STATEMENT && node_is(statement->first, NODE_CALL);
-    return is_call ? statement->first->first : NULL;
-}
-
 /* A driver that gives up must still stop. */
 static void rewrite_exit(Rewrite *rewrite, const Node *function)
 {
     rewrite_excuse(rewrite, RULE_DRIVER, function->start, function->end);
-    rewrite_excuse(rewrite, RULE_UNKNOWN_MEMBER, function->start, function->end);
     rewrite_node(rewrite, function, "raise RuntimeError");
 }
 
-static void visit_block(Driver *driver, const Node *block);
-
-/* Returns whether `node` hands over, outside its blocks. */
-static bool visit(Driver *driver, const Node *node)
+/* `frame.Close = …` could be meant for the library's own data, and so is refused. As an item it is
+ * only a column, and the audit sees what became of the prices. */
+static void rewrite_column(Rewrite *rewrite, const Node *target)
 {
-    if (node->kind == NODE_BLOCK)
-        visit_block(driver, node);
-    if (node->kind == NODE_BLOCK || node->kind == NODE_CLASS)
-        return false;
-    bool hands_over = run_method(driver->rewrite->names, node) != NULL;
-    if (hands_over)
-        rewrite_run(driver->rewrite, node);
-    for (const Node *child = node->first; child; child = child->next)
-        hands_over |= visit(driver, child);
-    return hands_over;
+    const Node *column = target->first->next;
+    g_autofree char *item = g_strdup_printf("%s[\"%s\"]", target->first->name, column->name);
+    rewrite_excuse(rewrite, RULE_TAMPERING, column->start, column->end);
+    rewrite_node(rewrite, target, item);
 }
 
-static void visit_block(Driver *driver, const Node *block)
+static bool sets_column(const Node *node)
 {
-    const Names *names = driver->rewrite->names;
-    bool has_handed_over = false;
-    for (const Node *statement = block->first; statement; statement = statement->next) {
-        const Node *function = called_by(statement);
-        bool is_late_print = has_handed_over && node_means(names, function, "builtins.print");
-        if ((is_late_print || makes_output(driver, statement)) && !must_stay(driver, statement)) {
-            drop(driver, statement);
-            continue;
-        }
-        if (node_means(names, function, "builtins.exit builtins.quit sys.exit"))
-            rewrite_exit(driver->rewrite, function);
-        if (visit(driver, statement) && statement->kind == NODE_EXPRESSION_STATEMENT) {
-            has_handed_over = true;
-            mark_results(driver, statement);
-        }
-    }
+    return words_contain("Open High Low Close Volume", attribute_name(node)) && node->first->name &&
+           node->field == FIELD_LEFT && node->start == node->first->start &&
+           node->end - node->start == strlen(node->first->name) + 1 + strlen(attribute_name(node));
 }
 
 void rewrite_driver(Rewrite *rewrite)
 {
-    for (guint i = 0; i < rewrite->backtests->len; i++) {
-        const Node *function = ((const Node *)rewrite->backtests->pdata[i])->first;
+    FOR_EACH_POINTER (const Node, call, rewrite->backtests) {
+        const Node *function = call->first;
         rewrite_excuse(rewrite, RULE_DRIVER, function->start, function->end);
         bool is_fractional = node_means(rewrite->names, function, FRACTIONAL_BACKTEST);
         rewrite_node(rewrite, function, is_fractional ? "rbi.backtest_fractional" : "rbi.backtest");
+        g_hash_table_add(rewrite->replaced, (void *)function);
     }
-    g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
-    visit_block(&(Driver){rewrite, results}, rewrite->tree->root);
+    FOR_EACH_POINTER (const Node, node, rewrite->tree->nodes) {
+        const Node *function = statement_function(node);
+        bool exits = node_means(rewrite->names, function, "builtins.exit builtins.quit sys.exit");
+        bool runs = rewrite_run_method(rewrite, node) != NULL;
+        if (!(exits || runs || sets_column(node)) || node_is_in_strategy(node))
+            continue;
+        if (exits)
+            rewrite_exit(rewrite, function);
+        else if (runs)
+            rewrite_run(rewrite, node);
+        else
+            rewrite_column(rewrite, node);
+    }
 }

@@ -1,48 +1,34 @@
-/* Drops the imports that only the driver needed, and adds `import rbi`. */
-#include <string.h>
-
-#include "verify/adapt/paths.h"
+/* Drops the imports that nothing needs any more, and adds `import rbi`. */
+#include "verify/adapt/harmless.h"
+#include "verify/adapt/rewrite.h"
 #include "verify/adapt/walk.h"
-#include "verify/common/words.h"
 
-#define PLOTTING "matplotlib seaborn plotly bokeh mplfinance"
-#define PLOT_FUNCTIONS "backtesting.lib.plot_heatmaps backtesting.set_bokeh_output"
-
-/* Modules that can do harm go only if each use of them was one of these. */
-#define GUARDED "os sys pathlib yfinance"
-#define GUARDED_USES PATH_FUNCTIONS " " PATH_TESTS " sys.exit yfinance.download yfinance.Ticker"
-
-static bool is_from(const char *modules, const char *library)
+static bool is_refused(const char *library)
 {
-    g_autofree char *top = g_strndup(library, strcspn(library, "."));
-    return words_contain(modules, top);
+    const Permission *permission = policy_library(library);
+    return !permission || permission->use == USE_REFUSED;
 }
 
-bool is_plotting(const char *library)
+static bool imports_harmlessly(const Node *item)
 {
-    return is_from(PLOTTING, library) || words_contain(PLOT_FUNCTIONS, library);
+    const Node *module = node_child(item->parent, FIELD_MODULE_NAME);
+    const Node *dotted = item->kind == NODE_ALIASED_IMPORT ? item->first : item;
+    if (module && (module->kind != NODE_DOTTED_NAME || *dotted->first->name == '_'))
+        return false;
+    g_autofree char *name = dotted_name_text(module ?: dotted);
+    return harmless_to_import(name);
 }
 
-static bool is_harmless_use(const Names *names, const Node *read)
-{
-    while (read->field == FIELD_OBJECT && !node_means(names, read, GUARDED_USES))
-        read = read->parent;
-    return node_means(names, read, GUARDED_USES);
-}
-
-static bool can_drop(const Rewrite *rewrite, const Node *binding)
+static bool can_drop(const Rewrite *rewrite, const Node *item, const Node *binding)
 {
     const char *library = names_library(rewrite->names, binding);
     const Symbol *symbol = names_occurrence(rewrite->names, binding)->symbol;
-    if (!library || !symbol || symbol->bindings->len > MOST_TRACED)
-        return false;
-    bool has_driver = rewrite->backtests->len > 0, is_guarded = is_from(GUARDED, library);
-    if (!words_contain(BACKTEST " " SAMPLES, library) &&
-        !(has_driver && (is_plotting(library) || (is_guarded && symbol->reads->len > 0))))
+    if (!library || !symbol || symbol->bindings->len > MOST_TRACED ||
+        symbol->owner->kind == NODE_CLASS || !is_refused(library) || !imports_harmlessly(item) ||
+        !(rewrite->has_strategy || words_contain(BACKTEST " " SAMPLES, library)))
         return false;
     FOR_EACH_POINTER (const Node, read, symbol->reads)
-        if (!rewrite->removed[read->start] ||
-            (is_guarded && !is_harmless_use(rewrite->names, read)))
+        if (names_library(rewrite->names, read) && !rewrite_removes_harmlessly(rewrite, read))
             return false;
     return true;
 }
@@ -58,7 +44,7 @@ static bool sort_item(Rewrite *rewrite, const Node *item, GString *kept, GString
     const Node *binding = node_child(item, FIELD_ALIAS) ?: item->first;
     const Symbol *symbol = names_occurrence(rewrite->names, binding)->symbol;
     bool is_sample = symbol && g_ptr_array_find(rewrite->samples, symbol, NULL);
-    if (!is_sample && !can_drop(rewrite, binding)) {
+    if (!is_sample && !can_drop(rewrite, item, binding)) {
         append_part(kept, ", ", rewrite->tree->code + item->start, item->end - item->start);
         return true;
     }
@@ -68,7 +54,7 @@ static bool sort_item(Rewrite *rewrite, const Node *item, GString *kept, GString
     /* A finding about the module stands at the statement's start. Where other names from the same
      * module are kept, the gate finds it again in the adapted code. */
     const Node *statement = item->parent;
-    const Rule rules[] = {RULE_IMPORT, RULE_DRIVER, RULE_UNKNOWN_MEMBER};
+    const Rule rules[] = {RULE_IMPORT, RULE_IO, RULE_DRIVER, RULE_UNKNOWN_MEMBER};
     for (gsize i = 0; i < G_N_ELEMENTS(rules); i++)
         rewrite_excuse(rewrite, rules[i], item->start, item->end);
     if (item == statement->first || statement->kind == NODE_IMPORT_FROM)
@@ -113,7 +99,8 @@ void rewrite_imports(Rewrite *rewrite)
     while (first && first->kind != NODE_IMPORT && first->kind != NODE_IMPORT_FROM)
         first = first->next;
     FOR_EACH_NODE (node, rewrite->tree->root) {
-        if ((node->kind != NODE_IMPORT && node->kind != NODE_IMPORT_FROM) || node_is_in_class(node))
+        if ((node->kind != NODE_IMPORT && node->kind != NODE_IMPORT_FROM) ||
+            node_is_in_strategy(node))
             continue;
         bool adds_rbi = rewrite->backtests->len > 0 && (!first || node->start <= first->start);
         rewrite_import(rewrite, node, adds_rbi);

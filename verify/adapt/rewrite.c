@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "verify/adapt/walk.h"
 
 typedef struct {
     guint start, end;
@@ -14,20 +15,28 @@ static void edit_clear(void *edit)
     g_free(((Edit *)edit)->text);
 }
 
-Rewrite *rewrite_new(const Tree *tree, const Names *names)
+Rewrite *rewrite_new(const Script *script, const Verdict *original)
 {
-    gsize size = strlen(tree->code) + 1;
+    gsize size = strlen(script->tree->code) + 1;
     Rewrite *rewrite = g_new(Rewrite, 1);
     *rewrite = (Rewrite){
-        .tree = tree,
-        .names = names,
+        .tree = script->tree,
+        .script = script,
+        .names = script->names,
         .backtests = g_ptr_array_new(),
         .samples = g_ptr_array_new(),
+        .replaced = g_hash_table_new(NULL, NULL),
+        .emptied = g_hash_table_new(NULL, NULL),
+        .members = members_of_helpers(script),
+        .found = g_new0(guint8, size),
         .edits = g_array_new(FALSE, FALSE, sizeof(Edit)),
         .removed = g_new0(guint8, size),
         .excused = g_new0(guint16, size),
     };
     g_array_set_clear_func(rewrite->edits, edit_clear);
+    for (guint i = 0; i < verdict_count(original); i++)
+        if (verdict_finding(original, i)->rule != RULE_MISTAKE)
+            rewrite->found[verdict_finding(original, i)->start] = 1;
     return rewrite;
 }
 
@@ -35,6 +44,10 @@ void rewrite_free(Rewrite *rewrite)
 {
     g_ptr_array_unref(rewrite->backtests);
     g_ptr_array_unref(rewrite->samples);
+    g_hash_table_unref(rewrite->replaced);
+    g_hash_table_unref(rewrite->emptied);
+    g_hash_table_unref(rewrite->members);
+    g_free(rewrite->found);
     g_array_unref(rewrite->edits);
     g_free(rewrite->removed);
     g_free(rewrite->excused);

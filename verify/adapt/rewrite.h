@@ -1,10 +1,13 @@
 /* What the steps of adapting share: the script, the changes to it, and the findings they answer. */
 #pragma once
 
-#include "verify/names/names.h"
+#include "verify/checks/script.h"
 
 #define FRACTIONAL_BACKTEST "backtesting.lib.FractionalBacktest"
 #define BACKTEST "backtesting.Backtest backtesting.backtesting.Backtest " FRACTIONAL_BACKTEST
+#define STRATEGIES                                                                                 \
+    "backtesting.Strategy backtesting.backtesting.Strategy backtesting.lib.SignalStrategy "        \
+    "backtesting.lib.TrailingStrategy"
 #define SAMPLES "backtesting.test.GOOG backtesting.test.EURUSD backtesting.test.BTCUSD"
 #define SAMPLE_BARS "rbi.bars(like=\"sample\")"
 
@@ -14,18 +17,24 @@
 
 typedef struct {
     const Tree *tree;
+    const Script *script;
     const Names *names;
-    GPtrArray *backtests; /* the calls of Backtest outside any class */
+    GPtrArray *backtests; /* the calls of Backtest outside any strategy, in order */
     GPtrArray *samples;   /* the symbols of backtesting.test's frames that become the run's bars */
-    guint sources;        /* how many have been found to replace */
+    GHashTable *replaced; /* the functions whose calls rbi answers */
+    GHashTable *emptied;  /* the variables that held the price file's path, or a Ticker */
+    GHashTable *members; /* a name → what the script's helper classes define or assign under it */
+    guint sources;       /* how many have been found to replace */
+    bool has_strategy;   /* or a Backtest */
     bool optimizes;
     GArray *edits;
+    guint8 *found;    /* for each byte, whether a finding that refuses the original starts there */
     guint8 *removed;  /* for each byte, whether an edit replaces it */
     guint16 *excused; /* for each byte, a bit for each rule whose findings there are answered */
 } Rewrite;
 
-/* `tree` and `names` must outlive the result. Free with rewrite_free(). */
-Rewrite *rewrite_new(const Tree *tree, const Names *names);
+/* `script` must outlive the result. Free with rewrite_free(). */
+Rewrite *rewrite_new(const Script *script, const Verdict *original);
 
 void rewrite_free(Rewrite *rewrite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rewrite, rewrite_free)
@@ -44,10 +53,15 @@ bool rewrite_excuses(const Rewrite *rewrite, const Finding *finding);
 /* Returns the code with every edit made, and as many lines as before. Free with g_free(). */
 char *rewrite_apply(Rewrite *rewrite);
 
-/* Whether a dotted name is from a plotting library. */
-bool is_plotting(const char *library);
+/* For a Backtest's `run(...)` or `optimize(...)`, the method's name. Otherwise NULL. */
+const char *rewrite_run_method(const Rewrite *rewrite, const Node *node);
 
-/* The steps, in their order. */
+/* Whether the library's name that starts with `read` is removed, and harmless where it stood. */
+bool rewrite_removes_harmlessly(const Rewrite *rewrite, const Node *read);
+
+/* The steps, in their order. The last excuses findings, and adds its own to `verdict`. */
 void rewrite_sources(Rewrite *rewrite);
 void rewrite_driver(Rewrite *rewrite);
+void rewrite_output(Rewrite *rewrite);
 void rewrite_imports(Rewrite *rewrite);
+void rewrite_judge(Rewrite *rewrite, Verdict *verdict);

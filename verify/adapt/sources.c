@@ -2,28 +2,39 @@
  * same bars in place of a second instrument would give numbers that mean nothing. */
 #include <string.h>
 
+#include "verify/adapt/harmless.h"
 #include "verify/adapt/paths.h"
 #include "verify/adapt/walk.h"
 
 #define READERS "pandas.read_csv pandas.read_table"
-#define FILE_READERS "pandas.read_parquet pandas.read_excel pandas.read_feather"
+#define FILE_READERS "pandas.read_parquet pandas.read_excel pandas.read_feather pandas.read_json"
+#define DOWNLOADS                                                                                  \
+    "yfinance.download pandas_datareader.DataReader pandas_datareader.data.DataReader "            \
+    "pandas_datareader.get_data_yahoo pandas_datareader.data.get_data_yahoo "                      \
+    "pandas_datareader.get_data_stooq pandas_datareader.data.get_data_stooq "                      \
+    "FinanceDataReader.DataReader"
 
-static const Node *ticker_call(const Names *names, const Node *node)
+static bool is_ticker_call(const Names *names, const Node *node)
 {
-    if (!node)
-        return NULL;
+    return node_is(node, NODE_CALL) && node_means(names, node->first, "yfinance.Ticker");
+}
+
+static bool is_ticker(const Names *names, const Node *node)
+{
     const Symbol *symbol = names_symbol(names, node);
-    if (symbol && symbol->bindings->len == 1)
-        node = binding_value(symbol->bindings->pdata[0]);
-    return node_is(node, NODE_CALL) && node_means(names, node->first, "yfinance.Ticker") ? node
-                                                                                         : NULL;
+    if (!symbol || symbol->bindings->len > MOST_TRACED)
+        return is_ticker_call(names, node);
+    FOR_EACH_POINTER (const Node, binding, symbol->bindings)
+        if (!is_ticker_call(names, binding_value(binding)))
+            return false;
+    return true;
 }
 
 static bool is_download(const Names *names, const Node *node)
 {
-    return node->kind == NODE_CALL && (node_means(names, node->first, "yfinance.download") ||
+    return node->kind == NODE_CALL && (node_means(names, node->first, DOWNLOADS) ||
                                        (g_strcmp0(attribute_name(node->first), "history") == 0 &&
-                                        ticker_call(names, node->first->first)));
+                                        is_ticker(names, node->first->first)));
 }
 
 static bool is_source(const Names *names, const Node *node)
@@ -31,7 +42,7 @@ static bool is_source(const Names *names, const Node *node)
     bool is_file =
         node->kind == NODE_CALL && node_means(names, node->first, READERS " " FILE_READERS);
     bool is_sample = !names_occurrence(names, node)->binds && node_means(names, node, SAMPLES);
-    return (is_file || is_sample || is_download(names, node)) && !node_is_in_class(node);
+    return (is_file || is_sample || is_download(names, node)) && !node_is_in_strategy(node);
 }
 
 /* The variable that a source's statement assigns, or NULL. */
@@ -47,19 +58,58 @@ static bool same_text(const Tree *tree, const Node *a, const Node *b)
            memcmp(tree->code + a->start, tree->code + b->start, a->end - a->start) == 0;
 }
 
-/* The same source again, or one that stands in for it in another branch. */
+/* Whether the variable's value from `first` has had its backtest before `second` takes its place,
+ * or was only printed and saved. */
+static bool is_done_with(const Rewrite *rewrite, const Symbol *symbol, const Node *first,
+                         const Node *second)
+{
+    if (symbol->bindings->len > 2 * MOST_TRACED)
+        return false;
+    bool is_used = false;
+    FOR_EACH_POINTER (const Node, read, symbol->reads) {
+        if (node_statement(read) == node_statement(second))
+            return false;
+        const Node *function = statement_function(node_statement(read));
+        is_used |= read->start > first->start && read->start < second->start &&
+                   !node_means(rewrite->names, function, "builtins.print") &&
+                   !(function && harmless_method(attribute_name(function)));
+    }
+    FOR_EACH_POINTER (const Node, call, rewrite->backtests)
+        is_used &= call->start < first->start || call->start > second->start;
+    return !is_used;
+}
+
+/* The same source again, or one that stands in for it in another branch or a later backtest. */
 static bool is_alternative(const Rewrite *rewrite, const Node *chosen, const Node *other)
 {
     const Symbol *symbol = receiver(rewrite->names, chosen);
     return same_text(rewrite->tree, chosen, other) ||
            (symbol && symbol == receiver(rewrite->names, other) &&
-            node_statement(chosen)->parent != node_statement(other)->parent);
+            (node_statement(chosen)->parent != node_statement(other)->parent ||
+             (node_statement(chosen) != node_statement(other) &&
+              is_done_with(rewrite, symbol, chosen, other))));
+}
+
+/* The prices may come from any link, as long as nothing that the script has read can go into it. */
+static bool may_send_secret(const Rewrite *rewrite, const Node *call)
+{
+    g_autoptr(GPtrArray) origins =
+        trace_origins(rewrite->names, rewrite->members, node_child(call, FIELD_ARGUMENTS));
+    FOR_EACH_POINTER (const Node, origin, origins) {
+        FOR_EACH_NODE (node, origin) {
+            const Harmless *row = harmless_library(names_library(rewrite->names, node));
+            if (row && row->effect == EFFECT_READS && row->place != PLACE_NONE)
+                return true;
+        }
+    }
+    return false;
 }
 
 static void rewrite_reader(Rewrite *rewrite, const Node *call)
 {
     const Node *path = call_first_argument(call, "filepath_or_buffer");
-    rewrite_excuse(rewrite, RULE_IO, call->first->start, call->first->end);
+    if (!may_send_secret(rewrite, call))
+        g_hash_table_add(rewrite->replaced, call->first);
     rewrite_path(rewrite, path);
     if (!path || !node_means(rewrite->names, call->first, READERS) || path->is_parenthesized ||
         (path->next && path->next->is_parenthesized)) {
@@ -73,14 +123,11 @@ static void rewrite_reader(Rewrite *rewrite, const Node *call)
 
 static void rewrite_download(Rewrite *rewrite, const Node *call)
 {
-    const Node *ticker = ticker_call(rewrite->names, call->first->first);
-    if (ticker)
-        rewrite_node(rewrite, ticker, "str()");
-    const Node *const functions[] = {call->first, ticker ? ticker->first : call->first};
-    for (gsize i = 0; i < G_N_ELEMENTS(functions); i++)
-        if (functions[i]->kind == NODE_ATTRIBUTE)
-            rewrite_excuse(rewrite, RULE_UNKNOWN_MEMBER, functions[i]->first->next->start,
-                           functions[i]->end);
+    const Symbol *ticker = node_means(rewrite->names, call->first, DOWNLOADS)
+                               ? NULL
+                               : names_symbol(rewrite->names, call->first->first);
+    for (guint i = 0; ticker && i < ticker->bindings->len; i++)
+        rewrite_empty(rewrite, binding_value(ticker->bindings->pdata[i]));
     rewrite_node(rewrite, call, "rbi.bars(like=\"yfinance\")");
 }
 
@@ -101,7 +148,7 @@ static void rewrite_source(Rewrite *rewrite, const Node *source)
 /* Returns whether `data` has a source. The earliest is the main one. */
 static bool rewrite_origins(Rewrite *rewrite, const Node *data)
 {
-    g_autoptr(GPtrArray) origins = trace_origins(rewrite->names, data);
+    g_autoptr(GPtrArray) origins = trace_origins(rewrite->names, rewrite->members, data);
     const Node *chosen = NULL;
     FOR_EACH_POINTER (const Node, origin, origins) {
         FOR_EACH_NODE (node, origin)
@@ -127,7 +174,5 @@ void rewrite_sources(Rewrite *rewrite)
             continue;
         /* Made-up prices, or a name that the script leaves to the reader. */
         rewrite_node(rewrite, data, SAMPLE_BARS);
-        if (data->kind == NODE_IDENTIFIER)
-            rewrite_excuse(rewrite, RULE_UNKNOWN_NAME, data->start, data->end);
     }
 }

@@ -1,7 +1,7 @@
 /* Questions about a script's tree that several steps of adapting ask. */
 #pragma once
 
-#include "verify/names/names.h"
+#include "verify/checks/script.h"
 
 /* The node after `node` in source order, as long as that is inside `top`. */
 const Node *walk_next(const Node *node, const Node *top);
@@ -11,8 +11,17 @@ const Node *walk_next(const Node *node, const Node *top);
     for (const Node *node /* NOLINT: a declaration */ = (top); (node);                             \
          (node) = walk_next(node, top))
 
-/* Only the driver is adapted. What is inside a class is the strategy's own doing. */
-bool node_is_in_class(const Node *node);
+/* Whether `node` is a class that has a base other than `object`. The rest are helpers. */
+bool class_may_be_strategy(const Node *node);
+
+/* Only the driver is adapted. What is inside such a class is the strategy's own doing. */
+bool node_is_in_strategy(const Node *node);
+
+/* For a statement that is only a call, its function. For any other node, NULL. */
+const Node *statement_function(const Node *node);
+
+/* Returns the table that Rewrite.members describes. Free with g_hash_table_unref(). */
+GHashTable *members_of_helpers(const Script *script);
 
 /* Whether `node` can only mean one of the dotted names in `libraries`. */
 bool node_means(const Names *names, const Node *node, const char *libraries);
@@ -21,5 +30,6 @@ bool node_means(const Names *names, const Node *node, const char *libraries);
 const Node *call_first_argument(const Node *call, const char *keyword);
 
 /* Returns the statements and arguments that `expression` may take its value from, through any
- * number of variables and functions, beginning with itself. Free with g_ptr_array_unref(). */
-GPtrArray *trace_origins(const Names *names, const Node *expression);
+ * number of variables, functions and `members` of helpers, beginning with itself. Free with
+ * g_ptr_array_unref(). */
+GPtrArray *trace_origins(const Names *names, GHashTable *members, const Node *expression);

@@ -22,20 +22,24 @@ bool words_contain(const char *words, const char *word)
     return false;
 }
 
-/* Levenshtein's distance, whatever the case. */
+/* Levenshtein's distance, whatever the case, in which two letters that changed places count once.
+ */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
-    int row[MAX_WORD + 1] = {0};
+    int row[MAX_WORD + 1] = {0}, last[MAX_WORD + 1] = {0}, before[MAX_WORD + 1];
     for (int j = 0; j <= b_length; j++)
         row[j] = j;
     for (int i = 1; i <= a_length; i++) {
-        int diagonal = row[0]++;
+        memcpy(before, last, sizeof last);
+        memcpy(last, row, sizeof row);
+        row[0]++;
         char letter = g_ascii_tolower(a[i - 1]);
         for (int j = 1; j <= b_length; j++) {
-            int replaced = diagonal + (letter != g_ascii_tolower(b[j - 1]));
+            int replaced = last[j - 1] + (letter != g_ascii_tolower(b[j - 1]));
             int moved = MIN(row[j], row[j - 1]) + 1;
-            diagonal = row[j];
             row[j] = MIN(replaced, moved);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = MIN(row[j], before[j - 2] + 1);
         }
     }
     return row[b_length];

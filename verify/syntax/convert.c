@@ -303,7 +303,7 @@ static const char *guess_cause(const char *masked, gsize start)
         line--;
     line += strspn(line, " \t");
     if (*line == '%' || *line == '!')
-        return " It is a notebook's command: remove the line.";
+        return " It is a notebook's command that may start a program or run other code: remove it.";
     return rest[strspn(rest, " \t\r\n")] ? "" : " The code may have been cut off.";
 }
 

@@ -10,6 +10,7 @@
 #include "pipeline/run/files.h"
 #include "results/sweep/grid.h"
 #include "store/quota.h"
+#include "verify/adapt/parameters.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
 #include "web/http/problem.h"
@@ -149,10 +150,8 @@ static bool check_axes(const Run *run, const json_t *axes, GError **error)
     FOR_EACH_ITEM (axe, axes) {
         const char *name = json_get_string(axe, "name");
         if (!json_object_get(json_object_get(latest, "params"), name))
-            return error_set(error, ERROR_INPUT,
-                             "the strategy has no parameter named %s\n"
-                             "give one from the \"params\" of its latest result",
-                             EXCERPT(name, 60));
+            return parameters_refuse("the strategy", name, json_object_get(latest, "params"),
+                                     error);
     }
     return true;
 }

@@ -62,7 +62,7 @@ static json_t *describe_link(Request *request G_GNUC_UNUSED, const char *link, G
 static json_t *describe_upload(const Upload *upload)
 {
     g_autofree char *name = g_ascii_strdown(upload->name, -1);
-    if (upload->is_code || g_str_has_suffix(name, ".py"))
+    if (upload->is_code || g_str_has_suffix(name, ".py") || g_str_has_suffix(name, ".ipynb"))
         return json_pack("{s:s}", "code_path", upload->name);
     return source_of(g_str_has_suffix(name, ".pdf") ? "pdf" : "file", upload->name);
 }

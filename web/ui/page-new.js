@@ -8,7 +8,7 @@ import { h, note, notice } from "./report.js";
 import { go } from "./router.js";
 import { standingBadge } from "./run-standing.js";
 import { settingsInput } from "./settings-input.js";
-import { sourceInput } from "./source-input.js";
+import { isCodeFile, sourceInput } from "./source-input.js";
 import { pageHeading } from "./states.js";
 import { SOURCE_NAMES, ago, dotted, titleOf } from "./words.js";
 
@@ -111,7 +111,7 @@ export async function newPage({ query, signal }) {
   async function submit() {
     const [own, file] = source.read();
     const request = { ...own, ...data.read(), ...settings.read(), approve: approve.checked };
-    if (own.code || /\.py$/i.test(file?.name)) request.parent = edited?.run;
+    if (own.code || isCodeFile(file)) request.parent = edited?.run;
     const { run } = await api.post("/runs", request, file);
     [draft, edited] = ["", null];
     if (!signal.aborted) await go(`/runs/${run}`);

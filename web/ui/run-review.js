@@ -24,7 +24,9 @@ function findingNotice(finding, listing) {
     listing.querySelectorAll(".row")[finding.line - 1]?.scrollIntoView({ block: "center" });
     listing.focus({ preventScroll: true });
   }
-  const place = h("button.link", { onclick }, `Line ${finding.line}:`);
+  const { line, cell, cell_line: cellLine } = finding;
+  const words = cell ? `Cell ${cell}, line ${cellLine}:` : `Line ${line}:`;
+  const place = h("button.link", { onclick }, words);
   return notice(findingTone(finding), place, withCode(finding.message));
 }
 
@@ -49,6 +51,8 @@ function codeCard(run, review, isUnderReview) {
   // A line that wraps goes on below its own start, since indentation is meaning in Python.
   for (const row of listing.querySelectorAll(".row"))
     row.style.setProperty("--indent", row.textContent.search(/\S|$/));
+  const adapted = diffOf("What rbi removed or changed, to run it on its bars", review.adapt_diff);
+  if (adapted) adapted.open = isUnderReview;
   const attempts = Object.fromEntries(run.attempts.map((attempt, i) => [i + 1, attempt]));
   return section(
     "Code",
@@ -59,7 +63,7 @@ function codeCard(run, review, isUnderReview) {
     review.findings.map((finding) => findingNotice(finding, listing)),
     changes(review, isUnderReview),
     listing,
-    diffOf("What rbi changed, to run the script on its bars", review.adapt_diff),
+    adapted,
     attemptHistory(attempts),
     review.verdict === "pass" &&
       review.capabilities.length > 0 &&

@@ -17,7 +17,9 @@ const KINDS = {
   code: ["Python script", /^(from|import) backtesting\b|^class \w+\(.*Strategy\):/m],
   text: ["Description", /^/],
 };
-const FILE_TYPES = ".pdf,.py,.txt,.md,.pine,.srt,.vtt";
+const FILE_TYPES = ".pdf,.py,.ipynb,.txt,.md,.pine,.srt,.vtt";
+
+export const isCodeFile = (file) => /\.(py|ipynb)$/i.test(file?.name);
 
 const guessKind = (text) => Object.keys(KINDS).find((kind) => KINDS[kind][1].test(text.trim()));
 
@@ -46,7 +48,7 @@ export function sourceInput({ account, signal, onChange }) {
     h(
       "div.composer-foot",
       fileButton("Choose a file", FILE_TYPES, attach),
-      h("span.note.drop-hint", "or drop a PDF or a script here"),
+      h("span.note.drop-hint", "or drop a PDF, a script or a notebook"),
       kindField,
     ),
   );
@@ -91,7 +93,7 @@ export function sourceInput({ account, signal, onChange }) {
       box.focus();
       throw new Error("There is no strategy yet.\nDescribe one, paste a link, or choose a file.");
     }
-    if (!account.has_model && !(file ? /\.py$/i.test(file.name) : kind.value === "code"))
+    if (!account.has_model && !(file ? isCodeFile(file) : kind.value === "code"))
       throw new Error(
         "Reading this takes a model, and the server has none.\nGive a script instead.",
       );
