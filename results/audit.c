@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "market/own_bars.h"
+
 #define ROUNDING 1e-9
 
 typedef struct {
@@ -20,42 +22,6 @@ typedef struct {
 static gsize all_trades(const Ledger *ledger)
 {
     return ledger->trade_count + ledger->open_count;
-}
-
-/* Returns the first bar from `at` on with that price, or the count. */
-static gsize find_price(const Bars *given, gsize at, const Bars *bars, gsize bar, Column column)
-{
-    while (at < given->count && given->columns[column][at] != bars->columns[column][bar])
-        at++;
-    return at;
-}
-
-/* A gap is filled with the bar before it, or with that bar's close. */
-static bool fills_gap(const Bars *bars, gsize bar)
-{
-    bool repeats = bar > 0, is_flat = bar > 0;
-    for (Column column = 0; bar > 0 && column < COLUMN_VOLUME; column++) {
-        repeats &= bars->columns[column][bar] == bars->columns[column][bar - 1];
-        is_flat &= bars->columns[column][bar] == bars->columns[COLUMN_CLOSE][bar - 1];
-    }
-    return repeats || is_flat;
-}
-
-/* Resampling and dropping rows give each bar a stretch of the given ones to itself, which starts
- * with its open, holds its high and low, and ends with its close. */
-static bool has_only_given_prices(const Bars *given, const Bars *bars)
-{
-    for (gsize bar = 0, at = 0; bar < bars->count; bar++) {
-        if (fills_gap(bars, bar))
-            continue;
-        gsize open = find_price(given, at, bars, bar, COLUMN_OPEN);
-        gsize high = find_price(given, open, bars, bar, COLUMN_HIGH);
-        gsize low = find_price(given, open, bars, bar, COLUMN_LOW);
-        at = find_price(given, MAX(high, low), bars, bar, COLUMN_CLOSE) + 1;
-        if (at > given->count)
-            return false;
-    }
-    return true;
 }
 
 /* Some price files have an open or a close a little outside the range. It traded all the same. */
@@ -162,7 +128,8 @@ static char *check_equity(const Audit *audit)
 
 char *audit_own_bars(const Bars *given, const Bars *own)
 {
-    if (has_only_given_prices(given, own))
+    g_autoptr(Bars) real = own_bars_as_given(given, own);
+    if (real)
         return NULL;
     return g_strdup(
         "the script changed the prices themselves, so its trades are at prices that never traded");

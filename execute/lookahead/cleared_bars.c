@@ -14,7 +14,7 @@ static void find_digest(const Evidence *evidence, gsize count, guint8 *digest)
 {
     const Bars *given = evidence->job.bars;
     const Backtest *full = evidence->full;
-    gsize rows = false_future_start(given, evidence->tested, count - 1), orders = 0;
+    gsize rows = false_future_start(given, evidence_real(evidence), count - 1), orders = 0;
     while (orders < full->order_count && full->orders[orders].bar < (double)count)
         orders++;
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);

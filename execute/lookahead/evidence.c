@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "execute/backtest.h"
+#include "market/own_bars.h"
 
 /* The library starts a strategy once each indicator has a value. The first swing of a sparse one
  * takes some bars to settle, and until then the start moves with the future. */
@@ -12,6 +13,7 @@ Evidence evidence_start(const BacktestJob *job, const Backtest *full)
 {
     Evidence evidence = {*job, full, full->own_bars ?: job->bars, .changed_bar = NO_BAR,
                          .read_bar = NO_BAR};
+    evidence.unscaled = full->own_bars ? own_bars_as_given(job->bars, full->own_bars) : NULL;
     evidence.job.detail = DETAIL_ORDERS;
     return evidence;
 }
@@ -19,11 +21,12 @@ Evidence evidence_start(const BacktestJob *job, const Backtest *full)
 void evidence_clear(Evidence *evidence)
 {
     g_free(evidence->series);
+    g_clear_pointer(&evidence->unscaled, bars_free);
 }
 
 Variation evidence_cut(const Evidence *evidence, gsize bar, Future future)
 {
-    gsize real_bars = false_future_start(evidence->job.bars, evidence->tested, bar);
+    gsize real_bars = false_future_start(evidence->job.bars, evidence_real(evidence), bar);
     return (Variation){.last_bar = bar, .real_bars = MAX(real_bars, 2), .future = future};
 }
 
@@ -91,6 +94,18 @@ static bool is_same_bar(const Bars *a, gsize in_a, const Bars *b, gsize in_b)
     return is_same;
 }
 
+/* A script that divides its prices by a later one, such as the highest, makes the same bars on
+ * another scale. Its orders must still be the same. */
+static bool is_rescaled(const Bars *a, const Bars *b, gsize bar)
+{
+    double scale = a->columns[COLUMN_OPEN][0] / b->columns[COLUMN_OPEN][0];
+    bool is_same = scale != 1 && a->time[0] == b->time[0] && bar < a->count && bar < b->count &&
+                   a->time[bar] == b->time[bar];
+    for (Column column = 0; column < COLUMN_VOLUME && is_same; column++)
+        is_same = is_same_value(a->columns[column][bar], b->columns[column][bar] * scale);
+    return is_same;
+}
+
 /* A script that keeps or drops rows by what follows them skips trades with hindsight. */
 static bool has_dropped_other_rows(const Evidence *evidence, const Variation *cut, const Bars *bars)
 {
@@ -98,7 +113,7 @@ static bool has_dropped_other_rows(const Evidence *evidence, const Variation *cu
     gsize bar = cut->last_bar;
     return cut->future != FUTURE_NONE && bar < bars->count && bars->time[0] == tested->time[0] &&
            bars->time[bar] != tested->time[bar] &&
-           is_same_bar(tested, bar, evidence->job.bars, cut->real_bars - 1);
+           is_same_bar(evidence_real(evidence), bar, evidence->job.bars, cut->real_bars - 1);
 }
 
 static bool has_unsettled_start(const Backtest *full, const Backtest *other, gsize bar)
@@ -116,7 +131,7 @@ Finding evidence_compare(Evidence *evidence, const Variation *cut, const Backtes
     Bars view = variation_view(&evidence->job, cut);
     const Bars *bars = other->own_bars ?: &view;
     bool ends_there = cut->future == FUTURE_NONE;
-    if (is_same_bar(bars, bar, evidence->tested, bar))
+    if (is_same_bar(bars, bar, evidence->tested, bar) || is_rescaled(bars, evidence->tested, bar))
         finding = (Finding){true, find_changed_order(evidence->full, other, bar, ends_there),
                             find_changed_rows(evidence, other, bars->count, bar)};
     else if (has_dropped_other_rows(evidence, cut, bars))

@@ -10,6 +10,7 @@ typedef struct {
     BacktestJob job;
     const Backtest *full;
     const Bars *tested;
+    Bars *unscaled; /* a script's own bars at the prices that they were made from, or NULL */
     gsize conclusive;     /* how many cuts could be compared with the full run */
     gsize changed_bar;    /* the earliest on which a false future changed an order, or NO_BAR */
     gsize read_bar;       /* one on which next() read a value that later bars change, or NO_BAR */
@@ -29,6 +30,12 @@ typedef struct {
 Evidence evidence_start(const BacktestJob *job, const Backtest *full);
 void evidence_clear(Evidence *evidence);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
+
+/* The tested bars at the given prices, as far as those are known. */
+static inline const Bars *evidence_real(const Evidence *evidence)
+{
+    return evidence->unscaled ?: evidence->tested;
+}
 
 /* The variation in which `bar`, of the tested bars, is the last that is real. */
 Variation evidence_cut(const Evidence *evidence, gsize bar, Future future);

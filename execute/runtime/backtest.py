@@ -71,6 +71,8 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     used = settings.merge(job["defaults"], setup.settings, job["settings"])
     used = settings.for_broker(used) if job["native"] else used
     frame, columns = _frames(setup, bars)
+    if columns:
+        derived.check_amounts(frame, bars, used, job)
     header = {
         "status": "done",
         "strategy": setup.cls.__name__,

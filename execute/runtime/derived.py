@@ -3,8 +3,12 @@
 import numpy as np
 import pandas as pd
 from clock import Clock
+from failure import UsageError
+from hints import mention
 from shapes import PRICES, STANDARD
-from wire import Column
+from wire import Column, Json
+
+PER_UNIT = ("fee_per_unit", "spread_points", "slippage_points")
 
 
 def _own_index(frame: pd.DataFrame) -> pd.DatetimeIndex | None:
@@ -21,15 +25,25 @@ def _own_index(frame: pd.DataFrame) -> pd.DatetimeIndex | None:
     return None
 
 
+def runs_backwards(frame: object) -> bool:
+    index = _own_index(frame) if isinstance(frame, pd.DataFrame) else None
+    return index is not None and len(index) > 1 and index.is_monotonic_decreasing
+
+
 def _times(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) -> pd.DatetimeIndex:
     if (index := _own_index(frame)) is not None:
         return clock.own_times(index, frame["Open"], bars)
     if pd.api.types.is_integer_dtype(frame.index) and frame.index.max() < len(bars):
         for rows in (frame.index.to_numpy(), np.arange(len(bars))[-len(frame) :]):
-            if np.array_equal(bars["Close"].to_numpy()[rows], frame["Close"]):
+            closes, own = bars["Close"].to_numpy()[rows], frame["Close"].to_numpy()
+            if np.allclose(closes * own[0], own * closes[0], rtol=1e-12, atol=0):
                 return bars.index[rows]
     if len(frame) == len(bars):
         return bars.index
+    known = bars[PRICES].drop_duplicates(keep=False)
+    rows = pd.MultiIndex.from_frame(known).get_indexer(pd.MultiIndex.from_frame(frame[PRICES]))
+    if (rows >= 0).all():
+        return known.index[rows]
     raise ValueError("the script's bars have lost their times; keep them as the frame's index")
 
 
@@ -40,3 +54,16 @@ def columns_if_changed(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) ->
     if all(np.array_equal(*pair) for pair in pairs):
         return []
     return [times, *(frame[name].to_numpy("float64") for name in STANDARD)]
+
+
+def check_amounts(frame: pd.DataFrame, bars: pd.DataFrame, settings: Json, job: Json) -> None:
+    """Money for each unit is in the given prices, and would be wrong beside any others."""
+    pays = job["native"] and np.any(job.get("flows", {}).get("dividend", 0))
+    charges = any(settings.get(name) for name in PER_UNIT)
+    if (pays or charges) and not frame["Close"].isin(bars["Close"]).all():
+        amounts = "the data's dividends" if pays else "costs in points or for each unit"
+        raise UsageError(
+            f"the script rescales the prices, so {amounts} would be counted wrongly\n"
+            f"remove that step: rbi adjusts prices itself, and to trade parts of a unit, "
+            f"{mention('set', 'fractional')}"
+        )

@@ -7,6 +7,7 @@ likeliest shape comes first, and the caller tries each until the script's driver
 import ast
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +20,9 @@ STANDARD = [*PRICES, "Volume"]
 TIME = "time"
 TIME_NAME = re.compile(r"((open|local|gmt)[ _]?)?(date|time|date[ _]?time|timestamp)|ts|unix")
 DROPS_LAST_COLUMN = re.compile(r"iloc\[:,\s*:-1\]|columns\[:?-1\]")
-MOST_SHAPES = 16
+ADJUSTED = re.compile(r"adj(usted)?[ _.]?close\W*", re.IGNORECASE)
+UNNAMED = r"unnamed: [1-9]\d*"
+MOST_SHAPES = 24
 
 
 def role_of(name: object) -> str | None:
@@ -27,7 +30,9 @@ def role_of(name: object) -> str | None:
     plain = str(name).strip(" <>").lower()
     if TIME_NAME.fullmatch(plain):
         return TIME
-    aliases = {"adj close": "Close", "adj_close": "Close", "vol": "Volume", "tick_volume": "Volume"}
+    if ADJUSTED.fullmatch(plain):
+        return "Close"
+    aliases = {"vol": "Volume", "tick_volume": "Volume"}
     return plain.title() if plain.title() in STANDARD else aliases.get(plain)
 
 
@@ -38,6 +43,14 @@ class Shape:
     order: Sequence[str] | None  # where the script names the columns by position
     others: Sequence[str]  # columns that the script expects, and the bars lack
     is_raw: bool  # times as text, as in a file; or yfinance's two rows of names
+    time_format: str | None  # of that text, where the script names one
+    unread: Sequence[str]  # those of `others` that the script only drops
+    is_newest_first: bool | None  # None for a script that never turns anything round
+
+    def _text(self, times: pd.DatetimeIndex) -> pd.Index:
+        """A format that would lose the time of day is left to fail."""
+        text = times.strftime(self.time_format) if self.time_format else None
+        return text if text is not None and text.is_unique else times.astype(str)
 
     def _names(self, bars: pd.DataFrame) -> list[str]:
         if not self.order:
@@ -52,7 +65,11 @@ class Shape:
     def _column(self, bars: pd.DataFrame, name: str) -> Any:
         role = role_of(name)
         if role == TIME or name == self.time_name:
-            return bars.index.astype(str) if self.is_raw else bars.index
+            return self._text(bars.index) if self.is_raw else bars.index
+        if ADJUSTED.fullmatch(name):
+            role = next(filter(ADJUSTED.fullmatch, bars.columns), role)
+        if name in self.unread and name not in bars:
+            return 0.0
         values = bars[role or name].to_numpy() if (role or name) in bars else np.nan
         # Scripts call dropna(), which a missing volume would leave with no rows.
         return 0.0 if role == "Volume" and np.isnan(values).all() else values
@@ -62,6 +79,7 @@ class Shape:
 
     def as_file(self, bars: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
         """What pandas.read_csv would return, given those of `options` that decide the shape."""
+        bars = bars.iloc[::-1] if self.is_newest_first else bars
         names = list(options.get("names") or self._names(bars))
         wanted, index = options.get("usecols"), options.get("index_col")
         if isinstance(wanted, list | tuple | range) and "names" not in options:
@@ -78,8 +96,10 @@ class Shape:
     def as_frame(self, bars: pd.DataFrame, like: str) -> pd.DataFrame:
         """What yfinance, or backtesting.test, would give: times in the index."""
         names = [name.title() for name in self.order or [] if role_of(name) != TIME]
+        bars = bars.iloc[::-1] if self.is_newest_first else bars
         frame = self._frame(bars, names or [*bars.columns, *self.others])
-        frame.index = bars.index.copy("Date" if like == "yfinance" else None, deep=True)
+        name = "Datetime" if self.time_name == "Datetime" else "Date"
+        frame.index = bars.index.copy(name if like == "yfinance" else None, deep=True)
         if like == "yfinance" and self.is_raw:
             frame.columns = pd.MultiIndex.from_product(
                 [frame.columns, [""]], names=["Price", "Ticker"]
@@ -115,6 +135,28 @@ def _spellings(strings: Sequence[str]) -> list[Callable[[str], str]]:
     return list(dict.fromkeys([*seen, str, str.lower]))
 
 
+def _only_dropped(nodes: Sequence[ast.AST]) -> list[str]:
+    """Columns that the script names once, to drop them, so that their values cannot matter."""
+    named = Counter([*_strings(nodes), *(n.attr for n in nodes if isinstance(n, ast.Attribute))])
+    dropped: list[ast.AST] = []
+    for node in nodes:
+        match node:
+            case ast.Call(func=ast.Attribute(attr="drop")):
+                dropped += [*node.args[:1], *(k for k in node.keywords if k.arg == "columns")]
+            case ast.Subscript(ctx=ast.Del()):
+                dropped.append(node.slice)
+    names = _strings(part for node in dropped for part in ast.walk(node))
+    return [name for name in names if named[name] == 1 and role_of(name) is None]
+
+
+def _time_format(nodes: Iterable[ast.AST]) -> str | None:
+    for node in nodes:
+        match node:
+            case ast.keyword("format" | "date_format", ast.Constant(str(text))) if "%" in text:
+                return text
+    return None
+
+
 def guess(code: str) -> Iterator[Shape]:
     nodes = list(ast.walk(ast.parse(code)))
     strings = list(dict.fromkeys(_strings(nodes)))
@@ -127,10 +169,20 @@ def guess(code: str) -> Iterator[Shape]:
     times = [name for name in strings if role_of(name) == TIME or name == "Unnamed: 0"]
     times = list(dict.fromkeys([*named_index, *times])) or ["Date", "datetime"]
 
-    others = [s for s in strings if re.fullmatch(r"adj[ _]close|unnamed: [1-9]\d*", s.lower())]
+    others = [s for s in strings if ADJUSTED.fullmatch(s) or re.fullmatch(UNNAMED, s.lower())]
     if DROPS_LAST_COLUMN.search(code):
         others.append("Unnamed: 6")
-    order = _positional_order(nodes)
-    choices = itertools.product((False, True), _spellings(strings), times)
-    for is_raw, spell, time_name in itertools.islice(choices, MOST_SHAPES):
-        yield Shape(time_name, spell, order, others, is_raw)
+    order, time_format = _positional_order(nodes), _time_format(nodes)
+    dropped = [name for name in _only_dropped(nodes) if name not in others]
+    texts = [node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr == "str"]
+    edits_text = any(name in times for text in texts for name in _strings(ast.walk(text)))
+    choices = itertools.product(
+        (order, None) if order else (None,),
+        (edits_text, not edits_text),
+        _spellings(strings),
+        times,
+        ([], dropped) if dropped else ([],),
+        (False, True) if "[::-1]" in code else (None,),
+    )
+    for names, is_raw, spell, time, unread, is_turned in itertools.islice(choices, MOST_SHAPES):
+        yield Shape(time, spell, names, [*others, *unread], is_raw, time_format, unread, is_turned)
