@@ -104,7 +104,8 @@ def read_whole(head: bytes, stream: Any, output: Output) -> io.BytesIO:
 
 def put_tables(tables: list[Table], name: str, output: Output) -> None:
     for inner, rows in tables:
-        if output.begin(join(name, inner if len(tables) > 1 or not name else ""), True):
+        own = (inner or "top") if len(tables) > 1 else "" if name else inner
+        if output.begin(join(name, own), True):
             write_rows(rows, output)
 
 

@@ -240,6 +240,25 @@ static Header *find_by_first_bar(Rows *rows, char separator, guint fewest_number
     return NULL;
 }
 
+/* A row of words with a time's name anywhere in it, over a row with a time there. */
+static Header *find_by_time_name(Rows *rows, char separator)
+{
+    g_autoptr(Row) above = NULL;
+    const Row *row;
+    rows_rewind(rows, separator);
+    for (int i = 0; i < TITLE_LIMIT && (row = rows_next(rows)); i++) {
+        int year = above ? role_find_date_part(above, 0) : NO_COLUMN;
+        for (int column = 0; above && above->count > 1 && column < (int)above->count; column++)
+            if (column == year
+                    ? number_is_valid(row_cell(row, column))
+                    : is_time(row_cell(row, column)) && role_is_time_name(above->cells[column]))
+                return header_new(separator, above);
+        g_clear_pointer(&above, row_free);
+        above = has_number(row) ? NULL : row_copy(row);
+    }
+    return NULL;
+}
+
 /* A header that is past a limit could not be read, and only its own separator shows that. */
 static bool check_first_rows(Rows *rows, GError **error)
 {
@@ -278,6 +297,8 @@ Header *header_find(Rows *rows, const Choices *choices, GError **error)
     for (gsize i = 0; i < G_N_ELEMENTS(wanted); i++)
         for (const char *separator = ";\t|, "; !header && *separator; separator++)
             header = find_by_first_bar(rows, *separator, wanted[i]);
+    for (const char *separator = ";\t|,"; !header && *separator; separator++)
+        header = find_by_time_name(rows, *separator);
     if (header && header->last_line)
         fit_to_neighbours(header, rows);
     return header ?: explain_absence(rows, choices, error);

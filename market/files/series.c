@@ -42,8 +42,10 @@ static bool choose_by_fields(Series *series, Header *header, Rows *rows, const C
     Roles roles = roles_find(header->row, choices);
     if (!symbols || roles.columns[ROLE_SYMBOL] != NO_COLUMN)
         return true;
-    bool is_plain = symbols->names->len == 1 && roles.prices_named == PRICE_COLUMNS;
-    if (!symbol && (is_plain || choices->columns[COLUMN_CLOSE]))
+    bool is_plain =
+        symbols->names->len == 1 && (roles.prices_named == PRICE_COLUMNS || !header->below);
+    if (symbol ? is_plain && !header->below && symbols_find(symbols, symbol) < 0
+               : is_plain || choices->columns[COLUMN_CLOSE])
         return true;
     int chosen = symbol ? symbols_find(symbols, symbol) : symbols->names->len == 1 ? 0 : -1;
     series->is_question = chosen < 0;
@@ -66,7 +68,7 @@ static bool names_prices(const Row *header, const Roles *roles)
     return named >= 2 || roles->prices_named == PRICE_COLUMNS;
 }
 
-/* The only series, or the only one beside its own returns, or -1. */
+/* The only series, an adjusted close, or the only one beside its own returns. Otherwise -1. */
 static int survey(Series *series, const Symbols *symbols, const GPtrArray *sample)
 {
     guint count = 0, swinging = 0;
@@ -83,8 +85,10 @@ static int survey(Series *series, const Symbols *symbols, const GPtrArray *sampl
             steady = profile.largest > 2 ? symbols->owners[i] : -1;
     }
     series->is_among_returns = swinging > 0 && 2 * swinging >= count;
-    if (symbols->names->len == 1)
-        return 0;
+    for (guint i = 0; i < symbols->names->len; i++)
+        if (symbols->names->len == 1 ||
+            cell_key_matches(symbols->names->pdata[i], "^adj(usted)?close$"))
+            return (int)i;
     return swinging + 1 == symbols->names->len && swinging <= 2 ? steady : -1;
 }
 

@@ -127,11 +127,11 @@ Symbols *symbols_of_fields(const Header *header)
                ?: from_two_rows(header->row, header->above) ?: from_names(header->row);
 }
 
-static bool holds_times(const char *name, int column, const Profile *profile)
+static bool holds_times(const char *name, bool leads, const Profile *profile)
 {
     Contents contents = profile_contents(profile);
     if (contents == HOLDS_SERIALS || contents == HOLDS_EPOCHS)
-        return column == 0 || role_is_time_name(name) || cell_key_matches(name, "time|date");
+        return leads || role_is_time_name(name) || cell_key_matches(name, "time|date");
     return contents != HOLDS_OTHER || cell_key_matches(name, "^(time|hour)$");
 }
 
@@ -144,11 +144,12 @@ Symbols *symbols_of_columns(const Header *header, const GPtrArray *sample)
     for (int i = 0; i < (int)names->count; i++) {
         const char *name = names->cells[i];
         Profile profile = profile_column(sample, i);
-        bool counts_rows = i == 0 && profile.fractions == 0;
+        bool leads = i == 0 && !(names->count == 2 && role_is_time_name(names->cells[1]));
+        bool counts_rows = leads && profile.fractions == 0;
         /* One that is blank so far may be of an instrument that was listed later. */
         bool has_numbers =
             profile.numbers > profile.words || (profile.words <= 1 && sample->len == SAMPLE_ROWS);
-        if (holds_times(name, i, &profile)) {
+        if (holds_times(name, leads, &profile)) {
             bool starts_part = follows_series && profile_contents(&profile) >= HOLDS_SERIALS;
             part = starts_part ? i : part;
             follows_series = false;
