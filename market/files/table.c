@@ -428,7 +428,7 @@ static bool settle_meaning(Table *table, Rows *rows, const MarketOptions *option
 Table *table_find(Rows *rows, const MarketOptions *options, Warnings *warnings, GError **error)
 {
     g_autoptr(Table) table = g_new0(Table, 1);
-    Roles roles;
+    Roles roles = {0};
     if (!place_columns(table, rows, options, &roles, warnings, error) ||
         !settle_meaning(table, rows, options, error))
         return NULL;
