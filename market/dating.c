@@ -3,6 +3,7 @@
 #include "base/message.h"
 
 #define DAY NANOSECONDS_PER_DAY
+#define EARLIEST_START (13 * NANOSECONDS_PER_HOUR) /* in UTC, of Sydney's day */
 #define FRIDAY 4
 #define SUNDAY 6
 
@@ -24,9 +25,12 @@ static bool start_the_evening_before(const Bars *bars)
         gint64 time = bars->time[row], day = day_number(time);
         if (row > 0 && nearest_day(time) == nearest_day(bars->time[row - 1]))
             return false;
-        evenings[weekday_of(day)] += nearest_day(time) > day;
+        gint64 clock = time - day * DAY;
+        evenings[weekday_of(day)] +=
+            clock >= EARLIEST_START && clock % (30 * NANOSECONDS_PER_MINUTE) == 0;
     }
-    return evenings[SUNDAY] > 0 && evenings[FRIDAY] == 0 && evenings[FRIDAY + 1] == 0;
+    /* Some exchanges have a rare Saturday session. */
+    return evenings[SUNDAY] > 4 * (evenings[FRIDAY] + evenings[FRIDAY + 1]);
 }
 
 static void take_dates(Bars *bars, const Zone *zone)
@@ -43,7 +47,8 @@ void dating_move_evenings(Bars *bars, const char *name, Warnings *warnings)
     take_dates(bars, NULL);
     warnings_add(warnings, "shifted_dates",
                  "%s: its days start on the evening before in UTC, so each bar is dated by the "
-                 "day after, the first %s\nto keep their times, " PASS_AS("timezone", "UTC"),
+                 "day after, the first %s\nto keep their times, read the file with " SETTING_AS(
+                     "timezone", "UTC"),
                  name, BAR_AT(bars, 0));
 }
 

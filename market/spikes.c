@@ -12,12 +12,18 @@ typedef struct {
     double lowest, highest;
 } Around;
 
-/* At either end, a whole bar that is off is a jump, so its own close counts too. */
+/* At either end, a whole bar that is off is a jump, so its nearer open or close stands in. */
 static Around find_around(const Bars *bars, gsize row)
 {
     const double *close = bars->columns[COLUMN_CLOSE];
-    double before = close[row > 0 ? row - 1 : row], after = close[MIN(row + 1, bars->count - 1)];
-    return (Around){MIN(before, after), MAX(before, after)};
+    double open = bars->columns[COLUMN_OPEN][row];
+    double one = close[row > 0 ? row - 1 : MIN(1, bars->count - 1)];
+    bool is_inside = row > 0 && row + 1 < bars->count;
+    double other = is_inside ? close[row + 1]
+                   : !(fabs(log(close[row] / one)) <= fabs(log(open / one))) && open > 0
+                       ? open
+                       : close[row];
+    return (Around){MIN(one, other), MAX(one, other)};
 }
 
 static double times_off(double price, Around around)

@@ -15,14 +15,26 @@
 static const Split SMALL[] = {{5, 4, false}, {4, 3, false}, {3, 2, false},
                               {5, 3, false}, {5, 2, false}, {2, 3, false}};
 #define SMALLEST_JUMP 1.2
+#define JUMP_INSIDE_BAR 5
 #define LARGE_JUMP 1.75 /* which is suspect at any ratio */
 
 /* A split multiplies the volume by its ratio. News brings many times that. */
 #define NEWS_VOLUME 4
+#define LARGEST_NEWS 20
 #define VOLUME_BARS 20
+
+// clang-format off
+#define WAYS_ON "use adjusted prices, or " PASS_AS("splits", "all") " to adjust for such jumps, " \
+    SETTING_AS("splits", "none") " if they are real moves, or the dates of the splits"
+// clang-format on
 
 #define FEWEST_BARS 10 /* to tell what is usual */
 #define LONGEST_NIGHT (32 * NANOSECONDS_PER_DAY)
+
+static double ratio_between(double a, double b)
+{
+    return a > b ? a / b : b / a;
+}
 
 static Split nearest_ratio(double fall, double slack)
 {
@@ -42,9 +54,23 @@ static Split nearest_ratio(double fall, double slack)
     return nearest;
 }
 
+/* A change of unit can also come between a bar's open and its close. */
+static bool is_inside_bar(const Bars *bars, gsize row)
+{
+    double *const *price = bars->columns;
+    double before = price[COLUMN_CLOSE][row - 1];
+    return ratio_between(before, price[COLUMN_OPEN][row]) < SMALLEST_JUMP &&
+           ratio_between(before, price[COLUMN_CLOSE][row]) >= JUMP_INSIDE_BAR;
+}
+
+double split_price_after(const Bars *bars, gsize row)
+{
+    return bars->columns[is_inside_bar(bars, row) ? COLUMN_CLOSE : COLUMN_OPEN][row];
+}
+
 static double fall_at(const Bars *bars, gsize row)
 {
-    return row > 0 ? bars->columns[COLUMN_CLOSE][row - 1] / bars->columns[COLUMN_OPEN][row] : 1;
+    return bars->columns[COLUMN_CLOSE][row - 1] / split_price_after(bars, row);
 }
 
 static bool has_news(const Bars *bars, gsize row, double fall)
@@ -62,7 +88,7 @@ Split split_at(const Bars *bars, gsize row)
     if (!(fall > 0) || isinf(fall) || (fall < SMALLEST_JUMP && fall * SMALLEST_JUMP > 1))
         return (Split){0};
     Split split = nearest_ratio(fall, MOVE_BESIDE_SMALL);
-    bool is_news = has_news(bars, row, fall);
+    bool is_news = ratio_between(fall, 1) < LARGEST_NEWS && has_news(bars, row, fall);
     if (!quality_stands_out(bars, row, MAX(fall, 1 / fall)) || (is_news && !split.is_glaring))
         return (Split){0};
     split.is_glaring &= !is_news && bars->count >= FEWEST_BARS &&
@@ -97,22 +123,47 @@ static bool take_listed(const Bars *bars, char *item, double *ratios, const char
                      SHORT(quality_place(bars, row, name)), BAR_AT(bars, row), parts[0]);
 }
 
-static bool adjust(Bars *bars, const char *choice, const char *name, Warnings *warnings,
+static bool lists(char **items, const char *word)
+{
+    while (*items && g_ascii_strcasecmp(g_strstrip(*items), word) != 0)
+        items++;
+    return *items != NULL;
+}
+
+/* Those of its prices that are still in the old unit. */
+static void adjust_inside_bar(Bars *bars, gsize row, double ratio)
+{
+    double close = bars->columns[COLUMN_CLOSE][row];
+    for (Column column = 0; column < COLUMN_CLOSE; column++) {
+        double *price = &bars->columns[column][row];
+        if (ratio_between(*price / ratio, close) < ratio_between(*price, close))
+            *price /= ratio;
+    }
+    double open = bars->columns[COLUMN_OPEN][row], high = bars->columns[COLUMN_HIGH][row];
+    double low = bars->columns[COLUMN_LOW][row];
+    bars->columns[COLUMN_HIGH][row] = fmax(fmax(open, close), fmax(high, low));
+    bars->columns[COLUMN_LOW][row] = fmin(fmin(open, close), fmin(high, low));
+}
+
+/* Sets `ratios` for each bar that `items` decides: 1 for a real move. */
+static bool adjust(Bars *bars, char **items, double *ratios, const char *name, Warnings *warnings,
                    GError **error)
 {
-    bool takes_all = g_ascii_strcasecmp(choice, "all") == 0;
-    g_autofree double *ratios = g_new0(double, bars->count);
-    g_auto(GStrv) items = g_strsplit(takes_all ? "" : choice, ",", -1);
+    bool takes_all = lists(items, "all"), takes_none = lists(items, "none");
     for (char **item = items; *item; item++)
-        if (!take_listed(bars, *item, ratios, name, error))
+        if (!lists((char *[]){*item, NULL}, takes_all ? "all" : "none") &&
+            !take_listed(bars, *item, ratios, name, error))
             return false;
     Cases cases = {0};
     for (gsize row = 1; row < bars->count; row++) {
         Split split = takes_all ? split_at(bars, row) : (Split){0};
-        if (split.after > 0)
-            ratios[row] = split.after / split.before;
-        if (ratios[row] > 0)
-            cases_add(&cases, row);
+        if (ratios[row] == 0 && (split.after > 0 || takes_none))
+            ratios[row] = split.after > 0 ? split.after / split.before : 1;
+        if (ratios[row] == 0 || ratios[row] == 1)
+            continue;
+        cases_add(&cases, row);
+        if (is_inside_bar(bars, row))
+            adjust_inside_bar(bars, row, ratios[row]);
     }
     payouts_apply_splits(bars, ratios, 1);
     if (cases.count > 0)
@@ -129,19 +180,20 @@ static char *describe(const Bars *bars, gsize row, gsize count, const char *name
         count > 1 ? g_strdup_printf("; there are %zu such jumps", count) : NULL;
     return g_strdup_printf("%s: on %s the price jumps from %.8g to %.8g, as in a %.0f:%.0f split%s",
                            SHORT(quality_place(bars, row, name)), BAR_AT(bars, row),
-                           bars->columns[COLUMN_CLOSE][row - 1], bars->columns[COLUMN_OPEN][row],
+                           bars->columns[COLUMN_CLOSE][row - 1], split_price_after(bars, row),
                            split.after, split.before, others ?: "");
 }
 
 bool splits_treat(Bars *bars, const MarketOptions *options, const char *name, Warnings *warnings,
                   GError **error)
 {
-    if (options->splits)
-        return g_ascii_strcasecmp(options->splits, "none") == 0 ||
-               adjust(bars, options->splits, name, warnings, error);
+    g_auto(GStrv) items = options->splits ? g_strsplit(options->splits, ",", -1) : NULL;
+    g_autofree double *decided = items ? g_new0(double, bars->count) : NULL;
+    if (items && !adjust(bars, items, decided, name, warnings, error))
+        return false;
     Cases likely = {0}, glaring = {0};
     for (gsize row = 1; row < bars->count; row++) {
-        Split split = split_at(bars, row);
+        Split split = decided && decided[row] > 0 ? (Split){0} : split_at(bars, row);
         if (split.after > 0)
             cases_add(&likely, row);
         if (split.is_glaring)
@@ -154,13 +206,8 @@ bool splits_treat(Bars *bars, const MarketOptions *options, const char *name, Wa
                        (warnings_has(warnings, "unadjusted_prices") || payouts_list_splits(bars));
     g_autofree char *cause =
         describe(bars, glaring.count ? glaring.first : likely.first, likely.count, name);
-    const char *choices = "use adjusted prices, or " PASS_AS(
-        "splits",
-        "all") " to adjust for such jumps, " SETTING_AS("splits",
-                                                        "none") " if they are real moves, or the "
-                                                                "dates of the splits";
     if (glaring.count > 0 && !is_expected && !options->as_first_release)
-        return quality_doubt(options, "likely_split", cause, choices, warnings, error);
-    warnings_add(warnings, "likely_split", "%s\n%s", cause, choices);
+        return quality_doubt(options, "likely_split", cause, WAYS_ON, warnings, error);
+    warnings_add(warnings, "likely_split", "%s\n%s", cause, WAYS_ON);
     return true;
 }

@@ -10,8 +10,11 @@ typedef struct {
     bool is_glaring; /* a whole ratio, with no sign that the move was real */
 } Split;
 
-/* The split that the prices suggest between `row` and the bar before it. */
+/* The split that the prices suggest between `row` and the bar before it, which must exist. */
 Split split_at(const Bars *bars, gsize row);
+
+/* The first price of `row` that lies beyond it. */
+double split_price_after(const Bars *bars, gsize row);
 
 /* Adjusts for those that the options call splits. If they say nothing, fails for a backtest on a
  * glaring one, and otherwise warns. `warnings` has those of adjusting the prices. */

@@ -306,6 +306,6 @@ bool stamp_local_time(const Stamp *stamp, gint64 *time)
 const Zone *stamp_find_zone(const char *name)
 {
     Stamp stamp = {0};
-    const Zone *zone = is_zone_name(name) ? zone_named(name) : NULL;
+    const Zone *zone = g_ascii_isalpha(*name) ? zone_named(name) : NULL;
     return !zone && parse_zone(name, &stamp) && stamp.has_offset ? zone_fixed(stamp.offset) : zone;
 }

@@ -16,7 +16,8 @@ const Zone *zone_named(const char *name)
     static GMutex lock;
     static GHashTable *known;
     /* GLib alone would open any path, and read UTC+2 as POSIX does: two hours behind. */
-    static const char FORM[] = "^([A-Z][A-Za-z/_-]{1,38}|[+-]\\d\\d:\\d\\d)\\z";
+    static const char FORM[] =
+        "^([A-Z][A-Za-z/_-]{1,38}|Etc/GMT[+-]\\d\\d?|[ECMP]ST\\d[ECMP]DT|[+-]\\d\\d:\\d\\d)\\z";
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
     Zone *zone = g_hash_table_lookup(known, name);

@@ -123,6 +123,14 @@ static bool take_first_look(const Run *run, const json_t *document, const Result
             "the strategy trades differently where the data ends, so each new bar would give a "
             "false signal\n"
             "take out what counts the bars left; rbi's sessions_left() finds the end of a month");
+    const Plan *plan = run_plan(run, result->number);
+    const json_t *zone = json_object_get(entry->data_options, "timezone");
+    if (plan_is_from_first_release(plan) && zone &&
+        !json_equal(zone, json_object_get(plan->data_options, "timezone")))
+        return error_set(
+            error, ERROR_INPUT,
+            "this backtest is from before rbi kept time zones, and its schedule would run in UTC\n"
+            "rerun it with " SETTING("timezone") ", and schedule the new result");
     g_autoptr(Warnings) of_data = warnings_new(); /* each result repeats them */
     g_autoptr(Bars) bars = feed_fetch(entry, &state->ends_lines, of_data, error);
     if (!bars)

@@ -22,6 +22,10 @@
 #include "market/splits.h"
 #include "market/terms.h"
 
+#define WITHOUT_ZONE                                                                               \
+    "was added before rbi kept time zones, so its times are taken for UTC\nfor the market's own "  \
+    "clock, add its file again"
+
 /* Each returns the bars of `spec`, at least those in the period, and may settle the options. */
 typedef Bars *Loader(const char *spec, MarketOptions *options, Warnings *warnings, GError **error);
 
@@ -69,12 +73,11 @@ static Bars *load_name(const char *name, MarketOptions *options, Warnings *warni
         options->prices = PRICES_RAW;
     g_autoptr(Bars) bars = snapshot_load(json_get_string(record, "sha256"), error);
     /* The first release moved times to UTC, and did not note whether it had. */
-    if (bars && dating_lacks_zone(bars) && !json_get_flag(record, "as_written") && options->zone &&
-        options->zone != ZONE_UTC)
-        return error_null(error, ERROR_INPUT,
-                          "%s was added before rbi kept time zones\n"
-                          "add its file again, with " SETTING("timezone"),
-                          name);
+    bool is_in_doubt = bars && dating_lacks_zone(bars) && !json_get_flag(record, "as_written");
+    if (is_in_doubt && options->zone && options->zone != ZONE_UTC)
+        return error_null(error, ERROR_INPUT, "%s " WITHOUT_ZONE, name);
+    if (is_in_doubt && !options->zone && !options->as_first_release)
+        warnings_add(warnings, "unknown_zone", "%s " WITHOUT_ZONE, name);
     return g_steal_pointer(&bars);
 }
 
@@ -125,6 +128,14 @@ static Loader *find_loader(const char *spec)
     return names_has(spec) ? load_name : market_may_read_files() ? load_file : refuse_file;
 }
 
+static gsize find_bound(const Bars *bars, gint64 bound, bool is_utc)
+{
+    if (!is_utc)
+        return bars_find_local(bars, bound);
+    return bars_find(bars,
+                     bound + (bars->clock.is_dated ? zone_offset(bars->clock.zone, bound) : 0));
+}
+
 /* The steps that bars from every source go through. */
 static bool finish(Bars *bars, const char *spec, const MarketOptions *options, Warnings *warnings,
                    GError **error)
@@ -135,8 +146,8 @@ static bool finish(Bars *bars, const char *spec, const MarketOptions *options, W
     g_strlcpy(bars->clock.calendar, exchange ? exchange->name : "", CALENDAR_NAME_SIZE);
     gint64 first = bars->count ? bars->time[0] : G_MAXINT64;
     gint64 last = bars->count ? bars->time[bars->count - 1] : G_MININT64;
-    bars_keep(bars, (options->from_is_utc ? bars_find : bars_find_local)(bars, options->from),
-              (options->until_is_utc ? bars_find : bars_find_local)(bars, options->until));
+    bars_keep(bars, find_bound(bars, options->from, options->from_is_utc),
+              find_bound(bars, options->until, options->until_is_utc));
     if (!quality_check_bars(bars, spec, options->drops_bad_bars, warnings, error) ||
         !spikes_treat(bars, options, spec, warnings, error) ||
         !market_options_check_count(options, spec, bars->count, first, last, error) ||

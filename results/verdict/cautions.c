@@ -44,8 +44,7 @@ static void find_splits(Warnings *warnings, const Bars *given, const Bars *teste
         "A trade was open on %s, when the price jumped by %+.0f%% as in a %.0f:%.0f split%s. "
         "That was counted as a real move.",
         BAR_AT(given, held.first),
-        100 * (given->columns[COLUMN_OPEN][held.first] /
-                   given->columns[COLUMN_CLOSE][held.first - 1] -
+        100 * (split_price_after(given, held.first) / given->columns[COLUMN_CLOSE][held.first - 1] -
                1),
         split.after, split.before, others ?: "");
 }
@@ -78,7 +77,7 @@ static bool has_one_price(const Bars *bars, gsize row)
            price[COLUMN_OPEN][row] == price[COLUMN_CLOSE][row];
 }
 
-static void find_closes_alone(Warnings *warnings, const Bars *bars)
+static void find_closes_alone(Warnings *warnings, const Bars *bars, bool is_tested)
 {
     const double *close = bars->columns[COLUMN_CLOSE];
     gsize count = 0, moves = 0;
@@ -89,9 +88,9 @@ static void find_closes_alone(Warnings *warnings, const Bars *bars)
     g_autofree char *until =
         count < bars->count ? g_strconcat(" before ", BAR_AT(bars, count), NULL) : NULL;
     warnings_add(warnings, "closes_only",
-                 "The data has only closes%s, so orders filled at closes. It cannot show whether a "
-                 "stop, a limit or a target was touched between them.",
-                 until ?: "");
+                 "The data has only closes%s%s. It cannot show whether a stop, a limit or a target "
+                 "was touched between them.",
+                 until ?: "", is_tested ? ", so orders filled at closes" : "");
 }
 
 void cautions_find(Warnings *warnings, const Bars *given, const Bars *tested, const Ledger *ledger)
@@ -99,7 +98,7 @@ void cautions_find(Warnings *warnings, const Bars *given, const Bars *tested, co
     if (warnings_has(warnings, "likely_split"))
         find_splits(warnings, given, tested, ledger);
     find_empty_columns(warnings, given);
-    find_closes_alone(warnings, given);
+    find_closes_alone(warnings, given, tested == given);
 }
 
 void cautions_state(Judgement *verdict, const Warnings *warnings)

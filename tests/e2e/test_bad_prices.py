@@ -101,6 +101,27 @@ def test_a_split_that_is_adjusted_for_is_no_loss(rbi, ratio, choice):
     assert kinds(result) == ["adjusted_splits"]
 
 
+def test_a_date_answers_for_its_own_jump_alone(rbi):
+    bars = split_by(4)
+    bars.loc["2023-03-06":, PRICES] /= 2
+    assert (
+        "on 2023-03-06" in run_on(rbi, bars, "--splits", "2023-02-13", expect=2)["error"]["message"]
+    )
+    result = result_on(rbi, bars, "--splits", "2023-03-06=1:1,all")
+    assert result["metrics"]["return_pct"] == pytest.approx((129.5 / 2 / 100.5 - 1) * 100)
+
+
+def test_a_unit_that_changes_inside_a_bar_or_on_high_volume_stops_too(rbi):
+    bars = split_by(1 / 100)
+    bars.loc["2023-02-13", ["Open", "Low"]] /= 100
+    bars.loc["2023-02-13", "Volume"] *= 10
+    assert "from 114.5 to 11500" in run_on(rbi, bars, expect=2)["error"]["message"]
+    result = result_on(rbi, bars, "--splits", "all")
+    assert result["metrics"]["return_pct"] == pytest.approx(SOUND_RETURN, abs=0.001)  # whole units
+    last = scaled(59, ["High", "Close"], 100)
+    assert "bars.csv:61: the close" in run_on(rbi, last, expect=2)["error"]["message"]
+
+
 def test_a_date_without_a_jump_is_refused(rbi):
     error = run_on(rbi, split_by(2), "--splits", "2023-02-14", expect=2)["error"]
     assert "bars.csv:33: the price does not jump as in a split on 2023-02-14" in error["message"]

@@ -72,10 +72,22 @@ CODES = {
     "class that replaces": session_rule(
         f'self.data.index[-1].replace(tzinfo=pytz.utc).astimezone(pytz.timezone("{NEW_YORK}"))'
     ),
+    "class that makes its own bell": session_rule(
+        f"bell + (t - bell) if (t := {CONVERTED}) >= "
+        f'(bell := pd.Timestamp(t.date()).tz_localize("{NEW_YORK}")) else None'
+    ),
     "yfinance": session_rule() + YFINANCE + f'df = df.tz_convert("{NEW_YORK}")\n' + RUN,
     "script with a plain date": session_rule()
     + READ
     + 'df = df[df.index > pd.Timestamp("2020-01-01")]\n'
+    + RUN,
+    "script that only labels": session_rule()
+    + READ
+    + "df.index = pd.to_datetime(df.index, utc=True)\n"
+    + RUN,
+    "script for epochs": session_rule()
+    + READ
+    + f'df.index = pd.to_datetime(df.index, unit="s", utc=True).tz_convert("{NEW_YORK}")\n'
     + RUN,
     "script that drops the zone": session_rule()
     + READ
@@ -87,9 +99,11 @@ CODES = {
 @pytest.mark.parametrize(
     ("code", "source"),
     [
-        *((code, "offsets") for code in CODES),
+        *((code, "offsets") for code in CODES if "labels" not in code),
         ("class", "epochs"),
         ("script", "plain"),
+        ("script that only labels", "plain"),
+        ("script for epochs", "plain"),
         ("converting class", "plain"),
         ("converting class", "utc"),
         ("script that drops the zone", "utc"),
@@ -129,7 +143,11 @@ def test_daily_bars_keep_their_dates(rbi, times, warnings):
 
 def test_bars_of_an_hour_that_comes_twice_stay_in_order(rbi):
     times = pd.date_range("2024-11-02", periods=96, freq="30min", tz=NEW_YORK)
-    code = strategy("if self.data.index[-1].hour == 1: self.buy(size=1)")
+    on_bar = """
+        now = self.data.index[-1]
+        if 1 <= (now - pd.Timestamp(now.date())) / pd.Timedelta("1h") < 2: self.buy(size=1)
+    """
+    code = strategy(on_bar, head=HEAD)
     expected = times[1:][times[:-1].hour == 1]
     assert sorted(entries(run_on(rbi, code, times))) == list(expected)
     assert len(expected) == 6
@@ -221,3 +239,8 @@ def test_a_period_is_on_the_markets_clock_unless_it_says_otherwise(rbi):
     for start in ("2024-03-04T10:00", "2024-03-04T15:00Z"):
         shown = show(rbi, flat(SESSIONS), "--from", start)
         assert shown["first"]["time"] == "2024-03-04T15:00:00Z"
+
+
+def test_a_daily_bar_is_in_a_period_that_its_own_stamp_starts(rbi):
+    days = DAYS.tz_localize(NEW_YORK)
+    assert show(rbi, flat(days), "--from", days[1].isoformat())["bars"] == len(days) - 1

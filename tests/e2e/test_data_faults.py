@@ -171,7 +171,7 @@ def test_closing_prices_alone_can_stand_for_all_four(rbi):
         ("8.8,9,8,9,100", ["likely_split"]),
         ("9.3,9.5,9,9,100", []),
         ("10,12,9,13,100", ["outside_range"]),
-        ("10,12,-40,-37,100", ["nonpositive_prices"]),
+        ("10,12,-40,-37,100", ["price_spike", "nonpositive_prices"]),
         ("10,12,9,11,", ["missing_volume"]),
     ],
 )
