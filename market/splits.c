@@ -36,9 +36,18 @@ static double ratio_between(double a, double b)
     return a > b ? a / b : b / a;
 }
 
+/* A jump by 20.6 is a split of 20, and not of 21. */
+static double roundest_near(double size)
+{
+    for (const double *step = (const double[]){1000, 100, 50, 10, 5, 0}; *step > 0; step++)
+        if (fabs(size / (round(size / *step) * *step) - 1) < MOVE_BESIDE_WHOLE)
+            return round(size / *step) * *step;
+    return round(size);
+}
+
 static Split nearest_ratio(double fall, double slack)
 {
-    double size = MAX(fall, 1 / fall), whole = round(size);
+    double size = MAX(fall, 1 / fall), whole = roundest_near(size);
     if (whole >= 2 && fabs(size / whole - 1) < MOVE_BESIDE_WHOLE)
         return fall > 1 ? (Split){whole, 1, true} : (Split){1, whole, true};
     Split nearest = size < LARGE_JUMP ? (Split){0}

@@ -59,9 +59,19 @@ def reasons_of(result):
         (scaled(30, PRICES, 100), "the close of 2023-02-13 is 11500", "spikes"),
         (scaled(slice(30, 33), PRICES, 100), "as in a 1:100 split; there are 2", "splits"),
         (split_by(2), "from 114.5 to 57.25, as in a 2:1 split", "splits"),
+        (split_by(20.6), "as in a 20:1 split", "splits"),
         (split_by(1 / 10), "as in a 1:10 split", "splits"),
     ],
-    ids=["high", "low", "zero", "whole bar", "pence for days", "split", "reverse split"],
+    ids=[
+        "high",
+        "low",
+        "zero",
+        "whole bar",
+        "pence for days",
+        "split",
+        "and a move",
+        "reverse split",
+    ],
 )
 def test_a_run_stops_at_the_line_and_looking_only_warns(rbi, bars, cause, setting):
     error = run_on(rbi, bars, expect=2)["error"]
