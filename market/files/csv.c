@@ -107,16 +107,18 @@ static bool refuse_time(const Reader *reader, const Row *row, GError **error)
 }
 
 /* Kenneth French's files have more tables below the first, each under a title and the same header.
- * Their words may fall into any column. */
+ * Where blanks part the cells, the words of a title may fall into any column. */
 static bool take_title(Reader *reader, const Row *row)
 {
     const Table *table = reader->table;
     g_autofree char *name = table->series.name ? g_strdup(table->series.name)
                                                : table_name(table, table->columns[COLUMN_CLOSE]);
     for (guint i = 0; i < row->count && reader->follows_title; i++)
-        if (g_str_equal(row->cells[i], name))
+        if (g_ascii_strcasecmp(row->cells[i], name) == 0)
             reader->next_table = row->line;
-    if (!reader->next_table && !g_ascii_isalpha(row->cells[0][0]))
+    bool is_bar = table->header->separator == ' ' ? g_ascii_isdigit(row->cells[0][0])
+                                                  : table_has_price(table, row);
+    if (is_bar && !reader->next_table)
         return false;
     reader->follows_title = true;
     cases_add(&reader->text, row->line);

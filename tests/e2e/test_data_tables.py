@@ -178,6 +178,11 @@ def test_a_total_return_index_is_prices(rbi):
     assert read(rbi, series("Total Return", 980, 990)).columns["Close"] == [980, 990]
 
 
+def test_a_return_without_a_date_is_no_title(rbi):
+    cause, _ = refusal(rbi, series("r", "1%", "-2%") + "soon,3%\n")
+    assert cause == 'prices.csv:4: "soon" is not a date or a time'
+
+
 def test_a_loss_of_everything_names_its_row(rbi):
     cause, _ = refusal(rbi, series("r", 0.5, -2), "--returns=fraction")
     assert cause == "prices.csv:3: among returns as fractions, -2 takes the index to 0 or below"
