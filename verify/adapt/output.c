@@ -69,6 +69,11 @@ static bool has_finding(const Output *output, const Node *node)
     return output->rewrite->found[node->start];
 }
 
+static bool acts(const Output *output G_GNUC_UNUSED, const Node *node)
+{
+    return node->kind == NODE_CALL || node->kind == NODE_WALRUS || node->kind == NODE_YIELD;
+}
+
 static bool calls_own_code(const Output *output, const Node *node)
 {
     const Rewrite *rewrite = output->rewrite;
@@ -215,12 +220,26 @@ static void drop(Output *output, const Node *statement)
     mark_results(output, statement);
 }
 
+/* A strategy loses only calls such as clear_output(), whose arguments can place no order. */
+static void drop_messages(Output *output, const Node *strategy)
+{
+    FOR_EACH_NODE (statement, strategy) {
+        const Node *function = statement_function(statement);
+        const Harmless *row = function ? row_of(output, function) : NULL;
+        bool is_message = row && row->module && row->effect == EFFECT_SHOWS;
+        if (is_message && !has(output, function->next, acts))
+            rewrite_drop(output->rewrite, statement);
+    }
+}
+
 static void visit(Output *output, const Node *node)
 {
     bool is_block = node->kind == NODE_BLOCK || node->kind == NODE_MODULE, has_handed_over = false;
     for (const Node *child = node->first; child; child = child->next) {
-        if (class_may_be_strategy(child))
+        if (class_may_be_strategy(child)) {
+            drop_messages(output, child);
             continue;
+        }
         if (is_block && is_needless(output, child, has_handed_over)) {
             drop(output, child);
             continue;

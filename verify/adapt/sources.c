@@ -164,6 +164,17 @@ static bool rewrite_origins(Rewrite *rewrite, const Node *data)
     return true;
 }
 
+/* For the `df` of `df = simulate()`, that call. What the script then adds to `df` is kept. */
+static const Node *find_maker(const Names *names, const Node *data)
+{
+    const Symbol *symbol = names_symbol(names, data);
+    const Node *value = symbol ? binding_value(symbol->bindings->pdata[0]) : NULL;
+    const Symbol *function = node_is(value, NODE_CALL) ? names_symbol(names, value->first) : NULL;
+    bool is_made =
+        function && node_is(((const Node *)function->bindings->pdata[0])->parent, NODE_FUNCTION);
+    return is_made && symbol->bindings->len == 1 ? value : NULL;
+}
+
 void rewrite_sources(Rewrite *rewrite)
 {
     for (guint i = 0; i < rewrite->backtests->len; i++) {
@@ -173,6 +184,6 @@ void rewrite_sources(Rewrite *rewrite)
         if (!data || data->kind == NODE_SPLAT || rewrite_origins(rewrite, data))
             continue;
         /* Made-up prices, or a name that the script leaves to the reader. */
-        rewrite_node(rewrite, data, SAMPLE_BARS);
+        rewrite_node(rewrite, find_maker(rewrite->names, data) ?: data, SAMPLE_BARS);
     }
 }

@@ -194,7 +194,7 @@ const Module POLICY_MODULES[] = {
     /* The market's sessions, and what the sandbox provides to a script whose driver was adapted. */
     {"rbi", "sessions sessions_left bars backtest backtest_fractional run", NULL, NULL},
     {"talib", TALIB_INDICATORS " MA_Type", "its indicators", TALIB},
-    {"talib.abstract", TALIB_INDICATORS, NULL, TALIB},
+    {"talib.abstract", TALIB_INDICATORS " Function", NULL, TALIB},
     {"pandas_ta", PANDAS_TA, "its indicators", PANDAS_TA_USE},
     {"pandas_ta_classic", PANDAS_TA, NULL, PANDAS_TA_USE},
     {"pandas_ta.candles", TA_CANDLES, NULL, PANDAS_TA_USE},

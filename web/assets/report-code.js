@@ -75,7 +75,7 @@ function codeSection({ run, attempts }, result) {
     attempt.code === undefined
       ? empty("The code's file is missing, or has changed since rbi wrote it.")
       : codeListing(attempt.code, findings),
-    diffListing("What rbi changed, to run the script on its bars", attempt.adapt_diff),
+    diffListing("What rbi removed or changed, to run it on its bars", attempt.adapt_diff),
     latest > 1
       ? attemptHistory(attempts)
       : diffListing("What the revision changed", attempt.edit_diff),
