@@ -178,11 +178,11 @@ def guess(code: str) -> Iterator[Shape]:
     edits_text = any(name in times for text in texts for name in _strings(ast.walk(text)))
     choices = itertools.product(
         (order, None) if order else (None,),
+        ([], dropped) if dropped else ([],),
         (edits_text, not edits_text),
         _spellings(strings),
         times,
-        ([], dropped) if dropped else ([],),
         (False, True) if "[::-1]" in code else (None,),
     )
-    for names, is_raw, spell, time, unread, is_turned in itertools.islice(choices, MOST_SHAPES):
+    for names, unread, is_raw, spell, time, is_turned in itertools.islice(choices, MOST_SHAPES):
         yield Shape(time, spell, names, [*others, *unread], is_raw, time_format, unread, is_turned)

@@ -196,6 +196,18 @@ def test_code_that_the_gate_stops_can_be_edited(visit, rbi):
     assert "import helpers" in page.each("textarea", "e.value")[0]
 
 
+def test_a_notebook_shows_what_was_removed_and_names_its_cells(visit, rbi):
+    def upload(*sources):
+        cells = [{"cell_type": "code", "source": source} for source in sources]
+        page = visit.open()
+        page.choose_file(".composer input", rbi.write("mine.ipynb", json.dumps({"cells": cells})))
+        press(page, "Start backtest")
+        return page
+
+    upload("%matplotlib inline", HOLDER).wait("#code details[open] .row.bad", "-%matplotlib inline")
+    upload(HOLDER, "eval('1')").wait("#code .notice", "Cell 2, line 1:")
+
+
 def test_a_run_can_be_cancelled_and_outlives_the_models_failure(visit, model):
     thinking = Thinking("Slowly now.", spec())
     model.script = [thinking, refuses(402, "Insufficient Balance")]

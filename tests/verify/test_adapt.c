@@ -73,8 +73,8 @@ TEST(samples_downloads_and_missing_data_become_the_bars)
     assert_outcome(HEAD "from yfinance import Ticker\nt = Ticker('X')\nBacktest(t.history(), S)\n",
                    NEW_HEAD "\nt = str()\nrbi.backtest(rbi.bars(like=\"yfinance\"), S)\n");
     assert_outcome(
-        HEAD "def make(): pass\nd = make()\nd['x'] = 1\nBacktest(d, S)\n", NEW_HEAD
-        "def make(): pass\nd = rbi.bars(like=\"sample\")\nd['x'] = 1\nrbi.backtest(d, S)\n");
+        HEAD "def make(): pass\nd = make()\nd = d[1:]\nBacktest(d, S)\n", NEW_HEAD
+        "def make(): pass\nd = rbi.bars(like=\"sample\")\nd = d[1:]\nrbi.backtest(d, S)\n");
     assert_outcome(HEAD "Backtest(data=my_data, strategy=S)\n",
                    NEW_HEAD "rbi.backtest(data=rbi.bars(like=\"sample\"), strategy=S)\n");
 }

@@ -164,6 +164,15 @@ static bool rewrite_origins(Rewrite *rewrite, const Node *data)
     return true;
 }
 
+/* As in `df = add_signals(df)`. */
+static bool is_changed_copy(const Names *names, const Node *binding)
+{
+    FOR_EACH_NODE (node, binding_value(binding))
+        if (names_symbol(names, node) == names_symbol(names, binding))
+            return true;
+    return false;
+}
+
 /* For the `df` of `df = simulate()`, that call. What the script then adds to `df` is kept. */
 static const Node *find_maker(const Names *names, const Node *data)
 {
@@ -172,7 +181,9 @@ static const Node *find_maker(const Names *names, const Node *data)
     const Symbol *function = node_is(value, NODE_CALL) ? names_symbol(names, value->first) : NULL;
     bool is_made =
         function && node_is(((const Node *)function->bindings->pdata[0])->parent, NODE_FUNCTION);
-    return is_made && symbol->bindings->len == 1 ? value : NULL;
+    for (guint i = 1; is_made && i < symbol->bindings->len; i++)
+        is_made = i < MOST_TRACED && is_changed_copy(names, symbol->bindings->pdata[i]);
+    return is_made ? value : NULL;
 }
 
 void rewrite_sources(Rewrite *rewrite)
