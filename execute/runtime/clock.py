@@ -179,7 +179,8 @@ class Clock:
         if self._is_written and (usage.looks or usage.tries):
             has_zone = True
         else:
-            needs_zone = usage.converts or (usage.makes and like != "file")
+            # On plain dates from a file, utc=True makes the zone that the script goes on to use.
+            needs_zone = like != "file" if usage.makes else usage.converts
             has_zone = usage.localized is None and not usage.stamped and (is_given or needs_zone)
         if bool(has_zone) == self._is_second_guess:
             return bars
