@@ -1,5 +1,6 @@
 #include "tests/support/unit.h"
 
+#include "market/bars.h"
 #include "market/stamp.h"
 
 static void assert_means(const char *cell, DateOrder order, const char *expected)
@@ -8,7 +9,7 @@ static void assert_means(const char *cell, DateOrder order, const char *expected
     gint64 time = 0;
     if (!stamp_parse(cell, order, &stamp) || !stamp_local_time(&stamp, &time))
         fail_msg("\"%s\" was refused", cell);
-    g_autofree char *text = bar_time_describe(time - stamp.offset * NANOSECONDS_PER_SECOND);
+    g_autofree char *text = clock_describe(NULL, time - stamp.offset * NANOSECONDS_PER_SECOND);
     assert_string_equal(text, expected);
 }
 
