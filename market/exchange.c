@@ -9,7 +9,8 @@
 
 extern const char market_sessions[];
 #define FOR_EACH_EXCHANGE(each)                                                                    \
-    for (const Exchange *each = (const Exchange *)market_sessions; *(const char *)each; each++)
+    for (const Exchange *(each) = (const Exchange *)market_sessions; *(const char *)(each);        \
+         (each)++)
 
 const Exchange *exchange_named(const char *name, GError **error)
 {

@@ -69,7 +69,7 @@ static void repair(Bars *bars, gsize row, guint found)
 /* A bar without a sound close cannot be repaired. Returns how many bars had spikes. */
 static gsize remove_spikes(Bars *bars, bool repairs)
 {
-    g_autofree guint8 *found = g_new(guint8, bars->count);
+    g_autofree guint8 *found = g_new0(guint8, bars->count);
     for (gsize row = 0; row < bars->count; row++)
         found[row] = find_spikes(bars, row);
     gsize kept = 0, count = 0;
