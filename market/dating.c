@@ -16,6 +16,21 @@ static bool are_midnights(const Bars *bars, const Zone *zone)
     return true;
 }
 
+/* A day that starts at 17:00 in New York starts at midnight in Athens, but an hour off that in the
+ * weeks when only one of the two has changed its clocks. */
+static bool are_mostly_midnights(const Bars *bars)
+{
+    gsize exact = 0;
+    for (gsize row = 0; row < bars->count; row++) {
+        gint64 local = bars_local(bars, row), day = nearest_day(local);
+        if (ABS(local - day * DAY) > NANOSECONDS_PER_HOUR ||
+            (row > 0 && day == nearest_day(bars_local(bars, row - 1))))
+            return false;
+        exact += local == day * DAY;
+    }
+    return bars->clock.zone && bars->clock.zone != ZONE_UTC && 4 * exact > 3 * bars->count;
+}
+
 /* Daily bars whose day starts on the evening before in UTC, as in Tokyo or in currencies, have
  * Sundays and no Fridays there. */
 static bool start_the_evening_before(const Bars *bars)
@@ -74,7 +89,7 @@ bool dating_settle(Bars *bars, const MarketOptions *options, const char *name, G
         *clock = (Clock){0};
         return true;
     }
-    if (!clock->is_dated && are_midnights(bars, clock->zone))
+    if (!clock->is_dated && (are_midnights(bars, clock->zone) || are_mostly_midnights(bars)))
         take_dates(bars, clock->zone);
     else if (!clock->is_dated && !clock->zone)
         return !options->zone || localize(bars, options->zone, name, error);

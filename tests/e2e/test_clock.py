@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from backtesting import Backtest
 from model_server import SPEC
-from price_files import flat, kinds, show
+from price_files import flat, kinds, read, show
 from strategies import IDEA, strategy
 
 pytestmark = pytest.mark.warm
@@ -244,3 +244,10 @@ def test_a_period_is_on_the_markets_clock_unless_it_says_otherwise(rbi):
 def test_a_daily_bar_is_in_a_period_that_its_own_stamp_starts(rbi):
     days = DAYS.tz_localize(NEW_YORK)
     assert show(rbi, flat(days), "--from", days[1].isoformat())["bars"] == len(days) - 1
+
+
+def test_days_that_start_an_hour_off_midnight_for_some_weeks_keep_their_dates(rbi):
+    # A currency's day starts at 17:00 in New York. Athens changes its clocks three weeks later.
+    days = pd.bdate_range("2024-01-01", "2024-06-28")
+    starts = (days - pd.Timedelta("7h")).tz_localize(NEW_YORK).tz_convert("Europe/Athens")
+    assert read(rbi, flat(starts)).columns["time"] == list(days.asi8)
