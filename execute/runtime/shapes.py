@@ -22,6 +22,7 @@ TIME_NAME = re.compile(r"((open|local|gmt)[ _]?)?(date|time|date[ _]?time|timest
 DROPS_LAST_COLUMN = re.compile(r"iloc\[:,\s*:-1\]|columns\[:?-1\]")
 ADJUSTED = re.compile(r"adj(usted)?[ _.]?close\W*", re.IGNORECASE)
 UNNAMED = r"unnamed: [1-9]\d*"
+NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 MOST_SHAPES = 24
 
 
@@ -46,6 +47,7 @@ class Shape:
     time_format: str | None  # of that text, where the script names one
     unread: Sequence[str]  # those of `others` that the script only drops
     is_newest_first: bool | None  # None for a script that never turns anything round
+    epochs: dict[str, int]  # for columns of times that are numbers, the nanoseconds in one
 
     def _text(self, times: pd.DatetimeIndex) -> pd.Index:
         """A format that would lose the time of day is left to fail."""
@@ -65,6 +67,9 @@ class Shape:
     def _column(self, bars: pd.DataFrame, name: str) -> Any:
         role = role_of(name)
         if role == TIME or name == self.time_name:
+            step, is_utc = self.epochs.get(name), str(bars.index.tz or "UTC") == "UTC"
+            if step and is_utc and not (bars.index.as_unit("ns").asi8 % step).any():
+                return bars.index.as_unit("ns").asi8 // step
             return self._text(bars.index) if self.is_raw else bars.index
         if ADJUSTED.fullmatch(name):
             role = next(filter(ADJUSTED.fullmatch, bars.columns), role)
@@ -157,6 +162,33 @@ def _time_format(nodes: Iterable[ast.AST]) -> str | None:
     return None
 
 
+def _epoch_of(times: ast.expr, step: int) -> tuple[str, int]:
+    """The column that `times` is made of, and its step, where that of `times` is `step`."""
+    match times:
+        case ast.BinOp(column, ast.Div() | ast.FloorDiv(), ast.Constant(1000 | 1000000 as by)):
+            return _epoch_of(column, step // int(by))
+        case ast.Call(func=ast.Attribute(column, "astype")) | ast.Attribute(column, "values"):
+            return _epoch_of(column, step)
+        case ast.Subscript(slice=ast.Constant(str(name))) | ast.Attribute(attr=name):
+            return name, step
+    return "", 0
+
+
+def _epochs(nodes: Iterable[ast.AST]) -> dict[str, int]:
+    """Without a unit, pandas would read numbers as 1970, so a column must always be given one."""
+    steps: dict[str, int] = {}
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Attribute(attr="to_datetime" | "DatetimeIndex"), [times, *_]):
+                given = {k.arg: getattr(k.value, "value", None) for k in node.keywords}
+                unit = "" if "origin" in given else str(given.get("unit"))
+                name, step = _epoch_of(times, NANOSECONDS.get(unit, 0))
+                steps[name] = step if steps.get(name, step) == step else 0
+            case ast.keyword("parse_dates"):
+                return {}
+    return {} if steps.get("index") == 0 else steps
+
+
 def guess(code: str) -> Iterator[Shape]:
     nodes = list(ast.walk(ast.parse(code)))
     strings = list(dict.fromkeys(_strings(nodes)))
@@ -166,7 +198,8 @@ def guess(code: str) -> Iterator[Shape]:
         if isinstance(node, ast.keyword) and node.arg in ("index_col", "parse_dates")
         for name in _strings(ast.walk(node))
     ]
-    times = [name for name in strings if role_of(name) == TIME or name == "Unnamed: 0"]
+    epochs = _epochs(nodes)
+    times = [name for name in [*strings, *epochs] if role_of(name) == TIME or name == "Unnamed: 0"]
     times = list(dict.fromkeys([*named_index, *times])) or ["Date", "datetime"]
 
     others = [s for s in strings if ADJUSTED.fullmatch(s) or re.fullmatch(UNNAMED, s.lower())]
@@ -185,4 +218,5 @@ def guess(code: str) -> Iterator[Shape]:
         (False, True) if "[::-1]" in code else (None,),
     )
     for names, unread, is_raw, spell, time, is_turned in itertools.islice(choices, MOST_SHAPES):
-        yield Shape(time, spell, names, [*others, *unread], is_raw, time_format, unread, is_turned)
+        expected = [*others, *unread]
+        yield Shape(time, spell, names, expected, is_raw, time_format, unread, is_turned, epochs)

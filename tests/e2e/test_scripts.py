@@ -38,6 +38,14 @@ names=['Time', 'Low', 'High', 'Open', 'Close'])""",
 data = data.rename(columns={{
 ' open': 'Open', ' high': 'High', ' low': 'Low', ' close': 'Close'}})""",
     "epoch times": f"{READ})\n{RENAME}data.index = pd.to_datetime(data['timestamp'], unit='ms')",
+    "epoch times as numbers": f"""{READ})
+assert data['timestamp'][0] // 86400 == 12649  # days from 1970 to 19 August 2004
+data.index = pd.to_datetime(data['timestamp'], unit='s')""",
+    "epoch times that are divided": f"""{READ})
+data.index = pd.to_datetime(data.time.astype(int) / 1000, unit='s')""",
+    "epoch times as a last resort": f"""{READ})
+try: data.index = pd.to_datetime(data['time'])
+except ValueError: data.index = pd.to_datetime(data['time'], unit='ms')""",
     "times as text": f"{READ})\ndata.index = pd.to_datetime(data['Gmt time'].str.strip())",
     "times in the script's own format": f"""{READ})
 data['Gmt time'] = data['Gmt time'].str.replace('.000', '')
@@ -112,6 +120,28 @@ def test_flags_beat_the_script_which_beats_the_defaults(rbi):
     result = rbi.run_code(script, "--cash", 7000, "--param", "slow=12")["results"][0]
     assert result["settings"] == dict(cash=7000, commission=0.001, finalize_trades=True, margin=0.5)
     assert result["params"] == {"fast": 3, "slow": 12}
+
+
+def test_a_command_line_has_its_defaults(rbi):
+    script = f"""{CLASS}import argparse, sys
+def options():
+    parser = argparse.ArgumentParser(description='A test')
+    parser.add_argument('file')
+    parser.add_argument('-c', '--start-cash', type=float, default='5e3', help='in dollars')
+    parser.add_argument('--optimize', action='store_true')
+    parser.add_argument('--no-close', dest='close', action='store_false')
+    return parser.parse_args()
+def main(args):
+    print(f"{{args.start_cash}} {{sys.argv}}")
+    bt = Backtest(pd.read_csv(args.file), SmaCross, cash=args.start_cash, trade_on_close=args.close)
+    if args.optimize:
+        bt.optimize(fast=[1, 2])
+    bt.run(fast=int(sys.argv[1]) if len(sys.argv) > 1 else 7)
+main(options())
+"""
+    result = rbi.run_code(script)["results"][0]
+    assert (result["settings"]["cash"], result["settings"]["trade_on_close"]) == (5000, True)
+    assert result["params"]["fast"] == 7
 
 
 @pytest.mark.parametrize(("name", "cash"), [(None, 1000), ("Later", 2000), ("Unused", 1000)])

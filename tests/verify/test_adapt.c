@@ -170,6 +170,49 @@ TEST(a_name_that_is_imported_too_often_to_trace_is_left_to_the_gate)
     assert_outcome(code->str, "import at 7");
 }
 
+#define PARSER "import argparse\np = argparse.ArgumentParser()\n"
+
+TEST(a_parser_becomes_the_defaults_that_are_used)
+{
+    assert_outcome(HEAD PARSER "p.add_argument('--csv', required=True)\n"
+                               "p.add_argument('-n', type=int,\n default=5)\n"
+                               "p.add_argument('--n', default=6)\na = p.parse_args()\n"
+                               "Backtest(pd.read_csv(a.csv), S).run(n=a.n)\n",
+                   NEW_HEAD "\np = dict()\n\np[\"n\"] = (\n5)\n\na = p\n"
+                            "rbi.run(rbi.backtest(rbi.bars(), S), n=a[\"n\"])\n");
+}
+
+TEST(a_parser_that_needs_input_or_does_more_is_refused)
+{
+    const char *const uses[] = {
+        "p.add_argument('n')\na = p.parse_args()\nS.n = a.n\n",
+        "p.add_argument('-n', required=True)\na = p.parse_args()\nS.n = a.n\n",
+        "p.add_argument('-n', default=1)\na = p.parse_args(['-n', '2'])\nS.n = a.n\n",
+        "p.add_argument('-n', default=1)\np.set_defaults(n=2)\na = p.parse_args()\nS.n = a.n\n",
+        "p.add_argument('-n', type=argparse.FileType('w'), default='x')\np.parse_args()\n",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(uses); i++) {
+        g_autofree char *code = g_strconcat(HEAD PARSER, uses[i], DRIVER, NULL);
+        assert_outcome(code, "import at 4");
+    }
+    assert_outcome(HEAD PARSER
+                   "p.add_argument('-n', type=eval, default='1')\np.parse_args()\n" DRIVER,
+                   "dynamic_code at 6");
+    assert_outcome(HEAD PARSER "p.add_argument('--to_sql')\na = p.parse_args()\n"
+                               "a = pd.DataFrame()\na.to_sql('x')\n" DRIVER,
+                   "io at 9");
+    assert_outcome(HEAD "import sys\n" DRIVER "stats.to_csv(sys.argv[1])\n", "io at 8");
+}
+
+TEST(rarer_charts_and_a_name_with_the_time_are_dropped)
+{
+    assert_outcome(HEAD "import time, matplotlib.pyplot as plt\n" DRIVER
+                        "data.plot.box(cmap=plt.cm.RdBu)\n"
+                        "plt.gca().tricontourf(plt.MultipleLocator(2)).label_outer()\n"
+                        "stats.to_csv('out/' + time.strftime('%Y') + '.csv')\n",
+                   NEW_HEAD "import time\n" NEW_DRIVER "\n\n\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +230,9 @@ int main(void)
         cmocka_unit_test(a_download_that_is_saved_and_read_back_is_one_source),
         cmocka_unit_test(a_dot_in_a_comment_is_not_taken_for_the_methods),
         cmocka_unit_test(a_name_that_is_imported_too_often_to_trace_is_left_to_the_gate),
+        cmocka_unit_test(a_parser_becomes_the_defaults_that_are_used),
+        cmocka_unit_test(a_parser_that_needs_input_or_does_more_is_refused),
+        cmocka_unit_test(rarer_charts_and_a_name_with_the_time_are_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,6 +28,7 @@ static void find_edits(Rewrite *rewrite)
     if (rewrite->backtests->len > 0) {
         rewrite->has_strategy = true;
         rewrite_sources(rewrite);
+        rewrite_options(rewrite);
         rewrite_driver(rewrite);
         rewrite_output(rewrite);
     }

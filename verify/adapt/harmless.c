@@ -6,16 +6,24 @@
 
 /* What a figure's axes draw. pyplot has a function for each. */
 #define DRAWING                                                                                    \
-    "annotate arrow autoscale axhline axhspan axis axline axvline axvspan bar bar_label barh "     \
-    "boxplot cla clf colorbar contour contourf errorbar fill fill_between fill_betweenx gca grid " \
-    "hexbin hist hist2d hlines imshow legend locator_params loglog margins matshow minorticks_on " \
-    "pcolor pcolormesh pie plot plot_date scatter semilogx semilogy show stackplot stem step "     \
-    "subplots subplots_adjust suptitle table text tick_params ticklabel_format tight_layout "      \
-    "twinx twiny violinplot vlines"
+    "acorr annotate arrow autoscale axhline axhspan axis axline axvline axvspan bar bar_label "    \
+    "barbs barh "                                                                                  \
+    "boxplot broken_barh cla clabel clf cohere colorbar contour contourf csd delaxes ecdf "        \
+    "errorbar eventplot fill fill_between fill_betweenx gca grid "                                 \
+    "hexbin hist hist2d hlines imshow legend locator_params loglog magnitude_spectrum margins "    \
+    "matshow minorticks_off minorticks_on "                                                        \
+    "pcolor pcolormesh pie plot plot_date psd quiver sca scatter semilogx semilogy show specgram " \
+    "spy stackplot stairs stem step streamplot "                                                   \
+    "subplot_mosaic subplots subplots_adjust suptitle table text tick_params ticklabel_format "    \
+    "tight_layout "                                                                                \
+    "tricontour tricontourf tripcolor triplot twinx twiny violinplot vlines xcorr"
 
+/* Those in small letters. The rest start with a capital. */
 #define COLOUR_MAPS                                                                                \
-    "Blues Greens RdYlGn Reds Set1 Set2 Set3 coolwarm get_cmap jet plasma rainbow tab10 tab20 "    \
-    "viridis"
+    "autumn binary bone brg bwr cividis cool coolwarm coolwarm_r copper cubehelix get_cmap "       \
+    "gist_rainbow gray gray_r hot hot_r hsv inferno jet jet_r "                                    \
+    "magma nipy_spectral ocean pink plasma plasma_r rainbow seismic spring summer tab10 tab20 "    \
+    "tab20b tab20c terrain turbo twilight viridis viridis_r winter"
 
 #define DOWNLOADS "DataReader get_data_stooq get_data_yahoo"
 
@@ -24,40 +32,60 @@ static const Harmless LIBRARIES[] = {
     {"backtesting", "set_bokeh_output", EFFECT_SHOWS, PLACE_NONE},
     {"backtesting.lib", "plot_heatmaps", EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.pyplot",
-     DRAWING " Circle Line2D Rectangle FuncFormatter MaxNLocator axes box close draw figtext "
-             "figure gcf get_cmap ioff ion pause setp subplot subplot2grid title xlabel xlim "
+     DRAWING " Arrow AutoLocator Axes Circle Figure FixedFormatter FixedLocator FormatStrFormatter "
+             "FuncFormatter GridSpec LinearLocator Line2D LogFormatter LogLocator MaxNLocator "
+             "MultipleLocator Normalize NullFormatter NullLocator Polygon Rectangle "
+             "ScalarFormatter Text axes box clim close colormaps draw figlegend figtext "
+             "figure gcf get_cmap get_fignums ioff ion pause polar rcdefaults set_cmap setp xkcd "
+             "subplot subplot2grid title xlabel xlim "
              "xscale xticks ylabel ylim yscale yticks",
      EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.pyplot", "savefig", EFFECT_SHOWS, PLACE_IMAGE},
     {"matplotlib.pyplot", "rc rcParams switch_backend", EFFECT_SETS, PLACE_NONE},
     {"matplotlib.pyplot.rcParams", "update", EFFECT_SETS, PLACE_NONE},
     {"matplotlib.pyplot.style", "use", EFFECT_SETS, PLACE_NONE},
+    {"matplotlib.pyplot.style", "available", EFFECT_SHOWS, PLACE_NONE},
+    {"matplotlib.pyplot.cm", NULL, EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.pyplot.cm", COLOUR_MAPS, EFFECT_SHOWS, PLACE_NONE},
+    {"pylab", "rcParams", EFFECT_SETS, PLACE_NONE},
     {"matplotlib", "rc rcParams use", EFFECT_SETS, PLACE_NONE},
     {"matplotlib.rcParams", "update", EFFECT_SETS, PLACE_NONE},
     {"matplotlib.style", "use", EFFECT_SETS, PLACE_NONE},
+    {"matplotlib", "colormaps", EFFECT_SHOWS, PLACE_NONE},
+    {"matplotlib.cm", NULL, EFFECT_SHOWS, PLACE_NONE},
+    {"matplotlib.collections", "LineCollection PatchCollection PolyCollection", EFFECT_SHOWS,
+     PLACE_NONE},
+    {"matplotlib.figure", "Figure", EFFECT_SHOWS, PLACE_NONE},
+    {"matplotlib.font_manager", "FontProperties", EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.cm", COLOUR_MAPS, EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.colors", NULL, EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.dates", NULL, EFFECT_SHOWS, PLACE_NONE},
-    {"matplotlib.dates", "date2num num2date", EFFECT_SHOWS, PLACE_NONE},
+    {"matplotlib.dates", "date2num datestr2num drange num2date", EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.gridspec", "GridSpec", EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.lines", "Line2D", EFFECT_SHOWS, PLACE_NONE},
-    {"matplotlib.patches", "Circle Patch Polygon Rectangle", EFFECT_SHOWS, PLACE_NONE},
-    {"matplotlib.ticker",
-     "AutoMinorLocator FormatStrFormatter FuncFormatter MaxNLocator MultipleLocator "
-     "PercentFormatter ScalarFormatter StrMethodFormatter",
+    {"matplotlib.patches",
+     "Arrow Circle Ellipse FancyArrowPatch FancyBboxPatch Patch Polygon Rectangle Wedge",
      EFFECT_SHOWS, PLACE_NONE},
+    {"matplotlib.ticker", NULL, EFFECT_SHOWS, PLACE_NONE},
     {"mplfinance", "make_addplot make_marketcolors make_mpf_style plot", EFFECT_SHOWS, PLACE_NONE},
     {"seaborn",
-     "barplot boxplot catplot clustermap color_palette countplot despine displot distplot "
+     "FacetGrid JointGrid PairGrid barplot boxenplot boxplot catplot clustermap color_palette "
+     "countplot cubehelix_palette dark_palette ecdfplot light_palette pointplot residplot rugplot "
+     "stripplot swarmplot despine displot distplot "
      "diverging_palette heatmap histplot jointplot kdeplot lineplot lmplot pairplot regplot "
      "relplot scatterplot violinplot",
      EFFECT_SHOWS, PLACE_NONE},
     {"seaborn", "set set_context set_palette set_style set_theme", EFFECT_SETS, PLACE_NONE},
     {"plotly.graph_objects", NULL, EFFECT_SHOWS, PLACE_NONE},
     {"plotly.graph_objs", NULL, EFFECT_SHOWS, PLACE_NONE},
-    {"plotly.express", "area bar box density_heatmap histogram imshow line pie scatter scatter_3d",
+    {"plotly.express",
+     "area bar box density_contour density_heatmap ecdf funnel histogram imshow line line_3d "
+     "line_polar parallel_coordinates pie scatter scatter_3d scatter_matrix strip sunburst "
+     "timeline treemap violin",
      EFFECT_SHOWS, PLACE_NONE},
+    {"plotly.express.colors.diverging", NULL, EFFECT_SHOWS, PLACE_NONE},
+    {"plotly.express.colors.qualitative", NULL, EFFECT_SHOWS, PLACE_NONE},
+    {"plotly.express.colors.sequential", NULL, EFFECT_SHOWS, PLACE_NONE},
     {"plotly.subplots", "make_subplots", EFFECT_SHOWS, PLACE_NONE},
     {"plotly.offline", "init_notebook_mode iplot plot", EFFECT_SHOWS, PLACE_NONE},
     {"plotly.io", "show", EFFECT_SHOWS, PLACE_NONE},
@@ -74,7 +102,9 @@ static const Harmless LIBRARIES[] = {
     {"bokeh.themes", "built_in_themes", EFFECT_SHOWS, PLACE_NONE},
     {"bokeh.document.Document", "theme", EFFECT_SHOWS, PLACE_NONE},
     {"pandas.options.plotting", "backend", EFFECT_SETS, PLACE_NONE},
-    {"pandas.plotting", "register_matplotlib_converters scatter_matrix", EFFECT_SHOWS, PLACE_NONE},
+    {"pandas.plotting",
+     "autocorrelation_plot lag_plot register_matplotlib_converters scatter_matrix", EFFECT_SHOWS,
+     PLACE_NONE},
 
     /* Messages. */
     {"builtins", "display", EFFECT_SHOWS, PLACE_NONE},
@@ -85,6 +115,8 @@ static const Harmless LIBRARIES[] = {
     {"traceback", "format_exc print_exc", EFFECT_SHOWS, PLACE_NONE},
     {"sys.stdout", "flush reconfigure write", EFFECT_SHOWS, PLACE_NONE},
     {"sys.stderr", "flush reconfigure write", EFFECT_SHOWS, PLACE_NONE},
+    {"argparse", "ArgumentDefaultsHelpFormatter RawDescriptionHelpFormatter RawTextHelpFormatter",
+     EFFECT_SHOWS, PLACE_NONE},
     {"sys", "stderr stdout", EFFECT_SHOWS, PLACE_NONE},
 
     /* Saving. */
@@ -107,6 +139,8 @@ static const Harmless LIBRARIES[] = {
     {"pathlib", "Path", EFFECT_READS, PLACE_NONE},
     {"pathlib.Path", "cwd home", EFFECT_READS, PLACE_NONE},
     {"sys", "executable exit platform version", EFFECT_READS, PLACE_NONE},
+    {"time", "asctime ctime gmtime localtime process_time strftime", EFFECT_READS, PLACE_NONE},
+    {"time", "sleep", EFFECT_SHOWS, PLACE_NONE},
     {"multiprocessing", "freeze_support set_start_method", EFFECT_SHOWS, PLACE_NONE},
     {"sys.path", "append insert", EFFECT_SHOWS, PLACE_NONE},
 
@@ -132,7 +166,10 @@ static const Harmless METHODS[] = {
 };
 
 static const char CALLS[] =
-    DRAWING " absolute area autofmt_xdate circle density exists flush invert_xaxis invert_yaxis "
+    DRAWING " absolute align_labels align_xlabels align_ylabels append_trace area autofmt_xdate "
+            "autoscale_view bar3d box inset_axes label_outer plot3D plot_trisurf plot_wireframe "
+            "relim scatter3D secondary_xaxis secondary_yaxis sharex sharey tick_bottom tick_left "
+            "tick_right tick_top circle density exists flush invert_xaxis invert_yaxis "
             "is_dir is_file joinpath kde line plot_surface quad resolve segment set supxlabel "
             "supylabel vbar view_init write writeheader writelines writerow writerows xaxis_date";
 

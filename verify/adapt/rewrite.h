@@ -61,6 +61,7 @@ bool rewrite_removes_harmlessly(const Rewrite *rewrite, const Node *read);
 
 /* The steps, in their order. The last excuses findings, and adds its own to `verdict`. */
 void rewrite_sources(Rewrite *rewrite);
+void rewrite_options(Rewrite *rewrite);
 void rewrite_driver(Rewrite *rewrite);
 void rewrite_output(Rewrite *rewrite);
 void rewrite_imports(Rewrite *rewrite);
