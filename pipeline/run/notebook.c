@@ -46,17 +46,36 @@ static void append_cell(GString *code, const json_t *source, gsize number)
         g_string_append_c(code, '\n');
 }
 
+/* Jupyter takes an older format's code from other keys, and hands it to the notebook's kernel. */
+static bool runs_its_cells_as_python(const json_t *notebook)
+{
+    const json_t *format = json_object_get(notebook, "nbformat");
+    const json_t *kernel = json_object_get(json_object_get(notebook, "metadata"), "kernelspec");
+    const char *language = json_string_value(json_object_get(kernel, "language")) ?: "";
+    FOR_EACH_ITEM (cell, json_object_get(notebook, "cells"))
+        if (json_object_get(cell, "code"))
+            return false;
+    return (!format || json_number_value(format) == 4) &&
+           (!*language || g_ascii_strncasecmp(language, "python", strlen("python")) == 0);
+}
+
 GBytes *notebook_code(GBytes *text, const char *name, GError **error)
 {
     if (count_values(bytes_text(text)) > MOST_VALUES)
         return error_null(error, ERROR_INPUT, "%s has more than %d values\n" CLEAR_OUTPUTS, name,
                           MOST_VALUES);
     json_error_t problem;
-    g_autoptr(json_t) notebook = json_loadb(bytes_text(text), g_bytes_get_size(text),
-                                            JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &problem);
+    g_autoptr(json_t) notebook =
+        json_loadb(bytes_text(text), g_bytes_get_size(text),
+                   JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &problem);
     if (!notebook)
         return error_null(error, ERROR_INPUT, "%s:%d: not a valid notebook: %s\n" CLEAR_OUTPUTS,
                           name, problem.line, EXCERPT(problem.text, 160));
+    if (!runs_its_cells_as_python(notebook))
+        return error_null(error, ERROR_INPUT,
+                          "%s is not a Python notebook of format 4\nsave it again with a Python "
+                          "kernel, or export it as a script",
+                          name);
     g_autoptr(GString) code = g_string_new(NULL);
     FOR_EACH_ITEM (cell, json_object_get(notebook, "cells"))
         if (json_says(cell, "cell_type", "code"))

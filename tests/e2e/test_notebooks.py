@@ -60,8 +60,14 @@ def test_a_traceback_names_the_cell_and_its_line(rbi):
         (WHOLE[:-9], "not a valid notebook"),
         (notebook(), "has no code cells"),
         ('{"cells": [7, {"cell_type": []}]}', "has no code cells"),
+        (WHOLE.replace('"source"', '"source": "", "source"', 1), "duplicate"),
+        (WHOLE.replace('"nbformat": 4', '"nbformat": 3, "worksheets": []'), "of format 4"),
+        (
+            json.dumps({**json.loads(WHOLE), "metadata": {"kernelspec": {"language": "bash"}}}),
+            "not a Python notebook",
+        ),
     ],
-    ids=["cut off", "only text", "odd cells"],
+    ids=["cut off", "only text", "odd cells", "two sources", "other cells", "another language"],
 )
 def test_a_notebook_that_cannot_be_read_is_named_as_such(rbi, text, words):
     assert words in rbi.error("verify", rbi.write("mine.ipynb", text), expect=2)

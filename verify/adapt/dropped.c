@@ -2,9 +2,11 @@
  * so its findings stand unless harmless.c lists what they are about. */
 #include <string.h>
 
+#include "verify/adapt/keywords.h"
 #include "verify/adapt/places.h"
 #include "verify/adapt/rewrite.h"
 #include "verify/adapt/walk.h"
+#include "verify/syntax/literal.h"
 
 #define IN_THE_ORIGINAL "rbi would remove it, but it runs if you run the script yourself."
 
@@ -13,23 +15,6 @@ static const Node *whole_name(const Node *node)
     while (node->field == FIELD_OBJECT)
         node = node->parent;
     return node;
-}
-
-/* An option can name a link, a module to load or a program to run, and some are evaluated. */
-static bool is_written_out(const Tree *tree, const Node *option)
-{
-    FOR_EACH_NODE (node, node_statement(option)) {
-        bool is_own_name = node->start >= option->start && node->end <= option->end;
-        if (node->name && !is_own_name && node->field != FIELD_NAME)
-            return false;
-        if (node->kind != NODE_STRING && !node->name)
-            continue;
-        g_autofree char *text = g_strndup(tree->code + node->start, node->end - node->start);
-        if (!is_own_name && (strpbrk(text, ":(\\{%") || strstr(text, "usetex") ||
-                             strstr(text, "latex") || strstr(text, "pgf")))
-            return false;
-    }
-    return true;
 }
 
 static bool only_asks_yahoo(const Rewrite *rewrite, const Node *ticker)
@@ -64,8 +49,10 @@ bool rewrite_removes_harmlessly(const Rewrite *rewrite, const Node *read)
         return false;
     if (g_hash_table_contains(rewrite->replaced, node) || node_means(rewrite->names, read, SAMPLES))
         return true;
-    return row && place_is_plain(rewrite->tree, rewrite->names, node, row->place) &&
-           (row->effect != EFFECT_SETS || is_written_out(rewrite->tree, node)) &&
+    if (row && row->effect == EFFECT_READS && node_is_target(node))
+        return false; /* a file's name may rest on it */
+    return row && place_is_plain(rewrite->script, node, row->place) &&
+           (row->effect != EFFECT_SETS || option_is_written_out(rewrite, node)) &&
            (!g_str_equal(library, "yfinance.Ticker") || keeps_ticker_in_sight(rewrite, node));
 }
 
@@ -100,7 +87,7 @@ static void judge_library(Rewrite *rewrite, const Node *node, Verdict *verdict)
                               RULE_UNKNOWN_NAME};
         for (gsize i = 0; i < G_N_ELEMENTS(rules); i++)
             rewrite_excuse(rewrite, rules[i], node->start, node->start + 1);
-    } else if (row && row->place != PLACE_NONE) {
+    } else if (row && row->place != PLACE_NONE && row->place != PLACE_FOLDER) {
         rewrite_excuse(rewrite, RULE_IO, node->start, node->start + 1);
         refuse_place(library, node->start, verdict);
     } else if (is_merely_undefined(node, library)) {
@@ -116,12 +103,25 @@ static void judge_library(Rewrite *rewrite, const Node *node, Verdict *verdict)
     }
 }
 
-/* A Path's rename() and replace() take one name, and its open() is the built-in's. */
-static bool may_move_file(const Access *access)
+/* As a column is, and a method is not. */
+static bool is_computed_with(const Script *script, const Node *node)
+{
+    const Node *parent = node->parent;
+    if (parent->kind == NODE_BINARY || parent->kind == NODE_COMPARISON)
+        return !script->has_operators;
+    return node->field == FIELD_OBJECT || node_is_target(node) ||
+           (parent->kind == NODE_SUBSCRIPT && node == parent->first);
+}
+
+/* A Path's copy(), rename() and replace() take a name, and its open() is the built-in's. */
+static bool may_move_file(const Script *script, const Access *access)
 {
     const Node *call = node_call(access->node), *given = call ? call_arguments(call) : NULL;
+    if (g_str_equal(access->name, "copy"))
+        return !call || (given && (given->next || given->kind != NODE_KEYWORD_ARGUMENT ||
+                                   !g_str_equal(given->first->name, "deep")));
     if (!words_contain("rename replace", access->name))
-        return call && g_str_equal(access->name, "open");
+        return g_str_equal(access->name, "open") && !is_computed_with(script, access->node);
     for (const Node *other = given; other; other = other->next)
         if (other->kind == NODE_SPLAT || other->kind == NODE_DOUBLE_SPLAT)
             return true;
@@ -131,25 +131,44 @@ static bool may_move_file(const Access *access)
                                                 : given->kind != NODE_DICTIONARY;
 }
 
+/* A workbook's save() takes any name, and close() uses its `filename`. */
+static bool may_redirect_workbook(const Script *script, const Access *access)
+{
+    return g_str_equal(access->name, "save")
+               ? access->node->kind != NODE_ATTRIBUTE ||
+                     !place_is_plain(script, access->node, PLACE_FILE)
+               : access->is_store && g_str_equal(access->name, "filename");
+}
+
+/* What the removed code has got hold of. */
+typedef struct {
+    bool paths, workbooks;
+    int files; /* that it reads */
+} Held;
+
 /* Charts and paths can be handed to code that stays, so its attributes are looked at too. */
-static void judge_access(Rewrite *rewrite, const Access *access, bool has_paths, Verdict *verdict)
+static void judge_access(Rewrite *rewrite, const Access *access, Held held, Verdict *verdict)
 {
     const Harmless *row = harmless_method(access->name);
     const guint at = access->start;
     if (script_owns(rewrite->script, access))
         return;
-    if (leads_to_harm(access->name) || (has_paths && may_move_file(access))) {
+    if (held.workbooks && may_redirect_workbook(rewrite->script, access)) {
+        refuse_place(access->name, at, verdict);
+    } else if (leads_to_harm(access->name) ||
+               (held.paths && may_move_file(rewrite->script, access))) {
         rewrite_excuse(rewrite, RULE_UNKNOWN_MEMBER, at, at + 1);
         verdict_add(verdict, RULE_IO, at,
                     "`%.100s` could delete a file or start a program if you run the script "
-                    "yourself. Remove it; if it is your own attribute, give it another name.",
+                    "yourself. Remove it; if it is your own attribute, give it another name, and "
+                    "write a column as ['name'].",
                     access->name);
     } else if (row && row->place != PLACE_NONE &&
                (rewrite->removed[at] || !policy_attribute(access->name))) {
         rewrite_excuse(rewrite, RULE_IO, at, at + 1);
         rewrite_excuse(rewrite, RULE_UNKNOWN_MEMBER, at, at + 1);
         if (access->node->kind != NODE_ATTRIBUTE ||
-            !place_is_plain(rewrite->tree, rewrite->names, access->node, row->place))
+            !place_is_plain(rewrite->script, access->node, row->place))
             refuse_place(access->name, at, verdict);
     } else if (rewrite->removed[at] &&
                (row || !node_call(access->node) || harmless_to_call(access->name) ||
@@ -158,18 +177,63 @@ static void judge_access(Rewrite *rewrite, const Access *access, bool has_paths,
     }
 }
 
-void rewrite_judge(Rewrite *rewrite, Verdict *verdict)
+static bool reads_file(const Tree *tree, const Node *function, const char *library)
 {
-    bool has_paths = false;
+    const Node *call = node_call(function), *name = call ? call_arguments(call) : NULL;
+    const Node *mode = name ? name->next : NULL;
+    if (node_is(mode, NODE_KEYWORD_ARGUMENT) && g_str_equal(mode->first->name, "mode"))
+        mode = mode->first->next;
+    g_autofree char *text = literal_text(tree, mode);
+    return g_str_equal(library, "builtins.open") ? !words_contain("a ab at w wb wt x", text)
+                                                 : g_str_has_prefix(library, "pandas.read_");
+}
+
+static bool is_constant(const Rewrite *rewrite, const Node *node)
+{
+    const Symbol *symbol = names_symbol(rewrite->names, node);
+    g_autofree char *text = literal_text(rewrite->tree, node);
+    if (!symbol || symbol->owner->kind == NODE_CLASS || symbol->bindings->len > MOST_TRACED)
+        return text != NULL;
+    FOR_EACH_POINTER (const Node, binding, symbol->bindings) {
+        g_autofree char *value = literal_text(rewrite->tree, binding_value(binding));
+        if (!value)
+            return false;
+    }
+    return true;
+}
+
+/* Another file's text can get into the link of the prices in ways that cannot be followed. */
+static void judge_links(const Rewrite *rewrite, Verdict *verdict)
+{
     FOR_EACH_POINTER (const Node, node, rewrite->tree->nodes) {
         const char *library = names_library(rewrite->names, node);
+        if (!g_hash_table_contains(rewrite->replaced, node) ||
+            !g_str_has_prefix(library, "pandas."))
+            continue;
+        const Node *name = place_argument(node_call(node));
+        if (name && !place_is_local(rewrite->script, name) && !is_constant(rewrite, name))
+            refuse_place(library, node->start, verdict);
+    }
+}
+
+void rewrite_judge(Rewrite *rewrite, Verdict *verdict)
+{
+    Held held = {0};
+    FOR_EACH_POINTER (const Node, node, rewrite->tree->nodes) {
+        const char *library = names_library(rewrite->names, node);
+        held.files += words_contain("read_bytes read_text", attribute_name(node));
         if (!library || node->field == FIELD_OBJECT || !rewrite->removed[node->start] ||
             (node->name && !names_occurrence(rewrite->names, node)->reads))
             continue;
-        has_paths |= g_str_has_prefix(library, "pathlib.");
+        held.paths |= g_str_has_prefix(library, "pathlib.");
+        held.workbooks |= g_str_equal(library, "pandas.ExcelWriter");
+        held.files += reads_file(rewrite->tree, node, library);
         judge_library(rewrite, node, verdict);
     }
+    keywords_judge(rewrite, verdict);
     const GArray *accesses = rewrite->script->accesses;
     for (guint i = 0; i < accesses->len; i++)
-        judge_access(rewrite, &g_array_index(accesses, Access, i), has_paths, verdict);
+        judge_access(rewrite, &g_array_index(accesses, Access, i), held, verdict);
+    if (held.files > 1)
+        judge_links(rewrite, verdict);
 }

@@ -58,7 +58,10 @@ static const Harmless LIBRARIES[] = {
     {"matplotlib.figure", "Figure", EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.font_manager", "FontProperties", EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.cm", COLOUR_MAPS, EFFECT_SHOWS, PLACE_NONE},
-    {"matplotlib.colors", NULL, EFFECT_SHOWS, PLACE_NONE},
+    {"matplotlib.colors",
+     "BoundaryNorm CenteredNorm LinearSegmentedColormap ListedColormap LogNorm Normalize "
+     "SymLogNorm TwoSlopeNorm",
+     EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.dates", NULL, EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.dates", "date2num datestr2num drange num2date", EFFECT_SHOWS, PLACE_NONE},
     {"matplotlib.gridspec", "GridSpec", EFFECT_SHOWS, PLACE_NONE},
@@ -142,7 +145,7 @@ static const Harmless LIBRARIES[] = {
     {"time", "asctime ctime gmtime localtime process_time strftime", EFFECT_READS, PLACE_NONE},
     {"time", "sleep", EFFECT_SHOWS, PLACE_NONE},
     {"multiprocessing", "freeze_support set_start_method", EFFECT_SHOWS, PLACE_NONE},
-    {"sys.path", "append insert", EFFECT_SHOWS, PLACE_NONE},
+    {"sys.path", "append insert", EFFECT_SHOWS, PLACE_FOLDER},
 
     /* Other prices than the backtest's. */
     {"pandas", "read_csv read_excel read_feather read_json read_parquet read_table", EFFECT_READS,
@@ -240,11 +243,12 @@ bool harmless_to_call(const char *name)
     return words_contain(CALLS, name);
 }
 
-/* A private module, such as a package's __main__, may be a program. */
+/* A private module, such as a package's __main__, or an example may be a program. */
 bool harmless_to_import(const char *name)
 {
     g_autofree char *top = g_strndup(name, strcspn(name, "."));
-    return words_contain(IMPORTS, top) && !strstr(name, "._");
+    return words_contain(IMPORTS, top) &&
+           !g_regex_match_simple("\\.(_|example|sample|sandbox|setup|tests)", name, G_REGEX_RAW, 0);
 }
 
 bool harmless_of_ticker(const char *name)

@@ -17,6 +17,7 @@ typedef enum {
     PLACE_FILE,
     PLACE_FILE_OR_LINK,
     PLACE_IMAGE,    /* the name's ending picks the format, unless format= is given */
+    PLACE_FOLDER,   /* to import from */
     PLACE_RECEIVER, /* the Path before the dot */
 } Place;
 

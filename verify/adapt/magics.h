@@ -10,5 +10,5 @@
  * lines; or NULL if it has none. Free with g_free(). */
 char *magics_remove(const char *code);
 
-/* A notebook runs each cell alone, so a string that spans cells would hide code from the gate. */
+/* Refuses what a notebook would read differently from Python, such as code that spans two cells. */
 void magics_check_cells(const Tree *tree, Verdict *verdict);

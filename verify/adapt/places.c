@@ -4,6 +4,7 @@
 
 #include "verify/adapt/walk.h"
 #include "verify/common/words.h"
+#include "verify/syntax/literal.h"
 
 #define KEYWORDS "buf excel_writer file filename filepath_or_buffer fname io path path_or_buf"
 #define ENDINGS                                                                                    \
@@ -12,6 +13,7 @@
 #define JOINERS                                                                                    \
     "builtins.str os.path.abspath os.path.dirname os.path.expanduser os.path.join "                \
     "os.path.normpath os.path.realpath pathlib.Path"
+#define FOLDERS "os.getcwd pathlib.Path.cwd pathlib.Path.home"
 
 enum {
     MOST_STEPS = 500, /* for one name; past them it is not plain */
@@ -28,6 +30,7 @@ typedef enum {
 typedef struct {
     const Tree *tree;
     const Names *names;
+    const Script *script;
     bool is_start;
     int steps;
 } Search;
@@ -166,6 +169,13 @@ static End end_of_variable(Search *search, const Node *node)
     return end;
 }
 
+/* An open file takes any attribute that the script gives it. */
+static bool is_of_path(const Search *search, const Node *node, const char *names)
+{
+    return words_contain(names, attribute_name(node)) &&
+           !g_hash_table_contains(search->script->stored, attribute_name(node));
+}
+
 static End end_of_call(Search *search, const Node *call)
 {
     const Names *names = search->names;
@@ -175,18 +185,18 @@ static End end_of_call(Search *search, const Node *call)
         return END_BAD;
     if (node_means(names, call->first, JOINERS))
         return end_of_pieces(search, call_arguments(call));
-    if (node_means(names, call->first, "os.getcwd pathlib.Path.cwd pathlib.Path.home"))
+    if (node_means(names, call->first, FOLDERS))
         return search->is_start ? END_GOOD : END_BAD;
-    return words_contain("absolute resolve", attribute_name(call->first)) && !call_arguments(call)
+    return is_of_path(search, call->first, "absolute resolve") && !call_arguments(call)
                ? end_of(search, call->first->first)
                : END_BAD;
 }
 
-/* `+` joins texts, and `/` paths. */
-static bool joins(const Tree *tree, const Node *binary)
+/* `+` joins texts, and `/` paths, unless a class of the script's gives them another meaning. */
+static bool joins(const Search *search, const Node *binary)
 {
-    const char *sign = tree->masked + binary->first->end;
-    return strchr("+/", sign[strspn(sign, " \t\r\n\\)")]) != NULL;
+    const char *sign = search->tree->masked + binary->first->end;
+    return strchr("+/", sign[strspn(sign, " \t\r\n\\)")]) && !search->script->has_operators;
 }
 
 static End end_of(Search *search, const Node *node)
@@ -199,7 +209,7 @@ static End end_of(Search *search, const Node *node)
     case NODE_CONCATENATED_STRING:
         return end_of_pieces(search, node->first);
     case NODE_BINARY:
-        return joins(search->tree, node) ? end_of_pieces(search, node->first) : END_BAD;
+        return joins(search, node) ? end_of_pieces(search, node->first) : END_BAD;
     case NODE_IDENTIFIER:
         return end_of_variable(search, node);
     case NODE_CALL:
@@ -208,21 +218,75 @@ static End end_of(Search *search, const Node *node)
         if (!search->is_start)
             return END_BAD;
         return g_str_equal(attribute_name(node), "__name__") ? END_OPEN
-               : g_str_equal(attribute_name(node), "parent")
-                   ? worse(END_OPEN, end_of(search, node->first))
-                   : END_BAD;
+               : is_of_path(search, node, "parent") ? worse(END_OPEN, end_of(search, node->first))
+                                                    : END_BAD;
     default:
         return END_BAD;
     }
 }
 
+bool place_has_ending(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    g_auto(GStrv) parts = g_strsplit_set(lower, "/\\", -1);
+    for (GStrv part = parts; *part; part++)
+        if (strchr(*part, '.') && words_contain(ENDINGS, strrchr(*part, '.') + 1))
+            return true;
+    return false;
+}
+
+/* Python imports from an archive as from a folder, and the script may have saved one. So a folder
+ * is put together from whole parts, none of which ends as a saved file does. */
+static bool is_folder(Search *search, const Node *node)
+{
+    const Names *names = search->names;
+    const Symbol *symbol = names_symbol(names, node);
+    g_autofree char *text = literal_text(search->tree, node);
+    if (!take_step(search) || text)
+        return text && !place_has_ending(text);
+    if (node_means(names, node, JOINERS " " FOLDERS " builtins.__file__"))
+        return true;
+    if (symbol) {
+        FOR_EACH_POINTER (const Node, binding, symbol->bindings)
+            if (!binding_value(binding) || !is_folder(search, binding_value(binding)))
+                return false;
+        return symbol->owner->kind != NODE_CLASS;
+    }
+    if (is_of_path(search, node, "absolute parent parents resolve"))
+        return is_folder(search, node->first);
+    if (node->kind == NODE_SUBSCRIPT)
+        return words_contain("parents", attribute_name(node->first)) &&
+               is_folder(search, node->first);
+    if (node->kind == NODE_BINARY &&
+        (!joins(search, node) || memchr(search->tree->masked + node->first->end, '+',
+                                        node->first->next->start - node->first->end))) {
+        g_autofree char *next = literal_text(search->tree, node->first->next);
+        if (!next || !*next || !strchr("/\\", *next) || !joins(search, node))
+            return false;
+    }
+    if (node->kind != NODE_BINARY && node->kind != NODE_CALL && node->kind != NODE_ARGUMENTS)
+        return node->kind == NODE_INTEGER;
+    for (const Node *part = node->first; part; part = part->next)
+        if (!is_folder(search, part))
+            return false;
+    return true;
+}
+
+static const Node *place_from(const Node *given)
+{
+    return given->kind == NODE_KEYWORD_ARGUMENT
+               ? (words_contain(KEYWORDS, given->first->name) ? given->first->next : NULL)
+           : given == given->parent->first || given->kind == NODE_DOUBLE_SPLAT ||
+                   given->kind == NODE_SPLAT
+               ? given
+               : NULL;
+}
+
 const Node *place_argument(const Node *call)
 {
     for (const Node *given = call_arguments(call); given; given = given->next)
-        if (given->kind != NODE_KEYWORD_ARGUMENT)
-            return given;
-        else if (words_contain(KEYWORDS, given->first->name))
-            return given->first->next;
+        if (place_from(given))
+            return place_from(given);
     return NULL;
 }
 
@@ -235,16 +299,48 @@ static bool may_give_format(const Node *call)
     return false;
 }
 
-bool place_is_plain(const Tree *tree, const Names *names, const Node *function, Place place)
+bool place_names_file(const Script *script, const Node *name)
+{
+    Search search = {script->tree, script->names, script, false, 0};
+    return end_of(&search, name) == END_GOOD && take_step(&search);
+}
+
+bool place_is_local(const Script *script, const Node *name)
+{
+    Search search = {script->tree, script->names, script, true, 0};
+    return end_of(&search, name) != END_BAD && take_step(&search);
+}
+
+/* matplotlib adds an ending to a name that has none, and has TeX draw a .pgf file. */
+static bool is_image(const Script *script, const Node *call, const Node *name)
+{
+    g_autofree char *text = literal_text(script->tree, name);
+    return text && !may_give_format(call) &&
+           !g_regex_match_simple("pgf", text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+bool place_is_plain(const Script *script, const Node *function, Place place)
 {
     const Node *call = node_call(function);
+    Search search = {script->tree, script->names, script, false, 0};
     if (place == PLACE_NONE || !call)
         return place == PLACE_NONE;
-    const Node *name = place == PLACE_RECEIVER ? function->first : place_argument(call);
-    if (!name || (place == PLACE_IMAGE && !may_give_format(call)))
-        return true;
-    Search end = {tree, names, false, 0}, start = {tree, names, true, 0};
-    return end_of(&end, name) == END_GOOD &&
-           (place != PLACE_FILE_OR_LINK || end_of(&start, name) != END_BAD) && take_step(&end) &&
-           take_step(&start);
+    if (place == PLACE_RECEIVER)
+        return place_names_file(script, function->first);
+    if (place == PLACE_FOLDER)
+        return is_folder(&search, function->next);
+    /* Some functions open their own file before they refuse another's keyword, so all count. */
+    bool has_name = false;
+    for (const Node *given = call_arguments(call); given; given = given->next) {
+        const Node *name = place_from(given);
+        if (!name || name->kind == NODE_NONE || (has_name && given->kind == NODE_DOUBLE_SPLAT))
+            continue;
+        if (!(place == PLACE_IMAGE && is_image(script, call, name)) &&
+            !place_names_file(script, name))
+            return false;
+        if (place == PLACE_FILE_OR_LINK && !place_is_local(script, name))
+            return false;
+        has_name |= name == given;
+    }
+    return true;
 }

@@ -3,10 +3,19 @@
 #pragma once
 
 #include "verify/adapt/harmless.h"
-#include "verify/names/names.h"
+#include "verify/checks/script.h"
 
 /* The argument that names the call's file, or that may hide it; NULL if there is none. */
 const Node *place_argument(const Node *call);
 
 /* Whether `function` is called, on a local file of results or prices, as far as `place` asks. */
-bool place_is_plain(const Tree *tree, const Names *names, const Node *function, Place place);
+bool place_is_plain(const Script *script, const Node *function, Place place);
+
+/* Whether `name` can only end as a file of results does. */
+bool place_names_file(const Script *script, const Node *name);
+
+/* Whether `name` cannot be a link. */
+bool place_is_local(const Script *script, const Node *name);
+
+/* Whether any part of the path ends so. */
+bool place_has_ending(const char *path);

@@ -4,7 +4,8 @@
 #include "verify/syntax/literal.h"
 
 enum {
-    MAX_CHAIN = 8, /* of variables that hold each other */
+    MAX_CHAIN = 8,   /* of variables that hold each other */
+    MAX_STEPS = 200, /* of looking for text in one argument */
 };
 
 /* A dict in a variable, or an attribute, can be changed in ways that the text does not show. It
@@ -224,16 +225,61 @@ static bool hands_on_arguments(const Node *call, const Dispatcher *dispatcher)
     return dispatcher->position == 0 && node_is(first, NODE_KEYWORD_ARGUMENT) && first->next;
 }
 
+/* Whether `node` is seen to be text, or to hold it where pandas looks for the names of methods. */
+static bool may_be_text(const Script *script, const Node *node, int *steps)
+{
+    const Symbol *symbol = names_symbol(script->names, node);
+    if (++*steps > MAX_STEPS)
+        return false;
+    if (symbol) {
+        FOR_EACH_POINTER (const Node, binding, symbol->bindings) {
+            const Node *value =
+                binding->parent->kind == NODE_FOR ? binding->next : binding_value(binding);
+            if (value ? may_be_text(script, value, steps) : ++*steps > MAX_STEPS)
+                return value != NULL;
+        }
+        return false;
+    }
+    switch (node->kind) {
+    case NODE_STRING:
+    case NODE_CONCATENATED_STRING:
+        return true;
+    case NODE_CALL:
+        return script_calls(script, node, "builtins.str") ||
+               may_be_text(script, node->first, steps);
+    case NODE_ATTRIBUTE:
+    case NODE_SUBSCRIPT:
+        return may_be_text(script, node->first, steps);
+    case NODE_PAIR:
+    case NODE_KEYWORD_ARGUMENT:
+        return may_be_text(script, node->first->next, steps);
+    case NODE_BINARY:
+    case NODE_BOOLEAN:
+    case NODE_CONDITIONAL:
+    case NODE_DICTIONARY:
+    case NODE_LIST:
+    case NODE_SET:
+    case NODE_TUPLE:
+        for (const Node *part = node->first; part && *steps <= MAX_STEPS; part = part->next)
+            if (may_be_text(script, part, steps))
+                return true;
+        return false;
+    default:
+        return false;
+    }
+}
+
 /* A scaler's transform(x) cannot be told from a frame's. With no other argument a named method
  * gets no path, and execute/runtime/amendments.py keeps it to arithmetic. */
 static bool may_be_scaling(const Script *script, const Restricted *use, const Node *call)
 {
     const Node *data = call_arguments(call);
+    int steps = 0;
     return g_str_equal(use->name, "transform") &&
            g_hash_table_contains(script->packages, "sklearn") && data && !data->next &&
-           data->kind != NODE_STRING && data->kind != NODE_SPLAT &&
-           data->kind != NODE_DOUBLE_SPLAT &&
-           (data->kind != NODE_KEYWORD_ARGUMENT || g_str_equal(data->first->name, "X"));
+           data->kind != NODE_SPLAT && data->kind != NODE_DOUBLE_SPLAT &&
+           (data->kind != NODE_KEYWORD_ARGUMENT || g_str_equal(data->first->name, "X")) &&
+           !may_be_text(script, data, &steps);
 }
 
 static bool is_safe_dispatch(Proof *proof, const Restricted *use)

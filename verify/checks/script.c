@@ -54,6 +54,9 @@ static void note_class_member(Script *script, const Node *node)
         note_method(script, node->parent, occurrence->symbol);
 }
 
+static const char OPERATORS[] = "__add__ __sub__ __mul__ __truediv__ __radd__ __rsub__ __rmul__ "
+                                "__eq__ __ne__ __lt__ __le__ __gt__ __ge__ __contains__";
+
 static void note_package(Script *script, const Node *node)
 {
     const char *library = names_library(script->names, node);
@@ -160,6 +163,7 @@ Script *script_new(const Tree *tree)
     FOR_EACH_POINTER (const Node, node, tree->nodes) {
         note_class_member(script, node);
         note_package(script, node);
+        script->has_operators |= node->name && words_contain(OPERATORS, node->name);
     }
     for (guint i = 0; i < tree->nodes->len; i++)
         note_accesses(script, tree->nodes->pdata[i]);

@@ -34,6 +34,7 @@ typedef struct {
     GHashTable *packages;   /* the top-level names of the allowed modules that it imports */
     GHashTable *attributes; /* name → Permission, for those packages' objects */
     GStringChunk *texts;    /* the names of accesses that are spelt as strings */
+    bool has_operators;     /* whether a class defines one, such as `+` or `<` */
 } Script;
 
 /* `tree` must outlive the result. Free with script_free(). */

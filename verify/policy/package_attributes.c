@@ -111,7 +111,8 @@ const Permission POLICY_PACKAGE_ATTRIBUTES[] = {
     {"statsmodels", "plot_components plot_diagnostics plot_index plot_predict", USE_REFUSED,
      RULE_DRIVER, "plots, and rbi does that itself. Remove it"},
 
-    {"logging", "exc_info findCaller makeRecord manager", USE_REFUSED, RULE_REFLECTION, IS_INSIDE},
+    {"logging", "baseFilename exc_info findCaller makeRecord manager", USE_REFUSED, RULE_REFLECTION,
+     IS_INSIDE},
 
     {"tqdm", "progress_apply", USE_DISPATCH, RULE_REFLECTION,
      "can call any method whose name it is given. Call it directly, with a lambda or a function"},
