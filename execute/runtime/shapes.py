@@ -165,8 +165,8 @@ def _time_format(nodes: Iterable[ast.AST]) -> str | None:
 def _epoch_of(times: ast.expr, step: int) -> tuple[str, int]:
     """The column that `times` is made of, and its step, where that of `times` is `step`."""
     match times:
-        case ast.BinOp(column, ast.Div() | ast.FloorDiv(), ast.Constant(1000 | 1000000 as by)):
-            return _epoch_of(column, step // int(by))
+        case ast.BinOp(column, ast.Div() | ast.FloorDiv(), ast.Constant(1000)):
+            return _epoch_of(column, step // 1000)
         case ast.Call(func=ast.Attribute(column, "astype")) | ast.Attribute(column, "values"):
             return _epoch_of(column, step)
         case ast.Subscript(slice=ast.Constant(str(name))) | ast.Attribute(attr=name):

@@ -124,16 +124,18 @@ def test_flags_beat_the_script_which_beats_the_defaults(rbi):
 
 def test_a_command_line_has_its_defaults(rbi):
     script = f"""{CLASS}import argparse, sys
+from pathlib import Path
 def options():
     parser = argparse.ArgumentParser(description='A test')
-    parser.add_argument('file')
+    parser.add_argument('file', nargs='?', type=Path, default='prices.csv')
     parser.add_argument('-c', '--start-cash', type=float, default='5e3', help='in dollars')
     parser.add_argument('--optimize', action='store_true')
     parser.add_argument('--no-close', dest='close', action='store_false')
     return parser.parse_args()
 def main(args):
     print(f"{{args.start_cash}} {{sys.argv}}")
-    bt = Backtest(pd.read_csv(args.file), SmaCross, cash=args.start_cash, trade_on_close=args.close)
+    file = args.file
+    bt = Backtest(pd.read_csv(file), SmaCross, cash=args.start_cash, trade_on_close=args.close)
     if args.optimize:
         bt.optimize(fast=[1, 2])
     bt.run(fast=int(sys.argv[1]) if len(sys.argv) > 1 else 7)

@@ -201,6 +201,8 @@ TEST(a_parser_that_needs_input_or_does_more_is_refused)
     assert_outcome(HEAD PARSER "p.add_argument('--to_sql')\na = p.parse_args()\n"
                                "a = pd.DataFrame()\na.to_sql('x')\n" DRIVER,
                    "io at 9");
+    assert_outcome(HEAD "import sys\nsys.argv[1:] = ['-n', '2']\n" DRIVER, "import at 4");
+    assert_outcome(HEAD "import sys\nsys.argv += ['-n', '2']\n" DRIVER, "import at 4");
     assert_outcome(HEAD "import sys\n" DRIVER "stats.to_csv(sys.argv[1])\n", "io at 8");
 }
 

@@ -52,7 +52,8 @@ static bool has_default(const Rewrite *rewrite, const Node *call)
     return (!required || required->kind == NODE_FALSE) && flag &&
            (*flag == '-' || g_strcmp0(count, "?") == 0) &&
            (!type || !value || node_is(value, NODE_INTEGER) || node_is(value, NODE_FLOAT) ||
-            node_means(rewrite->names, type, "builtins.int builtins.float builtins.str") ||
+            node_means(rewrite->names, type,
+                       "builtins.int builtins.float builtins.str pathlib.Path") ||
             (type->name && value->kind == NODE_STRING));
 }
 
@@ -60,7 +61,8 @@ static void write_default(Rewrite *rewrite, const Node *call, const char *name)
 {
     const Node *value = keyword(call, "default"), *type = keyword(call, "type");
     g_autofree char *action = text_of(rewrite, keyword(call, "action"));
-    bool converts = type && node_is(value, NODE_STRING);
+    bool converts =
+        type && node_is(value, NODE_STRING) && !node_means(rewrite->names, type, "pathlib.Path");
     const char *start = value                                   ? (converts ? type->name : NULL)
                         : g_strcmp0(action, "store_true") == 0  ? "False"
                         : g_strcmp0(action, "store_false") == 0 ? "True"
@@ -97,7 +99,7 @@ static const Symbol *parameter_for(const Names *names, const Node *value)
     const Node *call = node_receiving_call(value);
     const Symbol *symbol = call ? if_bound_once(names, call->first) : NULL;
     const Node *function = symbol ? ((const Node *)symbol->bindings->pdata[0])->parent : NULL;
-    if (!node_is(function, NODE_FUNCTION) || function->parent->kind == NODE_DECORATED ||
+    if (!function || function->kind != NODE_FUNCTION || function->parent->kind == NODE_DECORATED ||
         symbol->reads->len != 1 || call_arguments(call) != value)
         return NULL;
     return if_bound_once(names, function_first_parameter(function));
@@ -200,14 +202,19 @@ static void rewrite_parser(Rewrite *rewrite, const Node *maker, const Symbol *pa
     g_hash_table_add(rewrite->replaced, maker->first);
 }
 
+static bool reads_command_line(const Names *names, const Node *node)
+{
+    return node_means(names, node, "sys.argv") && node->field != FIELD_OBJECT &&
+           !names_occurrence(names, node)->binds && !node_is_target(node) &&
+           !node_is_target(node->parent) && !node_is_in_strategy(node);
+}
+
 void rewrite_options(Rewrite *rewrite)
 {
     const Names *names = rewrite->names;
     int parsers = 0;
     FOR_EACH_POINTER (const Node, node, rewrite->tree->nodes) {
-        if (node_means(names, node, "sys.argv") && node->field != FIELD_OBJECT &&
-            !names_occurrence(names, node)->binds && !node_is_target(node) &&
-            !node_is_in_strategy(node)) {
+        if (reads_command_line(names, node)) {
             rewrite_node(rewrite, node, "([str()])"); /* no quotes, for an f-string's sake */
             g_hash_table_add(rewrite->replaced, (void *)node);
         } else if (node->kind == NODE_CALL &&
