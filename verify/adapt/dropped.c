@@ -140,6 +140,18 @@ static bool may_redirect_workbook(const Script *script, const Access *access)
                : access->is_store && g_str_equal(access->name, "filename");
 }
 
+/* A canvas leads to the window system, unless it is only redrawn or given a title on the spot. */
+static bool only_redraws(const Rewrite *rewrite, const Access *access)
+{
+    const Node *whole = whole_name(access->node);
+    const char *code = rewrite->tree->masked;
+    const char *canvas = g_strrstr_len(code + whole->start, whole->end - whole->start, ".canvas.");
+    g_autofree char *use = canvas ? g_strndup(canvas, code + whole->end - canvas) : NULL;
+    return canvas && canvas < code + access->start && rewrite->removed[access->start] &&
+           node_call(whole) &&
+           words_contain(".canvas.draw .canvas.draw_idle .canvas.manager.set_window_title", use);
+}
+
 /* What the removed code has got hold of. */
 typedef struct {
     bool paths, workbooks;
@@ -153,7 +165,9 @@ static void judge_access(Rewrite *rewrite, const Access *access, Held held, Verd
     const guint at = access->start;
     if (script_owns(rewrite->script, access))
         return;
-    if (held.workbooks && may_redirect_workbook(rewrite->script, access)) {
+    if (only_redraws(rewrite, access)) {
+        rewrite_excuse(rewrite, RULE_UNKNOWN_MEMBER, at, at + 1);
+    } else if (held.workbooks && may_redirect_workbook(rewrite->script, access)) {
         refuse_place(access->name, at, verdict);
     } else if (leads_to_harm(access->name) ||
                (held.paths && may_move_file(rewrite->script, access))) {
