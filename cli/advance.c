@@ -33,7 +33,8 @@ static void print_next_step(const Run *run, const json_t *document, int status)
         step = g_strdup_printf("its output is in %s/%s\n"
                                "to go on, correct %s/strategy.py and run: rbi resume %s",
                                run->dir, latest_file(run, FILE_OUTPUT).path, run->dir, run->id);
-    else if (g_strcmp0(stage, "execute") == 0 || (status == ERROR_INPUT && g_strcmp0(stage, "verify") == 0))
+    else if (g_strcmp0(stage, "execute") == 0 ||
+             (status == ERROR_INPUT && g_strcmp0(stage, "verify") == 0))
         step = g_strdup_printf("to keep the code, give the flags to: rbi rerun %s", run->id);
     if (step)
         output_message(STYLE_DIM, "    ", step);

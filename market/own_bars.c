@@ -18,8 +18,7 @@ static bool is_made_of(const Guess *guess, gsize bar, gsize row, Column column)
 {
     double *const *given = guess->given->columns;
     double price = guess->own->columns[column][bar];
-    double scale =
-        guess->adjusted ? guess->adjusted[row] / given[COLUMN_CLOSE][row] : guess->scale;
+    double scale = guess->adjusted ? guess->adjusted[row] / given[COLUMN_CLOSE][row] : guess->scale;
     return fabs(given[column][row] * scale - price) <= (scale == 1 ? 0 : fabs(price) * ROUNDING);
 }
 
@@ -85,7 +84,8 @@ Bars *own_bars_as_given(const Bars *given, const Bars *own)
         scale_at(given, 0, own, COLUMN_OPEN),
     };
     for (gsize i = 0; i < G_N_ELEMENTS(scales); i++)
-        if (isnormal(scales[i]) && scales[i] > 0 && fits(&(Guess){given, own, scales[i], NULL}, real))
+        if (isnormal(scales[i]) && scales[i] > 0 &&
+            fits(&(Guess){given, own, scales[i], NULL}, real))
             return g_steal_pointer(&real);
     for (guint column = STANDARD_COLUMNS; column < given->column_count; column++) {
         g_autofree char *key = cell_key(given->names[column]);

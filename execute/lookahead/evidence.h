@@ -10,7 +10,7 @@ typedef struct {
     BacktestJob job;
     const Backtest *full;
     const Bars *tested;
-    Bars *unscaled; /* a script's own bars at the prices that they were made from, or NULL */
+    Bars *unscaled;       /* a script's own bars at the prices that they were made from, or NULL */
     gsize conclusive;     /* how many cuts could be compared with the full run */
     gsize changed_bar;    /* the earliest on which a false future changed an order, or NO_BAR */
     gsize read_bar;       /* one on which next() read a value that later bars change, or NO_BAR */

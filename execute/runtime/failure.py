@@ -61,7 +61,8 @@ def _in_notebook(line: int) -> str:
     marks = [number for number, text in enumerate(lines) if text.startswith(CELL_MARK)]
     if marks[:1] != [0]:
         return ""
-    return f" (cell {lines[marks[-1]].removeprefix(CELL_MARK).strip()[:9]}, line {line - 1 - marks[-1]})"
+    cell = lines[marks[-1]].removeprefix(CELL_MARK).strip()[:9]
+    return f" (cell {cell}, line {line - 1 - marks[-1]})"
 
 
 def _print_traceback(error: BaseException) -> None:

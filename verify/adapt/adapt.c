@@ -5,7 +5,7 @@
 #include "base/message.h"
 #include "verify/adapt/magics.h"
 #include "verify/adapt/rewrite.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 #include "verify/syntax/parse.h"
 
 bool adapt_can_parse(const char *code, gsize length)

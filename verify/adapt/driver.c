@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "verify/adapt/rewrite.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 
 static bool holds_backtest(const Rewrite *rewrite, const Node *receiver)
 {

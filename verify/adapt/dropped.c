@@ -2,10 +2,11 @@
  * so its findings stand unless harmless.c lists what they are about. */
 #include <string.h>
 
+#include "verify/adapt/harmless.h"
 #include "verify/adapt/keywords.h"
-#include "verify/adapt/places.h"
 #include "verify/adapt/rewrite.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/places.h"
+#include "verify/checks/walk.h"
 #include "verify/syntax/literal.h"
 
 #define IN_THE_ORIGINAL "rbi would remove it, but it runs if you run the script yourself."
@@ -167,7 +168,9 @@ static void judge_access(Rewrite *rewrite, const Access *access, Held held, Verd
         return;
     if (only_redraws(rewrite, access)) {
         rewrite_excuse(rewrite, RULE_UNKNOWN_MEMBER, at, at + 1);
-    } else if (held.workbooks && may_redirect_workbook(rewrite->script, access)) {
+        return;
+    }
+    if (held.workbooks && may_redirect_workbook(rewrite->script, access)) {
         refuse_place(access->name, at, verdict);
     } else if (leads_to_harm(access->name) ||
                (held.paths && may_move_file(rewrite->script, access))) {

@@ -3,23 +3,13 @@
  * file or evaluates text. What is not here rejects the script. */
 #pragma once
 
-#include <stdbool.h>
+#include "verify/checks/places.h"
 
 typedef enum {
     EFFECT_SHOWS, /* draws, prints or saves, so no backtest depends on it */
     EFFECT_SETS,  /* the same, by an option that is harmless only if it is written out */
     EFFECT_READS, /* gives a value, on which a backtest could depend */
 } Effect;
-
-/* The file that a call is given. */
-typedef enum {
-    PLACE_NONE,
-    PLACE_FILE,
-    PLACE_FILE_OR_LINK,
-    PLACE_IMAGE,    /* the name's ending picks the format, unless format= is given */
-    PLACE_FOLDER,   /* to import from */
-    PLACE_RECEIVER, /* the Path before the dot */
-} Place;
 
 typedef struct {
     const char *module; /* NULL for methods */

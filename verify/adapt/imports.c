@@ -1,7 +1,7 @@
 /* Drops the imports that nothing needs any more, and adds `import rbi`. */
 #include "verify/adapt/harmless.h"
 #include "verify/adapt/rewrite.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 
 static bool is_refused(const char *library)
 {

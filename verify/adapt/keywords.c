@@ -1,9 +1,10 @@
 #include "verify/adapt/keywords.h"
+#include "verify/adapt/harmless.h"
 
 #include <string.h>
 
-#include "verify/adapt/places.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/places.h"
+#include "verify/checks/walk.h"
 #include "verify/syntax/literal.h"
 
 /* A link or a file, a formula for colours, TeX, Ghostscript or a server. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 
 /* To install a package runs its code, so these are well-known ones, by their names on PyPI. */
 #define KNOWN_PACKAGES                                                                             \

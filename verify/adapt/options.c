@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "verify/adapt/rewrite.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 #include "verify/syntax/literal.h"
 
 enum {

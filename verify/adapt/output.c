@@ -1,7 +1,8 @@
 /* Drops what no backtest depends on: charts, saving, and what reads the results. */
-#include "verify/adapt/places.h"
+#include "verify/adapt/harmless.h"
 #include "verify/adapt/rewrite.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/places.h"
+#include "verify/checks/walk.h"
 
 enum {
     MOST_STEPS = 200000, /* of following values to their uses; past them, statements stay */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 #include "verify/syntax/parse.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "verify/adapt/paths.h"
 
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 #include "verify/common/words.h"
 
 #define PATH_FUNCTIONS                                                                             \

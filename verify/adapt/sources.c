@@ -4,7 +4,7 @@
 
 #include "verify/adapt/harmless.h"
 #include "verify/adapt/paths.h"
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 
 #define READERS "pandas.read_csv pandas.read_table"
 #define FILE_READERS "pandas.read_parquet pandas.read_excel pandas.read_feather pandas.read_json"

@@ -1,6 +1,6 @@
 /* No log is written in rbi, but a user may run the script itself, or export it. */
-#include "verify/adapt/places.h"
 #include "verify/checks/check.h"
+#include "verify/checks/places.h"
 
 static bool logs_to_plain_file(const Script *script, const Restricted *use)
 {

@@ -1,4 +1,4 @@
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 
 #include "verify/common/words.h"
 

@@ -1,9 +1,18 @@
-/* The files that dropped code names. In the original, a link would use the network, and a file such
- * as .bashrc would be lost, or later run. */
+/* The files that dropped code or a log names. In the original, a link would use the network, and a
+ * file such as .bashrc would be lost, or later run. */
 #pragma once
 
-#include "verify/adapt/harmless.h"
 #include "verify/checks/script.h"
+
+/* The file that a call is given. */
+typedef enum {
+    PLACE_NONE,
+    PLACE_FILE,
+    PLACE_FILE_OR_LINK,
+    PLACE_IMAGE,    /* the name's ending picks the format, unless format= is given */
+    PLACE_FOLDER,   /* to import from */
+    PLACE_RECEIVER, /* the Path before the dot */
+} Place;
 
 /* The argument that names the call's file, or that may hide it; NULL if there is none. */
 const Node *place_argument(const Node *call);

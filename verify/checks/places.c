@@ -1,8 +1,8 @@
-#include "verify/adapt/places.h"
+#include "verify/checks/places.h"
 
 #include <string.h>
 
-#include "verify/adapt/walk.h"
+#include "verify/checks/walk.h"
 #include "verify/common/words.h"
 #include "verify/syntax/literal.h"
 
