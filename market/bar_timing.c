@@ -39,11 +39,6 @@ static gint64 pause_before(const Bars *bars, gsize row)
                                                                                 : pause;
 }
 
-static gint64 day_at(const Bars *bars, gsize row)
-{
-    return day_number(bars_local(bars, row));
-}
-
 /* Longer bars leave out sessions by design. */
 static const Exchange *exchange_for(const Bars *bars, gint64 step)
 {
@@ -114,7 +109,7 @@ static void learn_breaks(const Bars *bars, Rhythm *rhythm)
 {
     for (gsize row = 1; row < bars->count; row++) {
         gint64 pause = pause_before(bars, row);
-        rhythm->days += day_at(bars, row - 1) != day_at(bars, row);
+        rhythm->days += bars_day(bars, row - 1) != bars_day(bars, row);
         if (is_pause(rhythm, pause) && pause < SHORTEST_NIGHT) {
             gpointer key = break_key(bars, row);
             g_hash_table_insert(rhythm->breaks, key,
@@ -129,7 +124,7 @@ static bool is_gap(const Bars *bars, const Rhythm *rhythm, gsize row)
     if (!is_pause(rhythm, pause))
         return false;
     const Exchange *exchange = rhythm->exchange;
-    gint64 before = day_at(bars, row - 1), day = day_at(bars, row);
+    gint64 before = bars_day(bars, row - 1), day = bars_day(bars, row);
     if (exchange && day > before + 1 && exchange_covers(exchange, before) &&
         exchange_covers(exchange, day))
         return exchange_count_sessions(exchange, before, day - 1) > 0;
@@ -183,7 +178,7 @@ gint64 bar_timing_recent_step(const Bars *bars)
 gint64 bar_timing_longest_wait(const Bars *bars)
 {
     gint64 step = bar_timing_recent_step(bars), gap = step, span = 0;
-    gint64 grace = MAX(step, 5 * NANOSECONDS_PER_MINUTE), today = day_at(bars, bars->count - 1);
+    gint64 grace = MAX(step, 5 * NANOSECONDS_PER_MINUTE), today = bars_day(bars, bars->count - 1);
     const Exchange *exchange = exchange_for(bars, step);
     if (exchange_has_holidays(exchange) && exchange_covers(exchange, today + 7)) {
         /* Some sources give a daily bar only on the next session. */

@@ -55,10 +55,14 @@ Bars *bars_new(void);
 void bars_free(Bars *bars);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bars, bars_free)
 
-/* Whether it is in the years 1700 to 2200, give or take a day. */
+/* The years 1700 to 2200. */
+#define FIRST_TIME (-98615 * NANOSECONDS_PER_DAY)
+#define END_OF_TIME (84371 * NANOSECONDS_PER_DAY)
+
+/* Whether it is in those years, give or take a day. */
 static inline bool bar_time_is_valid(gint64 time)
 {
-    return time >= -98616 * NANOSECONDS_PER_DAY && time < 84372 * NANOSECONDS_PER_DAY;
+    return time >= FIRST_TIME - NANOSECONDS_PER_DAY && time < END_OF_TIME + NANOSECONDS_PER_DAY;
 }
 
 /* Returns `time` as 2024-01-02T00:00:00Z. Free with g_free(). */
@@ -76,6 +80,12 @@ static inline gint64 clock_local(const Clock *clock, gint64 time)
 static inline gint64 bars_local(const Bars *bars, gsize row)
 {
     return clock_local(&bars->clock, bars->time[row]);
+}
+
+/* The market's own date of the bar, in days since 1970. */
+static inline gint64 bars_day(const Bars *bars, gsize row)
+{
+    return day_number(bars_local(bars, row));
 }
 
 /* Returns `time` on that clock, as 2024-01-02T09:30:00-05:00. Free with g_free(). */

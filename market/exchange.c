@@ -56,10 +56,10 @@ typedef struct {
 
 static void find_days(const Bars *bars, Days *days)
 {
-    days->first = MAX(day_number(bars_local(bars, 0)), 0);
-    days->last = MIN(day_number(bars_local(bars, bars->count - 1)), EXCHANGE_DAYS - 1);
+    days->first = MAX(bars_day(bars, 0), 0);
+    days->last = MIN(bars_day(bars, bars->count - 1), EXCHANGE_DAYS - 1);
     for (gsize row = 0; row < bars->count; row++) {
-        gint64 day = day_number(bars_local(bars, row));
+        gint64 day = bars_day(bars, row);
         if (day >= days->first && day <= days->last)
             days->has_bar[day] = true;
     }
@@ -74,10 +74,16 @@ static bool is_in_zone(const Exchange *exchange, const Bars *bars)
            zone_offset(zone, last) == zone_offset(own, last);
 }
 
-static Fit find_fit(const Exchange *exchange, const Days *days)
+static gint64 count_faults(Fit fit)
+{
+    return fit.missing + fit.broken;
+}
+
+/* Stops counting past `most_faults`, since each result and each point of a sweep asks. */
+static Fit find_fit(const Exchange *exchange, const Days *days, gint64 most_faults)
 {
     Fit fit = {0};
-    for (gint64 day = days->first; day <= days->last; day++) {
+    for (gint64 day = days->first; day <= days->last && count_faults(fit) <= most_faults; day++) {
         bool is_open = exchange_is_open(exchange, day), has_bar = days->has_bar[day];
         fit.sessions += is_open;
         fit.missing += is_open && !has_bar;
@@ -86,11 +92,6 @@ static Fit find_fit(const Exchange *exchange, const Days *days)
         fit.broken += !is_open && has_bar;
     }
     return fit;
-}
-
-static gint64 count_faults(Fit fit)
-{
-    return fit.missing + fit.broken;
 }
 
 /* Some sources repeat a price on a few holidays. */
@@ -121,8 +122,8 @@ static const Exchange *find_exchange(const Bars *bars, bool must_be_sure)
     gint64 best_rank = G_MAXINT64;
     bool has_rival = false, is_best_credible = false;
     FOR_EACH_EXCHANGE (exchange) {
-        Fit fit = find_fit(exchange, days);
-        if (2 * count_faults(fit) > best_rank)
+        Fit fit = find_fit(exchange, days, best_rank / 2);
+        if (count_faults(fit) > best_rank / 2)
             continue;
         fit.is_in_zone = is_in_zone(exchange, bars);
         gint64 rank = 2 * count_faults(fit) + !fit.is_in_zone;

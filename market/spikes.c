@@ -7,6 +7,12 @@
 
 #define TIMES_OFF 3
 
+// clang-format off
+#define WAYS_ON PASS_AS("spikes", "repair") " to cut such prices back, " \
+    SETTING_AS("bad-bars", "drop") " to leave their bars out, or " \
+    SETTING_AS("spikes", "keep") " if they really traded"
+// clang-format on
+
 /* The closes on either side of a bar. */
 typedef struct {
     double lowest, highest;
@@ -102,11 +108,5 @@ bool spikes_treat(Bars *bars, const MarketOptions *options, const char *name, Wa
                      first, repairs ? "repaired" : "dropped", count, count == 1 ? "" : "s");
         return true;
     }
-    return quality_doubt(
-        options, "price_spike", first,
-        PASS_AS("spikes", "repair") " to cut such prices back, " SETTING_AS(
-            "bad-bars",
-            "drop") " to leave their bars out, or " SETTING_AS("spikes",
-                                                               "keep") " if they really traded",
-        warnings, error);
+    return quality_doubt(options, "price_spike", first, WAYS_ON, warnings, error);
 }

@@ -47,7 +47,7 @@ static double roundest_near(double size)
 
 static Split nearest_ratio(double fall, double slack)
 {
-    double size = MAX(fall, 1 / fall), whole = roundest_near(size);
+    double size = ratio_between(fall, 1), whole = roundest_near(size);
     if (whole >= 2 && fabs(size / whole - 1) < MOVE_BESIDE_WHOLE)
         return fall > 1 ? (Split){whole, 1, true} : (Split){1, whole, true};
     Split nearest = size < LARGE_JUMP ? (Split){0}
@@ -98,7 +98,7 @@ Split split_at(const Bars *bars, gsize row)
         return (Split){0};
     Split split = nearest_ratio(fall, MOVE_BESIDE_SMALL);
     bool is_news = ratio_between(fall, 1) < LARGEST_NEWS && has_news(bars, row, fall);
-    if (!quality_stands_out(bars, row, MAX(fall, 1 / fall)) || (is_news && !split.is_glaring))
+    if (!quality_stands_out(bars, row, ratio_between(fall, 1)) || (is_news && !split.is_glaring))
         return (Split){0};
     split.is_glaring &= !is_news && bars->count >= FEWEST_BARS &&
                         (double)bars->time[row] - (double)bars->time[row - 1] < LONGEST_NIGHT;
@@ -160,7 +160,7 @@ static bool adjust(Bars *bars, char **items, double *ratios, const char *name, W
 {
     bool takes_all = lists(items, "all"), takes_none = lists(items, "none");
     for (char **item = items; *item; item++)
-        if (!lists((char *[]){*item, NULL}, takes_all ? "all" : "none") &&
+        if (g_ascii_strcasecmp(g_strstrip(*item), takes_all ? "all" : "none") != 0 &&
             !take_listed(bars, *item, ratios, name, error))
             return false;
     Cases cases = {0};

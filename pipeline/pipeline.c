@@ -12,9 +12,8 @@ static const struct {
     const char *name;
     bool (*run)(Run *run, const Approver *approver, GError **error);
 } STAGES[] = {
-    {"ingest", stage_ingest},   {"research", stage_research},   {"generate", stage_generate},
-    {"verify", stage_verify},   {"approve", stage_check_clock}, {"approve", stage_approve},
-    {"execute", stage_execute},
+    {"ingest", stage_ingest}, {"research", stage_research}, {"generate", stage_generate},
+    {"verify", stage_verify}, {"approve", stage_approve},   {"execute", stage_execute},
 };
 
 static Decision approve_all(const json_t *dossier G_GNUC_UNUSED, void *unused G_GNUC_UNUSED)
@@ -51,8 +50,7 @@ static const char *run_stages(Run *run, const Approver *approver, GError **error
 {
     for (gsize i = 0; i < G_N_ELEMENTS(STAGES); i++) {
         set_text(&run->stage, STAGES[i].name);
-        if (i == 0 || !g_str_equal(STAGES[i].name, STAGES[i - 1].name))
-            log_detail("stage", STAGES[i].name, NULL);
+        log_detail("stage", STAGES[i].name, NULL);
         if (!STAGES[i].run(run, approver, error))
             return STAGES[i].name;
     }

@@ -15,6 +15,13 @@
     "$"
 #define FRENCH_TITLE "^thisfilewascreated|missingdataareindicatedby9999"
 
+// clang-format off
+#define WAYS_ON "if a gain of 1%% is 0.01, " PASS_AS("returns", "fraction") \
+    "; if it is 1, " SETTING_AS("returns", "percent") \
+    "; there are also " SETTING_AS("returns", "log") " and " SETTING_AS("returns", "ratio") \
+    ", and for prices " SETTING_AS("returns", "none")
+// clang-format on
+
 static const char *const UNIT_WORDS[] = {
     [RETURNS_PERCENT] = "returns in percent",
     [RETURNS_FRACTION] = "returns as fractions",
@@ -69,22 +76,10 @@ bool returns_detect(Returns *unit, const Header *header, Rows *rows, int column,
         (has_sign ? swings || is_named
                   : swings && is_called_so && fmin(profile.lowest, series->lowest) < -1))
         return true;
-    return error_set(
-        error, ERROR_INPUT,
-        "%s:%u: the column \"%s\" seems to hold returns, not prices, and does not show their unit\n"
-        "if a gain of 1%% is 0.01, " PASS_AS("returns", "fraction") "; if it is 1, " SETTING_AS(
-            "returns",
-            "percent") "; there are also " SETTING_AS("returns",
-                                                      "log") " and " SETTING_AS("returns",
-                                                                                "ratio") ", and "
-                                                                                         "for "
-                                                                                         "prices"
-                                                                                         " " SETTING_AS(
-                                                                                             "retur"
-                                                                                             "ns",
-                                                                                             "non"
-                                                                                             "e"),
-        rows_path(rows), header->row->line, SHORT(cell_excerpt(name)));
+    return error_set(error, ERROR_INPUT,
+                     "%s:%u: the column \"%s\" seems to hold returns, not prices, and does not "
+                     "show their unit\n" WAYS_ON,
+                     rows_path(rows), header->row->line, SHORT(cell_excerpt(name)));
 }
 
 static double growth(double value, Returns unit)

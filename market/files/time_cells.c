@@ -7,8 +7,6 @@
 #include "market/number.h"
 
 #define SERIAL_OF_1970 25569
-#define FIRST_TIME (-98615 * NANOSECONDS_PER_DAY) /* the start of FIRST_YEAR */
-#define END_OF_TIME (84371 * NANOSECONDS_PER_DAY) /* the end of LAST_YEAR */
 #define YEAR (365 * NANOSECONDS_PER_DAY)
 
 struct Times {

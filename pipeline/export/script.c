@@ -181,7 +181,7 @@ static bool append_code(GString *out, const char *code, const Bars *bars, GError
     if (strstr(code, "pandas_ta"))
         g_string_append(out, pipeline_export_templates_pandas_ta_py_in);
     /* An import from __future__ must be the first statement of its file. */
-    bool has_own_clock = bars->clock.zone && (bars->clock.zone != ZONE_UTC || bars->clock.is_dated);
+    bool has_own_clock = bars->clock.zone && bars->clock.zone != ZONE_UTC;
     if (!has_own_clock &&
         !g_regex_match_simple("\\brbi\\b|__future__|\\btz|astimezone|utc", code, 0, 0)) {
         template_append(out, pipeline_export_templates_class_py_in,

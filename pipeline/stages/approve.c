@@ -3,6 +3,7 @@
 #include "pipeline/run/approval.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
+#include "pipeline/stages/clock.h"
 #include "pipeline/stages/stages.h"
 
 /* A run's --approve outlasts a crash, but covers only the code that the run itself came to. */
@@ -23,6 +24,8 @@ static bool decide(Run *run, const Approver *approver, Decision *decision, GErro
 
 bool stage_approve(Run *run, const Approver *approver, GError **error)
 {
+    if (!clock_check_run(run, error))
+        return false;
     const char *hash = run_hash(run, latest_file(run, FILE_CODE).path);
     if (approver && approver->only_sha256 && g_ascii_strcasecmp(approver->only_sha256, hash) != 0)
         return error_set(

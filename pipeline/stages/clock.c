@@ -1,4 +1,5 @@
-/* Stops code that would read a clock or a calendar which the bars do not have. */
+#include "pipeline/stages/clock.h"
+
 #include "base/file.h"
 #include "base/message.h"
 #include "market/dating.h"
@@ -7,7 +8,6 @@
 #include "pipeline/model/exchange.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
-#include "pipeline/stages/stages.h"
 
 #define USES_ZONES "^[^#\\n]*(\\btz|astimezone|localize|ZoneInfo|timezone)"
 #define QUOTED_ZONE "#.*(*SKIP)(*FAIL)|[\"']([A-Z][a-zA-Z]+/[A-Za-z/_-]+|EST|CET|EET)[\"']"
@@ -102,7 +102,7 @@ static bool check_plan(const Run *run, const Plan *plan, const Needs *needs, GEr
                      plan->data, run->id);
 }
 
-bool stage_check_clock(Run *run, const Approver *approver G_GNUC_UNUSED, GError **error)
+bool clock_check_run(const Run *run, GError **error)
 {
     g_autoptr(GBytes) code = run_read(run, latest_file(run, FILE_CODE).path, error);
     if (!code)

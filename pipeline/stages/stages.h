@@ -7,6 +7,5 @@ bool stage_ingest(Run *run, const Approver *approver, GError **error);
 bool stage_research(Run *run, const Approver *approver, GError **error);
 bool stage_generate(Run *run, const Approver *approver, GError **error);
 bool stage_verify(Run *run, const Approver *approver, GError **error);
-bool stage_check_clock(Run *run, const Approver *approver, GError **error);
 bool stage_approve(Run *run, const Approver *approver, GError **error);
 bool stage_execute(Run *run, const Approver *approver, GError **error);

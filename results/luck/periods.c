@@ -21,8 +21,7 @@ static const PeriodUnit UNITS[] = {
 
 static const PeriodUnit *choose_unit(const Bars *bars)
 {
-    gint64 days = span_number(SPAN_DAY, bars_local(bars, bars->count - 1)) -
-                  span_number(SPAN_DAY, bars_local(bars, 0));
+    gint64 days = bars_day(bars, bars->count - 1) - bars_day(bars, 0);
     const PeriodUnit *unit = UNITS;
     while ((double)days < unit->fewest_days)
         unit++;

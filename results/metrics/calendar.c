@@ -39,7 +39,7 @@ static bool trades_on_weekends(const Bars *bars)
 {
     gsize on_weekends = 0;
     for (gsize i = 0; i < bars->count; i++)
-        on_weekends += weekday_of(day_number(bars_local(bars, i))) >= 5;
+        on_weekends += weekday_of(bars_day(bars, i)) >= 5;
     return (double)on_weekends / (double)bars->count > 2.0 / 7 * 0.6;
 }
 

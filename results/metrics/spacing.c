@@ -10,18 +10,13 @@
 #define CUSTOM_TOLERANCE 0.01
 static const double CUSTOMARY[] = {365, 252, 52, 26, 12, 4, 2, 1};
 
-static gint64 day_of(const Bars *bars, gsize bar)
-{
-    return span_number(SPAN_DAY, bars_local(bars, bar));
-}
-
 static void find_ends(Spacing *spacing, const Bars *bars, gsize first)
 {
-    gsize last = bars->count - 1, days = day_of(bars, last) - day_of(bars, first) + 1;
+    gsize last = bars->count - 1, days = bars_day(bars, last) - bars_day(bars, first) + 1;
     spacing->ends = g_new(gsize, MIN(days, last - first) + 1);
     spacing->ends[0] = first;
     for (gsize i = first + 1; i <= last; i++)
-        if (i == last || day_of(bars, i) != day_of(bars, i + 1))
+        if (i == last || bars_day(bars, i) != bars_day(bars, i + 1))
             spacing->ends[++spacing->count] = i;
 }
 
@@ -30,7 +25,7 @@ static void find_ends(Spacing *spacing, const Bars *bars, gsize first)
 static double count_sessions_per_year(const Spacing *spacing, const Bars *bars)
 {
     const Exchange *exchange = exchange_of(bars);
-    gint64 start = day_of(bars, spacing->ends[0]), end = day_of(bars, bars->count - 1);
+    gint64 start = bars_day(bars, spacing->ends[0]), end = bars_day(bars, bars->count - 1);
     double years = MAX(ceil((double)(end - start) / DAYS_PER_YEAR), 1);
     gint64 earlier = end - llround(years * DAYS_PER_YEAR);
     if (!exchange_has_holidays(exchange) || !exchange_covers(exchange, earlier) ||
@@ -38,7 +33,7 @@ static double count_sessions_per_year(const Spacing *spacing, const Bars *bars)
         return 0;
     gint64 sessions = exchange_count_sessions(exchange, start, end), days = 0;
     for (gsize i = 1; i <= spacing->count; i++)
-        days += day_of(bars, spacing->ends[i]) > start;
+        days += bars_day(bars, spacing->ends[i]) > start;
     double share = sessions > 0 ? (double)days / (double)sessions : 1;
     return share * (double)exchange_count_sessions(exchange, earlier, end) / years;
 }
@@ -47,7 +42,7 @@ static double count_sessions_per_year(const Spacing *spacing, const Bars *bars)
  * would matter. Less than a week shows nothing but whether the market is open at the weekend. */
 static double count_per_year(const Spacing *spacing, const Bars *bars)
 {
-    gint64 start = day_of(bars, spacing->ends[0]), days = day_of(bars, bars->count - 1) - start;
+    gint64 start = bars_day(bars, spacing->ends[0]), days = bars_day(bars, bars->count - 1) - start;
     Calendar calendar = calendar_of(bars);
     bool is_daily = calendar.period <= NANOSECONDS_PER_DAY;
     double by_calendar = is_daily ? count_sessions_per_year(spacing, bars) : 0;
@@ -58,7 +53,7 @@ static double count_per_year(const Spacing *spacing, const Bars *bars)
         return calendar.spans_per_year;
     double count = 0;
     for (gsize i = 1; i <= spacing->count; i++) {
-        gint64 day = day_of(bars, spacing->ends[i]);
+        gint64 day = bars_day(bars, spacing->ends[i]);
         count += day > start && day <= start + days;
     }
     return count > 0 ? count / (double)days * DAYS_PER_YEAR : calendar.spans_per_year;
