@@ -5,33 +5,14 @@ import pandas as pd
 from clock import Clock
 from failure import UsageError
 from hints import mention
-from shapes import PRICES, STANDARD
+from shapes import PRICES, STANDARD, own_index
 from wire import Column, Json
 
 PER_UNIT = ("fee_per_unit", "spread_points", "slippage_points")
 
 
-def _own_index(frame: pd.DataFrame) -> pd.DatetimeIndex | None:
-    """Many scripts never put the times in the index."""
-    if isinstance(frame.index, pd.DatetimeIndex):
-        return frame.index
-    if isinstance(frame.index, pd.PeriodIndex):
-        return frame.index.to_timestamp()
-    if frame.index.inferred_type == "datetime":  # pandas keeps several offsets as objects
-        return pd.to_datetime(frame.index, utc=True)
-    for _, column in frame.items():
-        if pd.api.types.is_datetime64_any_dtype(column) and column.is_unique:
-            return pd.DatetimeIndex(column)
-    return None
-
-
-def runs_backwards(frame: object) -> bool:
-    index = _own_index(frame) if isinstance(frame, pd.DataFrame) else None
-    return index is not None and len(index) > 1 and index.is_monotonic_decreasing
-
-
 def _times(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) -> pd.DatetimeIndex:
-    if (index := _own_index(frame)) is not None:
+    if (index := own_index(frame)) is not None:
         return clock.own_times(index, frame["Open"], bars)
     if pd.api.types.is_integer_dtype(frame.index) and frame.index.max() < len(bars):
         for rows in (frame.index.to_numpy(), np.arange(len(bars))[-len(frame) :]):

@@ -10,7 +10,6 @@ import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import derived
 import failure
 import pandas as pd
 import shapes
@@ -56,8 +55,7 @@ class _Driver:
 
     def backtest(self, data: pd.DataFrame, strategy: type, **settings: Any) -> int:
         """Returns only a number, which gives the script no way to the class or the settings."""
-        if self._shape.is_newest_first is False and derived.runs_backwards(data):
-            raise ValueError("the script's bars run from the newest to the oldest")
+        self._shape.check_order(data)
         Backtest(data, strategy, **settings)  # fails here, on the script's line, if it is wrong
         settings |= {name: bool(settings[name]) for name in FLAGS if name in settings}
         self.setups.append(Setup(data.copy(deep=False), strategy, settings, clock=self._clock))

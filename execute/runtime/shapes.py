@@ -37,6 +37,20 @@ def role_of(name: object) -> str | None:
     return plain.title() if plain.title() in STANDARD else aliases.get(plain)
 
 
+def own_index(frame: pd.DataFrame) -> pd.DatetimeIndex | None:
+    """Many scripts never put the times in the index."""
+    if isinstance(frame.index, pd.DatetimeIndex):
+        return frame.index
+    if isinstance(frame.index, pd.PeriodIndex):
+        return frame.index.to_timestamp()
+    if frame.index.inferred_type == "datetime":  # pandas keeps several offsets as objects
+        return pd.to_datetime(frame.index, utc=True)
+    for _, column in frame.items():
+        if pd.api.types.is_datetime64_any_dtype(column) and column.is_unique:
+            return pd.DatetimeIndex(column)
+    return None
+
+
 @dataclass(frozen=True)
 class Shape:
     time_name: str
@@ -48,6 +62,13 @@ class Shape:
     unread: Sequence[str]  # those of `others` that the script only drops
     is_newest_first: bool | None  # None for a script that never turns anything round
     epochs: dict[str, int]  # for columns of times that are numbers, the nanoseconds in one
+
+    def check_order(self, frame: object) -> None:
+        """Fails if the script has turned the bars round, and so needs them newest first."""
+        may_turn = self.is_newest_first is False and isinstance(frame, pd.DataFrame)
+        index = own_index(frame) if may_turn else None
+        if index is not None and len(index) > 1 and index.is_monotonic_decreasing:
+            raise ValueError("the script's bars run from the newest to the oldest")
 
     def _text(self, times: pd.DatetimeIndex) -> pd.Index:
         """A format that would lose the time of day is left to fail."""

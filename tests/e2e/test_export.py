@@ -152,6 +152,20 @@ def test_a_failed_check_is_in_every_format_and_text_stays_text(rbi):
     assert "changed" in rbi.error("export", "last", "--format", "trades", expect=2)
 
 
+NEWEST_FIRST = """\
+import pandas as pd
+from backtesting import Backtest, Strategy
+class S(Strategy):
+    def init(self): pass
+    def next(self):
+        if self.data.Close[-1] > self.data.M[-1] and not self.position: self.buy()
+        elif self.data.Close[-1] < self.data.M[-1]: self.position.close()
+df = pd.read_csv("p.csv", index_col=0, parse_dates=True)[::-1]
+df["M"] = df.Close.rolling(20).mean()
+Backtest(df, S).run()
+"""
+
+
 def trades_on_the_library(rbi, *arguments):
     rbi("export", "last", "--format", "script", "--output", "exported.py", expect=0)
     command = [sys.executable, "-I", "-W", "ignore", "-c", TRADES_OF, "exported.py", *arguments]
@@ -169,8 +183,9 @@ def trades_on_the_library(rbi, *arguments):
         (ADAPTED, ["--param", "fast=5", "--cash", "30000", "--engine", "reference"]),
         ("from __future__ import annotations\n" + RANDOM, []),
         (SMA_CROSS, ["--cash", "50", "--fractional", "--exclusive-orders", "--spread", "0.001"]),
+        (NEWEST_FIRST, ["--engine", "reference"]),
     ],
-    ids=["a class", "an adapted script", "chance and pandas_ta", "parts of a unit"],
+    ids=["a class", "an adapted script", "chance and pandas_ta", "parts of a unit", "newest first"],
 )
 def test_the_script_makes_the_same_trades_on_the_plain_library(rbi, code, flags):
     run = rbi.run_code(code, *flags)
