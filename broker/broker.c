@@ -41,8 +41,7 @@ void broker_free(Broker *broker)
     free(broker);
 }
 
-/* An instrument with no bar keeps its last price. */
-static void see_closes(Broker *broker)
+void broker_see_closes(Broker *broker)
 {
     for (size_t i = 0; i < broker->market.instrument_count; i++) {
         Position *position = &broker->positions[i];
@@ -61,7 +60,7 @@ void broker_start(Broker *broker, size_t first_bar)
     for (size_t bar = 0; bar < first_bar; bar++) {
         broker->bar = bar;
         broker->equity[bar] = broker->cash;
-        see_closes(broker);
+        broker_see_closes(broker);
     }
 }
 
@@ -147,7 +146,7 @@ bool broker_step(Broker *broker)
         match_bar(broker);
     broker->is_matching = false;
     broker->fresh_lots = 0;
-    see_closes(broker);
+    broker_see_closes(broker);
     if (broker->has_carry)
         carry_funding(broker);
     broker_settle(broker);

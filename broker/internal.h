@@ -46,7 +46,6 @@ bool match_would_fill(const Broker *broker, Id ticket);
 
 /* sizing.c: trades a ticket, as far as the cash allows, and takes it from the queue. */
 void sizing_fill(Broker *broker, Id ticket, Fill fill);
-bool sizing_shrinks(Broker *broker, Id target);
 
 /* lots.c. A size is that of the fill, so it is negative for a sale. */
 double lots_fee(const Broker *broker, size_t instrument, double size, double price);
@@ -60,5 +59,7 @@ void lots_undo(Broker *broker, Id lot);
 void carry_overnight(Broker *broker);
 void carry_funding(Broker *broker);
 
-/* broker.c: notes the equity at this bar's close, and ends an account that has none. */
+/* broker.c. An instrument with no bar keeps its last price. */
+void broker_see_closes(Broker *broker);
+/* Notes the equity at this bar's close, and ends an account that has none. */
 void broker_settle(Broker *broker);

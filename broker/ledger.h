@@ -1,6 +1,7 @@
 /* What a backtest did on its bars: the trades, and the account's value at each bar's close. */
 #pragma once
 
+#include "broker/allocation.h"
 #include "broker/trade.h"
 #include "market/bars.h"
 
@@ -12,7 +13,14 @@ typedef struct {
     double *equity;   /* one for each bar */
     double *deposit;  /* for each bar, what 1 has grown to at the cash rate; NULL without one */
     bool is_librarys; /* from the reference engine; its metrics keep the library's definitions */
+    /* NULL but for a portfolio. Each of its trades is then a holding, from its first purchase until
+     * none of it is left: the size is all that was bought, and the prices are the means. */
+    Allocation *allocation;
 } Ledger;
+
+/* Returns one of zeros, for that many rebalances. Free with allocation_free(). */
+Allocation *allocation_new(gsize count, gsize instruments, gsize bar_count);
+void allocation_free(Allocation *allocation);
 
 /* Frees what it holds. */
 void ledger_clear(Ledger *ledger);

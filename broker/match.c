@@ -149,21 +149,6 @@ static bool is_quiet(const Broker *broker)
     return broker->fresh_lots == 0;
 }
 
-/* Sales pay for purchases, whichever was ordered first. */
-static void shrink_to_targets(Broker *broker, Moment moment)
-{
-    for (size_t i = 0; broker->market.instrument_count > 1 && i < broker->market.instrument_count;
-         i++) {
-        Id id = broker->positions[i].target;
-        Fill fill = fill_at_close(broker, i);
-        if (broker->tickets[id].is_pending &&
-            (moment == AT_CLOSE ? fill.bar + 1 == broker->bar
-                                : find_fill(broker, &broker->tickets[id], &fill)) &&
-            sizing_shrinks(broker, id))
-            sizing_fill(broker, id, fill);
-    }
-}
-
 void match_bar(Broker *broker)
 {
     if (is_quiet(broker))
@@ -172,7 +157,6 @@ void match_bar(Broker *broker)
         double open = broker->market.instruments[i].open[broker->bar];
         broker->positions[i].price = isnan(open) ? broker->positions[i].price : open;
     }
-    shrink_to_targets(broker, AT_OPEN);
     sweep(broker, false, AT_OPEN);
     sweep(broker, false, IN_BAR);
     if (broker->fresh_lots > 0) {
@@ -187,7 +171,6 @@ void match_bar(Broker *broker)
 void match_on_close(Broker *broker)
 {
     bool has_overtaken = false;
-    shrink_to_targets(broker, AT_CLOSE);
     FOR_EACH_TICKET (id, broker) {
         const Ticket *ticket = &broker->tickets[id];
         Fill fill = fill_at_close(broker, ticket->instrument);

@@ -195,13 +195,6 @@ static double distance_to_target(Broker *broker, const Ticket *ticket)
     return costs_round(costs, copysign(wanted, ticket->size) - position->units);
 }
 
-bool sizing_shrinks(Broker *broker, Id target)
-{
-    const Ticket *ticket = &broker->tickets[target];
-    return distance_to_target(broker, ticket) * broker_position(broker, ticket->instrument)->units <
-           0;
-}
-
 /* As leverage_asked(), at the prices of the fill. */
 static double leverage_now(const Entry *entry, double units)
 {

@@ -19,6 +19,9 @@ typedef struct {
     const double *open, *high, *low, *close; /* NaN where it has no bar */
     const double *dividend, *funding;        /* as in market/flow_columns.h; either may be NULL */
     Costs costs;
+    /* For a portfolio, as in market/universe.h. The last is its last bar if it has ended, or 0. */
+    bool has_only_closes, closes_early;
+    size_t ends_at;
 } Instrument;
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
     const double *cash_rate; /* in place of that of the terms; may be NULL */
     const Instrument *instruments;
     size_t instrument_count;
+    int64_t bar_length; /* of a portfolio's intraday bars, which may start at different minutes */
 } Market;
 
 typedef struct {

@@ -23,6 +23,7 @@ void bars_free(Bars *bars)
     g_strfreev(bars->names);
     g_free(bars->time);
     g_free(bars->lines);
+    universe_free(bars->universe);
     g_free(bars);
 }
 

@@ -1,8 +1,9 @@
-/* One instrument's bars, as columns. */
+/* One instrument's bars, as columns. A portfolio's are those of its equally weighted universe. */
 #pragma once
 
 #include "base/json.h"
 #include "base/text.h"
+#include "market/universe.h"
 #include "market/zone.h"
 
 /* Every Bars has these columns first; any others follow. */
@@ -46,7 +47,8 @@ typedef struct {
     guint column_count;
     char **names; /* "Open", "High", "Low", "Close", "Volume", then the others; ends in NULL */
     double **columns;
-    gsize capacity; /* the rows allocated, while the bars are being built */
+    Universe *universe; /* NULL but for a portfolio; the functions that build bars leave it alone */
+    gsize capacity;     /* the rows allocated, while the bars are being built */
 } Bars;
 
 /* Returns no bars yet, in the standard columns. Free with bars_free(). */

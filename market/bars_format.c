@@ -5,7 +5,8 @@
 
 #define MAGIC "RBIBARS"
 #define PLAIN_VERSION 1
-#define VERSION 2 /* has a StoredClock after its header */
+#define CLOCK_VERSION 2 /* has a StoredClock after its header */
+#define VERSION 3       /* and a universe after its columns */
 #define WORD sizeof(guint64)
 #define QUIET_NAN G_GUINT64_CONSTANT(0x7ff8000000000000)
 
@@ -50,6 +51,39 @@ static char *put_column(char *at, const double *values, gsize count)
     return at;
 }
 
+/* Returns {"fields", "members"}, padded to whole words; or no text, without a universe. */
+static GString *describe_universe(const Universe *universe)
+{
+    if (!universe)
+        return g_string_new(NULL);
+    json_t *fields = json_array(), *members = json_array();
+    for (guint i = 0; i < universe->field_count; i++)
+        json_array_append_new(fields, json_string(universe->fields[i]));
+    for (gsize i = 0; i < universe_count(universe); i++)
+        json_array_append_new(members, member_to_json(universe_member(universe, i)));
+    g_autoptr(json_t) form = json_pack("{s:o, s:o}", "fields", fields, "members", members);
+    g_autofree char *text = json_dumps(form, JSON_COMPACT | JSON_SORT_KEYS);
+    GString *padded = g_string_new(text);
+    while (padded->len % WORD != 0)
+        g_string_append_c(padded, ' ');
+    return padded;
+}
+
+/* The size of its description, then that, then the fields. */
+static gsize universe_size(const Universe *universe, gsize rows, gsize description)
+{
+    return WORD + description + universe->field_count * universe_count(universe) * rows * WORD;
+}
+
+static void put_universe(char *at, const Universe *universe, gsize rows, const GString *description)
+{
+    at = mempcpy(at, &(guint64){description->len}, WORD);
+    at = mempcpy(at, description->str, description->len);
+    for (guint field = 0; field < universe->field_count; field++)
+        for (gsize i = 0; i < universe_count(universe); i++)
+            at = put_column(at, universe->values[field] + i * universe->rows, rows);
+}
+
 GBytes *bars_encode(const Bars *bars)
 {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -63,16 +97,23 @@ GBytes *bars_encode(const Bars *bars)
     g_strlcpy(stored.zone, clock->zone ? clock->zone->name : "", sizeof stored.zone);
     g_strlcpy(stored.calendar, clock->calendar, sizeof stored.calendar);
 
-    Header header = {MAGIC, clock->zone || *clock->calendar ? VERSION : PLAIN_VERSION,
-                     bars->column_count, bars->count, names->len};
-    char *data = g_malloc(encoded_size(&header));
+    const Universe *universe = bars->universe;
+    guint32 version = clock->zone || *clock->calendar ? CLOCK_VERSION : PLAIN_VERSION;
+    Header header = {MAGIC, universe ? VERSION : version, bars->column_count, bars->count,
+                     names->len};
+    g_autoptr(GString) description = describe_universe(universe);
+    gsize size = encoded_size(&header) +
+                 (universe ? universe_size(universe, bars->count, description->len) : 0);
+    char *data = g_malloc(size);
     char *at = mempcpy(mempcpy(data, &header, sizeof header), &stored, clock_size(&header));
     at = mempcpy(at, names->str, names->len);
     if (bars->count > 0)
         at = mempcpy(at, bars->time, bars->count * WORD);
     for (guint i = 0; i < bars->column_count; i++)
         at = put_column(at, bars->columns[i], bars->count);
-    return g_bytes_new_take(data, encoded_size(&header));
+    if (universe)
+        put_universe(at, universe, bars->count, description);
+    return g_bytes_new_take(data, size);
 }
 
 static bool fits(const Header *header, gsize size)
@@ -80,7 +121,8 @@ static bool fits(const Header *header, gsize size)
     return header->version >= PLAIN_VERSION && header->column_count >= STANDARD_COLUMNS &&
            header->column_count <= BARS_MAX_COLUMNS && header->names_size < size &&
            header->count <= BARS_MAX_BYTES / WORD / (header->column_count + 1) &&
-           encoded_size(header) == size;
+           (header->version == VERSION ? encoded_size(header) + WORD < size
+                                       : encoded_size(header) == size);
 }
 
 static bool take_clock(Clock *clock, const Header *header, const char *at)
@@ -123,6 +165,33 @@ static bool take_rows(Bars *bars, gsize count, const char *at)
            (bar_time_is_valid(bars->time[0]) && bar_time_is_valid(bars->time[count - 1]));
 }
 
+static bool take_universe(Bars *bars, const char *at, gsize size)
+{
+    guint64 length;
+    memcpy(&length, at, WORD);
+    g_autoptr(json_t) form = length <= size - WORD ? json_loadb(at + WORD, length, 0, NULL) : NULL;
+    const json_t *fields = json_object_get(form, "fields"),
+                 *members = json_object_get(form, "members");
+    gsize count = json_array_size(members), each = count * bars->count * WORD;
+    if (count == 0 || count > MOST_MEMBERS || bars->count < 2 ||
+        json_array_size(fields) > MOST_FIELDS ||
+        g_strcmp0(json_string_value(json_array_get(fields, 0)), STANDARD_NAMES[COLUMN_CLOSE]) !=
+            0 ||
+        size != WORD + length + json_array_size(fields) * each)
+        return false;
+
+    bars->universe = universe_new(g_ptr_array_new_with_free_func(member_free), bars->count);
+    FOR_EACH_ITEM (member, members) {
+        if (!json_get_string(member, "symbol"))
+            return false;
+        g_ptr_array_add(bars->universe->members, member_from_json(member));
+    }
+    FOR_EACH_ITEM (field, fields)
+        memcpy(universe_add_field(bars->universe, json_string_value(field) ?: ""),
+               at + WORD + length + field_index * each, each);
+    return true;
+}
+
 Bars *bars_decode(GBytes *bytes, const char *name, GError **error)
 {
     gsize size = 0;
@@ -141,7 +210,9 @@ Bars *bars_decode(GBytes *bytes, const char *name, GError **error)
     if (!has_magic || !fits(&header, size) ||
         !take_clock(&bars->clock, &header, data + sizeof header) ||
         !take_names(bars, &header, data + names) ||
-        !take_rows(bars, header.count, data + names + header.names_size))
+        !take_rows(bars, header.count, data + names + header.names_size) ||
+        (header.version == VERSION &&
+         !take_universe(bars, data + encoded_size(&header), size - encoded_size(&header))))
         return error_null(error, ERROR_INPUT,
                           "%s is damaged\ndelete it, and load the data from its source again",
                           name);

@@ -13,6 +13,9 @@
 /* The fraction a year that cash earns from this bar to the next. */
 #define FLOW_CASH_RATE FLOW_PREFIX "cash_rate"
 
+/* For a portfolio, what a holding of the benchmark that the user named is worth. */
+#define FLOW_BENCHMARK FLOW_PREFIX "benchmark"
+
 static inline const char *flow_bare_name(const char *column)
 {
     return column + (flow_is_named(column) ? sizeof FLOW_PREFIX - 1 : 0);

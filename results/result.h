@@ -35,6 +35,13 @@ JSON_STRUCT(Thresholds, thresholds, THRESHOLDS)
 #define JUDGEMENT(_) _(TEXT, grade) _(TEXT, sentence) _(JSON, reasons)
 JSON_STRUCT(Judgement, judgement, JUDGEMENT)
 
+/* Of the bars after the warm-up. Exposure and turnover are shares of the equity, and turnover counts
+ * purchases and sales. The benchmark is the one that the user named, if any. */
+#define RESULT_PORTFOLIO(_) _(COUNT, instruments) _(COUNT, rebalances) _(COUNT, delisted) _(TEXT, benchmark) \
+    _(NUMBER, mean_holdings) _(NUMBER, turnover_annual_pct) \
+    _(NUMBER, gross_exposure_pct) _(NUMBER, net_exposure_pct) _(NUMBER, max_gross_exposure_pct)
+JSON_STRUCT(ResultPortfolio, result_portfolio, RESULT_PORTFOLIO)
+
 #define RESULT(_) \
     _(COUNT, number) _(COUNT, attempt) _(TEXT, code_sha256) _(TEXT, created) _(TEXT, schedule) \
     _(TEXT, data) _(TEXT, data_sha256) _(TEXT, tested_sha256) /* of the script's own bars */ \
@@ -43,7 +50,7 @@ JSON_STRUCT(Judgement, judgement, JUDGEMENT)
     _(TEXT, engine) _(TEXT, strategy) _(JSON, params) _(JSON, settings) _(TEXT, rules) \
     _(PART, metrics, Metrics) _(PART, buy_hold, Metrics) \
     _(MAYBE, orders, ResultOrders) _(MAYBE, costs, ResultCosts) _(NUMBER, return_before_costs_pct) \
-    _(LIST, corrections, ResultCorrection) _(JSON, instruments) \
+    _(LIST, corrections, ResultCorrection) _(JSON, instruments) _(MAYBE, portfolio, ResultPortfolio) \
     _(PART, checks, ResultChecks) _(MAYBE, lookahead_coverage, ResultCoverage) _(JSON, warnings) \
     _(PART, luck, Luck) _(COUNT, trials) _(JSON, trials_counted) \
     _(MAYBE, thresholds, Thresholds) _(MAYBE, verdict, Judgement) _(JSON, indicators) \

@@ -92,9 +92,9 @@ static bool open_broker(Keeper *keeper, const Bars *given, GError **error)
                                       bars->columns[COLUMN_CLOSE],
                                       find_flow(keeper, given, FLOW_DIVIDEND, FLOW_AMOUNT),
                                       find_flow(keeper, given, FLOW_FUNDING, FLOW_AMOUNT),
-                                      setup.costs};
+                                      .costs = setup.costs};
     Market market = {bars->count, bars->time, find_flow(keeper, given, FLOW_CASH_RATE, FLOW_RATE),
-                     &keeper->instrument, 1};
+                     &keeper->instrument, .instrument_count = 1};
     backtest->ledger.equity = g_new0(double, bars->count);
     keeper->broker = broker_new(&market, &setup.terms, backtest->ledger.equity);
     if (!keeper->broker)

@@ -15,7 +15,7 @@ void position_settle(const Backtest *backtest, gsize bar_count, Ledger *ledger)
                        g_new0(Trade, book->settled + book->held_count + left + 1),
                        g_memdup2(backtest->ledger.equity, bar_count * sizeof(double)),
                        g_memdup2(backtest->ledger.deposit, bar_count * sizeof(double)),
-                       backtest->ledger.is_librarys};
+                       .is_librarys = backtest->ledger.is_librarys};
     Trade *next = ledger->trades;
     for (gsize i = 0; i < book->settled; i++)
         *next++ = backtest->ledger.trades[i];

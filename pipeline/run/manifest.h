@@ -13,6 +13,7 @@ JSON_STRUCT(Attempt, attempt, ATTEMPT)
 /* One backtest: the request, for one snapshot, with its settings as terms_settle() gives them. */
 #define PLAN(_) \
     _(TEXT, data) _(TEXT, data_sha256) _(JSON, data_options) _(JSON, warnings) \
+    _(JSON, sources)        /* the request's "universe", "with" and what goes with those */ \
     _(JSON, settings) _(JSON, params) _(TEXT, strategy) _(TEXT, engine) _(NUMBER, timeout) \
     _(FLAG, counts_payouts) /* see plan_is_from_first_release() */ \
     _(COUNT, batch)         /* the index of the first of those that were planned with it */ \

@@ -36,8 +36,9 @@ static void open_desk(Desk *desk, const double *second, double multiplier)
 {
     desk->instruments[0] = instrument_of(RISING, 1);
     desk->instruments[1] = instrument_of(second, multiplier);
-    desk->broker = broker_new(&(Market){BARS, TIMES, NULL, desk->instruments, 2},
-                              &(Terms){1000, 1, .finalize_trades = true}, desk->equity);
+    desk->broker =
+        broker_new(&(Market){BARS, TIMES, NULL, desk->instruments, .instrument_count = 2},
+                   &(Terms){1000, 1, .finalize_trades = true}, desk->equity);
     broker_start(desk->broker, 1);
 }
 
@@ -65,19 +66,6 @@ TEST(instruments_share_the_cash_and_keep_their_own_sizes)
     assert_true(desk.equity[3] == 1000 + 40 * 10 + 2 * 10 * 5);
     assert_int_equal(desk.broker->tally.orders.cancelled, 1);
     assert_true(desk.broker->tally.orders.leverage == 1.15);
-}
-
-TEST(a_sale_pays_for_a_purchase_that_was_ordered_first)
-{
-    g_auto(Desk) desk;
-    open_desk(&desk, FLAT, 1);
-    place(&desk, ORDER_TARGET, 0, 1);
-    broker_step(desk.broker);
-    place(&desk, ORDER_TARGET, 1, 0.75);
-    place(&desk, ORDER_TARGET, 0, 0.25);
-    broker_step(desk.broker); /* 100 units have doubled, to 2,000 */
-    assert_true(broker_position(desk.broker, 0)->units == 500.0 / 20);
-    assert_true(broker_position(desk.broker, 1)->units == 1500.0 / 50);
 }
 
 TEST(an_instrument_without_a_bar_keeps_its_price_and_its_orders_wait)
@@ -123,7 +111,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instruments_share_the_cash_and_keep_their_own_sizes),
-        cmocka_unit_test(a_sale_pays_for_a_purchase_that_was_ordered_first),
         cmocka_unit_test(an_instrument_without_a_bar_keeps_its_price_and_its_orders_wait),
         cmocka_unit_test(nothing_fills_once_the_time_is_up),
         cmocka_unit_test(dividends_add_up_over_longer_bars_however_those_are_dated),

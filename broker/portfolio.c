@@ -1,0 +1,294 @@
+#include "broker/portfolio.h"
+
+#include "broker/broker.h"
+#include "broker/internal.h"
+
+/* Weights that were rounded may add up to this much more than the leverage. They are cut to it,
+ * and are still the strategy's own. */
+#define MOST_ROUNDING 0.011
+#define DUST 1e-12 /* of the equity */
+
+typedef struct {
+    Trade trade;   /* until it ends, its prices are the money that was paid and received */
+    double mark;   /* its side's carry for one unit, at its last fill */
+    double wanted; /* the weight that it waits to trade to, or NaN */
+} Holding;
+
+typedef struct {
+    Broker *broker;
+    Allocation *allocation;
+    Holding *holdings;
+    GArray *trades;
+    size_t next;        /* rebalance */
+    size_t waiting;     /* how many holdings do */
+    int64_t known_from; /* no earlier bar can trade to the latest weights */
+} Desk;
+
+static void end_trade(Desk *desk, Trade *trade, Fill fill)
+{
+    trade->entry_price /= trade->size;
+    trade->exit_price /= trade->size;
+    trade->exit_bar = fill.bar;
+    trade->exit_moment = fill.moment;
+    desk->allocation->contributions[trade->instrument].profit += trade_profit(trade);
+    g_array_append_val(desk->trades, *trade);
+}
+
+/* Goes to `units`, without crossing zero. The position's gain so far moves to the cash. */
+static void move(Desk *desk, size_t instrument, double units, Fill fill)
+{
+    Broker *broker = desk->broker;
+    const Costs *costs = costs_of(broker, instrument);
+    Position *position = &broker->positions[instrument];
+    Holding *holding = &desk->holdings[instrument];
+    Trade *trade = &holding->trade;
+    double size = units - position->units, points = size * costs->multiplier;
+    bool adds = fabs(units) > position->gross;
+    double slipped = lots_slipped(costs, fill, size);
+    double price = adds ? lots_with_spread(costs, slipped, size) : slipped;
+    double fee = lots_fee(broker, instrument, size, price);
+
+    if (position->units == 0)
+        *trade = (Trade){fill.bar, .multiplier = costs->multiplier, .entry_moment = fill.moment,
+                         .instrument = instrument};
+    double carry = position->carry[(units + position->units) > 0];
+    trade->carry += position->gross * (carry - holding->mark);
+    holding->mark = carry;
+    trade->commission += fee;
+    trade->size += adds ? size : 0;
+    *(adds ? &trade->entry_price : &trade->exit_price) += (adds ? size : -size) * price;
+
+    broker->has_paid_order = true;
+    broker->tally.costs.commission += fee;
+    broker->tally.costs.slippage += points * (slipped - fill.price);
+    broker->tally.costs.spread += points * (price - slipped);
+    broker->cash += (fill.price * position->units - position->cost) * costs->multiplier -
+                    points * (price - fill.price) - fee;
+    position->units = units;
+    position->gross = fabs(units);
+    position->cost = fill.price * units;
+    if (units == 0)
+        end_trade(desk, trade, fill);
+}
+
+/* One order, even if it turns a long into a short. */
+static void trade_to(Desk *desk, size_t instrument, double units, Fill fill)
+{
+    desk->broker->has_paid_order = false;
+    if (units * desk->broker->positions[instrument].units < 0)
+        move(desk, instrument, 0, fill);
+    move(desk, instrument, units, fill);
+}
+
+/* A change that is worth no more than twice its fixed fee is only that fee's own trace. */
+static void go_to_weight(Desk *desk, size_t instrument, double equity, Fill fill)
+{
+    Broker *broker = desk->broker;
+    const Costs *costs = costs_of(broker, instrument);
+    double each = fill.price * costs->multiplier, held = broker->positions[instrument].units;
+    double units = equity > 0 ? desk->holdings[instrument].wanted * equity / each : 0;
+    double value = fabs(units - held) * each;
+    desk->holdings[instrument].wanted = NAN;
+    desk->waiting--;
+    if (units == held || (units * held > 0 && value <= DUST * equity + 2 * costs->fee_per_order))
+        return;
+    trade_to(desk, instrument, units, fill);
+    broker->tally.orders.placed++;
+    broker->tally.orders.filled++;
+    double share = equity > 0 ? value / equity : 0;
+    desk->allocation->turnover[fill.bar] += share;
+    desk->allocation->contributions[instrument].turnover += share;
+}
+
+/* When in its bar an instrument trades. The close that the weights were made from is `JUST_SEEN`.
+ */
+typedef enum {
+    NEXT_OPEN,
+    NEXT_CLOSE,
+    JUST_SEEN
+} Chance;
+
+/* NaN if it does not trade then. */
+static double price_at(const Instrument *instrument, size_t bar, Chance chance)
+{
+    bool trades = chance == JUST_SEEN ? !instrument->closes_early
+                                      : instrument->has_only_closes == (chance == NEXT_CLOSE);
+    return !trades ? NAN : chance == NEXT_OPEN ? instrument->open[bar] : instrument->close[bar];
+}
+
+/* All are sized on the same equity, at the prices of their fills and before their costs. */
+static void trade_waiting(Desk *desk, Chance chance)
+{
+    Broker *broker = desk->broker;
+    const Market *market = &broker->market;
+    size_t bar = broker->bar;
+    if (desk->waiting == 0 || (chance != JUST_SEEN && market->time[bar] < desk->known_from))
+        return;
+    bool has_price = false;
+    for (size_t i = 0; i < market->instrument_count; i++) {
+        double price = price_at(&market->instruments[i], bar, chance);
+        broker->positions[i].price = isnan(price) ? broker->positions[i].price : price;
+        has_price |= !isnan(price);
+    }
+    double equity = has_price ? broker_equity(broker) : 0;
+    for (size_t i = 0; has_price && i < market->instrument_count; i++) {
+        double price = price_at(&market->instruments[i], bar, chance);
+        if (price > 0 && !isnan(desk->holdings[i].wanted))
+            go_to_weight(desk, i, equity,
+                         (Fill){price, bar, chance == NEXT_OPEN ? AT_OPEN : AT_CLOSE, true, price});
+    }
+}
+
+/* Weights that need more leverage than the account has are all cut by the same share. */
+static void cut_to_leverage(Broker *broker, double *weights)
+{
+    double gross = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < broker->market.instrument_count; i++) {
+        gross += fabs(weights[i]);
+        count += weights[i] != 0;
+    }
+    if (gross <= broker->leverage * (1 + 1e-9))
+        return;
+    for (size_t i = 0; i < broker->market.instrument_count; i++)
+        weights[i] *= broker->leverage / gross;
+    OrderCounts *orders = &broker->tally.orders;
+    orders->trimmed += count;
+    if (gross > broker->leverage * (1 + MOST_ROUNDING)) {
+        orders->lost += count;
+        orders->leverage = fmax(orders->leverage, gross);
+    }
+}
+
+/* Returns whether that bar has weights. They replace any that still wait. */
+static bool take_weights(Desk *desk, ptrdiff_t bar)
+{
+    Broker *broker = desk->broker;
+    Allocation *allocation = desk->allocation;
+    if (desk->next == allocation->count || allocation->bars[desk->next] != bar)
+        return false;
+    double *weights = allocation_row(allocation, desk->next++);
+    cut_to_leverage(broker, weights);
+    desk->waiting = 0;
+    for (size_t i = 0; i < allocation->instruments; i++) {
+        double *wanted = &desk->holdings[i].wanted;
+        bool is_flat = broker->positions[i].units == 0;
+        size_t ends_at = broker->market.instruments[i].ends_at;
+        bool is_listed = broker->positions[i].close != 0 && !(ends_at && ends_at < broker->bar);
+        allocation->unpriced += !is_listed && fabs(*wanted) > 0;
+        *wanted = is_flat && weights[i] == 0 ? NAN : weights[i];
+        desk->waiting += !isnan(*wanted);
+    }
+    if (bar != BEFORE_BARS)
+        desk->known_from = broker->market.time[bar] + broker->market.bar_length;
+    return true;
+}
+
+static void close_out(Desk *desk, size_t instrument)
+{
+    if (desk->broker->positions[instrument].units != 0)
+        trade_to(desk, instrument, 0, fill_at_close(desk->broker, instrument));
+}
+
+static void close_all(Desk *desk)
+{
+    for (size_t i = 0; i < desk->allocation->instruments; i++)
+        close_out(desk, i);
+}
+
+static void end_bar(Desk *desk)
+{
+    Broker *broker = desk->broker;
+    Allocation *allocation = desk->allocation;
+    size_t bar = broker->bar;
+    for (size_t i = 0; bar > 0 && i < allocation->instruments; i++)
+        if (broker->market.instruments[i].ends_at == bar && broker->positions[i].units != 0) {
+            allocation->contributions[i].was_delisted = true;
+            close_out(desk, i);
+        }
+    broker_settle(broker);
+    if (broker->is_ruined) {
+        close_all(desk);
+        return;
+    }
+    double gross = 0, net = 0, per_money = 1 / broker->equity[bar];
+    for (size_t i = 0; i < allocation->instruments; i++) {
+        const Position *position = &broker->positions[i];
+        double weight =
+            position->units * position->price * costs_of(broker, i)->multiplier * per_money;
+        gross += fabs(weight);
+        net += weight;
+        allocation->contributions[i].weight += weight;
+        allocation->contributions[i].bars_held += position->units != 0;
+    }
+    allocation->gross[bar] = gross;
+    allocation->net[bar] = net;
+}
+
+static void trade_bar(Desk *desk, size_t bar)
+{
+    Broker *broker = desk->broker;
+    broker->bar = bar;
+    if (broker->has_carry && bar > 0)
+        carry_overnight(broker);
+    trade_waiting(desk, NEXT_OPEN);
+    broker_see_closes(broker);
+    if (broker->has_carry)
+        carry_funding(broker);
+    trade_waiting(desk, NEXT_CLOSE);
+    if (take_weights(desk, (ptrdiff_t)bar) && broker->terms.trade_on_close)
+        trade_waiting(desk, JUST_SEEN);
+    end_bar(desk);
+}
+
+/* The bars before the first weight that is not 0. */
+static size_t find_warmup(const Allocation *allocation)
+{
+    for (size_t i = 0; i < allocation->count * allocation->instruments; i++)
+        if (allocation->weights[i] != 0)
+            return (size_t)MAX(allocation->bars[i / allocation->instruments], 0);
+    return 0;
+}
+
+/* Each has its units now, and the mean price of all that was bought. */
+static GArray *list_held(const Desk *desk)
+{
+    GArray *held = g_array_new(FALSE, FALSE, sizeof(Trade));
+    for (size_t i = 0; i < desk->allocation->instruments; i++) {
+        const Holding *holding = &desk->holdings[i];
+        Contribution *contribution = &desk->allocation->contributions[i];
+        contribution->units = desk->broker->positions[i].units;
+        contribution->waiting = holding->wanted;
+        if (contribution->units == 0)
+            continue;
+        Trade trade = holding->trade;
+        trade.exit_price = trade.entry_price = trade.entry_price / trade.size;
+        trade.size = contribution->units;
+        trade.exit_bar = trade.entry_bar;
+        g_array_append_val(held, trade);
+    }
+    return held;
+}
+
+void portfolio_trade(Broker *broker, Ledger *ledger, GArray **held, double *equity)
+{
+    Allocation *allocation = ledger->allocation;
+    g_autofree Holding *holdings = g_new0(Holding, allocation->instruments);
+    for (size_t i = 0; i < allocation->instruments; i++)
+        holdings[i].wanted = NAN;
+    Desk desk = {broker, allocation, holdings, g_array_new(FALSE, FALSE, sizeof(Trade)),
+                 .known_from = INT64_MIN};
+    take_weights(&desk, BEFORE_BARS);
+    for (size_t bar = 0; bar < broker->market.count && !broker->is_ruined; bar++)
+        trade_bar(&desk, bar);
+
+    *held = list_held(&desk);
+    *equity = broker->equity[broker->market.count - 1];
+    close_all(&desk);
+    if (!broker->is_ruined)
+        broker_settle(broker);
+    broker->equity[0] = broker->terms.cash; /* returns count from before any fill */
+    ledger->warmup_bars = MIN(find_warmup(allocation), broker->market.count - 2);
+    ledger->trade_count = desk.trades->len;
+    ledger->trades = (Trade *)g_array_free(desk.trades, FALSE);
+}
