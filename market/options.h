@@ -31,6 +31,13 @@ typedef enum {
     RETURNS_NONE, /* they are prices */
 } Returns;
 
+/* What the bars are loaded for. No flag sets it. */
+typedef struct {
+    bool is_for_backtest; /* and not only to be looked at */
+    bool is_followed;     /* they grow: a provider must answer, and a pipe will not do */
+    bool *ends_lines;     /* as for growing_whole_size(); with NULL, no unfinished line waits */
+} Manner;
+
 /* Strings are borrowed from the JSON, and are NULL if not given. */
 typedef struct {
     gint64 from, until;             /* the period is from <= time < until */
@@ -40,7 +47,7 @@ typedef struct {
     Spikes spikes;
     const char *splits, *calendar;
     const Zone *zone;
-    bool is_for_backtest; /* and not only to be looked at; no flag sets it */
+    Manner manner;
 
     /* For a schedule of that release, whose record must go on with the same bars: times are UTC,
      * only PRICES_ADJUSTED counts splits or dividends, and no price is doubted. No flag sets it. */
@@ -53,8 +60,10 @@ typedef struct {
     bool ignores_zones;
     Returns returns;
     const char *columns, *symbol, *sheet, *encoding;
-    gint64 file_size; /* unless it is 0, what lies beyond is not read; no flag sets it */
-    bool is_of_rates; /* the file has one value in each row, which stands in for the four prices */
+    gint64 file_size;  /* unless it is 0, what lies beyond is not read; no flag sets it */
+    bool is_of_rates;  /* the file has one value in each row, which stands in for the four prices */
+    bool is_of_values; /* a close that stands alone may be 0 */
+    bool is_of_many;   /* every symbol of the file is read */
 } MarketOptions;
 
 /* `json` may be NULL. Free with g_free(). */

@@ -123,7 +123,7 @@ char *quality_place(const Bars *bars, gsize row, const char *name)
 bool quality_doubt(const MarketOptions *options, const char *kind, const char *cause,
                    const char *choices, Warnings *warnings, GError **error)
 {
-    if (options->is_for_backtest)
+    if (options->manner.is_for_backtest)
         return error_set(error, ERROR_INPUT, "%s\n%s", cause, choices);
     warnings_add(warnings, kind, "%s\na run stops here; %s", cause, choices);
     return true;

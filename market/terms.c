@@ -119,6 +119,21 @@ json_t *terms_settle(const json_t *stated, const json_t *known, const Bars *bars
     return g_steal_pointer(&terms);
 }
 
+/* Only pips and points look at the closes, and a NaN among those changes nothing. */
+json_t *terms_of_member(const Bars *bars, gsize member, const json_t *stated, GError **error)
+{
+    gsize first, end;
+    universe_life(bars->universe, member, &first, &end);
+    double *columns[STANDARD_COLUMNS] = {
+        [COLUMN_CLOSE] = (double *)universe_closes(bars->universe, member) + first};
+    const Bars view = {end - first, .columns = columns};
+    const Member *own = universe_member(bars->universe, member);
+    json_t *terms = terms_settle(stated, own->settings, &view, false, error);
+    if (!terms)
+        g_prefix_error(error, "%s: ", own->symbol);
+    return terms;
+}
+
 json_t *terms_defaults(const json_t *settings)
 {
     json_t *defaults = json_pack("{s:f, s:f, s:b}", "cash", DEFAULT_CASH, "commission",

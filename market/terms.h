@@ -9,6 +9,9 @@
 json_t *terms_settle(const json_t *stated, const json_t *known, const Bars *bars,
                      bool is_for_library, GError **error);
 
+/* The same for one member of a universe, with the member's own settings as `known`. */
+json_t *terms_of_member(const Bars *bars, gsize member, const json_t *stated, GError **error);
+
 /* Returns what is assumed where neither the user's `settings` nor the script says otherwise. Free
  * with json_decref(). */
 json_t *terms_defaults(const json_t *settings);

@@ -3,9 +3,8 @@
 #include "jobs/schedule/events.h"
 #include "jobs/schedule/period.h"
 #include "market/bar_timing.h"
+#include "market/data/assemble.h"
 #include "market/data/growing.h"
-#include "market/data/lay_rates.h"
-#include "market/data/load.h"
 #include "market/snapshot.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/plan.h"
@@ -29,14 +28,15 @@ static bool check_not_shorter(const Feed *feed, const Schedule *entry, GError **
 
 Bars *feed_fetch(const Schedule *entry, bool *ends_lines, Warnings *warnings, GError **error)
 {
-    const char *spec = entry->data;
-    const json_t *options = entry->data_options;
     g_autoptr(Plan) plan = scheduled_plan(entry);
-    g_autoptr(Bars) bars =
-        market_follow(spec, options, plan_is_from_first_release(plan), ends_lines, warnings, error);
-    return bars && carry_add(bars, spec, plan->settings, options, warnings, error)
-               ? g_steal_pointer(&bars)
-               : NULL;
+    Wanted wanted = {entry->data,
+                     plan->sources,
+                     entry->data_options,
+                     plan->settings,
+                     {.is_for_backtest = true, .is_followed = true},
+                     .as_first_release = plan_is_from_first_release(plan)};
+    wanted.manner.ends_lines = ends_lines;
+    return assemble(&wanted, NULL, warnings, error);
 }
 
 /* A last line without a line break waits, but not if it is a bar that was taken before. */

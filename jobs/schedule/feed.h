@@ -10,8 +10,8 @@ typedef struct {
     Warnings *warnings; /* for the result */
 } Feed;
 
-/* Returns the entry's data as it is now, read as its backtest's was. `ends_lines` is as for
- * market_follow(). Free with bars_free(). */
+/* Returns the entry's data as it is now, read as its backtest's was. `ends_lines` is as in
+ * Manner. Free with bars_free(). */
 Bars *feed_fetch(const Schedule *entry, bool *ends_lines, Warnings *warnings, GError **error);
 
 /* Reads the data of the draft's entry, and notes in the draft whether it is stale. `*feed` starts

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "market/adjust.h"
+#include "market/cell.h"
 #include "market/containers/container.h"
 #include "market/data/catalog.h"
 #include "market/data/growing.h"
@@ -15,6 +16,7 @@
 #include "market/exchange.h"
 #include "market/files/csv.h"
 #include "market/home.h"
+#include "market/members/stored.h"
 #include "market/providers/fetch.h"
 #include "market/quality.h"
 #include "market/snapshot.h"
@@ -26,7 +28,6 @@
     "was added before rbi kept time zones, so its times are taken for UTC\nfor the market's own "  \
     "clock, add its file again"
 
-/* Each returns the bars of `spec`, at least those in the period, and may settle the options. */
 typedef Bars *Loader(const char *spec, MarketOptions *options, Warnings *warnings, GError **error);
 
 static Bars *load_sample(const char *spec, MarketOptions *options G_GNUC_UNUSED,
@@ -53,10 +54,11 @@ static Bars *fetch(const char *spec, MarketOptions *options, FetchMode mode, War
 
 static Bars *load_feed(const char *spec, MarketOptions *options, Warnings *warnings, GError **error)
 {
-    return fetch(spec, options, FETCH_OR_USE_CACHE, warnings, error);
+    FetchMode mode = options->manner.is_followed ? FETCH_AND_RECHECK : FETCH_OR_USE_CACHE;
+    return fetch(spec, options, mode, warnings, error);
 }
 
-static Bars *load_name(const char *name, MarketOptions *options, Warnings *warnings, GError **error)
+Bars *market_read_name(const char *name, MarketOptions *options, Warnings *warnings, GError **error)
 {
     g_autoptr(json_t) record = names_read(name, error);
     if (!record)
@@ -81,6 +83,26 @@ static Bars *load_name(const char *name, MarketOptions *options, Warnings *warni
     return g_steal_pointer(&bars);
 }
 
+static Bars *load_name(const char *name, MarketOptions *options, Warnings *warnings, GError **error)
+{
+    g_autoptr(Bars) bars = market_read_name(name, options, warnings, error);
+    if (!bars || !bars->universe)
+        return g_steal_pointer(&bars);
+    g_autoptr(GPtrArray) symbols = g_ptr_array_new();
+    FOR_EACH_POINTER (const Member, member, bars->universe->members) {
+        g_ptr_array_add(symbols, member->symbol);
+        if (!options->symbol || g_ascii_strcasecmp(member->symbol, options->symbol) != 0)
+            continue;
+        g_autoptr(Listing) listing = stored_take_out(bars, member_index, name);
+        return g_steal_pointer(&listing->bars);
+    }
+    g_autofree char *list = cell_list(symbols);
+    return error_null(error, ERROR_INPUT,
+                      "%s is a universe: %s\ngive it to " SETTING("universe")
+                          AT_TERMINAL(", or choose one with --symbol"),
+                      name, list);
+}
+
 static Bars *read_file(const char *path, bool may_be_rates, MarketOptions *options,
                        Warnings *warnings, GError **error)
 {
@@ -91,22 +113,35 @@ static Bars *read_file(const char *path, bool may_be_rates, MarketOptions *optio
     return bars;
 }
 
-static Bars *load_file(const char *path, MarketOptions *options, Warnings *warnings, GError **error)
+bool market_prepare_file(const char *path, MarketOptions *options, GError **error)
 {
+    if (options->manner.is_followed && container_is_stream(path))
+        return error_set(error, ERROR_INPUT,
+                         "a schedule cannot read standard input or a pipe again\n"
+                         "give " SETTING("data") " a file that grows, or a provider");
+    if (options->manner.ends_lines)
+        options->file_size = growing_whole_size(path, options->manner.ends_lines);
     bool has_slash = strchr(path, '/'), has_colon = strchr(path, ':');
     if ((has_slash && !has_colon) || g_file_test(path, G_FILE_TEST_EXISTS) ||
         container_is_stream(path))
-        return read_file(path, false, options, warnings, error);
+        return true;
     g_autofree char *examples = feed_list_examples();
     if (has_colon)
-        return error_null(
+        return error_set(
             error, ERROR_INPUT,
             "\"%s\" names no file and no provider\ngive a price file, or a spec like %s",
             EXCERPT(path, 200), examples);
-    return error_null(error, ERROR_INPUT,
-                      "there is no file or added name \"%s\"\n"
-                      "check the path, or see the names with rbi data list",
-                      EXCERPT(path, 200));
+    return error_set(error, ERROR_INPUT,
+                     "there is no file or added name \"%s\"\n"
+                     "check the path, or see the names with rbi data list",
+                     EXCERPT(path, 200));
+}
+
+static Bars *load_file(const char *path, MarketOptions *options, Warnings *warnings, GError **error)
+{
+    return market_prepare_file(path, options, error)
+               ? read_file(path, false, options, warnings, error)
+               : NULL;
 }
 
 static Bars *refuse_file(const char *spec, MarketOptions *options G_GNUC_UNUSED,
@@ -119,13 +154,22 @@ static Bars *refuse_file(const char *spec, MarketOptions *options G_GNUC_UNUSED,
                       EXCERPT(spec, 200), examples);
 }
 
-static Loader *find_loader(const char *spec)
+SpecKind market_kind(const char *spec)
 {
     if (g_str_has_prefix(spec, SAMPLE_PREFIX))
-        return load_sample;
+        return SPEC_SAMPLE;
     if (feed_find_provider(spec))
-        return load_feed;
-    return names_has(spec) ? load_name : market_may_read_files() ? load_file : refuse_file;
+        return SPEC_FEED;
+    return names_has(spec) ? SPEC_NAME : market_may_read_files() ? SPEC_FILE : SPEC_UNKNOWN;
+}
+
+Bars *market_read(const char *spec, MarketOptions *options, Warnings *warnings, GError **error)
+{
+    static Loader *const LOADERS[] = {
+        [SPEC_SAMPLE] = load_sample, [SPEC_FEED] = load_feed,      [SPEC_NAME] = load_name,
+        [SPEC_FILE] = load_file,     [SPEC_UNKNOWN] = refuse_file,
+    };
+    return LOADERS[market_kind(spec)](spec, options, warnings, error);
 }
 
 static gsize find_bound(const Bars *bars, gint64 bound, bool is_utc)
@@ -136,9 +180,8 @@ static gsize find_bound(const Bars *bars, gint64 bound, bool is_utc)
                      bound + (bars->clock.is_dated ? zone_offset(bars->clock.zone, bound) : 0));
 }
 
-/* The steps that bars from every source go through. */
-static bool finish(Bars *bars, const char *spec, const MarketOptions *options, Warnings *warnings,
-                   GError **error)
+bool market_finish(Bars *bars, const char *spec, const MarketOptions *options, bool may_be_short,
+                   Warnings *warnings, GError **error)
 {
     const Exchange *exchange = options->calendar ? exchange_named(options->calendar, error) : NULL;
     if ((options->calendar && !exchange) || !dating_settle(bars, options, spec, error))
@@ -149,8 +192,11 @@ static bool finish(Bars *bars, const char *spec, const MarketOptions *options, W
     bars_keep(bars, find_bound(bars, options->from, options->from_is_utc),
               find_bound(bars, options->until, options->until_is_utc));
     if (!quality_check_bars(bars, spec, options->drops_bad_bars, warnings, error) ||
-        !spikes_treat(bars, options, spec, warnings, error) ||
-        !market_options_check_count(options, spec, bars->count, first, last, error) ||
+        !spikes_treat(bars, options, spec, warnings, error))
+        return false;
+    if (may_be_short && bars->count < 2)
+        return true;
+    if (!market_options_check_count(options, spec, bars->count, first, last, error) ||
         !adjust_prices(bars, options, spec, warnings, error) ||
         !splits_treat(bars, options, spec, warnings, error))
         return false;
@@ -161,9 +207,9 @@ static bool finish(Bars *bars, const char *spec, const MarketOptions *options, W
 /* A name keeps what was said of its prices when it was added. */
 static const char *const KEPT_CHOICES[] = {"bad-bars", "spikes", "splits", "calendar", NULL};
 
-static json_t *with_kept_choices(const char *spec, const json_t *options)
+json_t *market_options_for(const char *spec, const json_t *options)
 {
-    g_autoptr(json_t) record = find_loader(spec) == load_name ? names_read(spec, NULL) : NULL;
+    g_autoptr(json_t) record = market_kind(spec) == SPEC_NAME ? names_read(spec, NULL) : NULL;
     json_t *all = json_deep_copy(options) ?: json_object();
     json_object_update_missing(all, json_object_get(record, "choices"));
     return all;
@@ -178,62 +224,43 @@ static json_t *choices_to_keep(const json_t *options)
     return json_object_size(kept) ? g_steal_pointer(&kept) : NULL;
 }
 
-static Bars *load_spec(const char *spec, const json_t *options, bool is_for_backtest,
-                       Warnings *warnings, GError **error)
+Bars *market_load_as(const char *spec, const json_t *options, Manner manner, bool as_first_release,
+                     Warnings *warnings, GError **error)
 {
-    g_autoptr(json_t) all = with_kept_choices(spec, options);
+    g_autoptr(json_t) all = market_options_for(spec, options);
     g_autoptr(MarketOptions) parsed = market_options_parse(all, error);
     if (!parsed)
         return NULL;
-    parsed->is_for_backtest = is_for_backtest;
-    g_autoptr(Bars) bars = find_loader(spec)(spec, parsed, warnings, error);
-    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+    parsed->manner = manner;
+    parsed->as_first_release = as_first_release;
+    g_autoptr(Bars) bars = market_read(spec, parsed, warnings, error);
+    return bars && market_finish(bars, spec, parsed, false, warnings, error)
+               ? g_steal_pointer(&bars)
+               : NULL;
 }
 
 Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, GError **error)
 {
-    return load_spec(spec, options, true, warnings, error);
+    return market_load_as(spec, options, (Manner){.is_for_backtest = true}, false, warnings, error);
 }
 
 Bars *market_inspect(const char *spec, const json_t *options, Warnings *warnings, GError **error)
 {
-    return load_spec(spec, options, false, warnings, error);
-}
-
-Bars *market_follow(const char *spec, const json_t *options, bool as_first_release,
-                    bool *ends_lines, Warnings *warnings, GError **error)
-{
-    g_autoptr(json_t) all = with_kept_choices(spec, options);
-    g_autoptr(MarketOptions) parsed = market_options_parse(all, error);
-    if (!parsed)
-        return NULL;
-    parsed->as_first_release = as_first_release;
-    parsed->is_for_backtest = true;
-    Loader *load = find_loader(spec);
-    if (load == load_file && container_is_stream(spec))
-        return error_null(error, ERROR_INPUT,
-                          "a schedule cannot read standard input or a pipe again\n"
-                          "give " SETTING("data") " a file that grows, or a provider");
-    if (load == load_file && ends_lines)
-        parsed->file_size = growing_whole_size(spec, ends_lines);
-    g_autoptr(Bars) bars = load == load_feed
-                               ? fetch(spec, parsed, FETCH_AND_RECHECK, warnings, error)
-                               : load(spec, parsed, warnings, error);
-    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+    return market_load_as(spec, options, (Manner){0}, false, warnings, error);
 }
 
 json_t *market_settings(const char *spec)
 {
-    Loader *load = find_loader(spec);
-    if (load == load_feed)
+    SpecKind kind = market_kind(spec);
+    if (kind == SPEC_FEED)
         return json_pack("{s:s}", "market", feed_find_provider(spec)->market);
-    g_autoptr(json_t) record = load == load_name ? names_read(spec, NULL) : NULL;
+    g_autoptr(json_t) record = kind == SPEC_NAME ? names_read(spec, NULL) : NULL;
     return json_incref(json_object_get(record, "settings")) ?: json_object();
 }
 
 char *market_absolute_spec(const char *spec)
 {
-    if (find_loader(spec) != load_file || g_path_is_absolute(spec) ||
+    if (market_kind(spec) != SPEC_FILE || g_path_is_absolute(spec) ||
         !g_file_test(spec, G_FILE_TEST_EXISTS))
         return g_strdup(spec);
     /* Links stay, since one such as latest.csv may point elsewhere by the next rerun. For the same
@@ -260,7 +287,9 @@ Bars *market_fetch(const char *spec, const json_t *options, bool refresh, Warnin
     FetchMode mode = refresh ? FETCH_AFRESH : FETCH_OR_FAIL;
     g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
     g_autoptr(Bars) bars = parsed ? fetch(spec, parsed, mode, warnings, error) : NULL;
-    return bars && finish(bars, spec, parsed, warnings, error) ? g_steal_pointer(&bars) : NULL;
+    return bars && market_finish(bars, spec, parsed, false, warnings, error)
+               ? g_steal_pointer(&bars)
+               : NULL;
 }
 
 /* Settings that no backtest could use are refused now, and not on each use of the name. */
@@ -306,7 +335,7 @@ Bars *market_add(const char *name, const char *path, const json_t *options, json
                      "%s holds rates, not prices\ngive it to " SETTING("funding") " or " SETTING(
                          "cash-rate"),
                      name);
-    else if (!finish(bars, name, parsed, warnings, error) ||
+    else if (!market_finish(bars, name, parsed, false, warnings, error) ||
              !check_settings(bars, name, settings, warnings, error))
         return NULL;
     return names_write(name, record, error) ? g_steal_pointer(&bars) : NULL;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/warnings.h"
-#include "market/bars.h"
+#include "market/options.h"
 
 #define DEFAULT_DATA "sample:GOOG"
 
@@ -14,11 +14,9 @@ Bars *market_load(const char *spec, const json_t *options, Warnings *warnings, G
 /* As market_load(), but prices that would stop a backtest only give warnings. */
 Bars *market_inspect(const char *spec, const json_t *options, Warnings *warnings, GError **error);
 
-/* As market_load(), for data that grows: a provider must answer, and a line that is still being
- * written waits. `*ends_lines` is as for growing_whole_size(); with NULL, no line waits.
- * MarketOptions explains `as_first_release`. Free with bars_free(). */
-Bars *market_follow(const char *spec, const json_t *options, bool as_first_release,
-                    bool *ends_lines, Warnings *warnings, GError **error);
+/* As market_load(), in any manner. MarketOptions explains `as_first_release`. */
+Bars *market_load_as(const char *spec, const json_t *options, Manner manner, bool as_first_release,
+                     Warnings *warnings, GError **error);
 
 /* Returns the settings that go with the data: its provider's market, or those that were added with
  * its name. Free with json_decref(). */
@@ -40,3 +38,32 @@ Bars *market_fetch(const char *spec, const json_t *options, bool refresh, Warnin
  * with bars_free(). */
 Bars *market_add(const char *name, const char *path, const json_t *options, json_t *settings,
                  Warnings *warnings, GError **error);
+
+/* The rest are the steps of loading, for those who load several. */
+
+typedef enum {
+    SPEC_SAMPLE,
+    SPEC_FEED,
+    SPEC_NAME,
+    SPEC_FILE,    /* which need not exist */
+    SPEC_UNKNOWN, /* the account may read no files */
+} SpecKind;
+
+SpecKind market_kind(const char *spec);
+
+/* Returns `options` over those that were added with the name `spec`. Free with json_decref(). */
+json_t *market_options_for(const char *spec, const json_t *options);
+
+/* Returns the bars of `spec` as they were read, at least those in the period, and may settle the
+ * options. The second is for a name, and may give a whole universe. Free with bars_free(). */
+Bars *market_read(const char *spec, MarketOptions *options, Warnings *warnings, GError **error);
+Bars *market_read_name(const char *name, MarketOptions *options, Warnings *warnings,
+                       GError **error);
+
+/* Fails if there is no such file, and notes how much of a growing one to read. */
+bool market_prepare_file(const char *path, MarketOptions *options, GError **error);
+
+/* The steps that bars from every source go through. With `may_be_short`, fewer than 2 bars in the
+ * period are no error. */
+bool market_finish(Bars *bars, const char *spec, const MarketOptions *options, bool may_be_short,
+                   Warnings *warnings, GError **error);

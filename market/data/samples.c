@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/message.h"
 #include "base/paths.h"
+#include "market/data/made_up.h"
 #include "market/files/csv.h"
 
 const char *const SAMPLES[] = {"sample:GOOG", "sample:EURUSD", "sample:BTCUSD", NULL};
@@ -22,7 +24,11 @@ Bars *sample_load(const char *spec, GError **error)
     for (const char *const *sample = SAMPLES; *sample; sample++)
         if (g_ascii_strcasecmp(spec, *sample) == 0)
             return read_sample(*sample + strlen(SAMPLE_PREFIX), error);
+    if (g_ascii_strcasecmp(spec, MADE_UP_SPEC) == 0)
+        return error_null(error, ERROR_INPUT,
+                          MADE_UP_SPEC " has several instruments\ngive it to " SETTING("universe"));
     g_autofree char *known = g_strjoinv(", ", (char **)SAMPLES);
-    return error_null(error, ERROR_INPUT, "there is no \"%s\"\nuse one of %s", EXCERPT(spec, 40),
-                      known);
+    return error_null(error, ERROR_INPUT,
+                      "there is no \"%s\"\nuse one of %s, or for a portfolio " MADE_UP_SPEC,
+                      EXCERPT(spec, 40), known);
 }

@@ -89,8 +89,7 @@ static double growth(double value, Returns unit)
     return unit == RETURNS_RATIO ? value : 1 + value / (unit == RETURNS_PERCENT ? 100 : 1);
 }
 
-bool returns_compound(Bars *bars, Returns unit, const char *path, Warnings *warnings,
-                      GError **error)
+bool returns_compound(Bars *bars, Returns unit, const char *path, GError **error)
 {
     double level = BASE;
     for (gsize row = 0; row < bars->count; row++) {
@@ -105,9 +104,13 @@ bool returns_compound(Bars *bars, Returns unit, const char *path, Warnings *warn
         for (int role = 0; role < PRICE_COLUMNS; role++)
             bars->columns[role][row] = level;
     }
+    return true;
+}
+
+void returns_warn(Returns unit, const char *path, Warnings *warnings)
+{
     warnings_add(warnings, "compounded_returns",
                  "%s holds %s, which were compounded into an index from %d\n"
                  "for another unit, " PASS("returns"),
                  path, UNIT_WORDS[unit], BASE);
-    return true;
 }

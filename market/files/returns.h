@@ -10,5 +10,7 @@ bool returns_detect(Returns *unit, const Header *header, Rows *rows, int column,
                     const Series *series, GError **error);
 
 /* Turns the bars' returns into an index that was 100 before the first. They must have `lines`. */
-bool returns_compound(Bars *bars, Returns unit, const char *path, Warnings *warnings,
-                      GError **error);
+bool returns_compound(Bars *bars, Returns unit, const char *path, GError **error);
+
+/* Says that this was done. */
+void returns_warn(Returns unit, const char *path, Warnings *warnings);

@@ -6,7 +6,9 @@
 #include "base/message.h"
 #include "market/cell.h"
 #include "market/files/profile.h"
-#include "market/files/symbols.h"
+#include "market/number.h"
+
+#define FEWEST_TICKERS 10
 
 #define OR_NAME_COLUMNS                                                                            \
     ", or if they are the prices of one instrument, name them with " SETTING("columns")
@@ -22,7 +24,8 @@ bool series_ask(const Rows *rows, guint line, const GPtrArray *symbols, const ch
                          rows_path(rows), EXCERPT(wanted, 40), list);
     return error_set(error, ERROR_INPUT,
                      "%s:%u: the file holds more than one symbol: %s\n"
-                     "choose one with " SETTING("symbol") "%s",
+                     "choose one with " SETTING("symbol")
+                         AT_TERMINAL(" (a portfolio takes all, with --universe)") "%s",
                      rows_path(rows), line, list, more);
 }
 
@@ -125,13 +128,87 @@ static bool check_encoding(const Header *header, const Rows *rows, GError **erro
                rows_path(rows), header->row->line);
 }
 
-bool series_choose(Series *series, Header *header, Rows *rows, const Choices *choices,
-                   const char *symbol, GError **error)
+/* Among many tickers there are O, H, L, C, OPEN and LOW, whose numbers are no bars. */
+static bool are_tickers(const Row *header, const Roles *roles, const GPtrArray *sample)
 {
+    const char *close = row_cell(header, roles->columns[COLUMN_CLOSE]);
+    if (header->count < FEWEST_TICKERS || strlen(close) > 4 || close[strspn(close, G_CSET_A_2_Z)])
+        return false;
+    guint bars = 0;
+    FOR_EACH_POINTER (const Row, row, sample) {
+        double price[PRICE_COLUMNS];
+        bool is_bar = true;
+        for (int role = 0; role < PRICE_COLUMNS; role++)
+            is_bar &= number_parse_either(row_cell(row, roles->columns[role]), &price[role]);
+        bars += is_bar && price[COLUMN_HIGH] >= fmax(price[COLUMN_OPEN], price[COLUMN_CLOSE]) &&
+                price[COLUMN_LOW] <= fmin(price[COLUMN_OPEN], price[COLUMN_CLOSE]) &&
+                price[COLUMN_HIGH] < 1.2 * price[COLUMN_LOW];
+    }
+    return 2 * bars < sample->len;
+}
+
+/* The one whose closes tell most about the notation. */
+static int find_model(const Symbols *symbols, const GPtrArray *sample)
+{
+    int model = 0;
+    guint most = 0;
+    for (int i = 0; i < (int)symbols->fields->count && most < 2 * sample->len; i++) {
+        int owner = symbols->owners[i];
+        if (owner == SHARED || symbols->starts[owner] > 0 ||
+            !role_has_name(COLUMN_CLOSE, symbols->fields->cells[i]))
+            continue;
+        Profile profile = profile_column(sample, i);
+        guint score = profile.numbers + (profile.fractions > 0 ? sample->len : 0);
+        model = score > most ? owner : model;
+        most = MAX(most, score);
+    }
+    return model;
+}
+
+/* Leaves `series->symbols` NULL for a long table, and for one instrument's. */
+static void choose_all(Series *series, Header *header, Rows *rows, const Choices *choices,
+                       bool is_of_values)
+{
+    Roles roles = roles_find(header->row, choices);
+    series->is_long = roles.columns[ROLE_SYMBOL] != NO_COLUMN;
+    if (series->is_long || header->is_assumed)
+        return;
+    g_autoptr(GPtrArray) sample = profile_take_sample(header, rows, NULL);
+    g_autoptr(Symbols) fields = symbols_of_fields(header);
+    if (fields && (fields->names->len > 1 || header->below)) {
+        narrow(header, fields, find_model(fields, sample));
+        series->symbols = g_steal_pointer(&fields);
+        return;
+    }
+    int likely =
+        choices->columns[ROLE_SYMBOL] ? NO_COLUMN : symbols_find_likely_column(header->row);
+    Profile codes = profile_column(sample, likely);
+    series->is_long = codes.fractions == 0 && codes.numbers + codes.words > 0;
+    if (series->is_long || fields || choices->columns[COLUMN_CLOSE] ||
+        (names_prices(header->row, &roles) && !are_tickers(header->row, &roles, sample)))
+        return;
+    g_autoptr(Symbols) symbols = symbols_of_columns(header, sample);
+    guint count = symbols->names->len;
+    if (count == 0 || (survey(series, symbols, sample) >= 0 && (count == 1 || !is_of_values)))
+        return;
+    int model = find_model(symbols, sample);
+    series->name = g_strdup(symbols->names->pdata[model]);
+    narrow_to_column(header, symbols, model, sample);
+    series->symbols = g_steal_pointer(&symbols);
+}
+
+bool series_choose(Series *series, Header *header, Rows *rows, const Choices *choices,
+                   const MarketOptions *options, GError **error)
+{
+    const char *symbol = options->symbol;
+    if (options->is_of_many)
+        choose_all(series, header, rows, choices, options->is_of_values);
+    if (series->symbols)
+        return true;
     if (!choose_by_fields(series, header, rows, choices, symbol, error))
         return false;
     Roles roles = roles_find(header->row, choices);
-    bool is_long = roles.columns[ROLE_SYMBOL] != NO_COLUMN ||
+    bool is_long = series->is_long || roles.columns[ROLE_SYMBOL] != NO_COLUMN ||
                    (symbol && symbols_find_likely_column(header->row) != NO_COLUMN);
     symbol = series->has_used_symbol || is_long ? NULL : symbol;
     bool is_named = names_prices(header->row, &roles);

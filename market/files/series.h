@@ -1,7 +1,7 @@
 /* Narrows a table with columns for several symbols, or none that is named as a close, to one. */
 #pragma once
 
-#include "market/files/header.h"
+#include "market/files/symbols.h"
 #include "market/options.h"
 
 /* What the choice found out. */
@@ -11,12 +11,14 @@ typedef struct {
     bool is_among_returns; /* most of the table's columns hold returns */
     double lowest;         /* of the table's numbers, if that is below 0 */
     bool is_question;      /* it failed only for want of --symbol */
+    bool is_long;          /* for `is_of_many`: a column gives each row's symbol */
+    Symbols *symbols;      /* for that too: those with columns of their own, or NULL */
 } Series;
 
-/* Renames the chosen symbol's columns in `header`, and blanks the names of the others'. The caller
- * frees `series->name`. */
+/* Renames the chosen symbol's columns in `header`, and blanks the names of the others'. For
+ * `is_of_many` it chooses one that stands for all. The caller frees `name` and `symbols`. */
 bool series_choose(Series *series, Header *header, Rows *rows, const Choices *choices,
-                   const char *symbol, GError **error);
+                   const MarketOptions *options, GError **error);
 
 /* Sets the error for a file that has these `symbols`, and not the `wanted` one, which may be NULL.
  * `more` ends the advice. Returns false. */

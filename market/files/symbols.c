@@ -26,10 +26,15 @@
 static Symbols *symbols_new(const Row *header)
 {
     Symbols *symbols = g_new(Symbols, 1);
-    *symbols = (Symbols){g_ptr_array_new_with_free_func(g_free), g_new(int, header->count),
-                         g_new0(int, header->count), row_copy(header)};
+    *symbols = (Symbols){g_ptr_array_new_with_free_func(g_free),
+                         g_new(int, header->count),
+                         g_new0(int, header->count),
+                         row_copy(header),
+                         g_new(int, header->count),
+                         g_new(int, header->count),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (guint i = 0; i < header->count; i++)
-        symbols->owners[i] = SHARED;
+        symbols->owners[i] = symbols->lasts[i] = symbols->befores[i] = SHARED;
     return symbols;
 }
 
@@ -39,23 +44,32 @@ void symbols_free(Symbols *symbols)
     g_free(symbols->owners);
     g_free(symbols->starts);
     row_free(symbols->fields);
+    g_free(symbols->lasts);
+    g_free(symbols->befores);
+    g_hash_table_unref(symbols->places);
     g_free(symbols);
 }
 
 int symbols_find(const Symbols *symbols, const char *symbol)
 {
-    for (guint i = 0; i < symbols->names->len; i++)
-        if (g_ascii_strcasecmp(symbols->names->pdata[i], symbol) == 0)
-            return (int)i;
-    return -1;
+    g_autofree char *key = g_ascii_strup(symbol, -1);
+    return GPOINTER_TO_INT(g_hash_table_lookup(symbols->places, key)) - 1;
 }
 
 static void assign(Symbols *symbols, int column, const char *symbol, const char *field)
 {
     g_autofree char *name = cell_text(symbol);
-    if (symbols_find(symbols, name) < 0)
+    if (symbols_find(symbols, name) < 0) {
         g_ptr_array_add(symbols->names, g_strdup(name));
-    symbols->owners[column] = symbols_find(symbols, name);
+        g_hash_table_insert(symbols->places, g_ascii_strup(name, -1),
+                            GUINT_TO_POINTER(symbols->names->len));
+    }
+    int owner = symbols_find(symbols, name);
+    if (symbols->owners[column] == SHARED) {
+        symbols->befores[column] = symbols->lasts[owner];
+        symbols->lasts[owner] = column;
+        symbols->owners[column] = owner;
+    }
     row_set(symbols->fields, column, field);
 }
 
@@ -155,7 +169,8 @@ Symbols *symbols_of_columns(const Header *header, const GPtrArray *sample)
             follows_series = false;
         } else if (*name && has_numbers && !counts_rows && !cell_key_matches(name, NO_PRICE) &&
                    !g_str_equal(name, "v") &&
-                   !(profile.fractions == 0 && cell_key_matches(name, LIKELY_SYMBOL)) &&
+                   !(profile.numbers > 0 && profile.fractions == 0 &&
+                     cell_key_matches(name, LIKELY_SYMBOL)) &&
                    !role_has_name(ROLE_SYMBOL, name)) {
             assign(symbols, i, name, STANDARD_NAMES[COLUMN_CLOSE]);
             symbols->starts[symbols->owners[i]] = part;

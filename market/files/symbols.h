@@ -11,6 +11,8 @@ typedef struct {
     int *owners;      /* for each column: its symbol's place in `names`, or SHARED */
     int *starts;      /* for each symbol: 0, or where its own dates are, in a table pasted beside */
     Row *fields;      /* each column's name without its symbol */
+    int *lasts, *befores; /* a symbol's last column, and for each column its one before, or -1 */
+    GHashTable *places;   /* by name in capitals: its place in `names`, from 1 */
 } Symbols;
 
 void symbols_free(Symbols *symbols);

@@ -19,6 +19,7 @@ void table_free(Table *table)
     g_clear_pointer(&table->header, header_free);
     g_array_unref(table->extras);
     g_free(table->series.name);
+    g_clear_pointer(&table->series.symbols, symbols_free);
     g_free(table);
 }
 
@@ -28,6 +29,61 @@ bool table_has_price(const Table *table, const Row *row)
         if (number_is_valid(row_cell(row, table->columns[role])))
             return true;
     return false;
+}
+
+bool table_has_closes_alone(const Table *table)
+{
+    const int *columns = table->columns, close = columns[COLUMN_CLOSE];
+    return columns[COLUMN_OPEN] == close && columns[COLUMN_HIGH] == close &&
+           columns[COLUMN_LOW] == close;
+}
+
+/* The symbol's column with the same field as `column`, and in `*count` how many it has. */
+static int find_twin(const Symbols *symbols, int symbol, int column, int *count)
+{
+    *count = 0;
+    if (column == NO_COLUMN || symbols->owners[column] == SHARED)
+        return column;
+    int twin = NO_COLUMN;
+    for (int i = symbols->lasts[symbol]; i != SHARED; i = symbols->befores[i])
+        if (g_ascii_strcasecmp(symbols->fields->cells[i], symbols->fields->cells[column]) == 0) {
+            twin = i;
+            ++*count;
+        }
+    return twin;
+}
+
+bool table_of_symbol(Table *own, const Table *table, int symbol, const char *path, GError **error)
+{
+    const Symbols *symbols = table->series.symbols;
+    const char *name = symbols->names->pdata[symbol];
+    bool is_of_closes = table->series.name;
+    int *columns = (*own = *table, own->columns), count;
+    for (int role = ROLE_COUNT - 1; role >= 0; role--) {
+        columns[role] = find_twin(symbols, symbol, table->columns[role], &count);
+        if (count > 1 || (role == COLUMN_CLOSE && columns[role] == NO_COLUMN))
+            return error_set(error, ERROR_INPUT,
+                             count ? "%s has the symbol %s twice\nremove one, or rename it"
+                                   : "%s has no close for %s\nadd it, or remove the symbol",
+                             path, name);
+        if (role < COLUMN_CLOSE && columns[role] == NO_COLUMN)
+            columns[role] = columns[COLUMN_CLOSE];
+    }
+    if (is_of_closes)
+        columns[COLUMN_VOLUME] = NO_COLUMN;
+    if (symbols->starts[symbol] > 0) {
+        columns[ROLE_TIME] = symbols->starts[symbol];
+        columns[ROLE_CLOCK] = NO_COLUMN;
+    }
+    own->fewest_cells = MAX(table->fewest_cells, (guint)columns[COLUMN_CLOSE] + 1);
+    own->most_cells = MAX(table->most_cells, symbols->fields->count);
+    own->extras = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < table->extras->len && !is_of_closes; i++) {
+        int twin = find_twin(symbols, symbol, g_array_index(table->extras, int, i), &count);
+        if (twin != NO_COLUMN)
+            g_array_append_val(own->extras, twin);
+    }
+    return true;
 }
 
 bool table_is_other_header(const Table *table, const Row *row)
@@ -44,7 +100,9 @@ bool table_is_other_header(const Table *table, const Row *row)
 
 char *table_name(const Table *table, int column)
 {
-    return cell_text(row_cell(table->header->row, column));
+    const char *name = row_cell(table->header->row, column);
+    const Symbols *symbols = table->is_found ? table->series.symbols : NULL;
+    return cell_text(*name || !symbols ? name : row_cell(symbols->fields, column));
 }
 
 static char *list_names(const Table *table)
@@ -264,8 +322,8 @@ static void warn_of_assumptions(const Table *table, const Rows *rows, const Role
     const char *name = table->series.name;
     g_autofree char *close =
         cell_key(name ?: table->header->row->cells[table->columns[COLUMN_CLOSE]]);
-    if (name && !table->header->is_assumed && table->returns == RETURNS_NONE &&
-        !adjust_is_adjusted_close(close))
+    if (name && !table->series.symbols && !options->is_of_values && !table->header->is_assumed &&
+        table->returns == RETURNS_NONE && !adjust_is_adjusted_close(close))
         warnings_add(warnings, "assumed_columns",
                      "%s: the column \"%s\" was read as closing prices, which can be traded",
                      rows_path(rows), name);
@@ -330,7 +388,7 @@ static bool place_prices(Table *table, Rows *rows, Roles *roles, const Choices *
                          "close in any order\nname them with " SETTING_AS(
                              "columns", "open=NUMBER,high=NUMBER,..."),
                          rows_path(rows));
-    if (!series_choose(&table->series, header, rows, choices, options->symbol, error))
+    if (!series_choose(&table->series, header, rows, choices, options, error))
         return false;
     *roles = roles_find(header->row, choices);
     int *columns = roles->columns;
@@ -358,7 +416,9 @@ static bool place_symbol(Table *table, const Rows *rows, const Choices *choices,
     table->likely_symbols = *column == NO_COLUMN && !choices->columns[ROLE_SYMBOL]
                                 ? symbols_find_likely_column(table->header->row)
                                 : NO_COLUMN;
-    if (!table->symbol || *column != NO_COLUMN)
+    if (options->is_of_many && !table->series.is_long)
+        table->likely_symbols = NO_COLUMN;
+    if (!(table->symbol || table->series.is_long) || *column != NO_COLUMN)
         return true;
     *column = table->likely_symbols;
     table->likely_symbols = NO_COLUMN;
@@ -402,13 +462,11 @@ bool table_is_worth_reading(Rows *rows, const MarketOptions *options)
 /* One column of values may also hold returns or rates. */
 static bool settle_meaning(Table *table, Rows *rows, const MarketOptions *options, GError **error)
 {
-    const int *columns = table->columns, close = columns[COLUMN_CLOSE];
-    bool is_alone = columns[COLUMN_OPEN] == close && columns[COLUMN_HIGH] == close &&
-                    columns[COLUMN_LOW] == close;
+    int close = table->columns[COLUMN_CLOSE];
     table->returns = RETURNS_NONE;
     if (options->is_of_rates || options->as_first_release || options->returns == RETURNS_NONE)
         return true;
-    if (!is_alone)
+    if (!table_has_closes_alone(table))
         return !options->returns ||
                error_set(
                    error, ERROR_INPUT,
@@ -434,5 +492,6 @@ Table *table_find(Rows *rows, const MarketOptions *options, Warnings *warnings, 
         return NULL;
     if (!options->is_of_rates)
         warn_of_assumptions(table, rows, &roles, options, warnings);
+    table->is_found = true;
     return g_steal_pointer(&table);
 }

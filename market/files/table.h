@@ -16,6 +16,7 @@ typedef struct {
     guint fewest_cells, most_cells;
     TimeFormat format;   /* notation_settle() adds the date order and the decimal marks */
     char volume_decimal; /* a spreadsheet formats each column by itself */
+    bool is_found;       /* from then on, table_name() knows the columns of every symbol */
 } Table;
 
 /* Whether the header names a rate, and no price. */
@@ -32,6 +33,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 /* Whether any of the row's four prices is a number. */
 bool table_has_price(const Table *table, const Row *row);
+
+bool table_has_closes_alone(const Table *table);
+
+/* Sets `*own` to the table of one of `series.symbols`. It borrows all but its `extras`. */
+bool table_of_symbol(Table *own, const Table *table, int symbol, const char *path, GError **error);
 
 /* Whether the row is a second header, with the prices or the volume in other columns. */
 bool table_is_other_header(const Table *table, const Row *row);

@@ -1,10 +1,11 @@
 #include "pipeline/run/plan.h"
 
+#include <string.h>
+
 #include "base/message.h"
-#include "market/data/lay_rates.h"
+#include "market/data/assemble.h"
 #include "market/data/load.h"
 #include "market/snapshot.h"
-#include "market/terms.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
 
@@ -17,19 +18,13 @@ static void default_to(json_t *request, const char *key, json_t *value)
 
 void request_complete(json_t *request)
 {
-    default_to(request, "data", json_pack("[s]", DEFAULT_DATA));
+    if (!json_object_get(request, "universe"))
+        default_to(request, "data", json_pack("[s]", DEFAULT_DATA));
     default_to(request, "data_options", json_object());
     default_to(request, "settings", json_object());
     default_to(request, "params", json_object());
     market_make_absolute(json_object_get(request, "settings"));
-
-    json_t *specs = json_object_get(request, "data");
-    for (gsize i = 0; i < json_array_size(specs); i++) {
-        g_autofree char *spec =
-            market_absolute_spec(json_string_value(json_array_get(specs, i)) ?: "");
-        if (g_utf8_validate(spec, -1, NULL))
-            json_array_set_new(specs, i, json_string(spec));
-    }
+    sources_make_absolute(request);
 }
 
 bool plan_is_from_first_release(const Plan *plan)
@@ -48,15 +43,51 @@ static void keep_commission(json_t *settings, const Run *run)
         json_object_set(settings, "commission", json_object_get(paid, "commission"));
 }
 
+static bool has_name_of(const json_t *items, const char *item)
+{
+    FOR_EACH_ITEM (other, items) {
+        const char *text = json_string_value(other) ?: "";
+        gsize length = strcspn(text, "=");
+        if (text[length] ? strncmp(text, item, length + 1) == 0 : !strchr(item, '='))
+            return true;
+    }
+    return false;
+}
+
+/* Of a list of NAME=VALUE, those stay whose names are not given again. */
+static void keep_others(json_t *request, const json_t *before, const json_t *changes,
+                        const char *key)
+{
+    const json_t *given = json_object_get(changes, key);
+    if (json_array_size(given) == 0)
+        return;
+    json_t *all = json_array();
+    FOR_EACH_ITEM (item, json_object_get(before, key))
+        if (!has_name_of(given, json_string_value(item) ?: ""))
+            json_array_append_new(all, json_deep_copy(item));
+    json_array_extend(all, (json_t *)given);
+    json_object_set_new(request, key, all);
+}
+
 json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params)
 {
     json_t *request = json_deep_copy(run->request);
     if (drops_params)
         json_object_del(request, "params");
+    if (json_object_get(changes, "data") || json_object_get(changes, "universe"))
+        for (const char *const *key = (const char *[]){"data", "universe", "data_options", NULL};
+             *key; key++)
+            json_object_del(request, *key);
     if (json_object_get(changes, "data"))
-        json_object_del(request, "data_options");
+        for (const char *const *key = (const char *[]){"benchmark", "currency", "fx", NULL}; *key;
+             key++)
+            json_object_del(request, *key);
+    g_autoptr(json_t) before = json_copy(request);
     keep_commission(json_object_get(request, "settings"), run);
     json_object_update_recursive(request, changes);
+    for (const char *const *key = (const char *[]){"with", "lag", "currency", "fx", NULL}; *key;
+         key++)
+        keep_others(request, before, changes, *key);
     request_complete(request);
     return request;
 }
@@ -81,18 +112,20 @@ static Plan *plan_one(const json_t *request, const char *spec, GError **error)
 {
     g_autoptr(json_t) own = json_deep_copy(request);
     g_autoptr(Plan) plan = plan_from_json(own);
-    set_text(&plan->data, spec);
+    set_json(&plan->sources, sources_of_request(request));
+    g_autofree char *label = sources_label(plan->sources);
+    set_text(&plan->data, label ?: spec);
     set_json(&plan->warnings, warnings_new());
     plan->counts_payouts = true;
-    g_autoptr(Bars) bars = market_load(spec, plan->data_options, plan->warnings, error);
-    if (!bars)
-        return NULL;
-    g_autoptr(json_t) known = market_settings(spec);
-    set_json(&plan->settings,
-             terms_settle(plan->settings, known, bars, is_for_library(plan), error));
-    if (!plan->settings ||
-        !carry_add(bars, spec, plan->settings, plan->data_options, plan->warnings, error) ||
-        !(plan->data_sha256 = snapshot_save(bars, error)))
+    g_autoptr(json_t) stated = g_steal_pointer(&plan->settings);
+    Wanted wanted = {spec,
+                     plan->sources,
+                     plan->data_options,
+                     stated,
+                     {.is_for_backtest = true},
+                     .is_for_library = is_for_library(plan)};
+    g_autoptr(Bars) bars = assemble(&wanted, &plan->settings, plan->warnings, error);
+    if (!bars || !(plan->data_sha256 = snapshot_save(bars, error)))
         return NULL;
     if (is_for_library(plan))
         warn_of_unpaid_dividends(plan->warnings, spec);
@@ -102,7 +135,16 @@ static Plan *plan_one(const json_t *request, const char *spec, GError **error)
 GPtrArray *plans_from_request(const json_t *request, GError **error)
 {
     g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func(plan_free);
-    FOR_EACH_ITEM (spec, json_object_get(request, "data")) {
+    const json_t *specs = json_object_get(request, "data");
+    g_autoptr(json_t) one = json_object_get(request, "universe") ? json_pack("[s]", "") : NULL;
+    if (one && specs)
+        return error_null(
+            error, ERROR_INPUT,
+            SETTING("universe") " and " SETTING(
+                "data") " cannot go together\n"
+                        "repeat " SETTING("universe") " for more instruments, or use " SETTING(
+                            "with") " for a series that is only read");
+    FOR_EACH_ITEM (spec, one ?: specs) {
         Plan *plan = plan_one(request, json_string_value(spec) ?: "", error);
         if (!plan)
             return NULL;
@@ -114,9 +156,10 @@ GPtrArray *plans_from_request(const json_t *request, GError **error)
 /* What plan_to_job() reads. */
 json_t *plan_recipe(const Plan *plan)
 {
-    return json_pack("{s:s*, s:o*, s:o*, s:s*, s:o*}", "strategy", plan->strategy, "params",
+    return json_pack("{s:s*, s:o*, s:o*, s:s*, s:o*, s:o*}", "strategy", plan->strategy, "params",
                      json_deep_copy(plan->params), "settings", json_deep_copy(plan->settings),
-                     "engine", plan->engine, "timeout", json_real(plan->timeout));
+                     "engine", plan->engine, "timeout", json_real(plan->timeout), "sources",
+                     json_deep_copy(plan->sources));
 }
 
 bool plan_to_job(const Plan *plan, const char *code, const Bars *bars, BacktestJob *job,

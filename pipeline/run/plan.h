@@ -9,7 +9,7 @@
 /* Fills in the default data, and makes the paths absolute. */
 void request_complete(json_t *request);
 
-/* Returns one Plan for each data spec. */
+/* Returns one Plan for each data spec, or one for a universe. */
 GPtrArray *plans_from_request(const json_t *request, GError **error);
 
 /* Returns the run's request, completed, with `changes` over it. */
@@ -24,8 +24,8 @@ void plans_renew(Run *run);
 /* Returns a copy of the parts of a plan, besides its bars, that can change its result. */
 json_t *plan_recipe(const Plan *plan);
 
-/* Such a plan, and a schedule of it, keeps that release's ways: no dividends or splits, as for
- * market_follow(); the default commission beside a spread; and the library's fractional units. */
+/* Such a plan, and a schedule of it, keeps that release's ways: no dividends or splits, as in
+ * MarketOptions; the default commission beside a spread; and the library's fractional units. */
 bool plan_is_from_first_release(const Plan *plan);
 
 /* Sets `*job` to test `code` on `bars` as the plan says. It borrows from all three. */

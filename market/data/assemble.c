@@ -1,0 +1,116 @@
+#include "market/data/assemble.h"
+
+#include <string.h>
+
+#include "base/message.h"
+#include "market/data/gather.h"
+#include "market/data/lay_rates.h"
+#include "market/data/load.h"
+#include "market/members/weave.h"
+#include "market/terms.h"
+
+#define LONGEST_LABEL 200
+
+const char *const SOURCE_KEYS[] = {"universe", "with", "lag", "benchmark", "currency", "fx", NULL};
+
+static bool admit(Listing *listing, const MarketOptions *options, void *data G_GNUC_UNUSED,
+                  GError **error)
+{
+    return market_finish(listing->bars, listing->name, options, true, listing->warnings, error);
+}
+
+static Bars *assemble_universe(const Wanted *wanted, Warnings *warnings, GError **error)
+{
+    if (wanted->is_for_library)
+        return error_null(error, ERROR_INPUT,
+                          "the reference engine, backtesting.py, cannot do " SETTING(
+                              "universe") "\nuse " SETTING_AS("engine", "native"));
+    g_autoptr(GPtrArray) listings =
+        gather(json_object_get(wanted->sources, "universe"), wanted->options, wanted->manner, admit,
+               NULL, warnings, error);
+    g_autoptr(Bars) bars = listings ? weave(listings, warnings, error) : NULL;
+    if (!bars)
+        return NULL;
+    weave_index(bars);
+    for (gsize i = 0; i < listings->len; i++) {
+        g_autoptr(json_t) terms = terms_of_member(bars, i, wanted->settings, error);
+        if (!terms)
+            return NULL;
+    }
+    return g_steal_pointer(&bars);
+}
+
+static Bars *assemble_one(const Wanted *wanted, json_t **terms, Warnings *warnings, GError **error)
+{
+    g_autoptr(Bars) bars = market_load_as(wanted->data, wanted->options, wanted->manner,
+                                          wanted->as_first_release, warnings, error);
+    if (!bars)
+        return NULL;
+    g_autoptr(json_t) known = market_settings(wanted->data);
+    *terms = wanted->manner.is_followed
+                 ? json_deep_copy(wanted->settings) ?: json_object()
+                 : terms_settle(wanted->settings, known, bars, wanted->is_for_library, error);
+    return *terms && carry_add(bars, wanted->data, *terms, wanted->options, warnings, error)
+               ? g_steal_pointer(&bars)
+               : NULL;
+}
+
+Bars *assemble(const Wanted *wanted, json_t **terms, Warnings *warnings, GError **error)
+{
+    g_autoptr(json_t) settled = NULL;
+    Bars *bars = json_object_get(wanted->sources, "universe")
+                     ? assemble_universe(wanted, warnings, error)
+                     : assemble_one(wanted, &settled, warnings, error);
+    if (bars && terms)
+        *terms = json_incref(settled) ?: json_deep_copy(wanted->settings) ?: json_object();
+    return bars;
+}
+
+json_t *sources_of_request(const json_t *request)
+{
+    g_autoptr(json_t) sources = json_object();
+    for (const char *const *key = SOURCE_KEYS; *key; key++) {
+        const json_t *value = json_object_get(request, *key);
+        if (json_is_string(value) || json_array_size(value) > 0)
+            json_object_set_new(sources, *key, json_deep_copy(value));
+    }
+    return json_object_size(sources) ? g_steal_pointer(&sources) : NULL;
+}
+
+/* `text` is a spec, or with `is_named` NAME=SPEC. */
+static void make_absolute(json_t *text, bool is_named)
+{
+    const char *old = json_string_value(text), *mark = old && is_named ? strchr(old, '=') : NULL;
+    if (!old || (is_named && !mark))
+        return;
+    int kept = mark ? (int)(mark + 1 - old) : 0;
+    g_autofree char *spec = market_absolute_spec(old + kept);
+    g_autofree char *whole = g_strdup_printf("%.*s%s", kept, old, spec);
+    json_string_set(text, whole); /* which refuses a folder that is not named in UTF-8 */
+}
+
+void sources_make_absolute(json_t *request)
+{
+    for (const char *const *key = (const char *[]){"data", "universe", "with", "fx", NULL}; *key;
+         key++)
+        FOR_EACH_ITEM (text, json_object_get(request, *key))
+            make_absolute(text, g_str_equal(*key, "with") || g_str_equal(*key, "fx"));
+    make_absolute(json_object_get(request, "benchmark"), false);
+}
+
+char *sources_label(const json_t *sources)
+{
+    const json_t *specs = json_object_get(sources, "universe");
+    if (json_array_size(specs) == 0)
+        return NULL;
+    GString *label = g_string_new(NULL);
+    FOR_EACH_ITEM (item, specs) {
+        const char *spec = json_string_value(item) ?: "";
+        if (item_index > 0 && label->len + strlen(spec) > LONGEST_LABEL) {
+            g_string_append_printf(label, " + %zu more", json_array_size(specs) - item_index);
+            break;
+        }
+        g_string_append_printf(label, "%s%s", item_index ? " + " : "", spec);
+    }
+    return g_string_free(label, FALSE);
+}
