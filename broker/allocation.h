@@ -28,6 +28,7 @@ typedef struct {
     double *gross, *net; /* what is held at its close, over the equity */
     double *turnover;    /* the value of its fills, over the equity */
     Contribution *contributions;
+    bool trades_on_close;
     size_t
         unpriced; /* weights other than 0 for an instrument that was not listed yet, or no longer */
 } Allocation;

@@ -278,6 +278,7 @@ void portfolio_trade(Broker *broker, Ledger *ledger, GArray **held, double *equi
         holdings[i].wanted = NAN;
     Desk desk = {broker, allocation, holdings, g_array_new(FALSE, FALSE, sizeof(Trade)),
                  .known_from = INT64_MIN};
+    allocation->trades_on_close = broker->terms.trade_on_close;
     take_weights(&desk, BEFORE_BARS);
     for (size_t bar = 0; bar < broker->market.count && !broker->is_ruined; bar++)
         trade_bar(&desk, bar);

@@ -70,11 +70,11 @@ static void print_bootstrap(const LuckBootstrap *bootstrap)
                     bootstrap->confidence * 100);
 }
 
-static void print_timing(const LuckTiming *timing)
+static void print_draws(const char *label, const LuckTiming *rank, const char *kept)
 {
-    if (timing->draws > 0)
-        output_text(LABEL "beats %.1f%% of %.0f draws of the same trades\n", "Random timing",
-                    judgement_percent(timing->beaten_pct / 100), (double)timing->draws);
+    if (rank && rank->draws > 0)
+        output_text(LABEL "beats %.1f%% of %.0f draws of the same %s\n", label,
+                    judgement_percent(rank->beaten_pct / 100), (double)rank->draws, kept);
 }
 
 static void print_costs(const LuckCosts *costs)
@@ -102,19 +102,15 @@ static void print_periods(const LuckPeriods *periods)
 
 void print_luck(const Luck *luck)
 {
-    const LuckTrades *trades = &luck->trades;
-    if (trades->count == 0)
+    if (luck->trades.count == 0)
         return;
     output_styled(STYLE_BOLD, "  Luck\n");
-    if (trades->too_few)
-        output_styled(STYLE_WARNING,
-                      LABEL "with fewer than %.0f separate ones, these figures say little\n",
-                      "Too few trades", (double)trades->needed);
     print_confidence("Sharpe ratio", &luck->sharpe, "it is truly above zero");
     print_confidence("Beyond market", &luck->beyond_market,
                      "it earns more than its exposure explains");
     print_bootstrap(&luck->bootstrap);
-    print_timing(&luck->random_timing);
+    print_draws("Random picks", luck->random_picks, "weights");
+    print_draws("Random timing", &luck->random_timing, luck->random_picks ? "weights" : "trades");
     print_costs(&luck->costs);
     print_periods(&luck->periods);
 }

@@ -17,10 +17,36 @@ static void append_number(GString *csv, double value)
     g_string_append(g_string_append_c(csv, ','), text);
 }
 
+/* A spreadsheet runs a cell that starts as a formula does, even a quoted one. Some split on a
+ * semicolon or a tab, where a cell can then start too. */
+void csv_append_text(GString *csv, const char *text)
+{
+    g_autofree char *clean = text_clean(text, -1);
+    bool is_quoted = strpbrk(clean, ",;\"\n\t") != NULL, may_start = true;
+    g_string_append(csv, is_quoted ? "\"" : "");
+    for (const char *at = clean; *at; at++) {
+        if (may_start && strchr("=+-@", *at))
+            g_string_append_c(csv, '\'');
+        may_start = strchr(";\t\n", *at) || (may_start && strchr(" \"", *at));
+        if (*at == '"')
+            g_string_append_c(csv, '"');
+        g_string_append_c(csv, *at);
+    }
+    g_string_append(csv, is_quoted ? "\"" : "");
+}
+
+/* A row stays on one line. */
+static void append_symbol(GString *csv, const Member *member)
+{
+    g_autofree char *symbol = g_strdelimit(g_strdup(member->symbol), "\n", ' ');
+    csv_append_text(g_string_append_c(csv, ','), symbol);
+}
+
 GBytes *trades_to_csv(const Bars *bars, const Ledger *ledger)
 {
     GString *csv = g_string_new("entry_time,exit_time,entry_bar,exit_bar,size,entry_price,"
-                                "exit_price,commission,profit,return_pct\n");
+                                "exit_price,commission,profit,return_pct");
+    g_string_append(csv, ledger->allocation ? ",symbol\n" : "\n");
     for (gsize i = 0; i < ledger->trade_count; i++) {
         const Trade *trade = &ledger->trades[i];
         append_time(csv, bars->time[trade->entry_bar]);
@@ -32,6 +58,8 @@ GBytes *trades_to_csv(const Bars *bars, const Ledger *ledger)
         };
         for (gsize n = 0; n < G_N_ELEMENTS(numbers); n++)
             append_number(csv, numbers[n]);
+        if (ledger->allocation)
+            append_symbol(csv, universe_member(bars->universe, trade->instrument));
         g_string_append_c(csv, '\n');
     }
     return g_string_free_to_bytes(csv);

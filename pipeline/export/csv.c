@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "pipeline/export/export.h"
 #include "pipeline/run/files.h"
+#include "results/ledger_csv.h"
 
 /* `path` leads through what describe_row() returns. */
 typedef struct {
@@ -77,33 +78,15 @@ static const Field FIGURES[] = {
     {NULL},
 };
 
-/* A spreadsheet runs a cell that starts as a formula does, even a quoted one. Some split on a
- * semicolon or a tab, where a cell can then start too. */
-static void append_text(GString *csv, const char *text)
-{
-    g_autofree char *clean = text_clean(text, -1);
-    bool is_quoted = strpbrk(clean, ",;\"\n\t") != NULL, may_start = true;
-    g_string_append(csv, is_quoted ? "\"" : "");
-    for (const char *at = clean; *at; at++) {
-        if (may_start && strchr("=+-@", *at))
-            g_string_append_c(csv, '\'');
-        may_start = strchr(";\t\n", *at) || (may_start && strchr(" \"", *at));
-        if (*at == '"')
-            g_string_append_c(csv, '"');
-        g_string_append_c(csv, *at);
-    }
-    g_string_append(csv, is_quoted ? "\"" : "");
-}
-
 static void append_value(GString *csv, const json_t *value)
 {
     if (json_is_number(value)) {
         export_append_number(csv, json_number_value(value));
     } else if (json_is_string(value)) {
-        append_text(csv, json_string_value(value));
+        csv_append_text(csv, json_string_value(value));
     } else if (json_is_object(value)) {
         g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15));
-        append_text(csv, text);
+        csv_append_text(csv, text);
     }
 }
 

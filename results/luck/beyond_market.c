@@ -1,5 +1,6 @@
 /* What the trades earned beyond holding the instrument. Both sides get the dividends. Interest and
- * funding that come in need no skill, and are left out. */
+ * funding that come in need no skill, and are left out. For a portfolio, it is what the account
+ * earned above cash, beyond holding its universe and its benchmark. */
 #include <math.h>
 
 #include "results/luck/tests.h"
@@ -67,31 +68,32 @@ static double take_out(Series *series, const Series *part)
     return multiple;
 }
 
-/* One can hold a fixed share of the account, which earns `market`, or a fixed number of units,
- * which earns `unit`. Leaves in `own` what neither explains, and returns its beta. */
-static double take_out_holding(Series *own, const Series *market, Series *unit)
+/* `market` and `other` are two ways to hold. Leaves in `own` what neither explains, and returns its
+ * beta on the first. */
+static double take_out_holding(Series *own, const Series *market, Series *other)
 {
-    double own_variance = series_variance(own), unit_variance = series_variance(unit);
+    double own_variance = series_variance(own), other_variance = series_variance(other);
     double beta = take_out(own, market);
-    take_out(unit, market);
-    if (series_variance(unit) > ROUNDING * unit_variance)
-        take_out(own, unit);
+    take_out(other, market);
+    if (series_variance(other) > ROUNDING * other_variance)
+        take_out(own, other);
     if (!(series_variance(own) > SMALLEST_OWN_SHARE * own_variance))
         g_array_set_size(own, 0);
     return beta;
 }
 
 /* The fit has seen all the bars, which flatters a position that follows past prices by up to one
- * standard error over the root of its trades. And a few lucky days are skewed, but no surer. */
-static Sharpe without_flattery(Sharpe sharpe, const Ledger *ledger)
+ * standard error over the root of its bets. And a few lucky days are skewed, but no surer. */
+static Sharpe without_flattery(Sharpe sharpe, double bets)
 {
-    double trades = (double)(ledger->trade_count + ledger->open_count);
-    sharpe.annual -= sqrt(sharpe_chance_variance(&sharpe) / trades);
+    sharpe.annual -= sqrt(sharpe_chance_variance(&sharpe) / bets);
     sharpe.skewness = sharpe.skewness > 0 ? 0 : sharpe.skewness;
     return sharpe;
 }
 
-Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger)
+/* One can hold a fixed share of the account, which earns `market`, or a fixed number of units,
+ * which earns `unit`. */
+static Sharpe beyond_instrument(const Bars *bars, const Ledger *ledger, double *beta)
 {
     const double *close = bars->columns[COLUMN_CLOSE];
     g_autofree double *paid = sum_dividends(bars, ledger);
@@ -110,8 +112,48 @@ Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger)
         series_add(market, gain / close[*end]);
         series_add(unit, gain / equity);
     }
-    double beta = take_out_holding(own, market, unit);
-    Sharpe sharpe = without_flattery(sharpe_of(own, spacing.per_year), ledger);
+    *beta = take_out_holding(own, market, unit);
+    return sharpe_of(own, spacing.per_year);
+}
+
+/* What is bought beyond the equity must earn the cash rate too, though the loan may be free. */
+static Series *portfolio_returns(const Spacing *spacing, const Ledger *ledger)
+{
+    Series *returns = series_new();
+    for (const gsize *end = spacing->ends; end < spacing->ends + spacing->count; end++) {
+        double rate = ledger->deposit ? return_between(ledger->deposit, NULL, end[0], end[1]) : 0;
+        series_add(returns, return_between(ledger->equity, NULL, end[0], end[1]) -
+                                rate * fmax(ledger->allocation->net[*end], 1));
+    }
+    return returns;
+}
+
+/* Beside a benchmark that did badly anything looks good, so naming one can only lower the ratio. */
+static Sharpe beyond_universe(const Bars *bars, const Ledger *ledger, double *beta)
+{
+    g_auto(Spacing) spacing = spacing_of(bars, MAX(first_entry(bars, ledger), 1) - 1);
+    g_autofree double *index = holding_own_values(bars, ledger);
+    g_autoptr(Series) universe = spacing_returns(&spacing, index, ledger->deposit);
+    const double *yardsticks[] = {index, holding_benchmark(bars)};
+    Sharpe lowest = sharpe_of_values(NULL, 0, spacing.per_year);
+    for (gsize i = 0; i < G_N_ELEMENTS(yardsticks) && yardsticks[i]; i++) {
+        g_autoptr(Series) own = portfolio_returns(&spacing, ledger);
+        g_autoptr(Series) other = spacing_returns(&spacing, yardsticks[i], ledger->deposit);
+        if (universe->len < own->len || other->len < own->len) /* one was wiped out */
+            break;
+        *beta = take_out_holding(own, universe, other);
+        Sharpe sharpe = sharpe_of(own, spacing.per_year);
+        if (i == 0 || isnan(sharpe.annual) || sharpe.annual < lowest.annual)
+            lowest = sharpe;
+    }
+    return lowest;
+}
+
+Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger, double bets)
+{
+    double beta = NAN;
+    Sharpe sharpe = without_flattery(
+        (ledger->allocation ? beyond_universe : beyond_instrument)(bars, ledger, &beta), bets);
     sharpe.probability = sharpe_probability(&sharpe, 0);
     sharpe.as_read = sharpe_to_json(&sharpe);
     json_object_set_new(sharpe.as_read, "beta", json_number_or_null(beta));

@@ -1,5 +1,6 @@
 #include "results/luck/luck.h"
 
+#include "results/luck/steps.h"
 #include "results/metrics/spacing.h"
 
 /* Trades on one side that overlap are one bet, as the many small trades of a target are. */
@@ -21,21 +22,47 @@ static gsize count_bets(const Bars *bars, const Ledger *ledger, int side)
     return bets;
 }
 
+/* A portfolio makes a bet each time that it has bought and sold as much as it holds. */
+static double count_portfolio_bets(const Bars *bars, const Allocation *allocation)
+{
+    double turnover = 0, gross = 0, held = 0;
+    for (gsize i = 0; i < bars->count; i++) {
+        turnover += allocation->turnover[i];
+        gross += allocation->gross[i];
+        held += allocation->gross[i] > 0;
+    }
+    return held > 0 ? fmax(round(turnover / 2 / (gross / held)), 1) : 0;
+}
+
+static void draw_at_random(Luck *luck, const Bars *bars, const Ledger *ledger)
+{
+    if (!ledger->allocation) {
+        luck->random_timing = luck_random_timing(bars, ledger);
+        return;
+    }
+    g_auto(Steps) steps = steps_of(bars, ledger);
+    LuckTiming picks = luck_random_picks(&steps);
+    luck->random_picks = g_memdup2(&picks, sizeof picks);
+    luck->random_timing = luck_random_order(&steps);
+}
+
 Luck luck_assess(const Bars *bars, const Ledger *ledger)
 {
     g_auto(Spacing) spacing = spacing_of(bars, ledger->warmup_bars);
     g_autoptr(Series) returns = spacing_returns(&spacing, ledger->equity, ledger->deposit);
     Sharpe sharpe = sharpe_of(returns, spacing.per_year);
     sharpe.probability = sharpe_probability(&sharpe, 0);
-    gsize bets = count_bets(bars, ledger, 1) + count_bets(bars, ledger, -1);
-    return (Luck){
-        .trades = {(gint64)ledger->trade_count, (double)bets, LUCK_FEWEST_TRADES,
-                   .too_few = bets < LUCK_FEWEST_TRADES},
+    double bets = ledger->allocation
+                      ? count_portfolio_bets(bars, ledger->allocation)
+                      : (double)(count_bets(bars, ledger, 1) + count_bets(bars, ledger, -1));
+    Luck luck = {
+        .trades = {(gint64)ledger->trade_count, bets, .needed = 1, .too_few = bets < 1},
         .periods = luck_by_period(bars, ledger),
         .sharpe = sharpe,
-        .beyond_market = luck_beyond_market(bars, ledger),
+        .beyond_market = luck_beyond_market(bars, ledger, fmax(bets, 1)),
         .bootstrap = luck_bootstrap(returns, spacing.per_year),
-        .random_timing = luck_random_timing(bars, ledger),
-        .costs = luck_costs(ledger),
+        .costs = luck_costs(bars, ledger),
     };
+    draw_at_random(&luck, bars, ledger);
+    return luck;
 }

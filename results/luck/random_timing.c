@@ -148,7 +148,7 @@ static double draw(Timing *timing, Random *random)
     return earned;
 }
 
-static LuckTiming describe(gsize draws, gsize beaten)
+LuckTiming luck_rank(gsize draws, gsize beaten)
 {
     double p_value = draws ? (double)(draws - beaten + 1) / (double)(draws + 1) : NAN;
     return (LuckTiming){(gint64)draws, 100.0 * (double)beaten / (double)draws, .p_value = p_value};
@@ -158,7 +158,7 @@ LuckTiming luck_random_timing(const Bars *bars, const Ledger *ledger)
 {
     g_auto(Timing) timing = {.steps = bars->count - 1 - ledger->warmup_bars};
     if (ledger->trade_count == 0 || timing.steps == 0)
-        return describe(0, 0);
+        return luck_rank(0, 0);
     measure_market(&timing, bars, ledger->warmup_bars);
     measure_trades(&timing, ledger);
     group_bets(&timing, ledger->trade_count);
@@ -169,8 +169,8 @@ LuckTiming luck_random_timing(const Bars *bars, const Ledger *ledger)
     for (gsize i = 0; i < draws; i++) {
         double lead = timing.earned - draw(&timing, &random);
         if (!isfinite(lead)) /* a price at or below zero has no return */
-            return describe(0, 0);
+            return luck_rank(0, 0);
         beaten += lead > ROUNDING;
     }
-    return describe(draws, beaten);
+    return luck_rank(draws, beaten);
 }

@@ -35,11 +35,14 @@ static inline gsize luck_half_bar(gsize bar, Moment moment)
     return 2 * bar + (moment == AT_CLOSE);
 }
 
+/* Of a strategy that did better than `beaten` of the `draws`. */
+LuckTiming luck_rank(gsize draws, gsize beaten);
+
 LuckPeriods luck_by_period(const Bars *bars, const Ledger *ledger);
 LuckBootstrap luck_bootstrap(const Series *returns, double per_year);
 LuckTiming luck_random_timing(const Bars *bars, const Ledger *ledger);
-LuckCosts luck_costs(const Ledger *ledger);
+LuckCosts luck_costs(const Bars *bars, const Ledger *ledger);
 
-/* The ratio of what holding the instrument does not explain, with a skewness of at most 0. Its JSON
- * has the "beta" too. */
-Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger);
+/* The ratio of what holding the instrument does not explain, or a portfolio's universe and its
+ * benchmark, with a skewness of at most 0. Its JSON has the "beta" too. */
+Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger, double bets);

@@ -2,15 +2,25 @@
 
 #include "market/flow_columns.h"
 
-const double *holding_dividends(const Bars *bars, const Ledger *ledger)
+static const double *find_flow(const Bars *bars, const char *name)
 {
-    for (guint i = STANDARD_COLUMNS; i < bars->column_count && !ledger->is_librarys; i++)
-        if (g_str_equal(bars->names[i], FLOW_DIVIDEND))
+    for (guint i = STANDARD_COLUMNS; i < bars->column_count; i++)
+        if (g_str_equal(bars->names[i], name))
             return bars->columns[i];
     return NULL;
 }
 
-double *holding_values(const Bars *bars, const Ledger *ledger)
+const double *holding_dividends(const Bars *bars, const Ledger *ledger)
+{
+    return ledger->is_librarys ? NULL : find_flow(bars, FLOW_DIVIDEND);
+}
+
+const double *holding_benchmark(const Bars *bars)
+{
+    return find_flow(bars, FLOW_BENCHMARK);
+}
+
+double *holding_own_values(const Bars *bars, const Ledger *ledger)
 {
     const double *dividends = holding_dividends(bars, ledger);
     double *values = g_memdup2(bars->columns[COLUMN_CLOSE], bars->count * sizeof(double));
@@ -20,4 +30,11 @@ double *holding_values(const Bars *bars, const Ledger *ledger)
         values[i] *= units;
     }
     return values;
+}
+
+double *holding_values(const Bars *bars, const Ledger *ledger)
+{
+    const double *named = holding_benchmark(bars);
+    return named ? g_memdup2(named, bars->count * sizeof(double))
+                 : holding_own_values(bars, ledger);
 }

@@ -157,10 +157,9 @@ static void add_market_fit(const Sheet *sheet)
 
 /* A bar counts if a trade was held in it, and every trade that lasted has one or more. The library
  * also counts a bar at whose open the trade left, and no trade that is still open. */
-static void add_exposure(const Sheet *sheet)
+static gsize count_bars_in_trades(const Ledger *ledger, gsize count)
 {
-    const Ledger *ledger = sheet->ledger;
-    gsize count = sheet->bars->count, exposed = 0;
+    gsize exposed = 0;
     g_autofree int *change = g_new0(int, count + 1);
     for (gsize i = 0; i < ledger->trade_count + (ledger->is_librarys ? 0 : ledger->open_count);
          i++) {
@@ -181,6 +180,16 @@ static void add_exposure(const Sheet *sheet)
         open += change[i];
         exposed += open > 0;
     }
+    return exposed;
+}
+
+static void add_exposure(const Sheet *sheet)
+{
+    const Allocation *allocation = sheet->ledger->allocation;
+    gsize count = sheet->bars->count;
+    gsize exposed = allocation ? 0 : count_bars_in_trades(sheet->ledger, count);
+    for (gsize i = 0; allocation && i < count; i++)
+        exposed += allocation->gross[i] > 0;
     sheet->out->exposure_pct = (double)exposed / (double)count * 100;
 }
 

@@ -27,9 +27,18 @@ static bool has_choice(const json_t *sweep, GString *reason)
     return false;
 }
 
-static bool holds_out(const json_t *sweep, GString *reason)
+/* `portfolio` names the benchmark, and may be NULL. Free with result_free(). */
+static Result *read_stretch(const json_t *sweep, const char *key, const json_t *portfolio)
 {
-    g_autoptr(Result) holdout = result_read(json_object_get(sweep, "holdout"));
+    Result *stretch = result_read(json_object_get(sweep, key));
+    if (json_is_object(portfolio))
+        stretch->portfolio = result_portfolio_from_json(portfolio);
+    return stretch;
+}
+
+static bool holds_out(const json_t *sweep, const json_t *portfolio, GString *reason)
+{
+    g_autoptr(Result) holdout = read_stretch(sweep, "holdout", portfolio);
     return judgement_state_return(g_string_append(reason, "On the held-out bars it "), holdout);
 }
 
@@ -43,9 +52,9 @@ static bool beats_best_by_chance(const json_t *sweep, GString *reason)
 
 /* The picks never saw these bars, so only a further sweep is a further trial on them. The checks
  * belong to the last rule. */
-static bool walks_forward(const json_t *sweep, GString *reason)
+static bool walks_forward(const json_t *sweep, const json_t *portfolio, GString *reason)
 {
-    g_autoptr(Result) walk = result_read(json_object_get(sweep, "walk_forward"));
+    g_autoptr(Result) walk = read_stretch(sweep, "walk_forward", portfolio);
     return passes_alone(judgement_as_checked(walk), json_get_integer(sweep, "sweeps"),
                         "Walking forward", reason);
 }
@@ -59,17 +68,17 @@ static bool stands_alone(const json_t *sweep, const Result *chosen, GString *rea
     return false;
 }
 
-static Judgement *judge(const json_t *sweep, const Result *chosen)
+static Judgement *judge(const json_t *sweep, const Result *chosen, const json_t *portfolio)
 {
     Reasons all = reasons_start("parameters picked on earlier bars held up on later ones");
     if (!reasons_note(&all, has_choice(sweep, all.reason),
                       "there were no parameters to choose from"))
         return reasons_end(&all, 0, NULL);
-    reasons_note(&all, holds_out(sweep, all.reason),
+    reasons_note(&all, holds_out(sweep, portfolio, all.reason),
                  "the best parameters made no profit on later bars");
     reasons_note(&all, beats_best_by_chance(sweep, all.reason),
                  "the best of this many trials could be luck");
-    reasons_note(&all, walks_forward(sweep, all.reason),
+    reasons_note(&all, walks_forward(sweep, portfolio, all.reason),
                  "parameters picked on earlier bars prove nothing on later ones");
     reasons_note(&all, stands_alone(sweep, chosen, all.reason),
                  "the chosen parameters do not pass in their own full result");
@@ -81,15 +90,18 @@ json_t *sweep_judge(const json_t *record, const json_t *results)
 {
     g_autoptr(Result) chosen = NULL;
     g_autoptr(Judgement) verdict = NULL;
+    const json_t *portfolio = NULL;
     for (gsize i = json_array_size(results); !verdict && i-- > 0;) {
         g_autoptr(Result) result = result_read(json_array_get(results, i));
         if (g_strcmp0(result->code_sha256, json_get_string(record, "code_sha256")) != 0)
             continue;
         verdict = judgement_of_faults(result);
+        if (g_strcmp0(result->data_sha256, json_get_string(record, "data_sha256")) == 0)
+            portfolio = json_object_get(json_array_get(results, i), "portfolio");
         if (!chosen &&
             (double)result->number == json_get_number(json_object_get(record, "chosen"), "result"))
             chosen = g_steal_pointer(&result);
     }
-    verdict = verdict ?: judge(record, chosen);
+    verdict = verdict ?: judge(record, chosen, portfolio);
     return judgement_to_json(verdict);
 }

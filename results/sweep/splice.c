@@ -5,10 +5,13 @@
 
 #include "market/flow_columns.h"
 #include "results/metrics/buy_hold.h"
+#include "results/metrics/weights.h"
+#include "results/sweep/clip.h"
 
 /* A part of a backtest, and where it lands in the splice. */
 typedef struct {
-    const double *close;
+    const Bars *bars;
+    const Ledger *ledger;
     gsize before, last; /* the bar before the part, and its last one */
     gsize place;        /* of `before`, in the splice */
     double scale;
@@ -17,41 +20,65 @@ typedef struct {
 
 Splice *splice_new(double cash)
 {
-    Splice *splice = g_new0(Splice, 1);
+    Splice *splice = g_rc_box_new0(Splice);
     splice->bars = bars_new();
     splice->ledger.equity = g_memdup2(&cash, sizeof cash);
     return splice;
 }
 
-void splice_free(Splice *splice)
+Splice *splice_share(Splice *splice)
 {
-    if (!splice)
-        return;
+    return g_rc_box_acquire(splice);
+}
+
+static void splice_clear(void *any)
+{
+    Splice *splice = any;
+    g_clear_pointer(&splice->bars->universe, g_free);
     bars_free(splice->bars);
     ledger_clear(&splice->ledger);
-    g_free(splice);
+    g_free(splice->held);
 }
 
-/* Of the other columns only the dividends are kept, which holding earns too. */
-static void append_dividends(Bars *to, const Bars *from, gsize first, gsize count)
+void splice_free(Splice *splice)
 {
-    const double *dividends = holding_dividends(from, &(Ledger){0});
-    bool is_new = dividends && to->column_count == STANDARD_COLUMNS;
-    if (is_new)
-        bars_add_column(to, FLOW_DIVIDEND);
-    if (to->column_count == STANDARD_COLUMNS)
-        return;
-    for (gsize i = is_new ? 0 : to->count; i < to->count + count; i++)
-        to->columns[STANDARD_COLUMNS][i] =
-            dividends && i >= to->count ? dividends[first + i - to->count] : 0;
+    if (splice)
+        g_rc_box_release_full(splice, splice_clear);
 }
 
+/* `values` may be NULL, for zeros. */
+static void append_flow(Bars *to, const char *name, const double *values, gsize first, gsize count)
+{
+    guint column = STANDARD_COLUMNS;
+    while (column < to->column_count && !g_str_equal(to->names[column], name))
+        column++;
+    bool is_new = column == to->column_count;
+    if (is_new && !values)
+        return;
+    if (is_new)
+        bars_add_column(to, name);
+    for (gsize i = is_new ? 0 : to->count; i < to->count + count; i++)
+        to->columns[column][i] = values && i >= to->count ? values[first + i - to->count] : 0;
+}
+
+static Universe *view_from(const Universe *universe, gsize first)
+{
+    Universe *view = g_memdup2(universe, sizeof *universe);
+    for (guint field = 0; field < view->field_count; field++)
+        view->values[field] += first;
+    return view;
+}
+
+/* Of the other columns only those are kept that say what holding earns. */
 static void append_bars(Bars *to, const Bars *from, gsize first, gsize end)
 {
     gsize count = end - first;
     to->clock = from->clock;
+    if (from->universe && !to->universe)
+        to->universe = view_from(from->universe, first);
     bars_reserve(to, to->count + count);
-    append_dividends(to, from, first, count);
+    append_flow(to, FLOW_DIVIDEND, holding_dividends(from, &(Ledger){0}), first, count);
+    append_flow(to, FLOW_BENCHMARK, holding_benchmark(from), first, count);
     memcpy(to->time + to->count, from->time + first, count * sizeof(gint64));
     for (Column column = 0; column < STANDARD_COLUMNS; column++)
         memcpy(to->columns[column] + to->count, from->columns[column] + first,
@@ -59,60 +86,119 @@ static void append_bars(Bars *to, const Bars *from, gsize first, gsize end)
     to->count += count;
 }
 
+static Allocation *copy_allocation(const Allocation *from, gsize bar_count)
+{
+    Allocation *copy = allocation_new(from->count, from->instruments, bar_count);
+    memcpy(copy->bars, from->bars, from->count * sizeof *from->bars);
+    memcpy(copy->weights, from->weights, from->count * from->instruments * sizeof(double));
+    memcpy(copy->gross, from->gross, bar_count * sizeof(double));
+    memcpy(copy->net, from->net, bar_count * sizeof(double));
+    memcpy(copy->turnover, from->turnover, bar_count * sizeof(double));
+    copy->trades_on_close = from->trades_on_close;
+    return copy;
+}
+
 Splice *splice_copy(const Bars *bars, const Ledger *ledger)
 {
-    Splice *copy = g_new(Splice, 1);
-    *copy = (Splice){bars_new(), *ledger};
+    Splice *copy = g_rc_box_new(Splice);
+    *copy = (Splice){bars_new(), .ledger = *ledger};
     append_bars(copy->bars, bars, 0, bars->count);
     copy->ledger.trades =
         g_memdup2(ledger->trades, (ledger->trade_count + ledger->open_count) * sizeof(Trade));
     copy->ledger.equity = g_memdup2(ledger->equity, bars->count * sizeof(double));
     copy->ledger.deposit = g_memdup2(ledger->deposit, bars->count * sizeof(double));
+    if (ledger->allocation)
+        copy->ledger.allocation = copy_allocation(ledger->allocation, bars->count);
     return copy;
 }
 
-/* The ledger does not say on which bars a trade's carry was paid. */
-static double share_of_bars(const Trade *piece, const Trade *whole)
+static void follow_trades(Ledger *to, Part *part)
 {
-    if (whole->exit_bar <= whole->entry_bar)
-        return 1;
-    return (double)(piece->exit_bar - piece->entry_bar) /
-           (double)(whole->exit_bar - whole->entry_bar);
-}
-
-static Trade clip_trade(const Trade *whole, Part *part)
-{
-    Trade trade = *whole;
-    double rate = part->scale * whole->commission / (whole->entry_price + whole->exit_price);
-    rate = isfinite(rate) ? rate : 0;
-    if (trade.entry_bar <= part->before) {
-        trade.entry_bar = part->before;
-        trade.entry_moment = AT_CLOSE;
-        trade.entry_price = part->close[part->before];
-        part->cost_in += rate * trade.entry_price;
-    }
-    if (trade.exit_bar > part->last) {
-        trade.exit_bar = part->last;
-        trade.exit_moment = AT_CLOSE;
-        trade.exit_price = part->close[part->last];
-        part->cost_out += rate * trade.exit_price;
-    }
-    trade.carry *= part->scale * share_of_bars(&trade, whole);
-    trade.entry_bar = trade.entry_bar - part->before + part->place;
-    trade.exit_bar = trade.exit_bar - part->before + part->place;
-    trade.size *= part->scale;
-    trade.commission = rate * (trade.entry_price + trade.exit_price);
-    return trade;
-}
-
-static void follow_trades(Ledger *to, const Ledger *from, Part *part)
-{
+    const Ledger *from = part->ledger;
     to->trades = g_renew(Trade, to->trades, to->trade_count + from->trade_count);
     for (gsize i = 0; i < from->trade_count; i++) {
-        const Trade *trade = &from->trades[i];
-        if (trade->exit_bar > part->before && trade->entry_bar <= part->last)
-            to->trades[to->trade_count++] = clip_trade(trade, part);
+        const Trade *whole = &from->trades[i];
+        if (whole->exit_bar <= part->before || whole->entry_bar > part->last)
+            continue;
+        Trade trade = clip_trade(part->bars, from, whole, part->before, part->last);
+        trade.entry_bar = trade.entry_bar - part->before + part->place;
+        trade.exit_bar = trade.exit_bar - part->before + part->place;
+        trade.size *= part->scale;
+        trade.carry *= part->scale;
+        trade.commission *= part->scale;
+        to->trades[to->trade_count++] = trade;
+        double rate = trade.commission / (trade.entry_price + trade.exit_price);
+        if (from->allocation || !isfinite(rate))
+            continue;
+        part->cost_in += whole->entry_bar <= part->before ? rate * trade.entry_price : 0;
+        part->cost_out += whole->exit_bar > part->last ? rate * trade.exit_price : 0;
     }
+}
+
+/* Returns the weights at the close of `bar`, for g_free(). There are none without a ledger. */
+static double *weights_at(const Part *part, gsize bar)
+{
+    const Ledger *ledger = part->ledger;
+    double *weights = g_new0(double, universe_count(part->bars->universe));
+    for (gsize i = 0; ledger && i < ledger->trade_count; i++) {
+        const Trade *trade = &ledger->trades[i];
+        if (trade->entry_bar > bar || trade->exit_bar <= bar)
+            continue;
+        Listing listing = listing_of(part->bars, ledger, trade->instrument);
+        weights[trade->instrument] =
+            listing_held(&listing, bar) * listing_close(&listing, bar) / ledger->equity[bar];
+    }
+    return weights;
+}
+
+/* The first rebalance is the one that stands as the part starts; without one, it holds nothing. */
+static void follow_rebalances(Allocation *to, const Part *part)
+{
+    const Allocation *from = part->ledger ? part->ledger->allocation : &(Allocation){0};
+    gsize first = rebalances_before(from, part->before + 1),
+          end = rebalances_before(from, part->last), count = to->count + 1 + end - first;
+    gsize row_size = to->instruments * sizeof(double);
+    to->bars = g_renew(ptrdiff_t, to->bars, count);
+    to->weights = g_realloc_n(to->weights, count, row_size);
+    for (gsize next = first; next <= end; next++, to->count++) {
+        to->bars[to->count] = (ptrdiff_t)part->place +
+                              (next > first ? from->bars[next - 1] - (ptrdiff_t)part->before : 0);
+        if (next > 0)
+            memcpy(allocation_row(to, to->count), allocation_row(from, next - 1), row_size);
+        else
+            memset(allocation_row(to, to->count), 0, row_size);
+    }
+    to->trades_on_close |= from->trades_on_close;
+}
+
+/* `from` may be NULL, for zeros. */
+static void follow_bars(double **to, const double *from, const Part *part)
+{
+    gsize length = part->last - part->before;
+    *to = g_renew(double, *to, part->place + length + 1);
+    for (gsize i = 1; i <= length; i++)
+        (*to)[part->place + i] = from ? from[part->before + i] : 0;
+}
+
+/* Returns the share of the account that is left once it has changed to the part's weights. */
+static double follow_allocation(Splice *splice, const Part *part)
+{
+    gsize instruments = universe_count(part->bars->universe);
+    Allocation *to = splice->ledger.allocation =
+        splice->ledger.allocation ?: allocation_new(0, instruments, 1);
+    const Allocation *from = part->ledger ? part->ledger->allocation : &(Allocation){0};
+    follow_rebalances(to, part);
+    follow_bars(&to->gross, from->gross, part);
+    follow_bars(&to->net, from->net, part);
+    follow_bars(&to->turnover, from->turnover, part);
+
+    g_autofree double *old = splice->held, *taken = weights_at(part, part->before);
+    splice->held = weights_at(part, part->last);
+    double change = 0, rate = commission_paid(part->ledger ?: &splice->ledger);
+    for (gsize i = 0; i < instruments; i++)
+        change += fabs(taken[i] - (old ? old[i] : 0));
+    to->turnover[part->place] += change;
+    return isfinite(rate * change) ? fmax(1 - rate * change, 0) : 1;
 }
 
 /* Cash earns nothing in a part that has no `deposit`, as the account does not. */
@@ -135,15 +221,16 @@ void splice_follow(Splice *splice, const Bars *bars, const Ledger *ledger, gsize
     bool is_idle = !ledger || equity[0] == 0 || ledger->equity[first - 1] == 0;
     follow_deposit(splice, !is_idle && ledger->deposit ? ledger->deposit + first - 1 : NULL, place);
     splice->ledger.is_librarys |= ledger && ledger->is_librarys;
+    Part part = {bars, is_idle ? NULL : ledger, first - 1, end - 1, .place = place};
+    double start = equity[0] * (bars->universe ? follow_allocation(splice, &part) : 1);
     if (is_idle) {
         for (gsize i = 1; i <= length; i++)
-            equity[i] = equity[0];
+            equity[i] = start;
         return;
     }
 
-    Part part = {bars->columns[COLUMN_CLOSE], first - 1, end - 1, place,
-                 .scale = equity[0] / ledger->equity[first - 1]};
-    follow_trades(&splice->ledger, ledger, &part);
+    part.scale = start / ledger->equity[first - 1];
+    follow_trades(&splice->ledger, &part);
     for (gsize i = 1; i <= length; i++) {
         double costs = part.cost_in + (i == length ? part.cost_out : 0);
         double value = ledger->equity[part.before + i] * part.scale - costs;

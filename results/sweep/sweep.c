@@ -71,7 +71,9 @@ static bool is_better(const Leader *own, const Leader *other)
            (own->sharpe.annual == other->sharpe.annual && own->point < other->point);
 }
 
-static void challenge(Leader *leader, gsize point, const SweepTrack *track, gsize end)
+/* The folds that a point leads share one `copy` of it. */
+static void challenge(Leader *leader, gsize point, const SweepTrack *track, gsize end,
+                      Splice **copy)
 {
     Sharpe sharpe = sweep_track_sharpe(track, 0, end);
     if (!isfinite(sharpe.annual) || track->ledger->equity[end - 1] == 0)
@@ -80,15 +82,17 @@ static void challenge(Leader *leader, gsize point, const SweepTrack *track, gsiz
     if (leader->backtest && !is_better(&own, leader))
         return;
     splice_free(leader->backtest);
-    own.backtest = splice_copy(track->bars, track->ledger);
+    *copy = *copy ?: splice_copy(track->bars, track->ledger);
+    own.backtest = splice_share(*copy);
     *leader = own;
 }
 
 void sweep_add_ledger(Sweep *sweep, gsize point, const Bars *bars, const Ledger *ledger)
 {
     g_auto(SweepTrack) track = sweep_track_of(bars, ledger);
+    g_autoptr(Splice) copy = NULL;
     for (gsize fold = 0; fold < FOLDS; fold++)
-        challenge(&sweep->leaders[fold], point, &track, fold_start(sweep, fold, bars));
+        challenge(&sweep->leaders[fold], point, &track, fold_start(sweep, fold, bars), &copy);
 
     gsize split = fold_start(sweep, SPLIT_FOLD, bars);
     json_object_update_new(json_array_get(sweep->points, point),

@@ -46,7 +46,8 @@ Sweep *sweep_new(const Bars *bars, const json_t *grid);
 void sweep_free(Sweep *sweep);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
 
-/* Call one of these for each point, in any order. `bars` are those that the ledger is on. */
+/* Call one of these for each point, in any order. `bars` are those that the ledger is on;
+ * a portfolio's are the sweep's own. */
 void sweep_add_ledger(Sweep *sweep, gsize point, const Bars *bars, const Ledger *ledger);
 void sweep_add_failure(Sweep *sweep, gsize point, const char *message);
 

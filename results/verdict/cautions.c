@@ -13,7 +13,8 @@
 /* A thin market has fewer such bars in a row, and its price stands still on them. */
 #define FEWEST_CLOSES 10
 
-static const char *const KINDS[] = {"split_in_trade", "empty_column", "closes_only", NULL};
+static const char *const KINDS[] = {"split_in_trade", "empty_column",     "closes_only",
+                                    "survivors",      "unpriced_weights", NULL};
 
 static bool is_held_over(const Bars *tested, const Ledger *ledger, gint64 time)
 {
@@ -95,10 +96,12 @@ static void find_closes_alone(Warnings *warnings, const Bars *bars, bool is_test
 
 void cautions_find(Warnings *warnings, const Bars *given, const Bars *tested, const Ledger *ledger)
 {
-    if (warnings_has(warnings, "likely_split"))
+    /* A portfolio's bars are an index, which nothing trades. */
+    if (!ledger->allocation && warnings_has(warnings, "likely_split"))
         find_splits(warnings, given, tested, ledger);
     find_empty_columns(warnings, given);
-    find_closes_alone(warnings, given, tested == given);
+    if (!ledger->allocation)
+        find_closes_alone(warnings, given, tested == given);
 }
 
 void cautions_state(Judgement *verdict, const Warnings *warnings)

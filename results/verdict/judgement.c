@@ -8,6 +8,7 @@
 #include "results/verdict/reasons.h"
 
 #define FEWEST_RETURNS 30
+#define FEW_BETS 30 /* no rule, but worth saying */
 
 /* Slippage and spread come on top of any commission, even one of zero. */
 #define COST_MARGIN 1.5
@@ -54,22 +55,6 @@ static bool has_profit(const Result *result, GString *reason)
     return judgement_state_return(g_string_append(reason, "It "), result);
 }
 
-static bool has_enough_trades(const Result *result, GString *reason)
-{
-    double trades = result->metrics.trades;
-    double bets = result->luck.trades.bets;
-    if (bets < trades && bets < LUCK_FEWEST_TRADES)
-        g_string_printf(
-            reason,
-            "Its %.0f trades overlap, and make %.0f separate bet%s; it takes %d to tell "
-            "skill from luck.",
-            trades, bets, bets == 1 ? "" : "s", LUCK_FEWEST_TRADES);
-    else if (trades < LUCK_FEWEST_TRADES)
-        g_string_printf(reason, "It made %.0f trade%s, and it takes %d to tell skill from luck.",
-                        trades, trades == 1 ? "" : "s", LUCK_FEWEST_TRADES);
-    return reason->len == 0;
-}
-
 static bool has_enough_history(const Result *result, GString *reason)
 {
     double count = fmax(result->luck.sharpe.observations, 0);
@@ -96,8 +81,15 @@ static bool has_sure_sharpe(const Result *result, GString *reason)
 
 static bool earns_beyond_market(const Result *result, GString *reason)
 {
-    return is_confident(result, &result->luck.beyond_market,
-                        "it earns more than its market exposure explains", reason);
+    const char *benchmark = result->portfolio ? result->portfolio->benchmark : NULL;
+    g_autofree char *claim =
+        benchmark
+            ? g_strdup_printf("it earns more than the equally weighted universe and %s explain",
+                              EXCERPT(benchmark, 60))
+        : result->luck.random_picks
+            ? g_strdup("it earns more than the equally weighted universe explains")
+            : g_strdup("it earns more than its market exposure explains");
+    return is_confident(result, &result->luck.beyond_market, claim, reason);
 }
 
 static bool survives_resampling(const Result *result, GString *reason)
@@ -116,12 +108,33 @@ static bool beats_random_timing(const Result *result, GString *reason)
 {
     const LuckTiming *timing = &result->luck.random_timing;
     double p_value = timing->p_value;
+    if (result->luck.random_picks)
+        return true;
     if (isnan(p_value))
         g_string_append(reason, "Its trades cannot be tried at random times on these prices.");
     else
         g_string_printf(reason, "It beat the same trades at random times in %.1f%% of draws.",
                         judgement_percent(timing->beaten_pct / 100));
     return p_value <= 1 - JUDGEMENT_CONFIDENCE;
+}
+
+/* A pair has no selection and a fixed holding no timing, so either will do, at half the chance. */
+static bool picks_or_times(const Result *result, GString *reason)
+{
+    const LuckTiming *picks = result->luck.random_picks, *timing = &result->luck.random_timing;
+    if (!picks)
+        return true;
+    double chance = (1 - JUDGEMENT_CONFIDENCE) / 2;
+    bool passes = picks->p_value <= chance || timing->p_value <= chance;
+    g_string_printf(reason,
+                    "It beat the same weights on random picks in %.1f%% of draws, and at random "
+                    "times in %.1f%%",
+                    judgement_percent(fmax(picks->beaten_pct, 0) / 100),
+                    judgement_percent(fmax(timing->beaten_pct, 0) / 100));
+    if (!passes)
+        g_string_append_printf(reason, "; one of the two must be above %.1f%%", 100 * (1 - chance));
+    g_string_append_c(reason, '.');
+    return passes;
 }
 
 static bool outlasts_best_period(const Result *result, GString *reason)
@@ -162,25 +175,27 @@ static bool is_sure_with_share(const Result *result, Sharpe sharpe, double share
 static bool was_checked_enough(const Result *result, GString *reason)
 {
     const ResultCoverage *coverage = result->lookahead_coverage;
+    const char *unit = result->portfolio ? "rebalances" : "bars";
     if (!coverage) {
         if (judgement_awaits_check(result))
-            g_string_append(reason, "Only a sample of its bars was checked for look-ahead.");
+            g_string_printf(reason, "Only a sample of its %s was checked for look-ahead.", unit);
         return false;
     }
-    int bars = (int)(coverage->order_bars + coverage->other_bars);
-    int checked = (int)(coverage->order_bars_checked + coverage->other_bars_checked);
+    /* A portfolio's other bars are only ever sampled. */
+    int bars = (int)(coverage->order_bars + (result->portfolio ? 0 : coverage->other_bars));
+    int checked = (int)(coverage->order_bars_checked +
+                        (result->portfolio ? 0 : coverage->other_bars_checked));
     double share = coverage->net_profit_pct / 100;
     bool is_enough = share >= 1 || (is_sure_with_share(result, result->luck.sharpe, share) &&
                                     is_sure_with_share(result, result->luck.beyond_market, share));
     if (checked == bars) {
-        g_string_append(reason, "Every bar was checked for look-ahead.");
+        g_string_printf(reason, "Every %s was checked for look-ahead.",
+                        result->portfolio ? "rebalance" : "bar");
         return is_enough;
     }
-    g_string_printf(
-        reason,
-        "The look-ahead check covered %d of %d bars, with %.0f%% of the winning trades' "
-        "profit",
-        checked, bars, floor(coverage->profit_pct));
+    g_string_printf(reason, "The look-ahead check covered %d of %d %s, with %.0f%% of the %s",
+                    checked, bars, unit, floor(coverage->profit_pct),
+                    result->portfolio ? "gains" : "winning trades' profit");
     g_string_append(reason, !is_enough  ? "; the rest could explain the result. To give it more "
                                           "time, raise RBI_LIMIT_LOOKAHEAD."
                             : share < 1 ? "; the result stands without the rest."
@@ -198,11 +213,11 @@ static const struct {
     {has_traded, "it made no trades", true},
     {outlasts_costs, "costs alone turn its profit into a loss", true},
     {has_profit, "it made no profit", true},
-    {has_enough_trades, "it made too few trades to judge", true},
     {has_enough_history, "the data is too short to judge by", true},
     {has_sure_sharpe, "luck could explain its profit", false},
     {earns_beyond_market, "the market's own move could explain its profit", false},
     {beats_random_timing, "the same trades at random times often do as well", false},
+    {picks_or_times, "neither its picks nor its timing beat chance", false},
     {survives_resampling, "luck could explain its profit", false},
     {outlasts_best_period, "all its profit comes from one period", false},
     {survives_costs, "slightly higher costs would take all its profit", false},
@@ -237,6 +252,21 @@ Judgement *judgement_of_faults(const Result *result)
     return verdict;
 }
 
+/* Where the returns leave a doubt, says why a slow rule's often do. */
+static void note_few_bets(Reasons *reasons, const Result *result)
+{
+    double bets = result->luck.trades.bets;
+    if (!(bets < FEW_BETS) || isnan(result->luck.beyond_market.annual) ||
+        is_sure_with_share(result, result->luck.beyond_market, 1))
+        return;
+    g_string_printf(
+        reasons->reason,
+        "It made %.0f separate bet%s, and with so few only a large edge stands out from "
+        "luck. A longer history would tell more.",
+        bets, bets == 1 ? "" : "s");
+    reasons_note(reasons, false, "luck could explain its profit");
+}
+
 Judgement *judgement_of(const Result *result)
 {
     Judgement *invalid = judgement_of_faults(result);
@@ -248,6 +278,7 @@ Judgement *judgement_of(const Result *result)
         if (!reasons_note(&reasons, RULES[i].passes(result, reasons.reason), RULES[i].failure) &&
             RULES[i].is_final)
             return reasons_end(&reasons, 0, NULL);
+    note_few_bets(&reasons, result);
     return reasons_end(&reasons, result->trials, result->trials_counted);
 }
 

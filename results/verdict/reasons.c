@@ -89,8 +89,12 @@ bool judgement_state_return(GString *reason, const Result *result)
     double own = result->metrics.return_pct;
     double held = result->buy_hold.return_pct;
     g_string_append_printf(reason, "returned %+.1f%%", own);
+    const ResultPortfolio *portfolio = result->portfolio;
     if (isfinite(held))
-        g_string_append_printf(reason, ", against %+.1f%% for buying and holding", held);
+        g_string_append_printf(reason, ", against %+.1f%% for %s", held,
+                               !portfolio             ? "buying and holding"
+                               : portfolio->benchmark ? EXCERPT(portfolio->benchmark, 60)
+                                                      : "the equally weighted universe");
     g_string_append_c(reason, '.');
     return own > 0;
 }

@@ -17,7 +17,7 @@
 
 typedef struct {
     const char *name;
-    Market market;
+    Walk market;
     int other_side; /* a strategy without an edge is long or this, at random */
 } Setting;
 
@@ -108,7 +108,7 @@ static Passes count_best_of_ten(guint64 first_seed, guint64 count)
     for (guint64 seed = first_seed; seed < first_seed + count; seed++) {
         Passes found = {0};
         for (guint64 i = 0; i < INSTRUMENTS; i++) {
-            g_autoptr(Bars) bars = simulate_market((Market){0}, BARS, seed * INSTRUMENTS + i);
+            g_autoptr(Bars) bars = simulate_market((Walk){0}, BARS, seed * INSTRUMENTS + i);
             g_auto(Ledger) ledger = cross_averages(bars, 4, 20, (Sides){1, -1}, 0);
             judge(bars, &ledger, INSTRUMENTS, &found);
         }

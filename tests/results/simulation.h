@@ -18,7 +18,9 @@ typedef struct {
     double drift;
     double trend; /* an edge: its sign flips once in 40 bars, on average */
     bool is_wild; /* fat tails, and calm and wild spells */
-} Market;
+    double cycle; /* a slow edge: a drift that falls for a year and a half, once in five years */
+    bool crashes; /* once in ten years it falls 20% in a day, and the other days make up for it */
+} Walk;
 
 static inline double normal(Random *random)
 {
@@ -38,20 +40,30 @@ static inline Bars *bars_of(const double *closes, gsize count)
     return bars;
 }
 
-static inline Bars *simulate_market(Market market, gsize count, guint64 seed)
+static inline double next_shock(bool is_wild, double *variance, Random *random)
+{
+    double shock = normal(random) * sqrt(*variance);
+    if (is_wild) {
+        shock *= random_fraction(random) < 0.05 ? 2.5 : 0.85; /* the variance stays 1 */
+        *variance = fmin(0.02 + 0.08 * shock * shock + 0.9 * *variance, 50);
+    }
+    return shock;
+}
+
+static inline Bars *simulate_market(Walk market, gsize count, guint64 seed)
 {
     Random random = {seed};
     g_autofree double *closes = g_new(double, count);
-    double price = 100, variance = 1, trend = market.trend;
+    double price = 100, variance = 1, trend = market.trend, cycle = market.cycle;
     for (gsize i = 0; i < count; i++) {
-        double shock = normal(&random) * sqrt(variance);
-        if (market.is_wild) {
-            shock *= random_fraction(&random) < 0.05 ? 2.5 : 0.85; /* the variance stays 1 */
-            variance = fmin(0.02 + 0.08 * shock * shock + 0.9 * variance, 50);
-        }
+        double shock = next_shock(market.is_wild, &variance, &random);
+        if (market.crashes)
+            shock += 20.0 / 2520 - (random_fraction(&random) < 1.0 / 2520 ? 20 : 0);
+        if (market.cycle && random_fraction(&random) < (cycle > 0 ? 1.0 / 882 : 1.0 / 378))
+            cycle = -cycle;
         if (random_fraction(&random) < 1.0 / 40)
             trend = -trend;
-        closes[i] = price *= 1 + VOLATILITY * (market.drift + trend + shock);
+        closes[i] = price *= 1 + VOLATILITY * (market.drift + trend + cycle + shock);
     }
     return bars_of(closes, count);
 }

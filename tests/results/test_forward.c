@@ -27,7 +27,7 @@ static bool is_in(Range range, double value)
 }
 
 /* How often what a crossing of averages really does next lies in the range from its own past. */
-static Coverage measure_coverage(Market market, Sides sides, gsize past, gsize ahead)
+static Coverage measure_coverage(Walk market, Sides sides, gsize past, gsize ahead)
 {
     Coverage coverage = {0};
     for (int seed = 1; seed <= HISTORIES; seed++) {
@@ -47,7 +47,7 @@ TEST(the_range_holds_about_nine_futures_in_ten)
 {
     const struct {
         const char *name;
-        Market market;
+        Walk market;
         Sides sides;
         gsize past, ahead;
     } cases[] = {
@@ -71,7 +71,7 @@ TEST(the_range_holds_about_nine_futures_in_ten)
 TEST(a_long_record_gets_the_range_that_theory_gives)
 {
     gsize past = 20000, ahead = 40000;
-    g_autoptr(Bars) bars = simulate_market((Market){0}, past + 1, 7);
+    g_autoptr(Bars) bars = simulate_market((Walk){0}, past + 1, 7);
     g_autofree Expectation *expected =
         forward_expect(bars->columns[COLUMN_CLOSE], past + 1, &ahead, 1);
     double width = log1p(expected->returns[0].high / 100) - log1p(expected->returns[0].low / 100);
@@ -184,7 +184,7 @@ TEST(an_account_that_is_wiped_out_during_the_record_falls_below_its_range)
     double equity[44] = {0};
     for (gsize i = 0; i < 42; i++)
         equity[i] = i % 2 ? 99 : 100;
-    g_autoptr(Bars) bars = simulate_market((Market){0}, G_N_ELEMENTS(equity), 1);
+    g_autoptr(Bars) bars = simulate_market((Walk){0}, G_N_ELEMENTS(equity), 1);
     gint64 known = bars->time[40];
     Forward forward = {bars, &(Ledger){.equity = equity}, known, known, known, equity, 41};
     g_autoptr(json_t) record = forward_record(&forward);

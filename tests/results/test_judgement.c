@@ -75,7 +75,6 @@ TEST(each_rule_alone_leaves_no_evidence)
         {"{'metrics': {'trades': 0}, 'warnings': [{'kind': 'no_trades', 'message': 'no cash'}]}",
          "no trades", "no cash"},
         {"{'metrics': {'return_pct': -3}}", "no profit", "-3.0%"},
-        {"{'metrics': {'trades': 29}}", "too few trades", "29 trades"},
         {"{'luck': {'sharpe': {'observations': 29}}}", "too short", "gives 29"},
         /* 0.5 over ten years is 1.58 standard errors, or 94.3%. */
         {"{'luck': {'sharpe': {'annual': 0.5}}}", "luck could", "94.3%; it takes 95%"},
@@ -133,7 +132,7 @@ TEST(every_rule_that_fails_gives_a_reason)
 
 TEST(being_long_in_a_rising_market_is_no_edge)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){.drift = 0.2}, 2000, 1);
+    g_autoptr(Bars) bars = simulate_market((Walk){.drift = 0.2}, 2000, 1);
     int wanted[2000];
     for (gsize i = 0; i < 2000; i++)
         wanted[i] = i % 20 < 17;

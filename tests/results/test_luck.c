@@ -53,16 +53,17 @@ TEST(one_trade_breaks_even_at_its_gain_over_its_turnover)
     Trade trade = {0, 1, 10, 100, 110, 4.2, .multiplier = 1};
     g_autoptr(json_t) costs = STRUCT_TAKE(
         LuckCosts,
-        luck_costs(&(Ledger){.trade_count = 1, .trades = &trade, .equity = (double[]){1000}}));
+        luck_costs(NULL,
+                   &(Ledger){.trade_count = 1, .trades = &trade, .equity = (double[]){1000}}));
     assert_near(number_at(costs, "commission"), 4.2 / 2100, 1e-12);
     assert_near(number_at(costs, "break_even_commission"), 100.0 / 2100, 1e-9);
 }
 
 TEST(a_backtest_at_the_break_even_commission_ends_where_it_began)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){.trend = 0.2}, 2000, 3);
+    g_autoptr(Bars) bars = simulate_market((Walk){.trend = 0.2}, 2000, 3);
     g_auto(Ledger) cheap = cross_averages(bars, 2, 10, BOTH_SIDES, 0.0001);
-    g_autoptr(json_t) costs = STRUCT_TAKE(LuckCosts, luck_costs(&cheap));
+    g_autoptr(json_t) costs = STRUCT_TAKE(LuckCosts, luck_costs(bars, &cheap));
     g_auto(Ledger) dear =
         cross_averages(bars, 2, 10, BOTH_SIDES, number_at(costs, "break_even_commission"));
     assert_true(cheap.equity[1999] > 1.5 * CASH);
@@ -71,7 +72,7 @@ TEST(a_backtest_at_the_break_even_commission_ends_where_it_began)
 
 TEST(periods_follow_the_calendar_and_compound_to_the_whole)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){0}, 400, 1); /* to 13 July 2001 */
+    g_autoptr(Bars) bars = simulate_market((Walk){0}, 400, 1); /* to 13 July 2001 */
     g_auto(Ledger) ledger = cross_averages(bars, 4, 20, BOTH_SIDES, 0.001);
     g_autoptr(json_t) periods = STRUCT_TAKE(LuckPeriods, luck_by_period(bars, &ledger));
     const json_t *rows = json_object_get(periods, "rows"), *second = json_array_get(rows, 1);
@@ -99,7 +100,7 @@ TEST(shorter_data_gets_shorter_periods)
         const char *label;
     } cases[] = {{10, "2000-01-03"}, {30, "2000-W01"}, {100, "2000-01"}, {1100, "2000"}};
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Bars) bars = simulate_market((Market){0}, cases[i].bars, 1);
+        g_autoptr(Bars) bars = simulate_market((Walk){0}, cases[i].bars, 1);
         g_auto(Ledger) ledger = cross_averages(bars, 1, 2, BOTH_SIDES, 0);
         g_autoptr(json_t) periods = STRUCT_TAKE(LuckPeriods, luck_by_period(bars, &ledger));
         const json_t *first = json_array_get(json_object_get(periods, "rows"), 0);
@@ -109,7 +110,7 @@ TEST(shorter_data_gets_shorter_periods)
 
 TEST(foresight_beats_every_draw_and_holding_beats_none)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){.drift = 0.2}, 300, 1);
+    g_autoptr(Bars) bars = simulate_market((Walk){.drift = 0.2}, 300, 1);
     const double *close = bars->columns[COLUMN_CLOSE];
     int foresight[300] = {0}, always[300] = {0};
     for (gsize i = 0; i < 299; i++) {
@@ -129,7 +130,7 @@ TEST(random_timing_is_fair_to_trades_with_no_skill)
 {
     double sum = 0, low = 0;
     for (guint64 seed = 1; seed <= 200; seed++) {
-        g_autoptr(Bars) bars = simulate_market((Market){.drift = 0.1}, 400, seed);
+        g_autoptr(Bars) bars = simulate_market((Walk){.drift = 0.1}, 400, seed);
         int wanted[400];
         for (gsize i = 0; i < 400; i++)
             wanted[i] = (i + seed) % 37 < 25;
@@ -145,7 +146,7 @@ TEST(random_timing_is_fair_to_trades_with_no_skill)
 
 TEST(a_trade_cut_into_pieces_is_still_one_bet)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){0}, 400, 5);
+    g_autoptr(Bars) bars = simulate_market((Walk){0}, 400, 5);
     const double *open = bars->columns[COLUMN_OPEN];
     g_autofree double *equity = g_new(double, 400);
     for (gsize i = 0; i < 400; i++)
@@ -164,7 +165,7 @@ TEST(a_trade_cut_into_pieces_is_still_one_bet)
 
 TEST(half_the_market_plus_a_premium_has_a_beta_of_a_half)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){.drift = 0.1}, 1001, 1);
+    g_autoptr(Bars) bars = simulate_market((Walk){.drift = 0.1}, 1001, 1);
     const double *close = bars->columns[COLUMN_CLOSE];
     double equity[1001] = {CASH};
     g_autofree Trade *trades = g_new(Trade, 1000);
@@ -175,15 +176,16 @@ TEST(half_the_market_plus_a_premium_has_a_beta_of_a_half)
         equity[i + 1] = equity[i] + trade_profit(&trades[i]);
     }
     g_autoptr(json_t) beyond = STRUCT_TAKE(
-        Sharpe, luck_beyond_market(
-                    bars, &(Ledger){.trade_count = 1000, .trades = trades, .equity = equity}));
+        Sharpe,
+        luck_beyond_market(bars, &(Ledger){.trade_count = 1000, .trades = trades, .equity = equity},
+                           1000));
     assert_near(number_at(beyond, "beta"), 0.5, 0.07);
     assert_near(number_at(beyond, "annual"), 0.1 * sqrt(252), 0.12);
 }
 
 TEST(a_contract_is_as_lucky_as_the_units_that_it_stands_for)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){.trend = 0.2}, 500, 2);
+    g_autoptr(Bars) bars = simulate_market((Walk){.trend = 0.2}, 500, 2);
     g_auto(Ledger) ledger = cross_averages(bars, 4, 20, BOTH_SIDES, 0.001);
     g_autoptr(json_t) units = STRUCT_TAKE(Luck, luck_assess(bars, &ledger));
     for (gsize i = 0; i < ledger.trade_count; i++) {

@@ -33,7 +33,7 @@ TEST(moves_are_spelt_by_the_calendar)
 
 TEST(another_source_agrees_and_a_similar_instrument_does_not)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){0}, DAYS, 1);
+    g_autoptr(Bars) bars = simulate_market((Walk){0}, DAYS, 1);
     g_autoptr(Bars) source = relative_of(bars, 0.998);
     g_autoptr(Bars) similar = relative_of(bars, 0.95);
     assert_true(agree(bars, source, "days"));
@@ -43,8 +43,8 @@ TEST(another_source_agrees_and_a_similar_instrument_does_not)
 TEST(it_takes_20_moves_in_common)
 {
     for (gsize shared = 19; shared <= 20; shared++) {
-        g_autoptr(Bars) early = simulate_market((Market){0}, 501, 1);
-        g_autoptr(Bars) late = simulate_market((Market){0}, DAYS, 1);
+        g_autoptr(Bars) early = simulate_market((Walk){0}, 501, 1);
+        g_autoptr(Bars) late = simulate_market((Walk){0}, DAYS, 1);
         bars_keep(late, 500 - shared, DAYS);
         assert_int_equal(agree(early, late, "days"), shared == 20);
         assert_int_equal(agree(late, early, "days"), shared == 20);
@@ -53,7 +53,7 @@ TEST(it_takes_20_moves_in_common)
 
 TEST(hourly_bars_agree_with_their_days)
 {
-    g_autoptr(Bars) hours = simulate_market((Market){0}, 2400, 1);
+    g_autoptr(Bars) hours = simulate_market((Walk){0}, 2400, 1);
     g_autoptr(Bars) days = bars_new();
     for (gsize i = 0; i < hours->count; i++) {
         double close = hours->columns[COLUMN_CLOSE][i];

@@ -73,7 +73,7 @@ TEST(a_stretch_pays_to_enter_and_leave_an_open_trade)
 
 TEST(the_trades_of_a_stretch_add_up_to_its_equity)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){0}, 500, 1);
+    g_autoptr(Bars) bars = simulate_market((Walk){0}, 500, 1);
     g_autoptr(Splice) splice = splice_new(CASH);
     for (gsize part = 1; part < 5; part++) {
         g_auto(Ledger) ledger = cross_averages(bars, part, 10 * part, (Sides){1, -1}, 0.002);
@@ -172,7 +172,7 @@ TEST(a_point_on_its_own_bars_is_split_by_time_and_holds_cash_after_them)
 
 TEST(a_point_that_has_barely_left_its_warm_up_is_picked_last)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){.drift = 0.5}, 400, 1);
+    g_autoptr(Bars) bars = simulate_market((Walk){.drift = 0.5}, 400, 1);
     g_autoptr(json_t) grid = json_pack("[{}, {}]");
     g_autoptr(Sweep) sweep = sweep_new(bars, grid);
     g_auto(Ledger) steady = cross_averages(bars, 1, 1, (Sides){1, 1}, 0);
@@ -190,7 +190,7 @@ TEST(a_point_that_has_barely_left_its_warm_up_is_picked_last)
 
 TEST(a_sweep_is_not_worth_watching_until_its_choice_is_checked)
 {
-    g_autoptr(Bars) bars = simulate_market((Market){.trend = 0.4}, 2000, 1);
+    g_autoptr(Bars) bars = simulate_market((Walk){.trend = 0.4}, 2000, 1);
     g_autoptr(json_t) grid = json_pack("[{}]");
     g_autoptr(Sweep) sweep = sweep_new(bars, grid);
     g_auto(Ledger) ledger = cross_averages(bars, 2, 10, (Sides){1, -1}, 0.001);

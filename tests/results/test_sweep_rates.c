@@ -14,7 +14,7 @@
 typedef struct {
     const char *name;
     gsize bars;
-    Market market;
+    Walk market;
     Sides sides;
     double commission;
 } Setting;
