@@ -33,6 +33,12 @@ typedef struct {
         unpriced; /* weights other than 0 for an instrument that was not listed yet, or no longer */
 } Allocation;
 
+/* The first rebalance with a weight that is not 0, or their count. */
+size_t allocation_first_holding(const Allocation *allocation);
+
+/* A number of 1 or more, which changes with any weight of that rebalance. */
+double allocation_digest(const Allocation *allocation, size_t rebalance);
+
 static inline double *allocation_row(const Allocation *allocation, size_t rebalance)
 {
     return allocation->weights + rebalance * allocation->instruments;

@@ -139,22 +139,23 @@ static void trade_waiting(Desk *desk, Chance chance)
     }
 }
 
-/* Weights that need more leverage than the account has are all cut by the same share. */
+/* Weights that need more margin than there is equity are all cut by the same share. */
 static void cut_to_leverage(Broker *broker, double *weights)
 {
-    double gross = 0;
+    double gross = 0, margin = 0;
     size_t count = 0;
     for (size_t i = 0; i < broker->market.instrument_count; i++) {
         gross += fabs(weights[i]);
+        margin += fabs(weights[i]) * (broker->market.instruments[i].margin ?: broker->terms.margin);
         count += weights[i] != 0;
     }
-    if (gross <= broker->leverage * (1 + 1e-9))
+    if (margin <= 1 + 1e-9)
         return;
     for (size_t i = 0; i < broker->market.instrument_count; i++)
-        weights[i] *= broker->leverage / gross;
+        weights[i] /= margin;
     OrderCounts *orders = &broker->tally.orders;
     orders->trimmed += count;
-    if (gross > broker->leverage * (1 + MOST_ROUNDING)) {
+    if (margin > 1 + MOST_ROUNDING) {
         orders->lost += count;
         orders->leverage = fmax(orders->leverage, gross);
     }
@@ -241,15 +242,6 @@ static void trade_bar(Desk *desk, size_t bar)
     end_bar(desk);
 }
 
-/* The bars before the first weight that is not 0. */
-static size_t find_warmup(const Allocation *allocation)
-{
-    for (size_t i = 0; i < allocation->count * allocation->instruments; i++)
-        if (allocation->weights[i] != 0)
-            return (size_t)MAX(allocation->bars[i / allocation->instruments], 0);
-    return 0;
-}
-
 /* Each has its units now, and the mean price of all that was bought. */
 static GArray *list_held(const Desk *desk)
 {
@@ -289,7 +281,9 @@ void portfolio_trade(Broker *broker, Ledger *ledger, GArray **held, double *equi
     if (!broker->is_ruined)
         broker_settle(broker);
     broker->equity[0] = broker->terms.cash; /* returns count from before any fill */
-    ledger->warmup_bars = MIN(find_warmup(allocation), broker->market.count - 2);
+    size_t first = allocation_first_holding(allocation);
+    size_t warmup = first < allocation->count ? (size_t)MAX(allocation->bars[first], 0) : 0;
+    ledger->warmup_bars = MIN(warmup, broker->market.count - 2);
     ledger->trade_count = desk.trades->len;
     ledger->trades = (Trade *)g_array_free(desk.trades, FALSE);
 }

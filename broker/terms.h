@@ -19,9 +19,10 @@ typedef struct {
     const double *open, *high, *low, *close; /* NaN where it has no bar */
     const double *dividend, *funding;        /* as in market/flow_columns.h; either may be NULL */
     Costs costs;
-    /* For a portfolio, as in market/universe.h. The last is its last bar if it has ended, or 0. */
-    bool has_only_closes, closes_early;
-    size_t ends_at;
+    /* The rest is for a portfolio. */
+    bool has_only_closes, closes_early; /* as in market/universe.h */
+    size_t ends_at;                     /* its last bar if it has ended, or 0 */
+    double margin;                      /* in place of that of the terms, unless it is 0 */
 } Instrument;
 
 typedef struct {

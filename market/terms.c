@@ -152,3 +152,25 @@ json_t *terms_defaults(const json_t *settings)
     }
     return defaults;
 }
+
+static bool has_any(const json_t *settings, const char *const *names)
+{
+    while (*names && !json_object_get(settings, *names))
+        names++;
+    return *names != NULL;
+}
+
+void terms_add_defaults(json_t *settings)
+{
+    static const char *const FEES[] = {"commission", "fee_per_unit", "fee_per_order", NULL};
+    static const char *const PRICE_COSTS[] = {"spread", "slippage", NULL};
+    g_autoptr(json_t) defaults = terms_defaults(settings);
+    bool has_price_cost = has_any(settings, PRICE_COSTS);
+    if (has_any(settings, FEES) || (has_price_cost && !json_object_get(settings, "market"))) {
+        json_object_set_new(defaults, "commission", json_real(0));
+        json_object_del(defaults, "fee_per_unit");
+    }
+    if (has_price_cost)
+        json_object_del(defaults, "spread");
+    json_object_update_missing(settings, defaults);
+}

@@ -15,3 +15,6 @@ json_t *terms_of_member(const Bars *bars, gsize member, const json_t *stated, GE
 /* Returns what is assumed where neither the user's `settings` nor the script says otherwise. Free
  * with json_decref(). */
 json_t *terms_defaults(const json_t *settings);
+
+/* Adds those to a portfolio's `settings`, as execute/runtime/settings.py does to a script's. */
+void terms_add_defaults(json_t *settings);

@@ -2,7 +2,10 @@
 
 #include "broker/broker.h"
 #include "broker/flows.h"
+#include "broker/portfolio.h"
+#include "market/bar_timing.h"
 #include "market/flow_columns.h"
+#include "market/terms.h"
 
 #define CALLS_BETWEEN_CLOCKS 64
 
@@ -77,6 +80,15 @@ static const double *find_flow(Keeper *keeper, const Bars *given, const char *na
     return NULL;
 }
 
+static bool start_broker(Keeper *keeper, const Market *market, const Terms *terms, GError **error)
+{
+    double *equity = keeper->backtest->ledger.equity = g_new0(double, market->count);
+    keeper->broker = broker_new(market, terms, equity);
+    if (!keeper->broker)
+        error_set(error, ERROR_UNAVAILABLE, "rbi ran out of memory\nuse fewer bars");
+    return keeper->broker != NULL;
+}
+
 static bool open_broker(Keeper *keeper, const Bars *given, GError **error)
 {
     Backtest *backtest = keeper->backtest;
@@ -95,11 +107,7 @@ static bool open_broker(Keeper *keeper, const Bars *given, GError **error)
                                       .costs = setup.costs};
     Market market = {bars->count, bars->time, find_flow(keeper, given, FLOW_CASH_RATE, FLOW_RATE),
                      &keeper->instrument, .instrument_count = 1};
-    backtest->ledger.equity = g_new0(double, bars->count);
-    keeper->broker = broker_new(&market, &setup.terms, backtest->ledger.equity);
-    if (!keeper->broker)
-        error_set(error, ERROR_UNAVAILABLE, "rbi ran out of memory\nuse fewer bars");
-    return keeper->broker != NULL;
+    return start_broker(keeper, &market, &setup.terms, error);
 }
 
 static bool submit_orders_of(Keeper *keeper, double bar)
@@ -196,6 +204,95 @@ static const char *find_fault(const Keeper *keeper)
     bool agrees = statement->final_equity == broker->equity[broker->market.count - 1] &&
                   keeper->next_fee == statement->fee_count;
     return agrees ? NULL : "the account that the strategy saw is not the one that its orders make";
+}
+
+/* Leaves in `shared` only what `settings` has too. */
+static void keep_shared(json_t *shared, const json_t *settings)
+{
+    const char *name;
+    json_t *value;
+    void *spare;
+    json_object_foreach_safe(shared, spare, name,
+                             value) if (!json_equal(value, json_object_get(settings, name)))
+        json_object_del(shared, name);
+}
+
+/* Where the members' own data differ on the account's rates, the worst apply. */
+static bool add_member(const BacktestJob *job, gsize index, Instrument *instrument, Terms *terms,
+                       Backtest *backtest, GError **error)
+{
+    const Universe *universe = job->bars->universe;
+    g_autoptr(json_t) settings = terms_of_member(job->bars, index, job->settings, error);
+    if (!settings)
+        return false;
+    terms_add_defaults(settings);
+    BrokerSetup setup = read_setup(settings);
+    const char *fault = broker_setup_finish(&setup);
+    if (fault)
+        return reply_is_malformed(fault, error);
+    if (index == 0) {
+        *terms = setup.terms;
+        set_json(&backtest->settings, json_copy(settings));
+    }
+    keep_shared(backtest->settings, settings);
+    terms->borrow_rate = fmax(terms->borrow_rate, setup.terms.borrow_rate);
+    terms->cash_rate = fmin(terms->cash_rate, setup.terms.cash_rate);
+
+    const Member *member = universe_member(universe, index);
+    gsize first, end;
+    universe_life(universe, index, &first, &end);
+    *instrument = (Instrument){.open = universe_series(universe, "Open", index),
+                               .close = universe_closes(universe, index),
+                               .dividend = universe_series(universe, FLOW_DIVIDEND, index),
+                               .funding = universe_series(universe, FLOW_FUNDING, index),
+                               .costs = setup.costs,
+                               .has_only_closes = member->has_only_closes,
+                               .closes_early = member->closes_early,
+                               .ends_at = member->has_ended ? end - 1 : 0,
+                               .margin = setup.terms.margin};
+    return true;
+}
+
+/* The usual time from one of a member's bars to its next, if that is less than a day. */
+static gint64 intraday_length(const Bars *bars)
+{
+    const double *close = universe_closes(bars->universe, 0);
+    g_autofree gint64 *time = g_new(gint64, bars->count);
+    Bars own = {.time = time};
+    for (gsize row = 0; row < bars->count; row++)
+        if (!isnan(close[row]))
+            time[own.count++] = bars->time[row];
+    gint64 step = own.count > 1 ? bar_timing_recent_step(&own) : 0;
+    return step < 20 * NANOSECONDS_PER_HOUR ? step : 0;
+}
+
+bool bookkeeping_run_portfolio(const BacktestJob *job, Backtest *backtest, GError **error)
+{
+    const Bars *bars = job->bars;
+    Ledger *ledger = &backtest->ledger;
+    gsize count = universe_count(bars->universe);
+    g_autofree Instrument *instruments = g_new(Instrument, count);
+    Terms terms = {0};
+    for (gsize i = 0; i < count; i++)
+        if (!add_member(job, i, &instruments[i], &terms, backtest, error))
+            return false;
+
+    g_auto(Keeper) keeper = {.backtest = backtest, .moved_flows = g_ptr_array_new()};
+    Market market = {bars->count, bars->time, find_flow(&keeper, bars, FLOW_CASH_RATE, FLOW_RATE),
+                     instruments, count,      intraday_length(bars)};
+    if (!start_broker(&keeper, &market, &terms, error))
+        return false;
+    g_autoptr(GArray) held = NULL;
+    Book *book = &backtest->book;
+    portfolio_trade(keeper.broker, ledger, &held, &book->equity);
+    book->settled = ledger->trade_count - held->len;
+    book->held = g_new0(OpenTrade, held->len + 1);
+    for (; book->held_count < held->len; book->held_count++)
+        book->held[book->held_count].trade = g_array_index(held, Trade, book->held_count);
+    ledger->deposit = grow_deposit(keeper.broker);
+    backtest->tally = keeper.broker->tally;
+    return is_in_range(&backtest->tally, ledger, bars->count) ||
+           reply_is_malformed("a cost is out of range", error);
 }
 
 bool bookkeeping_run(const BacktestJob *job, const Statement *statement, Backtest *backtest,

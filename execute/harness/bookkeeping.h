@@ -14,3 +14,7 @@ typedef struct {
  * Fails on orders that the broker would have refused, and at the job's time limit. */
 bool bookkeeping_run(const BacktestJob *job, const Statement *statement, Backtest *backtest,
                      GError **error);
+
+/* The same for a portfolio, whose ledger has its allocation. Also gives it its settings: those
+ * that all members share. */
+bool bookkeeping_run_portfolio(const BacktestJob *job, Backtest *backtest, GError **error);

@@ -1,5 +1,6 @@
 #include "execute/harness/false_future.h"
 
+#include "execute/harness/false_universe.h"
 #include <math.h>
 #include <string.h>
 
@@ -128,5 +129,6 @@ Bars *false_future_make(const Bars *bars, gsize count, Future future)
     else
         mirror_prices(copy, count, side ? side * shock_size(bars) : 0, tick_scale(bars));
     repeat_others(copy, count, pow(SHOCK_VOLUME, side));
+    copy->universe = bars->universe ? false_universe_make(bars->universe, count, future) : NULL;
     return copy;
 }

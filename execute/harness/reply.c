@@ -8,6 +8,7 @@
 #include "broker/terms.h"
 #include "execute/harness/bookkeeping.h"
 #include "execute/harness/reply_library.h"
+#include "execute/harness/weights.h"
 
 #define MAX_HEADER (256 * KIB)
 #define MOST_VALUES 200
@@ -20,6 +21,9 @@ static gsize most_own_bars(const Bars *bars)
 
 gsize reply_size_limit(const Bars *bars)
 {
+    if (bars->universe)
+        return MAX_HEADER +
+               sizeof(double) * (bars->count + 1) * (universe_count(bars->universe) + 1);
     return MAX_HEADER + 2 * sizeof(Order) * MOST_ORDERS + SERIES_MOST_BYTES +
            MOST_TRADES * sizeof(OpenTrade) +
            sizeof(double) * (STANDARD_COLUMNS + 2) * most_own_bars(bars);
@@ -53,7 +57,7 @@ static bool is_sound(const Bars *bars)
 static bool take_own_bars(Cursor *cursor, const json_t *header, const Bars *given, Bars **bars,
                           GError **error)
 {
-    json_int_t count = json_get_integer(header, "own_bars");
+    json_int_t count = given->universe ? 0 : json_get_integer(header, "own_bars");
     if (count == 0)
         return true;
     if (count < 2 || (gsize)count > most_own_bars(given))
@@ -153,6 +157,9 @@ static bool take_account(Cursor *cursor, const json_t *header, const BacktestJob
                          Backtest *backtest, GError **error)
 {
     gsize bar_count = (backtest->own_bars ?: job->bars)->count;
+    if (job->bars->universe)
+        return weights_take(cursor, header, job, backtest, error) &&
+               (job->detail == DETAIL_ORDERS || check_ledger(&backtest->ledger, bar_count, error));
     if (job->detail == DETAIL_ORDERS)
         return take_orders(cursor, header, bar_count, backtest) ||
                reply_is_malformed("an order is missing or out of range", error);
@@ -171,7 +178,8 @@ static bool take_details(Cursor *cursor, const json_t *header, const BacktestJob
     gsize bar_count = (backtest->own_bars ?: job->bars)->count;
     if (!take_account(cursor, header, job, backtest, error))
         return false;
-    if (job->detail != DETAIL_LEDGER && !series_take(cursor, header, bar_count, &backtest->series))
+    if (job->detail != DETAIL_LEDGER && !job->bars->universe &&
+        !series_take(cursor, header, bar_count, &backtest->series))
         return reply_is_malformed("an indicator is missing or out of range", error);
     return cursor->at == cursor->end || reply_is_malformed("it has the wrong length", error);
 }

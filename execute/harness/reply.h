@@ -9,7 +9,9 @@
  *                 follows: the equity, a trade with its sl and tp for each of "held", and an Order
  *                 for each of "pending"
  *   orders      an Order for each of "orders"; from the reference engine only if the job wants them
- *   series      a row for each of "series", if the job wants the orders */
+ *   series      a row for each of "series", if the job wants the orders
+ * A portfolio's has only this: for each of "rebalances" the last bar that it may use, or -1, and
+ * then for each a weight for every member. */
 #pragma once
 
 #include "execute/harness/types.h"

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "execute/lookahead/cleared_bars.h"
 #include "execute/lookahead/quick_pass.h"
+#include "execute/lookahead/rebalances.h"
 #include "execute/lookahead/series_reads.h"
 
 /* Rounds grow to about this long, which keeps all cores busy and ends close to the time limit. */
@@ -129,6 +130,17 @@ static bool run_rounds(Progress *progress, double seconds, GError **error)
     return true;
 }
 
+static bool check_bars(Evidence *evidence, double seconds, bool *is_checked, Coverage *coverage,
+                       GError **error)
+{
+    g_autoptr(GArray) ranked = priority_rank(evidence->full, evidence->tested, is_checked);
+    g_autofree Chained *chained = g_new0(Chained, evidence->tested->count);
+    Progress progress = {evidence, ranked, is_checked, .chained = chained};
+    bool has_run = run_rounds(&progress, seconds, error);
+    *coverage = priority_coverage(evidence->full, evidence->tested, is_checked);
+    return has_run;
+}
+
 const char *lookahead_check_all(const BacktestJob *job, const Backtest *full, double seconds,
                                 GByteArray *memo, Coverage *coverage, Warnings *warnings,
                                 GError **error)
@@ -137,16 +149,13 @@ const char *lookahead_check_all(const BacktestJob *job, const Backtest *full, do
     g_autofree bool *is_checked = g_new0(bool, evidence.tested->count);
     if (memo)
         cleared_bars_read(memo, &evidence, is_checked);
-    g_autoptr(GArray) ranked = priority_rank(full, evidence.tested, is_checked);
-    g_autofree Chained *chained = g_new0(Chained, evidence.tested->count);
-    Progress progress = {&evidence, ranked, is_checked, .chained = chained};
-    log_step("check", "it looks good, so testing every bar for look-ahead, for up to %.15g s",
-             seconds);
-    bool has_run = run_rounds(&progress, seconds, error);
+    log_step("check", "it looks good, so testing every %s for look-ahead, for up to %.15g s",
+             job->bars->universe ? "rebalance" : "bar", seconds);
+    bool has_run = (job->bars->universe ? rebalances_check_all : check_bars)(
+        &evidence, seconds, is_checked, coverage, error);
     log_progress_end();
     if (!has_run)
         return NULL;
-    *coverage = priority_coverage(full, evidence.tested, is_checked);
     if (memo && !evidence_is_found(&evidence))
         cleared_bars_write(memo, &evidence, is_checked);
     return evidence_conclude(&evidence, warnings, error);

@@ -66,6 +66,21 @@ static gsize find_changed_order(const Backtest *full, const Backtest *other, gsi
     }
 }
 
+/* Code that drops each row with a missing price sees its data end at a delisting. So only a
+ * rebalance that both have can count. */
+static gsize find_changed_weights(const Backtest *full, const Backtest *other, gsize bar)
+{
+    for (gsize i = 0, j = 0;;) {
+        const Order *a = order_up_to(full, i, bar), *b = order_up_to(other, j, bar);
+        if (!a || !b)
+            return NO_BAR;
+        if (a->bar == b->bar && !is_same_order(a, b))
+            return (gsize)fmax(a->bar, 0);
+        i += a->bar <= b->bar;
+        j += b->bar <= a->bar;
+    }
+}
+
 G_STATIC_ASSERT(MOST_SERIES <= 64);
 
 static guint64 find_changed_rows(const Evidence *evidence, const Backtest *other, gsize other_count,
@@ -131,7 +146,10 @@ Finding evidence_compare(Evidence *evidence, const Variation *cut, const Backtes
     Bars view = variation_view(&evidence->job, cut);
     const Bars *bars = other->own_bars ?: &view;
     bool ends_there = cut->future == FUTURE_NONE;
-    if (is_same_bar(bars, bar, evidence->tested, bar) || is_rescaled(bars, evidence->tested, bar))
+    if (cut->future == FUTURE_DELISTED)
+        finding = (Finding){true, find_changed_weights(evidence->full, other, bar), 0};
+    else if (is_same_bar(bars, bar, evidence->tested, bar) ||
+             is_rescaled(bars, evidence->tested, bar))
         finding = (Finding){true, find_changed_order(evidence->full, other, bar, ends_there),
                             find_changed_rows(evidence, other, bars->count, bar)};
     else if (has_dropped_other_rows(evidence, cut, bars))
@@ -191,12 +209,14 @@ static const char *explain_change(const Evidence *evidence, Warnings *warnings, 
                      SHORT(describe_bar(evidence, repeat.changed_bar)));
         return "skipped";
     }
+    bool is_portfolio = evidence->tested->universe;
     g_autofree char *culprit =
         evidence->series ? g_strdup_printf("; %s uses later bars", evidence->series) : NULL;
     warnings_add(warnings, "lookahead",
-                 "the strategy looks ahead: its orders at %s change when the bars after them are "
-                 "hidden%s",
-                 SHORT(describe_bar(evidence, evidence->changed_bar)), culprit ?: "");
+                 "the strategy looks ahead: its %s at %s change when the bars after them are "
+                 "hidden%s", is_portfolio ? "weights" : "orders",
+                 SHORT(describe_bar(evidence, evidence->changed_bar)),
+                 is_portfolio ? "; a row may use only bars up to its own date" : culprit ?: "");
     return "fail";
 }
 

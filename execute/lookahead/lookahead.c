@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/log.h"
+#include "execute/lookahead/rebalances.h"
 #include "execute/lookahead/series_reads.h"
 
 /* The second round is for when no cut of the first could be compared. */
@@ -92,24 +93,34 @@ static bool run_round(Evidence *evidence, const GArray *cuts, GError **error)
            series_reads_follow_events(evidence, error);
 }
 
+static bool check_bars(Evidence *evidence, const GArray *cuts, GError **error)
+{
+    if (!run_round(evidence, cuts, error))
+        return false;
+    g_autoptr(GArray) more = evidence->conclusive ? NULL : choose_cuts(evidence, SECOND_ROUND);
+    return !more || run_round(evidence, more, error);
+}
+
 const char *lookahead_check(const BacktestJob *job, const Backtest *full, Warnings *warnings,
                             GError **error)
 {
     g_auto(Evidence) evidence = evidence_start(job, full);
     g_autoptr(GArray) cuts = choose_cuts(&evidence, LOOKAHEAD_CUTS);
-    if (cuts->len == 0)
+    bool is_portfolio = job->bars->universe;
+    if (is_portfolio ? full->ledger.trade_count == 0 : cuts->len == 0)
         return "skipped";
     log_step("check", "testing again with the future hidden");
-    if (!run_round(&evidence, cuts, error))
-        return NULL;
-    g_autoptr(GArray) more = evidence.conclusive ? NULL : choose_cuts(&evidence, SECOND_ROUND);
-    if (more && !run_round(&evidence, more, error))
+    if (!(is_portfolio ? rebalances_check_sample(&evidence, error)
+                       : check_bars(&evidence, cuts, error)))
         return NULL;
     if (evidence.minds_the_end && !evidence_is_found(&evidence))
-        warnings_add(
-            warnings, "end_of_data",
-            "the strategy trades differently where the data ends, so its last orders may be wrong\n"
-            "for the last days of a month, use rbi's sessions_left(), which knows the days ahead");
+        warnings_add(warnings, "end_of_data",
+                     "the strategy trades differently where the data ends, so its last orders may "
+                     "be wrong\n%s",
+                     is_portfolio
+                         ? "date each row by its period's last day, as resample(\"ME\").last() does"
+                         : "for the last days of a month, use rbi's sessions_left(), which knows "
+                           "the days ahead");
     if (evidence.conclusive > 0)
         return evidence_conclude(&evidence, warnings, error);
     warnings_add(warnings, "lookahead_skipped",

@@ -173,6 +173,12 @@ static gsize *count_bars(const Backtest *full, const Bars *tested, const bool *i
     return missed;
 }
 
+void coverage_set_profit(Coverage *coverage, double net, double won, double unchecked)
+{
+    coverage->profit = unchecked > 0 ? 1 - unchecked / won : 1;
+    coverage->net_profit = unchecked == 0 ? 1 : net > unchecked ? 1 - unchecked / net : 0;
+}
+
 Coverage priority_coverage(const Backtest *full, const Bars *tested, const bool *is_checked)
 {
     Coverage coverage = {0};
@@ -185,7 +191,6 @@ Coverage priority_coverage(const Backtest *full, const Bars *tested, const bool 
         won += fmax(span.gain, 0);
         unchecked += missed[span.last + 1] > missed[span.first] ? fmax(span.gain, 0) : 0;
     }
-    coverage.profit = unchecked > 0 ? 1 - unchecked / won : 1;
-    coverage.net_profit = unchecked == 0 ? 1 : net > unchecked ? 1 - unchecked / net : 0;
+    coverage_set_profit(&coverage, net, won, unchecked);
     return coverage;
 }

@@ -23,4 +23,7 @@ typedef struct {
  * g_array_unref(). */
 GArray *priority_rank(const Backtest *full, const Bars *tested, const bool *is_checked);
 
+/* From the gains of all trades, of the winning ones, and of those of them that were not checked. */
+void coverage_set_profit(Coverage *coverage, double net, double won, double unchecked);
+
 Coverage priority_coverage(const Backtest *full, const Bars *tested, const bool *is_checked);

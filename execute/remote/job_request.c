@@ -6,9 +6,13 @@ static const char *const DETAILS[] = {
     [DETAIL_LEDGER] = "ledger", [DETAIL_ORDERS] = "orders", [DETAIL_ALL] = "all", NULL};
 static const char *const ENGINES[] = {
     [ENGINE_NATIVE] = "native", [ENGINE_REFERENCE] = "reference", NULL};
-static const char *const FUTURES[] = {
-    [FUTURE_NONE] = "none", [FUTURE_MIRRORED] = "mirrored", [FUTURE_FLAT] = "flat",
-    [FUTURE_BOOM] = "boom", [FUTURE_CRASH] = "crash",       NULL};
+static const char *const FUTURES[] = {[FUTURE_NONE] = "none",
+                                      [FUTURE_MIRRORED] = "mirrored",
+                                      [FUTURE_FLAT] = "flat",
+                                      [FUTURE_BOOM] = "boom",
+                                      [FUTURE_CRASH] = "crash",
+                                      [FUTURE_DELISTED] = "delisted",
+                                      NULL};
 
 static json_t *write_variation(const Variation *variation)
 {

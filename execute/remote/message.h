@@ -11,7 +11,7 @@
 #include "sandbox/sandbox.h"
 
 /* Raise it when either message, or the harness's reply, changes its meaning. */
-#define REMOTE_PROTOCOL 2
+#define REMOTE_PROTOCOL 3
 
 #define EXECUTOR_ROUTE "/v1/backtests"
 #define EXECUTOR_STATUS_ROUTE "/v1/status"

@@ -12,6 +12,7 @@ import driver
 import native
 import numpy as np
 import pandas as pd
+import portfolio
 import reference
 import series
 import settings
@@ -62,8 +63,16 @@ def _frames(setup: driver.Setup, bars: pd.DataFrame) -> tuple[pd.DataFrame, list
     return frame, [column.copy() for column in derived.columns_if_changed(frame, bars, setup.clock)]
 
 
+def _describe(cls: type, parameters: Json) -> Json:
+    values = _plain_values(strategy.default_parameters(cls) | parameters)
+    return {"status": "done", "strategy": cls.__name__, "params": values}
+
+
 def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     _seed_everything()
+    if "symbols" in job.get("bars", {}):
+        cls, parameters, header, columns = portfolio.run(job, bars)
+        return _describe(cls, parameters) | header, columns
     module: Any = native if job["native"] else reference
     module.prepare(job["code"])
     setup = driver.load(job["code"], bars, job.get("bars", {}), job["strategy"])
@@ -73,10 +82,7 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     frame, columns = _frames(setup, bars)
     if columns:
         derived.check_amounts(frame, bars, used, job)
-    header = {
-        "status": "done",
-        "strategy": setup.cls.__name__,
-        "params": _plain_values(strategy.default_parameters(setup.cls) | parameters),
+    header = _describe(setup.cls, parameters) | {
         "settings": _plain_values(used),
         "own_bars": len(columns[0]) if columns else 0,
     }

@@ -214,6 +214,12 @@ class Clock:
         zoned = bars.index.tz_localize("UTC").tz_convert(self._shown_zone)
         return bars.set_axis(zoned if has_zone else _without_zone(zoned), copy=False)
 
+    def held_times(self, index: pd.DatetimeIndex) -> pd.DatetimeIndex:
+        """Times that the code made from what show() gave it, as rbi holds times."""
+        if self._is_utc:
+            return (index if index.tz else _localize(index, self._shown_zone)).tz_convert(None)
+        return index.tz_convert(self._zone).tz_localize(None) if index.tz else index
+
     def _readings(self, index: pd.DatetimeIndex, bars: pd.DataFrame) -> Iterator[pd.DatetimeIndex]:
         """The likeliest comes first."""
         zones = dict.fromkeys([self._shown_zone, *self._usage.zones, "UTC"])

@@ -118,14 +118,25 @@ def _drive(source: str, bars: pd.DataFrame, clocks: list[Clock], wanted: str | N
     return driver
 
 
-def load(source: str, bars: pd.DataFrame, form: Json, wanted: str | None) -> Setup:
-    """`form` describes the bars."""
-    exchange, clocks = (
-        Exchange(form.get("exchange")),
-        list(Clock.guesses(form.get("clock", {}), source)),
-    )
+def _provide_module(form: Json) -> None:
+    exchange = Exchange(form.get("exchange"))
     sys.modules["rbi"] = module = types.ModuleType("rbi")
     vars(module).update(sessions=exchange.sessions, sessions_left=exchange.sessions_left)
+    vars(module)["Portfolio"] = classes.Portfolio
+
+
+def load_portfolio(source: str, form: Json, wanted: str | None) -> type:
+    if "rbi.backtest" in source:
+        raise failure.UsageError(classes.NEEDS_OTHER_DATA[classes.Portfolio])
+    _provide_module(form)
+    exec(classes.compile_code(source), vars(classes.new_module()))
+    return classes.choose_class(wanted, classes.Portfolio)
+
+
+def load(source: str, bars: pd.DataFrame, form: Json, wanted: str | None) -> Setup:
+    """`form` describes the bars."""
+    clocks = list(Clock.guesses(form.get("clock", {}), source))
+    _provide_module(form)
     if "rbi.backtest" not in source:
         exec(classes.compile_code(source), vars(classes.new_module()))
         return Setup(clocks[0].show(bars), classes.choose_class(wanted))

@@ -17,6 +17,12 @@ ON_THE_LIBRARY = mention("name", "engine", "reference")
 # The first pattern that is in "ErrorType: message" gives the advice.
 HINTS = [
     (r"past the limit of \d+ orders", "use a shorter period, or move its orders less often"),
+    (r"the weight of .* is infinite", "a divisor is 0 there: make it NaN with x.where(x > 0)"),
+    (
+        r"weights\(\) |has no attribute 'weights'",
+        "write def weights(self, data), and return a row for each rebalance with a column for each "
+        'symbol, as data.Close.resample("ME").last() has',
+    ),
     (r"size is sometimes below 1", "write units= in place of size= if it means units"),
     (
         r"size must be .* or positive units",
@@ -80,7 +86,8 @@ HINTS = [
     (
         r"Column '\w+' not in data",
         "self.data has Open, High, Low, Close, Volume and the price file's other columns, spelt "
-        "so; self.data.df is the DataFrame; keep an indicator as self.name = self.I(...)",
+        "so; self.data.df is the DataFrame; keep an indicator as self.name = self.I(...); for "
+        f"another series, {mention('set', 'with', 'NAME=FILE')}",
     ),
     (
         r"input array type is not double|Argument '\w+' has incorrect type",

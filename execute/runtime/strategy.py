@@ -15,6 +15,19 @@ from hints import mention
 from wire import Json
 
 
+class Portfolio:
+    """Its method weights(data) returns a DataFrame of time by symbol."""
+
+
+# By the class that the data calls for, what to say if the code has only the other.
+NEEDS_OTHER_DATA: dict[type, str] = {
+    Strategy: "the code is a Portfolio, which trades several instruments\n"
+    f"{mention('set', 'universe')} with their prices, or sample:SECTORS to try it",
+    Portfolio: "the code is a Strategy, which trades one instrument\n"
+    f"{mention('set', 'data')} for each instrument, or write it as a Portfolio",
+}
+
+
 def new_module() -> types.ModuleType:
     """As `__main__`, so that a script's guarded driver runs too."""
     module = types.ModuleType("__main__")
@@ -28,10 +41,10 @@ def compile_code(code: str) -> types.CodeType:
     return compile(code, FILENAME, "exec", dont_inherit=True)
 
 
-def defined_classes() -> dict[str, type]:
+def defined_classes(base: type) -> dict[str, type]:
     """Those of the newest module, with any that were defined inside a function."""
     found: dict[str, type] = {}
-    pending: list[type] = [Strategy]
+    pending: list[type] = [base]
     while pending:
         children: list[type] = pending.pop(0).__subclasses__()
         for child in children:
@@ -41,10 +54,13 @@ def defined_classes() -> dict[str, type]:
     return found
 
 
-def choose_class(name: str | None) -> type:
-    classes = defined_classes()
+def choose_class(name: str | None, base: type = Strategy) -> type:
+    classes = defined_classes(base)
+    if not classes and any(map(defined_classes, NEEDS_OTHER_DATA)):
+        raise UsageError(NEEDS_OTHER_DATA[base])
     if not classes:
-        raise LookupError("the code defines no subclass of backtesting.Strategy")
+        module = "backtesting" if base is Strategy else "rbi"
+        raise LookupError(f"the code defines no subclass of {module}.{base.__name__}")
     if name in classes:
         return classes[name]
     leaves = [cls for cls in classes.values() if not cls.__subclasses__()]

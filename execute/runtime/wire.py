@@ -1,6 +1,7 @@
 """What goes in and out. In execute/harness/, job.c writes the job, and reply.c reads the reply."""
 
 import json
+import mmap
 import os
 import struct
 from collections.abc import Callable, Iterable, Iterator
@@ -45,8 +46,18 @@ def _unpack_bars(form: Json, read: Callable[[int, int], bytes]) -> Bars:
 def read_bars(form: Json) -> Bars:
     """Other children may be reading the file too."""
     bars = _unpack_bars(form, lambda size, offset: os.pread(BARS_FD, size, offset))
-    os.close(BARS_FD)
+    if "symbols" not in form:
+        os.close(BARS_FD)
     return bars
+
+
+def read_fields(form: Json) -> dict[str, Column]:
+    """A universe's follow the bars, each as symbol by time. They are read as they are used."""
+    with open(BARS_FD, "rb") as file:
+        whole = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+    values = whole[(1 + len(form["columns"])) * form["count"] :]
+    shape = len(form["fields"]), len(form["symbols"]), form["count"]
+    return dict(zip(form["fields"], values.reshape(shape), strict=True))
 
 
 def read_cuts(form: Json) -> Iterator[tuple[int, Bars]]:

@@ -25,8 +25,9 @@ static char *signal_key(const json_t *signal)
 {
     GString *key = g_string_new(json_get_string(signal, "time"));
     FOR_EACH_ITEM (order, json_object_get(signal, "orders"))
-        g_string_append_printf(key, " %s %s", json_get_string(order, "action"),
-                               json_get_string(order, "side"));
+        g_string_append_printf(key, " %s %s%s", json_get_string(order, "action"),
+                               json_get_string(order, "side"),
+                               json_get_string(order, "symbol") ?: "");
     return g_string_free(key, FALSE);
 }
 

@@ -87,7 +87,8 @@ Result *replay_to_result(const Replay *replay, const Schedule *entry, const char
 
 static void add_file(Draft *draft, const char *name, GBytes *bytes)
 {
-    g_hash_table_insert(draft->result_files, g_strdup(name), bytes);
+    if (bytes)
+        g_hash_table_insert(draft->result_files, g_strdup(name), bytes);
 }
 
 void replay_add_result(const Replay *replay, Result *result, Draft *draft)

@@ -155,8 +155,7 @@ static void add_orders(const Survey *survey, OrderKind kind, json_t **by_bar)
             json_array_append_new(by_bar[(gsize)order->bar], describe_order(survey, order));
 }
 
-/* Takes `orders`. */
-static json_t *describe_signal(const Bars *bars, gsize bar, json_t *orders)
+json_t *signal_describe(const Bars *bars, gsize bar, json_t *orders)
 {
     g_autoptr(GString) summary = g_string_new(NULL);
     for (gsize i = 0; i < MIN(json_array_size(orders), MOST_IN_SUMMARY); i++)
@@ -191,6 +190,6 @@ json_t *signals_find(const SignalSource *source, gsize first, gsize fewest, gsiz
     json_t *signals = json_array();
     for (gsize bar = 0; bar < bars->count; bar++)
         if (by_bar[bar])
-            json_array_append_new(signals, describe_signal(bars, bar, by_bar[bar]));
+            json_array_append_new(signals, signal_describe(bars, bar, by_bar[bar]));
     return signals;
 }

@@ -16,3 +16,6 @@ typedef struct {
  * `fewest`. `*count` and the warning take in those that are left out. */
 json_t *signals_find(const SignalSource *source, gsize first, gsize fewest, gsize *count,
                      Warnings *warnings);
+
+/* Returns the signal of one bar. Takes `orders`. */
+json_t *signal_describe(const Bars *bars, gsize bar, json_t *orders);

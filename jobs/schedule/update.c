@@ -6,6 +6,7 @@
 #include "jobs/schedule/events.h"
 #include "jobs/schedule/feed.h"
 #include "jobs/schedule/position.h"
+#include "jobs/schedule/rebalances.h"
 #include "jobs/schedule/replay.h"
 #include "jobs/schedule/signals.h"
 #include "pipeline/backtest/trials.h"
@@ -60,13 +61,20 @@ static void fix_range(Look *look, const Replay *replay)
     draft_put(look->draft, "backtest", g_bytes_ref(look->backtest));
 }
 
+/* A portfolio's trades change with each rebalance, so its weights are compared in their place. */
+static GBytes *pack_trades(const Replay *replay)
+{
+    return changes_pack_trades(replay->bars, replay->bars->universe ? &replay->backtest->ledger
+                                                                    : &replay->ledger);
+}
+
 static void start_from(Look *look, const Replay *replay)
 {
     gint64 since = look->state->since;
     if (last_time(look->feed.held) <= since) /* a resampled bar may be dated by its end */
         look->state->since = MAX(since, last_time(replay->bars));
     fix_range(look, replay);
-    look->trades = changes_pack_trades(replay->bars, &replay->ledger);
+    look->trades = pack_trades(replay);
     look->tested_end = last_time(replay->bars);
 }
 
@@ -110,12 +118,12 @@ static const char *explain_change(const Look *look, const Replay *replay, bool h
 }
 
 /* Under trade_on_close, a fill is dated on the bar of its order, but is made a bar later. And the
- * last of a script's own bars may have been only a part of one. */
+ * last of a script's own bars may have been only a part of one, as may a universe's last row. */
 static json_t *find_changes(Look *look, const Replay *replay, GBytes *trades)
 {
     json_t *changes = json_deep_copy(json_object_get(look->record, "changes")) ?: json_array();
-    bool is_last_bar_open =
-        replay->backtest->own_bars || json_get_flag(replay->backtest->settings, "trade_on_close");
+    bool is_last_bar_open = replay->backtest->own_bars || replay->bars->universe ||
+                            json_get_flag(replay->backtest->settings, "trade_on_close");
     json_t *in_bars = changes_in_bars(look->feed.held, look->feed.bars);
     json_t *in_trades =
         changes_in_trades(look->trades, trades, look->tested_end - is_last_bar_open);
@@ -140,8 +148,10 @@ static void add_signals(Look *look, const Replay *replay, const Forward *forward
     gsize count, first = MAX(bars_find(replay->bars, from + 1), 1) - 1;
     g_autoptr(json_t) first_time = bar_time_to_json(replay->bars->time[first]);
     SignalSource source = {replay->backtest, replay->bars, &replay->ledger, forward_start(forward)};
-    g_autoptr(json_t) signals =
-        signals_find(&source, first, SIGNALS_SHOWN, &count, json_object_get(record, "warnings"));
+    g_autoptr(json_t) signals = replay->bars->universe
+                                    ? rebalances_find_signals(&source, first, SIGNALS_SHOWN, &count)
+                                    : signals_find(&source, first, SIGNALS_SHOWN, &count,
+                                                   json_object_get(record, "warnings"));
     json_t *shown = json_array();
     FOR_EACH_ITEM (signal, signals) {
         if (strcmp(json_get_string(signal, "time"), json_string_value(first_time)) >= 0)
@@ -196,7 +206,7 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
 {
     if (!raise_trials(look, error))
         return false;
-    g_autoptr(GBytes) trades = changes_pack_trades(replay->bars, &replay->ledger);
+    g_autoptr(GBytes) trades = pack_trades(replay);
     g_autoptr(json_t) changes = find_changes(look, replay, trades);
     GBytes *checked = scheduled_read(look->run, look->entry, "checked", NULL);
     g_autoptr(GByteArray) memo = checked ? g_bytes_unref_to_array(checked) : g_byte_array_new();
@@ -213,7 +223,9 @@ static bool write_record(Look *look, const Replay *replay, GError **error)
     g_autoptr(json_t) record =
         json_pack("{s:o, s:s}", "updated", run_time_now(), "rules", rules_of(replay));
     json_object_update_new(record, forward_record(&forward));
-    json_object_update_new(record, position_describe(replay->backtest, replay->bars));
+    json_object_update_new(record, (replay->bars->universe
+                                        ? rebalances_describe_position
+                                        : position_describe)(replay->backtest, replay->bars));
     json_object_set(record, "changes", changes);
     add_checks(record, result);
     if (!is_tested_already(look))

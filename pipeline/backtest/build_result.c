@@ -9,6 +9,7 @@
 #include "execute/lookahead/priority.h"
 #include "market/exchange.h"
 #include "pipeline/backtest/fills.h"
+#include "pipeline/backtest/holdings.h"
 #include "pipeline/backtest/no_trades.h"
 #include "pipeline/run/files.h"
 #include "results/ledger_csv.h"
@@ -45,6 +46,8 @@ static Warnings *find_warnings(const Plan *plan, const Bars *given, const Backte
         fills_warn_of_cancelled(warnings, backtest);
     if (backtest->ledger.equity[bars->count - 1] == 0)
         warn_of_ruin(warnings, bars, &backtest->ledger);
+    if (bars->universe)
+        holdings_warn(warnings, bars, backtest);
     cautions_find(warnings, given, bars, &backtest->ledger);
     return warnings;
 }
@@ -96,6 +99,8 @@ const ResultFile RESULT_FILES[] = {
     {FILE_TRADES, make_trades},
     {FILE_EQUITY, make_equity},
     {FILE_INDICATORS, make_indicators},
+    {FILE_WEIGHTS, holdings_make_weights},
+    {FILE_EXPOSURE, holdings_make_exposure},
     {NULL},
 };
 
@@ -180,6 +185,8 @@ Result *result_build(const Plan *plan, const BacktestJob *job, const Backtest *b
     result->buy_hold = metrics_of_holding(bars, ledger);
     result->luck = luck_assess(bars, ledger);
     fills_describe(result, bars, backtest);
+    if (bars->universe)
+        holdings_describe(result, bars, ledger, json_get_string(plan->sources, "benchmark"));
     add_origin(result, job, backtest);
     /* JSON has no infinity, and a new result must be judged as a stored one is. */
     g_autoptr(json_t) stored = result_to_json(result);

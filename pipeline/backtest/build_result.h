@@ -23,7 +23,8 @@ bool result_finish(Result *result, const BacktestJob *job, const Backtest *backt
 /* Sets how long those deeper checks may go on. */
 bool checks_read_limit(double *seconds, GError **error);
 
-/* A file beside FILE_RESULT. `make` gets the tested bars. Its caller frees the bytes. */
+/* A file beside FILE_RESULT. `make` gets the tested bars, and returns NULL if the result has no
+ * such file. Its caller frees the bytes. */
 typedef struct {
     const char *name;
     GBytes *(*make)(const Bars *bars, const Backtest *backtest);

@@ -26,7 +26,8 @@ const char *fills_audit(const BacktestJob *job, const Backtest *backtest, Warnin
 static bool is_as_written(const OrderCounts *orders)
 {
     return orders->lost == 0 ||
-           (double)orders->lost < MOST_LOST * (double)(orders->filled + orders->lost);
+           (double)orders->lost <
+               MOST_LOST * (double)(orders->filled + MIN(orders->lost, orders->cancelled));
 }
 
 static GPtrArray *list_corrections(const Tally *tally, const Bars *bars)
@@ -77,15 +78,19 @@ void fills_describe(Result *result, const Bars *bars, const Backtest *backtest)
 char *fills_explain_cancelled(const OrderCounts *orders)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%zu of its %zu orders were cancelled for lack of cash; ",
-                    orders->cancelled, orders->placed);
+    if (orders->cancelled > 0)
+        g_string_printf(text, "%zu of its %zu orders were cancelled for lack of cash; ",
+                        orders->cancelled, orders->placed);
+    else /* only a portfolio loses orders in this way */
+        g_string_printf(text, "%zu of its weights were scaled down for lack of cash; ",
+                        orders->lost);
     double step = pow(10, floor(log10(1 / fmax(orders->leverage, 1))) - 1); /* for two digits */
     if (orders->leverage > 1)
         g_string_append_printf(text,
                                "they needed leverage of up to %.*f, so " PASS_AS(
                                    "margin", "%.2g") ", or make them smaller",
                                orders->leverage < 10 ? 2 : 0, orders->leverage,
-                               floor(1 / orders->leverage / step) * step);
+                               floor(1 / orders->leverage / step + 1e-7) * step);
     else
         g_string_append(text, "size each order so that the cash covers it, or " RAISE(
                                   "cash") " or " LOWER("margin"));

@@ -12,6 +12,17 @@ typedef struct {
 } Facts;
 
 /* Each returns its explanation if it applies. */
+static char *explain_weights(const Facts *facts)
+{
+    const Allocation *allocation = facts->backtest->ledger.allocation;
+    if (!allocation)
+        return NULL;
+    return g_strdup(
+        allocation_first_holding(allocation) < allocation->count
+            ? "its weights are only for instruments that have no later bar"
+            : "all its weights are 0 or NaN; its look-back may be longer than the data");
+}
+
 static char *explain_open_trades(const Facts *facts)
 {
     if (facts->backtest->ledger.open_count == 0)
@@ -87,9 +98,13 @@ static const struct {
     const char *cause;
     char *(*explain)(const Facts *facts);
 } CAUSES[] = {
-    {"still_open", explain_open_trades},        {"warmup", explain_warmup},
-    {"nan_indicator", explain_empty_indicator}, {"price_exceeds_cash", explain_price},
-    {"cancelled", explain_cancelled},           {"unfilled", explain_unfilled},
+    {"no_weights", explain_weights},
+    {"still_open", explain_open_trades},
+    {"warmup", explain_warmup},
+    {"nan_indicator", explain_empty_indicator},
+    {"price_exceeds_cash", explain_price},
+    {"cancelled", explain_cancelled},
+    {"unfilled", explain_unfilled},
     {"no_orders", explain_no_orders},
 };
 

@@ -26,6 +26,11 @@
 #define FILE_TRADES "trades.csv"
 #define FILE_EQUITY "equity.csv"
 #define FILE_INDICATORS "indicators.f64"
+/* A portfolio's. For each rebalance, the last bar that it may use, or -1, and a weight for each of
+ * the result's "instruments"; and for all bars the gross exposure, then the net, then the turnover.
+ */
+#define FILE_WEIGHTS "weights.f64"
+#define FILE_EXPOSURE "exposure.f64"
 #define FILE_RESULT "result.json"
 
 /* A name that needs no freeing: `run_has(run, attempt_file(1, FILE_CODE).path)`. */

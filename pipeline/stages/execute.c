@@ -37,7 +37,7 @@ static bool store_result(Run *run, gsize number, const BacktestJob *job, const B
         return false;
     for (const ResultFile *file = RESULT_FILES; file->name; file++) {
         g_autoptr(GBytes) bytes = file->make(backtest->own_bars ?: job->bars, backtest);
-        if (!run_write(run, result_file(number, file->name).path, bytes, error))
+        if (bytes && !run_write(run, result_file(number, file->name).path, bytes, error))
             return false;
     }
     return run_write_result(run, number, result, error);

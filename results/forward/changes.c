@@ -59,8 +59,20 @@ json_t *changes_in_bars(const Bars *old, const Bars *fresh)
     return new_change("rewritten_bars", count, first, message);
 }
 
+static GBytes *pack_rebalances(const Bars *bars, const Allocation *allocation)
+{
+    gsize first = allocation_first_holding(allocation), count = allocation->count - first;
+    Deal *deals = g_new0(Deal, count + 1);
+    for (gsize i = first; i < allocation->count; i++)
+        deals[i - first] = (Deal){bars->time[MAX(allocation->bars[i], 0)], STILL_OPEN,
+                                  .size = allocation_digest(allocation, i)};
+    return g_bytes_new_take(deals, count * sizeof *deals);
+}
+
 GBytes *changes_pack_trades(const Bars *bars, const Ledger *ledger)
 {
+    if (ledger->allocation)
+        return pack_rebalances(bars, ledger->allocation);
     gsize count = ledger->trade_count + ledger->open_count;
     Deal *deals = g_new0(Deal, count + 1);
     for (gsize i = 0; i < count; i++) {

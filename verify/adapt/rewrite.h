@@ -7,7 +7,7 @@
 #define BACKTEST "backtesting.Backtest backtesting.backtesting.Backtest " FRACTIONAL_BACKTEST
 #define STRATEGIES                                                                                 \
     "backtesting.Strategy backtesting.backtesting.Strategy backtesting.lib.SignalStrategy "        \
-    "backtesting.lib.TrailingStrategy"
+    "backtesting.lib.TrailingStrategy rbi.Portfolio"
 #define SAMPLES "backtesting.test.GOOG backtesting.test.EURUSD backtesting.test.BTCUSD"
 #define SAMPLE_BARS "rbi.bars(like=\"sample\")"
 

@@ -31,9 +31,10 @@ static void check_class(const Script *script, const Node *class, Verdict *verdic
     const Node *bases = node_child(class, FIELD_SUPERCLASSES);
     for (const Node *base = bases ? bases->first : NULL; base; base = base->next)
         if (!is_allowed_base(script, base))
-            verdict_add(verdict, RULE_REFLECTION, base->start,
-                        "A class can only inherit from Strategy, an enum, a plain built-in type, "
-                        "or a class that this script defines once. It cannot have a metaclass.");
+            verdict_add(
+                verdict, RULE_REFLECTION, base->start,
+                "A class can only inherit from Strategy, Portfolio, an enum, a plain built-in "
+                "type, or a class that this script defines once. It cannot have a metaclass.");
     if (class->parent->kind != NODE_DECORATED)
         return;
     for (const Node *above = class->parent->first; above != class; above = above->next)

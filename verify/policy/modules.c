@@ -192,7 +192,8 @@ const Module POLICY_MODULES[] = {
     {"backtesting.test", "SMA", "SMA", NULL},
     {"backtesting.backtesting", "", NULL, NULL},
     /* The market's sessions, and what the sandbox provides to a script whose driver was adapted. */
-    {"rbi", "sessions sessions_left bars backtest backtest_fractional run", NULL, NULL},
+    {"rbi", "sessions sessions_left bars backtest backtest_fractional run",
+     "Portfolio, sessions_left", NULL},
     {"talib", TALIB_INDICATORS " MA_Type", "its indicators", TALIB},
     {"talib.abstract", TALIB_INDICATORS " Function", NULL, TALIB},
     {"pandas_ta", PANDAS_TA, "its indicators", PANDAS_TA_USE},

@@ -133,6 +133,7 @@ const Permission POLICY_RESTRICTIONS[] = {
     {"backtesting", "Strategy", USE_BASE, RULE_TAMPERING, IS_A_BASE},
     {"backtesting.backtesting", "Strategy", USE_BASE, RULE_TAMPERING, IS_A_BASE},
     {"backtesting.lib", "SignalStrategy TrailingStrategy", USE_BASE, RULE_TAMPERING, IS_A_BASE},
+    {"rbi", "Portfolio", USE_BASE, RULE_TAMPERING, IS_A_BASE},
     {"abc", "ABC", USE_BASE, RULE_REFLECTION, IS_A_BASE},
     {"enum", "Enum Flag IntEnum IntFlag StrEnum", USE_BASE, RULE_REFLECTION, IS_A_BASE},
     {"typing", "NamedTuple", USE_BASE, RULE_REFLECTION, IS_A_BASE},

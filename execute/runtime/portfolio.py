@@ -1,0 +1,148 @@
+"""A portfolio's weights, as plain numbers. docs/portfolios.md has the rules."""
+
+import re
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import driver
+import numpy as np
+import pandas as pd
+import strategy
+import wire
+from clock import Clock
+from failure import UsageError
+from hints import mention
+from shapes import PRICES, STANDARD
+from wire import Column, Json
+
+MOST_LISTED = 12
+LARGEST_WEIGHT = 1e6  # as in execute/harness/weights.c
+ENDS_PERIODS = re.compile(r"\d*(W|[BCS]*[MQY]E)(-|$)")
+
+
+def _list(names: Iterable[object]) -> str:
+    texts = [str(name)[:30] for name in names]
+    more = f" and {len(texts) - MOST_LISTED} more" if len(texts) > MOST_LISTED else ""
+    return ", ".join(texts[:MOST_LISTED]) + more
+
+
+class Data:
+    """What weights() is given."""
+
+    def __init__(self, bars: pd.DataFrame, symbols: list[str], fields: dict[str, Column]) -> None:
+        self.index, self.symbols = bars.index, pd.Index(symbols)
+        self._tables: dict[str, Any] = {name: bars[name] for name in bars if name not in STANDARD}
+        for name, values in fields.items():
+            self._tables[name] = pd.DataFrame(values.T, self.index, self.symbols, copy=False)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __contains__(self, name: object) -> bool:
+        return name in STANDARD or name in self._tables
+
+    def __getitem__(self, name: str) -> Any:
+        if name in PRICES and name not in self._tables:
+            self._tables[name] = self._tables["Close"].copy()
+        if name == "Volume" and name not in self._tables:
+            self._tables[name] = pd.DataFrame(np.nan, self.index, self.symbols)
+        if name in self._tables:
+            return self._tables[name]
+        if not isinstance(name, str) or name in self.symbols or name.title() in STANDARD:
+            raise LookupError(f"data has no {name!r}; write data.Close, or data.Close[SYMBOL]")
+        raise UsageError(
+            f"the code reads {name}, but the data has only {_list(self._tables)}\n"
+            f"{mention('set', 'with', f'{name}=FILE')}, or give the universe such a column"
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or (name not in self and name.islower()):
+            raise AttributeError(f"data has no {name}; it has Open, High, Low, Close and Volume")
+        return self[name]
+
+
+def _lack(symbols: Iterable[object], data: Data) -> UsageError:
+    return UsageError(
+        f"the code names {_list(symbols)}, but the universe has {_list(data.symbols)}\n"
+        f"{mention('set', 'universe')} with those instruments, under those symbols"
+    )
+
+
+def _ask(portfolio: Any, data: Data) -> pd.DataFrame:
+    try:
+        weights = portfolio.weights(data)
+    except KeyError as error:
+        named = re.findall(r"'([A-Z^][A-Z0-9.=^_-]*)'", str(error))
+        if unknown := [symbol for symbol in named if symbol not in data.symbols]:
+            raise _lack(unknown, data) from error
+        raise
+    if not isinstance(weights, pd.DataFrame):
+        kind = type(weights).__name__
+        raise TypeError(f"weights() must return a DataFrame of time by symbol, not a {kind}")
+    if not weights.columns.is_unique:
+        raise ValueError("weights() returned a symbol twice")
+    if unknown := [symbol for symbol in weights.columns if symbol not in data.symbols]:
+        if all(isinstance(symbol, str) and symbol.isupper() for symbol in unknown):
+            raise _lack(unknown, data)
+        raise ValueError(f"the columns of weights() must be symbols, not {_list(unknown)}")
+    return weights
+
+
+def _stamps(index: pd.Index, bars: pd.DatetimeIndex) -> pd.DatetimeIndex:
+    """A period, or a day that stands for one, is known only at its end."""
+    if isinstance(index, pd.PeriodIndex):
+        return index.end_time
+    if len(index) > 0 and index.inferred_type not in ("datetime64", "datetime", "date"):
+        raise TypeError(f"the rows of weights() must be times, not {index.inferred_type} values")
+    stamps = pd.DatetimeIndex(index)
+    if stamps.hasnans:
+        raise ValueError("a row of weights() has no time")
+    is_of_days = (
+        index.inferred_type == "date"
+        or ENDS_PERIODS.match(stamps.freqstr or "")
+        or stamps.is_month_end.all()
+    )
+    if is_of_days and stamps.is_normalized and not bars.is_normalized:
+        return stamps.tz_localize(None) + pd.Timedelta(days=1, nanoseconds=-1)
+    return stamps
+
+
+def _rebalances(weights: pd.DataFrame, data: Data, stamps: Column, times: Column) -> list[Column]:
+    """For each bar, the last row that may use it and no later one. `times` has one more, before
+    which a row must be."""
+    if not weights.columns.equals(data.symbols):
+        weights = weights.reindex(columns=data.symbols)
+    values = weights.to_numpy("float64", na_value=np.nan)
+    rows = np.flatnonzero(~np.isnan(values).all(axis=1) & (stamps < times[-1]))
+    rows = rows[np.argsort(stamps[rows], kind="stable")]
+    bars = times.searchsorted(stamps[rows], "right") - 1
+    is_last = np.diff(bars, append=len(times)) > 0
+    values = np.ascontiguousarray(values[rows[is_last]])
+    values[np.isnan(values)] = 0
+    if values.size and max(values.max(), -values.min()) > LARGEST_WEIGHT:
+        row, column = np.argwhere(abs(values) > LARGEST_WEIGHT)[0]
+        when = weights.index[rows[is_last][row]]
+        raise ValueError(f"the weight of {data.symbols[column]} at {when} is infinite, or nearly")
+    return [bars[is_last].astype("float64"), values]
+
+
+def run(job: Json, bars: pd.DataFrame) -> tuple[type, Json, Json, list[Column]]:
+    """Returns the class, the parameters that were set, and the reply."""
+    form, source = job["bars"], job["code"]
+    clock = Clock(form["clock"], source)
+    data = Data(clock.show(bars), form["symbols"], wire.read_fields(form))
+    cls = driver.load_portfolio(source, form, job["strategy"])
+    parameters = strategy.check_parameters(cls, job["params"])
+
+    started = time.perf_counter()
+    portfolio = cls()
+    vars(portfolio).update(parameters)
+    weights = _ask(portfolio, data)
+    seconds = time.perf_counter() - started
+
+    stamps = clock.held_times(_stamps(weights.index, data.index)).as_unit("ns").asi8
+    times = np.append(bars.index.asi8, form["next_time"])[: job.get("last_bar", len(bars)) + 2]
+    columns = _rebalances(weights, data, stamps, times)
+    header = {"rebalances": len(columns[0]), "own_seconds": seconds}
+    return cls, parameters, header | {"seconds": time.perf_counter() - started}, columns
