@@ -166,10 +166,10 @@ def test_month_ends_of_intraday_bars_are_known_at_the_end_of_that_day_on_the_mar
 @pytest.mark.parametrize(
     ("code", "status", "words"),
     [
-        (portfolio("return close.iloc[-1]"), 5, "must return a DataFrame of time by symbol"),
-        (portfolio("return close.reset_index(drop=True)"), 5, "must be times, not integer"),
-        (portfolio("return close / 0"), 5, "the weight of AAA at 2024-01-29"),
-        (portfolio("return data.close"), 5, "data has no close"),
+        (portfolio("return close.iloc[-1]"), 1, "must return a DataFrame of time by symbol"),
+        (portfolio("return close.reset_index(drop=True)"), 1, "must be times, not integer"),
+        (portfolio("return close / 0"), 1, "the weight of AAA at 2024-01-29"),
+        (portfolio("return data.close"), 1, "data has no close"),
         (portfolio('return close[["SPY", "AAA"]]'), 2, "names SPY, but the universe has AAA"),
         (portfolio('return close.mul(data["VIX"], axis=0)'), 2, "pass --with VIX=FILE"),
         (SMA_CROSS, 2, "is a Strategy, which trades one instrument"),
