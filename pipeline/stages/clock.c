@@ -13,7 +13,7 @@
 #define QUOTED_ZONE "#.*(*SKIP)(*FAIL)|[\"']([A-Z][a-zA-Z]+/[A-Za-z/_-]+|EST|CET|EET)[\"']"
 #define USES_UTC "^[^#\\n]*([\"'](UTC|utc|GMT)[\"']|\\.(utc|UTC)\\b)"
 #define READS_CLOCK "^[^#\\n]*(\\.(hour|minute|time)\\b|between_time|at_time|%H)"
-#define ASKS_SESSIONS "^[^#\\n]*(from rbi import|\\brbi\\.sessions)"
+#define ASKS_SESSIONS "^[^#\\n]*(from rbi import (\\([^)]*|[^#\\n]*)sessions|\\brbi\\.sessions)"
 
 /* In a spec's words, a zone counts beside a time of day. */
 #define TIME_OF_DAY "\\b\\d?\\d(:\\d\\d| ?[ap]\\.?m\\b)"

@@ -202,7 +202,7 @@ def test_a_schedule_signals_a_month_end_on_its_last_session_and_no_sooner(rbi):
 
     def look(end):
         rbi.write("u.csv", closes.loc[:end].ffill(limit=3).to_csv())
-        rbi("tick", "--now", expect=0)
+        rbi("schedule", "tick", "--now", expect=0)
         return rbi.json("show", "last")["schedules"][0]["forward"]
 
     rbi.write("u.csv", closes.loc[:"2017-04-20"].ffill(limit=3).to_csv())
