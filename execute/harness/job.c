@@ -2,80 +2,29 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <string.h>
 
+#include "execute/harness/handover.h"
 #include "execute/harness/python.h"
 #include "execute/harness/reply.h"
-#include "market/exchange.h"
-#include "market/next_bar.h"
 #include "market/terms.h"
-
-/* Whether the code could read that field of a universe. The others need not be copied. */
-static bool may_read(const BacktestJob *job, const char *field)
-{
-    if (!g_strv_contains((const char *[]){"Open", "High", "Low", "Volume", NULL}, field))
-        return !flow_is_named(field);
-    g_autofree char *params = json_dumps(job->params, 0),
-                    *word = g_strconcat("\\b", field, "\\b", NULL);
-    return g_regex_match_simple(word, job->code, G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-           g_regex_match_simple(word, params ?: "", G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-           g_regex_match_simple("\\bdata\\[(?!([\"'])\\w+\\1\\])", job->code, G_REGEX_RAW, 0);
-}
-
-static Universe readable_part(const BacktestJob *job, const Universe *universe)
-{
-    Universe part = {universe->members, .rows = universe->rows};
-    for (guint i = 0; i < universe->field_count; i++)
-        if (may_read(job, universe->fields[i])) {
-            part.fields[part.field_count] = universe->fields[i];
-            part.values[part.field_count++] = universe->values[i];
-        }
-    return part;
-}
-
-static json_t *describe_universe(const Bars *bars)
-{
-    json_t *symbols = json_array(), *fields = json_array();
-    for (gsize i = 0; i < universe_count(bars->universe); i++)
-        json_array_append_new(symbols, json_string(universe_member(bars->universe, i)->symbol));
-    for (guint i = 0; i < bars->universe->field_count; i++)
-        json_array_append_new(fields, json_string(bars->universe->fields[i]));
-    return json_pack("{s:o, s:o, s:I}", "symbols", symbols, "fields", fields, "next_time",
-                     (json_int_t)next_bar_time(bars));
-}
 
 static json_t *describe(const BacktestJob *job, const Bars *bars)
 {
     json_t *defaults = terms_defaults(job->settings);
-    json_t *names = json_array();
-    for (guint i = 0; i < bars->column_count; i++)
-        json_array_append_new(names, json_string(bars->names[i]));
-    json_t *shape = json_pack("{s:I, s:o, s:o, s:o*}", "count", (json_int_t)bars->count, "columns",
-                              names, "clock", clock_to_json(&bars->clock), "exchange",
-                              strstr(job->code, "sessions") ? exchange_describe(job->bars) : NULL);
-    if (bars->universe)
-        json_object_update_new(shape, describe_universe(bars));
     return json_pack("{s:s, s:o, s:s, s:s?, s:o, s:o, s:o, s:b, s:b, s:b}", "task", "backtest",
-                     "bars", shape, "code", job->code, "strategy", job->strategy, "defaults",
-                     defaults, "settings", json_deep_copy(job->settings), "params",
-                     json_deep_copy(job->params), "with_ledger", job->detail != DETAIL_ORDERS,
-                     "with_orders", job->detail != DETAIL_LEDGER, "native",
-                     job->engine == ENGINE_NATIVE);
+                     "bars", handover_describe(job, bars), "code", job->code, "strategy",
+                     job->strategy, "defaults", defaults, "settings", json_deep_copy(job->settings),
+                     "params", json_deep_copy(job->params), "with_ledger",
+                     job->detail != DETAIL_ORDERS, "with_orders", job->detail != DETAIL_LEDGER,
+                     "native", job->engine == ENGINE_NATIVE);
 }
 
-/* Returns a file with the times, each column and then the series of any universe; or -1. */
+/* Returns a file with the bars, or -1. */
 static Fd pack_bars(const Bars *bars, GError **error)
 {
-    const Universe *universe = bars->universe;
-    gsize series = universe ? universe->field_count * universe_count(universe) : 0;
-    g_autofree const void **pieces = g_new(const void *, 1 + bars->column_count + series);
-    pieces[0] = bars->time;
-    for (guint i = 0; i < bars->column_count; i++)
-        pieces[1 + i] = bars->columns[i];
-    for (gsize i = 0; i < series; i++)
-        pieces[1 + bars->column_count + i] = universe->values[i / universe_count(universe)] +
-                                             i % universe_count(universe) * universe->rows;
-    Fd fd = fd_sealed(pieces, 1 + bars->column_count + series, bars->count * sizeof(double));
+    g_autoptr(GPtrArray) series = handover_list_series(bars);
+    Fd fd =
+        fd_sealed((const void *const *)series->pdata, series->len, bars->count * sizeof(double));
     if (fd < 0)
         error_set(error, ERROR_UNAVAILABLE,
                   "cannot hand the bars to the sandbox: %s\nfree some memory, or use fewer bars",
@@ -93,8 +42,8 @@ bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, 
                 const atomic_bool *stop, GError **error)
 {
     Bars view = variation_view(job, variation);
-    Universe readable = view.universe ? readable_part(job, view.universe) : (Universe){0};
-    view.universe = view.universe ? &readable : NULL;
+    Universe narrowed;
+    handover_narrow(job, &view, &narrowed);
     g_autoptr(json_t) description = describe(job, &view);
     if (!description)
         return error_set(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
@@ -111,7 +60,10 @@ bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, 
 
 bool job_submit_chain(gsize lane, const BacktestJob *job, Fd link, GError **error)
 {
-    g_autoptr(json_t) description = describe(job, job->bars);
+    Bars view = *job->bars;
+    Universe narrowed;
+    handover_narrow(job, &view, &narrowed);
+    g_autoptr(json_t) description = describe(job, &view);
     json_object_set_new(description, "task", json_string("chain"));
     return python_submit(lane, &(PythonJob){description, link, .limits = &job->limits}, error);
 }

@@ -11,13 +11,6 @@
 #include "execute/lookahead/rebalances.h"
 #include "execute/lookahead/series_reads.h"
 
-/* Rounds grow to about this long, which keeps all cores busy and ends close to the time limit. */
-#define FIRST_ROUND 8
-#define ROUND_SECONDS 2.0
-
-/* Chains may take this share of the time. The rest is for what they leave to fresh processes. */
-#define CHAINS_SHARE 0.75
-
 /* So many orders also meet a sharp move against them. That finds a filter which skips losers long
  * before the bars that it skipped come up. */
 #define ADVERSE_AT_FIRST 64

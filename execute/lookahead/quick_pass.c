@@ -5,6 +5,7 @@
 
 #include "base/elapsed.h"
 #include "base/log.h"
+#include "execute/harness/handover.h"
 #include "execute/harness/job.h"
 #include "execute/harness/python.h"
 #include "execute/harness/reply.h"
@@ -53,16 +54,39 @@ static bool receive(Fd link, void *data, gsize size)
     return TEMP_FAILURE_RETRY(recv(link, data, size, MSG_WAITALL)) == (gssize)size;
 }
 
-/* Returns the child's reply, or NULL if the chain has broken. */
-static GBytes *ask(Fd link, const Bars *given, const Variation *cut)
+static bool give_flat_future(Fd link, const Bars *given, const Variation *cut)
 {
     g_autoptr(Bars) bars = variation_falsify(given, cut);
-    bool ok = give(link, &(guint64){cut->last_bar}, sizeof(guint64)) &&
-              give(link, bars->time, bars->count * sizeof(gint64));
-    for (guint column = 0; ok && column < bars->column_count; column++)
-        ok = give(link, bars->columns[column], bars->count * sizeof(double));
+    g_autoptr(GPtrArray) series = handover_list_series(bars);
+    bool ok = give(link, &(guint64){cut->last_bar}, sizeof(guint64));
+    for (guint i = 0; ok && i < series->len; i++)
+        ok = give(link, series->pdata[i], bars->count * sizeof(double));
+    return ok;
+}
+
+/* A universe is large, so the child keeps the `shown` rows. It gets the new ones, and when the next
+ * will come. */
+static bool give_new_rows(Fd link, const BacktestJob *job, gsize shown, const Variation *cut)
+{
+    Bars view = *job->bars;
+    Universe narrowed;
+    handover_narrow(job, &view, &narrowed);
+    g_autoptr(GPtrArray) series = handover_list_series(&view);
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_array_append_vals(words, (gint64[]){(gint64)cut->last_bar, view.time[cut->real_bars]}, 2);
+    for (guint i = 0; i < series->len; i++)
+        g_array_append_vals(words, (const gint64 *)series->pdata[i] + shown,
+                            (guint)(cut->real_bars - shown));
+    return give(link, words->data, words->len * sizeof(gint64));
+}
+
+/* Returns the child's reply, or NULL if the chain has broken. */
+static GBytes *ask(Fd link, const BacktestJob *job, gsize shown, const Variation *cut)
+{
+    bool ok = job->bars->universe ? give_new_rows(link, job, shown, cut)
+                                  : give_flat_future(link, job->bars, cut);
     guint64 size;
-    if (!ok || !receive(link, &size, sizeof size) || size > reply_size_limit(given))
+    if (!ok || !receive(link, &size, sizeof size) || size > reply_size_limit(job->bars))
         return NULL;
     g_autofree char *reply = g_try_malloc0(size + 1);
     return reply && receive(link, reply, size) ? g_bytes_new_take(g_steal_pointer(&reply), size)
@@ -88,11 +112,12 @@ static void *feed(void *data)
     for (gsize i = chain->first; i < work->bars->len && is_worthwhile(work);
          i += work->chain_count) {
         gsize bar = g_array_index(work->bars, gsize, i);
-        Variation cut = evidence_cut(work->evidence, bar, FUTURE_FLAT);
+        Variation cut = evidence_cut(work->evidence, bar,
+                                     work->evidence->tested->universe ? FUTURE_NONE : FUTURE_FLAT);
         if (cut.real_bars < shown) /* the script's own bars can map back out of order */
             continue;
+        g_autoptr(GBytes) reply = ask(chain->link, &work->evidence->job, shown, &cut);
         shown = cut.real_bars;
-        g_autoptr(GBytes) reply = ask(chain->link, work->evidence->job.bars, &cut);
         if (!reply)
             break;
         work->chained[bar] = judge(work->evidence, &cut, reply);

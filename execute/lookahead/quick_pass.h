@@ -1,5 +1,5 @@
 /* Clears bars of look-ahead without a fork for each. A chain is one sealed child that runs many
- * cuts with a flat future, under the limits of a single backtest.
+ * cuts with a flat future, or for a portfolio none, under the limits of a single backtest.
  *
  * A script can keep what it likes from cut to cut, but none of that tells it the future:
  *   - The cuts come in the order of time, and each is sent once the last has been answered.
@@ -11,6 +11,14 @@
 
 #include "execute/lookahead/evidence.h"
 #include "execute/lookahead/priority.h"
+
+/* Rounds of fresh processes grow to about this long, which keeps all cores busy and ends close to
+ * the time limit. */
+#define FIRST_ROUND 8
+#define ROUND_SECONDS 2.0
+
+/* Chains may take this share of the time. The rest is for what they leave to fresh processes. */
+#define CHAINS_SHARE 0.75
 
 typedef enum {
     CHAINED_NOT_CLEARED, /* not run, failed, or with other orders: it needs a fresh process */

@@ -2,13 +2,12 @@
  * may only know the calendar, so it takes a false future to accuse them. */
 #include "execute/lookahead/rebalances.h"
 
-#include "base/log.h"
 #include "base/elapsed.h"
+#include "base/log.h"
+#include "execute/lookahead/quick_pass.h"
 
-#define FIRST_ROUND 8
-#define ROUND_SECONDS 2.0
 /* A peek that only leaves rebalances out is found by a false future, on them or between them. */
-#define FALSE_EVERY 16
+#define MOST_FALSIFIED 4
 #define MOST_GAPS 16
 
 static const Future FALSE_FUTURES[] = {FUTURE_MIRRORED, FUTURE_CRASH, FUTURE_BOOM, FUTURE_DELISTED,
@@ -147,12 +146,29 @@ static Coverage find_coverage(const Evidence *evidence, const GArray *periods,
     return coverage;
 }
 
+static bool run_chains(const Evidence *evidence, const GArray *periods, double seconds,
+                       bool *is_checked, GError **error)
+{
+    g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(RankedBar));
+    for (guint i = 0; i < periods->len; i++)
+        if (!is_checked[g_array_index(periods, Period, i).bar])
+            g_array_append_val(bars, ((RankedBar){g_array_index(periods, Period, i).bar, 0}));
+    g_autofree Chained *chained = g_new0(Chained, evidence->tested->count);
+    if (!quick_pass_run(evidence, bars, seconds, chained, error))
+        return false;
+    for (gsize bar = 0; bar < evidence->tested->count; bar++)
+        is_checked[bar] |= chained[bar] != CHAINED_NOT_CLEARED;
+    return true;
+}
+
 bool rebalances_check_all(Evidence *evidence, double seconds, bool *is_checked, Coverage *coverage,
                           GError **error)
 {
     gint64 started = g_get_monotonic_time();
     g_autoptr(GArray) periods = list_periods(evidence);
     g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(Variation));
+    if (!run_chains(evidence, periods, CHAINS_SHARE * seconds, is_checked, error))
+        return false;
     if (periods->len > 0)
         add_cuts_between(cuts, evidence, periods, MOST_GAPS);
     g_array_sort(periods, by_gain);
@@ -160,11 +176,10 @@ bool rebalances_check_all(Evidence *evidence, double seconds, bool *is_checked, 
         gint64 round_started = g_get_monotonic_time();
         for (; rank < periods->len && cuts->len < round; rank++) {
             gsize bar = g_array_index(periods, Period, rank).bar;
-            if (is_checked[bar])
-                continue;
-            add_cut(cuts, evidence, bar, evidence->minds_the_end ? FUTURE_FLAT : FUTURE_NONE);
-            if (rank % FALSE_EVERY == 0)
-                add_cut(cuts, evidence, bar, FALSE_FUTURES[rank / FALSE_EVERY % 4]);
+            if (!is_checked[bar])
+                add_cut(cuts, evidence, bar, evidence->minds_the_end ? FUTURE_FLAT : FUTURE_NONE);
+            if (rank < MOST_FALSIFIED)
+                add_cut(cuts, evidence, bar, FALSE_FUTURES[rank % 2]);
         }
         if (!run_cuts(evidence, cuts, is_checked, error))
             return false;

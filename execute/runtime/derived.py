@@ -39,7 +39,7 @@ def columns_if_changed(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) ->
 
 def check_amounts(frame: pd.DataFrame, bars: pd.DataFrame, settings: Json, job: Json) -> None:
     """Money for each unit is in the given prices, and would be wrong beside any others."""
-    pays = job["native"] and np.any(job.get("flows", {}).get("dividend", 0))
+    pays = job["native"] and np.any(job.get("beside", {}).get("dividend", 0))
     charges = any(settings.get(name) for name in PER_UNIT)
     if (pays or charges) and not frame["Close"].isin(bars["Close"]).all():
         amounts = "the data's dividends" if pays else "costs in points or for each unit"

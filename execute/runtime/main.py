@@ -35,7 +35,7 @@ def run_backtest(job: wire.Json) -> None:
     if job.get("is_quiet"):
         wire.replace_with_nothing(1, 2)
     try:
-        bars, job["flows"] = wire.read_bars(job["bars"])
+        bars, job["beside"] = wire.read_bars(job["bars"])
         header, columns = backtest.run(job, bars)
     except BaseException as error:
         header, columns = failure.describe(error), []
@@ -46,9 +46,9 @@ def run_chain(job: wire.Json) -> None:
     """See execute/lookahead/quick_pass.h."""
     sys.stdout = sys.stderr = wire.open_output()
     wire.replace_with_nothing(1, 2)
-    for number, (last_bar, (bars, flows)) in enumerate(wire.read_cuts(job["bars"])):
+    for number, (cut, (bars, beside)) in enumerate(wire.read_cuts(job["bars"])):
         try:
-            header, columns = backtest.run(job | {"last_bar": last_bar, "flows": flows}, bars)
+            header, columns = backtest.run(job | cut | {"beside": beside}, bars)
         except BaseException:
             header, columns = {}, []  # a fresh process will find the cause
         wire.answer_cut(header, columns)

@@ -58,7 +58,7 @@ class Engine:
         self._data = _Data(frame.copy(deep=False))
         self._times = np.array(own[0] if own else bars.index.asi8)
         self._prices = np.array(_prices(self._data), "float64")  # out of the strategy's reach
-        flows = job.get("flows", {})
+        flows = job.get("beside", {})
         self._flows = (
             {name: _moved(name, flows[name], bars, own) for name in flows} if own else flows
         )

@@ -9,7 +9,6 @@ import driver
 import numpy as np
 import pandas as pd
 import strategy
-import wire
 from clock import Clock
 from failure import UsageError
 from hints import mention
@@ -131,7 +130,7 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[type, Json, Json, list[Column]]:
     """Returns the class, the parameters that were set, and the reply."""
     form, source = job["bars"], job["code"]
     clock = Clock(form["clock"], source)
-    data = Data(clock.show(bars), form["symbols"], wire.read_fields(form))
+    data = Data(clock.show(bars), form["symbols"], job["beside"])
     cls = driver.load_portfolio(source, form, job["strategy"])
     parameters = strategy.check_parameters(cls, job["params"])
 

@@ -5,7 +5,7 @@ import mmap
 import os
 import struct
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 import numpy as np
 import numpy.typing as npt
@@ -19,7 +19,7 @@ NUMBER = struct.Struct("q")
 
 Json = dict[str, Any]
 Column = npt.NDArray[Any]
-Bars = tuple[pd.DataFrame, dict[str, Column]]  # with the columns that are for the broker alone
+Bars = tuple[pd.DataFrame, dict[str, Column]]  # with the broker's columns, or a universe's fields
 
 
 def read_job() -> Json:
@@ -43,28 +43,43 @@ def _unpack_bars(form: Json, read: Callable[[int, int], bytes]) -> Bars:
     return pd.DataFrame(table[: len(shown)].T, index, shown, copy=False), flows
 
 
-def read_bars(form: Json) -> Bars:
-    """Other children may be reading the file too."""
-    bars = _unpack_bars(form, lambda size, offset: os.pread(BARS_FD, size, offset))
-    if "symbols" not in form:
-        os.close(BARS_FD)
-    return bars
-
-
-def read_fields(form: Json) -> dict[str, Column]:
-    """A universe's follow the bars, each as symbol by time. They are read as they are used."""
-    with open(BARS_FD, "rb") as file:
-        whole = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
-    values = whole[(1 + len(form["columns"])) * form["count"] :]
+def _unpack_universe(form: Json, table: Column) -> Bars:
+    """`table` has a row for the times, for each column, and for each field of each symbol."""
+    bars, _ = _unpack_bars(form, lambda size, offset: table[offset // size].tobytes())
     shape = len(form["fields"]), len(form["symbols"]), form["count"]
-    return dict(zip(form["fields"], values.reshape(shape), strict=True))
+    fields = table[1 + len(form["columns"]) :].reshape(shape)
+    return bars, dict(zip(form["fields"], fields, strict=True))
 
 
-def read_cuts(form: Json) -> Iterator[tuple[int, Bars]]:
-    """In a chain, a socket takes the file's place. Each cut is its last real bar, then the bars."""
+def read_bars(form: Json) -> Bars:
+    """Other children may be reading the file too. A universe is read as it is used."""
+    with open(BARS_FD, "rb"):
+        if "symbols" not in form:
+            return _unpack_bars(form, lambda size, offset: os.pread(BARS_FD, size, offset))
+        mapped = np.frombuffer(mmap.mmap(BARS_FD, 0, access=mmap.ACCESS_COPY))
+        return _unpack_universe(form, mapped.reshape(-1, form["count"]))
+
+
+def _read_growing(form: Json, link: BinaryIO) -> Iterator[tuple[Json, Bars]]:
+    series = 1 + len(form["columns"]) + len(form["fields"]) * len(form["symbols"])
+    table, shown = np.zeros((series, form["count"])), 0
+    while start := link.read(2 * NUMBER.size):
+        (last_bar,), (next_time,) = NUMBER.iter_unpack(start)
+        new = table[:, shown : (shown := last_bar + 1)]
+        new[:] = np.frombuffer(link.read(new.nbytes)).reshape(new.shape)
+        cut = form | {"count": shown, "next_time": next_time}
+        yield {"bars": cut}, _unpack_universe(cut, table[:, :shown].copy())
+
+
+def read_cuts(form: Json) -> Iterator[tuple[Json, Bars]]:
+    """In a chain, a socket takes the file's place. Each cut is its last real bar, then the bars; or
+    for a universe the next bar's time, then the new rows. Yields changes to the job with them."""
     with open(BARS_FD, "rb") as link:
-        while last_bar := link.read(NUMBER.size):
-            yield NUMBER.unpack(last_bar)[0], _unpack_bars(form, lambda size, _: link.read(size))
+        if "symbols" in form:
+            yield from _read_growing(form, link)
+        while start := link.read(NUMBER.size):
+            cut = {"last_bar": NUMBER.unpack(start)[0]}
+            yield cut, _unpack_bars(form, lambda size, _: link.read(size))
 
 
 def open_output() -> TextIO:
