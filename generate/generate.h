@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/warnings.h"
+#include "generate/prompt.h"
 #include "generate/spec.h"
 #include "llm/chat.h"
 
@@ -16,11 +17,11 @@ typedef struct {
 Spec *generate_spec(const Model *model, const char *source, Warnings *warnings, GError **error);
 
 /* The model sees only `spec`, never the source. Free with g_free(). */
-char *generate_code(const Model *model, const char *spec, const char *allowlist, GError **error);
+char *generate_code(const Model *model, const char *spec, const Brief *brief, GError **error);
 
 /* Each is a fresh request, which returns the whole of the new code. A revision makes the last
  * change that `spec` lists. Free with g_free(). */
 char *generate_repair(const Model *model, const char *spec, const char *code, const char *fault,
-                      const char *allowlist, GError **error);
-char *generate_revision(const Model *model, const char *spec, const char *code,
-                        const char *allowlist, GError **error);
+                      const Brief *brief, GError **error);
+char *generate_revision(const Model *model, const char *spec, const char *code, const Brief *brief,
+                        GError **error);

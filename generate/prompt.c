@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-extern const char generate_prompts_library_txt[];
+extern const char generate_prompts_library_txt[], generate_prompts_portfolio_txt[];
 
 #define TAG_LENGTH 32
 
@@ -18,7 +18,7 @@ static char *defuse(const char *data)
     return g_regex_replace(token, valid, -1, 0, "\\0 ", 0, NULL);
 }
 
-char *prompt_fill(const char *template, const char *data, const char *allowlist)
+char *prompt_fill(const char *template, const char *data, const Brief *brief)
 {
     g_autofree char *defused = g_strchomp(defuse(data));
     g_autofree char *tag = sha256_hex(defused, strlen(defused));
@@ -26,10 +26,17 @@ char *prompt_fill(const char *template, const char *data, const char *allowlist)
 
     /* The data goes in last, so that nothing in it is taken for a placeholder. */
     GString *prompt = g_string_new(template);
-    g_autofree char *library = g_strchomp(g_strdup(generate_prompts_library_txt));
+    bool is_portfolio = brief && brief->is_portfolio;
+    g_autofree char *library = g_strchomp(
+        g_strdup(is_portfolio ? generate_prompts_portfolio_txt : generate_prompts_library_txt));
+    g_string_replace(prompt, "{{tools}}",
+                     is_portfolio ? "for a portfolio, in Python and pandas 2"
+                                  : "for the Python library backtesting.py 0.6.6",
+                     0);
+    g_string_replace(prompt, "{{base}}", is_portfolio ? "Portfolio" : "Strategy", 0);
     g_string_replace(prompt, "{{library}}", library, 0);
     g_string_replace(prompt, "{{tag}}", tag, 0);
-    g_string_replace(prompt, "{{allowlist}}", allowlist ?: "", 0);
+    g_string_replace(prompt, "{{allowlist}}", brief ? brief->allowlist : "", 0);
     g_string_replace(prompt, "{{data}}", defused, 1);
     return g_string_free(prompt, FALSE);
 }

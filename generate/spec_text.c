@@ -6,6 +6,9 @@ static const struct {
 } SECTIONS[] = {
     {"name", "Name"},
     {"summary", "Summary"},
+    {"kind", "Kind"},
+    {"instruments", "Instruments"},
+    {"columns", "Columns needed"},
     {"timeframe", "Timeframe"},
     {"timezone", "Time zone"},
     {"entry", "Entry"},
@@ -44,6 +47,9 @@ static void append_item(GString *text, const json_t *item, bool is_rule, bool wi
         append_plain(text, json_object_get(item, "rule"));
         if (with_quotes)
             append_support(text, item);
+    } else if (json_get_string(item, "symbol")) {
+        append_plain(text, json_object_get(item, "symbol"));
+        g_string_append(text, json_says(item, "role", "read") ? " (read, and not traded)" : "");
     } else if (json_object_get(item, "name") && json_object_get(item, "value")) {
         append_plain(text, json_object_get(item, "name"));
         append_plain(g_string_append(text, " = "), json_object_get(item, "value"));

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-SIZINGS = ("units", "equity")
+SIZINGS = ("units", "equity", "weights")
 
 
 class UsageError(Exception):
@@ -23,11 +23,16 @@ class Case:
     name: str
     description: str
     data: str
+    flags: tuple[str, ...]
     sizing: str
     topics: tuple[str, ...]
     reference: str
     mutants: tuple[Mutant, ...]
     rewrite: str | None
+
+    @property
+    def data_flags(self) -> list[str]:
+        return ["--universe" if self.sizing == "weights" else "--data", self.data, *self.flags]
 
 
 def replace_once(code: str, old: str, new: str) -> str:
@@ -47,6 +52,7 @@ def read_case(path: Path) -> Case:
             name=path.stem,
             description=fields["description"],
             data=fields["data"],
+            flags=tuple(fields.get("flags", [])),
             sizing=fields["sizing"],
             topics=tuple(fields.get("topics", [])),
             reference=reference,

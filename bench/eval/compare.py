@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 # Libraries seed an EMA or an RSI differently, and start on different bars. By this bar the seeds
 # of the cases' indicators have faded to well under the tolerance on prices.
@@ -13,6 +13,8 @@ LATEST_START = 400
 PRICE_TOLERANCE = 5e-5
 # Enough for a size that sets the commission aside.
 EQUITY_SIZE_TOLERANCE = 2e-3
+# Of a portfolio's return on one bar. Enough for a trade that only makes up for the last one's costs.
+RETURN_TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -97,4 +99,14 @@ def find_difference(expected: list[Trade], actual: list[Trade], sizing: str) -> 
             return f"only this code {made}"
         if not is_same(wanted, made, sizing):
             return f"it {made}, and the reference {wanted}"
+    return None
+
+
+def find_other_return(expected: dict[str, float], actual: dict[str, float]) -> str | None:
+    """For a portfolio, whose rows of weights can differ and still hold the same."""
+    for before, time in pairwise(list(expected)[LATEST_START:]):
+        wanted, made = (curve[time] / (curve[before] or 1) - 1 for curve in (expected, actual))
+        if abs(wanted - made) > RETURN_TOLERANCE:
+            day = time.removesuffix("T00:00:00Z")
+            return f"it returns {made:+.3%} on {day}, and the reference {wanted:+.3%}"
     return None

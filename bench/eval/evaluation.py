@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cases import Case, UsageError
-from compare import Trade
 from controls import Control
-from runs import Json, NotStartedError, Rbi, Run, UnavailableError, digest
+from made_up import files_for
+from runs import Json, NotStartedError, Rbi, Result, Run, UnavailableError, digest
 from score import Score, first_line, read_reference, score_attempt
 
 PROMPTS = Path(__file__).resolve().parents[2] / "generate/prompts"
@@ -49,23 +49,22 @@ class Evaluation:
         self.free_runs = out / "without-a-model" / digest(rbi.program.read_bytes())
         self.outages_in_a_row = 0
 
-    def reference_trades(self, case: Case) -> list[Trade]:
-        flags = ["--code", "reference.py", "--data", case.data]
-        run = self.rbi.run_once(
-            self.free_runs / "expected", {"reference.py": case.reference}, flags
-        )
+    def reference_result(self, case: Case) -> Result:
+        flags = ["--code", "reference.py", *case.data_flags]
+        files = {"reference.py": case.reference} | files_for(flags)
+        run = self.rbi.run_once(self.free_runs / "expected", files, flags)
         if outage := run.find_outage():
             raise UnavailableError(outage)
         try:
-            return read_reference(run)
+            return read_reference(case, run)
         except ValueError as error:
             raise UsageError(
                 f"the reference of {case.name} cannot be used: {error}\nsee {run.folder}"
             ) from error
 
     def answer(self, case: Case, control: Control | None) -> Run:
-        files = {"description.txt": case.description}
-        flags = ["--file", "description.txt", "--data", case.data]
+        flags = ["--file", "description.txt", *case.data_flags]
+        files = {"description.txt": case.description} | files_for(flags)
         if control:
             files["answer.md"] = f"```python\n{control.code}```\n"
             flags += ["--response", "answer.md"]
@@ -77,7 +76,7 @@ class Evaluation:
 
     def take(self, case: Case, control: Control | None) -> Line:
         # First, so that no token is spent on a case that cannot be scored.
-        expected = self.reference_trades(case)
+        expected = self.reference_result(case)
         try:
             run = self.answer(case, control)
         except NotStartedError:

@@ -50,6 +50,7 @@ class Result:
     checks: dict[str, str]
     warnings: list[Json]
     trades: list[Trade]
+    equity: dict[str, float]  # by time
 
 
 @dataclass(frozen=True)
@@ -91,12 +92,14 @@ class Run:
         for path in self.folder.glob("results/*/result.json"):
             result = read_json(path)
             if result["attempt"] == attempt:
-                return Result(result["checks"], result["warnings"], read_trades(path.parent))
+                rows = read_rows(path.parent / "equity.csv")
+                equity = {row["time"]: float(row["equity"]) for row in rows}
+                trades = read_trades(path.parent, list(equity.values()))
+                return Result(result["checks"], result["warnings"], trades, equity)
         return None
 
 
-def read_trades(folder: Path) -> list[Trade]:
-    equity = [float(row["equity"]) for row in read_rows(folder / "equity.csv")]
+def read_trades(folder: Path, equity: list[float]) -> list[Trade]:
     return [
         Trade(
             row["entry_time"],

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from cases import Case
-from compare import LATEST_START, Trade, find_difference
+from compare import LATEST_START, find_difference, find_other_return
 from runs import Result, Run
 
 FEWEST_TRADES = 20
@@ -38,7 +38,7 @@ def find_failed_check(result: Result) -> str | None:
     return f"it fails the {failed[0]} check" if failed else None
 
 
-def score_attempt(case: Case, expected: list[Trade], run: Run, attempt: int) -> Score:
+def score_attempt(case: Case, expected: Result, run: Run, attempt: int) -> Score:
     if not run.attempts:
         return Score(Grade.NO_CODE, f"{run.document['error']['stage']}: {first_line(run.error)}")
     verdict = run.verdict(attempt)
@@ -51,20 +51,24 @@ def score_attempt(case: Case, expected: list[Trade], run: Run, attempt: int) -> 
     if not result.trades:
         causes = (found["message"] for found in result.warnings if found["kind"] == "no_trades")
         return Score(Grade.NO_TRADES, first_line(next(causes, "")))
-    fault = find_failed_check(result) or find_difference(expected, result.trades, case.sizing)
+    fault = find_failed_check(result) or (
+        find_other_return(expected.equity, result.equity)
+        if case.sizing == "weights"
+        else find_difference(expected.trades, result.trades, case.sizing)
+    )
     return Score(Grade.WRONG, fault) if fault else Score(Grade.RIGHT)
 
 
-def read_reference(run: Run) -> list[Trade]:
-    """Its trades. Raises ValueError for a reference that nothing can be judged by."""
+def read_reference(case: Case, run: Run) -> Result:
+    """Raises ValueError for a reference that nothing can be judged by."""
     result = run.result(1)
     if not result:
         raise ValueError(first_line(run.error))
     compared = {trade.entry_bar for trade in result.trades if trade.entry_bar >= LATEST_START}
-    if len(compared) < FEWEST_TRADES:
+    if len(compared) < FEWEST_TRADES and case.sizing != "weights":
         raise ValueError(
             f"it opens {len(compared)} trades from bar {LATEST_START} on, and needs {FEWEST_TRADES}"
         )
     if set(result.checks.values()) != {"pass"}:
         raise ValueError(f"its checks are {result.checks}")
-    return result.trades
+    return result

@@ -111,6 +111,12 @@ static bool needs_review(const Run *run, const Setup *setup)
            is_planned_for(run, setup) && !(setup && setup->approve);
 }
 
+static bool depends_on_data(const Stop *stop)
+{
+    return g_strv_contains((const char *[]){"generate", "approve", "execute", NULL},
+                           stop->stage ?: "");
+}
+
 /* Code that failed on some bars or settings may work on others. */
 static bool has_failed_for_good(const Run *run, const Setup *setup)
 {
@@ -120,7 +126,7 @@ static bool has_failed_for_good(const Run *run, const Setup *setup)
         return false;
     return run->status == STATUS_REJECTED ||
            (run->error && json_equal(run->error->as_read, notes_of(run)->final_error) &&
-            (g_strcmp0(run->error->stage, "execute") != 0 || is_planned_for(run, setup)));
+            (!depends_on_data(run->error) || is_planned_for(run, setup)));
 }
 
 /* A model that was paid for a useless answer is not paid again for the same question. */

@@ -5,10 +5,10 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "pipeline/model/brief.h"
 #include "pipeline/model/exchange.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
-#include "verify/gate.h"
 
 #define MOST_FINDINGS 20
 
@@ -71,17 +71,16 @@ static char *find_fault(const Run *run, const GError *cause)
 static bool ask_for_repair(Run *run, const char *summary, GError **error)
 {
     g_autoptr(GBytes) code = run_read(run, latest_file(run, FILE_ORIGINAL).path, error);
-    g_autofree char *spec = code ? spec_for_model(run, error) : NULL;
-    g_autoptr(Exchanges) exchanges = spec ? exchanges_new(run, error) : NULL;
+    g_autoptr(Briefing) told = code ? briefing_new(run, error) : NULL;
+    g_autoptr(Exchanges) exchanges = told ? exchanges_new(run, error) : NULL;
     if (!exchanges)
         return false;
     g_autoptr(GString) fault = g_string_new(NULL);
     g_string_printf(fault, "Attempt %zu: %s", attempt_count(run), summary);
     append_findings(fault, run, code);
 
-    g_autofree char *allowlist = gate_describe_allowlist();
-    g_autofree char *text =
-        generate_repair(&exchanges->model, spec, bytes_text(code), fault->str, allowlist, error);
+    g_autofree char *text = generate_repair(&exchanges->model, told->spec, bytes_text(code),
+                                            fault->str, &told->brief, error);
     if (!text)
         return false;
     g_autoptr(GBytes) repaired = g_string_free_to_bytes(g_string_new(text));

@@ -2,11 +2,11 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "generate/extract.h"
+#include "pipeline/model/brief.h"
 #include "pipeline/model/exchange.h"
 #include "pipeline/run/attempt.h"
 #include "pipeline/run/files.h"
 #include "pipeline/stages/stages.h"
-#include "verify/gate.h"
 
 static bool has_saved_answer(const Run *run)
 {
@@ -19,7 +19,7 @@ static bool store_spec(Run *run, const Spec *spec, GError **error)
         return false;
     if (spec->refusal)
         return error_set(error, ERROR_INPUT,
-                         "the source has no strategy that one instrument's bars can test: %s\n"
+                         "the source has no strategy that price bars can test: %s\n"
                          "use a source with entry and exit rules, or state them as text",
                          spec->refusal);
     log_step("research", "spec: %s", json_get_string(spec->form, "name") ?: "unnamed");
@@ -67,13 +67,14 @@ static char *take_saved_code(const Run *run, GError **error)
 
 static char *ask_for_code(Run *run, GBytes *parent, GError **error)
 {
-    g_autofree char *spec = spec_for_model(run, error);
-    g_autoptr(Exchanges) exchanges = spec ? exchanges_new(run, error) : NULL;
+    g_autoptr(Briefing) told =
+        parent || briefing_check_data(run, error) ? briefing_new(run, error) : NULL;
+    g_autoptr(Exchanges) exchanges = told ? exchanges_new(run, error) : NULL;
     if (!exchanges)
         return NULL;
-    g_autofree char *allowlist = gate_describe_allowlist();
-    return parent ? generate_revision(&exchanges->model, spec, bytes_text(parent), allowlist, error)
-                  : generate_code(&exchanges->model, spec, allowlist, error);
+    return parent ? generate_revision(&exchanges->model, told->spec, bytes_text(parent),
+                                      &told->brief, error)
+                  : generate_code(&exchanges->model, told->spec, &told->brief, error);
 }
 
 bool stage_generate(Run *run, const Approver *approver G_GNUC_UNUSED, GError **error)

@@ -96,7 +96,7 @@ def test_a_spec_in_the_wrong_form_is_kept_as_text(rbi, model):
 
 def test_a_source_with_no_strategy_stops_the_run(rbi, model):
     model.spec = '```json\n{"testable": false, "reason": "It ranks 500 stocks."}\n```'
-    assert "no strategy that one instrument's bars can test: It ranks 500" in fails(rbi, expect=2)
+    assert "no strategy that price bars can test: It ranks 500" in fails(rbi, expect=2)
     assert len(model.requests) == 1
 
 

@@ -21,6 +21,9 @@ function specRule(item) {
   );
 }
 
+const specInstrument = (item) =>
+  `${item?.symbol ?? item}${item?.role === "read" ? " (read, and not traded)" : ""}`;
+
 function specForm(spec) {
   const lists = RULE_LISTS.map(([title, key]) => [title, listOf(spec[key])]).filter(
     ([, rules]) => rules.length,
@@ -49,6 +52,7 @@ function specForm(spec) {
       h(
         "div.stack",
         list("Revised at the user's word", listOf(spec.revisions)),
+        list("Instruments", listOf(spec.instruments).map(specInstrument)),
         spec.timeframe && part("Timeframe", h("p", [spec.timeframe])),
         spec.timezone && part("Time zone", h("p", [spec.timezone])),
         parameters.length > 0 && part("Parameters", facts(parameters)),
