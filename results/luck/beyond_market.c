@@ -13,6 +13,8 @@
 /* Two ways to hold that differ by this share of their variance differ by rounding. */
 #define ROUNDING 1e-12
 
+#define STRETCHES 5
+
 /* Returns the dividends that one unit has had by each bar. Free with g_free(). */
 static double *sum_dividends(const Bars *bars, const Ledger *ledger)
 {
@@ -82,6 +84,48 @@ static double take_out_holding(Series *own, const Series *market, Series *other)
     return beta;
 }
 
+typedef struct {
+    Sharpe sharpe;
+    double beta, without_best;
+} Fit;
+
+/* The start of the `length` values in a row that add up to most. */
+static guint find_best_stretch(const Series *series, guint length)
+{
+    guint best = 0;
+    double sum = 0, most = 0; /* beyond that of the first stretch */
+    for (guint i = length; i < series->len; i++) {
+        sum += series_at(series, i) - series_at(series, i - length);
+        best = sum > most ? i + 1 - length : best;
+        most = fmax(most, sum);
+    }
+    return best;
+}
+
+static Series *copy_without(Series *series, guint first, guint length)
+{
+    return g_array_remove_range(g_array_copy(series), first, length);
+}
+
+/* A rule that differed from holding in one crash alone is just holding without that stretch. */
+static Fit fit_holding(Series *own, Series *market, Series *other, double per_year)
+{
+    g_autoptr(Series) rest = g_array_copy(own);
+    g_autoptr(Series) scratch = g_array_copy(other);
+    double beta = take_out_holding(rest, market, scratch);
+    Fit fit = {sharpe_of(rest, per_year), beta, NAN};
+    if (isnan(fit.sharpe.annual))
+        return fit;
+    guint length = own->len / STRETCHES, first = find_best_stretch(rest, length);
+    g_autoptr(Series) own_left = copy_without(own, first, length);
+    g_autoptr(Series) market_left = copy_without(market, first, length);
+    g_autoptr(Series) other_left = copy_without(other, first, length);
+    take_out_holding(own_left, market_left, other_left);
+    double ratio = sharpe_of(own_left, per_year).annual;
+    fit.without_best = isnan(ratio) ? 0 : ratio;
+    return fit;
+}
+
 /* The fit has seen all the bars, which flatters a position that follows past prices by up to one
  * standard error over the root of its bets. And a few lucky days are skewed, but no surer. */
 static Sharpe without_flattery(Sharpe sharpe, double bets)
@@ -93,7 +137,7 @@ static Sharpe without_flattery(Sharpe sharpe, double bets)
 
 /* One can hold a fixed share of the account, which earns `market`, or a fixed number of units,
  * which earns `unit`. */
-static Sharpe beyond_instrument(const Bars *bars, const Ledger *ledger, double *beta)
+static Fit beyond_instrument(const Bars *bars, const Ledger *ledger)
 {
     const double *close = bars->columns[COLUMN_CLOSE];
     g_autofree double *paid = sum_dividends(bars, ledger);
@@ -112,8 +156,7 @@ static Sharpe beyond_instrument(const Bars *bars, const Ledger *ledger, double *
         series_add(market, gain / close[*end]);
         series_add(unit, gain / equity);
     }
-    *beta = take_out_holding(own, market, unit);
-    return sharpe_of(own, spacing.per_year);
+    return fit_holding(own, market, unit, spacing.per_year);
 }
 
 /* What is bought beyond the equity must earn the cash rate too, though the loan may be free. */
@@ -129,33 +172,32 @@ static Series *portfolio_returns(const Spacing *spacing, const Ledger *ledger)
 }
 
 /* Beside a benchmark that did badly anything looks good, so naming one can only lower the ratio. */
-static Sharpe beyond_universe(const Bars *bars, const Ledger *ledger, double *beta)
+static Fit beyond_universe(const Bars *bars, const Ledger *ledger)
 {
     g_auto(Spacing) spacing = spacing_of(bars, MAX(first_entry(bars, ledger), 1) - 1);
     g_autofree double *index = holding_own_values(bars, ledger);
     g_autoptr(Series) universe = spacing_returns(&spacing, index, ledger->deposit);
     const double *yardsticks[] = {index, holding_benchmark(bars)};
-    Sharpe lowest = sharpe_of_values(NULL, 0, spacing.per_year);
+    g_autoptr(Series) own = portfolio_returns(&spacing, ledger);
+    Fit lowest = {sharpe_of_values(NULL, 0, spacing.per_year), NAN, NAN};
     for (gsize i = 0; i < G_N_ELEMENTS(yardsticks) && yardsticks[i]; i++) {
-        g_autoptr(Series) own = portfolio_returns(&spacing, ledger);
         g_autoptr(Series) other = spacing_returns(&spacing, yardsticks[i], ledger->deposit);
         if (universe->len < own->len || other->len < own->len) /* one was wiped out */
             break;
-        *beta = take_out_holding(own, universe, other);
-        Sharpe sharpe = sharpe_of(own, spacing.per_year);
-        if (i == 0 || isnan(sharpe.annual) || sharpe.annual < lowest.annual)
-            lowest = sharpe;
+        Fit fit = fit_holding(own, universe, other, spacing.per_year);
+        if (i == 0 || isnan(fit.sharpe.annual) || fit.sharpe.annual < lowest.sharpe.annual)
+            lowest = fit;
     }
     return lowest;
 }
 
-Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger, double bets)
+Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger, double bets, double *without_best)
 {
-    double beta = NAN;
-    Sharpe sharpe = without_flattery(
-        (ledger->allocation ? beyond_universe : beyond_instrument)(bars, ledger, &beta), bets);
+    Fit fit = (ledger->allocation ? beyond_universe : beyond_instrument)(bars, ledger);
+    *without_best = fit.without_best;
+    Sharpe sharpe = without_flattery(fit.sharpe, bets);
     sharpe.probability = sharpe_probability(&sharpe, 0);
     sharpe.as_read = sharpe_to_json(&sharpe);
-    json_object_set_new(sharpe.as_read, "beta", json_number_or_null(beta));
+    json_object_set_new(sharpe.as_read, "beta", json_number_or_null(fit.beta));
     return sharpe;
 }

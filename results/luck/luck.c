@@ -59,10 +59,11 @@ Luck luck_assess(const Bars *bars, const Ledger *ledger)
         .trades = {(gint64)ledger->trade_count, bets, .needed = 1, .too_few = bets < 1},
         .periods = luck_by_period(bars, ledger),
         .sharpe = sharpe,
-        .beyond_market = luck_beyond_market(bars, ledger, fmax(bets, 1)),
         .bootstrap = luck_bootstrap(returns, spacing.per_year),
         .costs = luck_costs(bars, ledger),
     };
+    luck.beyond_market = luck_beyond_market(bars, ledger, fmax(bets, 1),
+                                            &luck.periods.beyond_market_without_best_fifth);
     draw_at_random(&luck, bars, ledger);
     return luck;
 }

@@ -101,5 +101,5 @@ LuckPeriods luck_by_period(const Bars *bars, const Ledger *ledger)
         best = fmax(best, change);
     }
     double rest = ledger->equity[bars->count - 1] / ledger->equity[0] / (1 + best / 100);
-    return (LuckPeriods){g_strdup(unit->name), profitable, (rest - 1) * 100, .rows = rows};
+    return (LuckPeriods){g_strdup(unit->name), profitable, (rest - 1) * 100, NAN, .rows = rows};
 }

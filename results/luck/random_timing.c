@@ -13,6 +13,11 @@
 #define MOST_PLACEMENTS 5000000 /* trades times draws, while there are more than the fewest */
 #define SEED 2
 
+/* Between these p-values the draws' own luck could decide the verdict, so more are made. */
+#define CLOSE_FROM 0.03
+#define CLOSE_TO 0.07
+#define DRAWS_IF_CLOSE 9999
+
 /* Halves that move less than this, beside the others, are no time in which to hold anything. */
 #define SMALLEST_SWING 0.1
 
@@ -171,6 +176,9 @@ LuckTiming luck_random_timing(const Bars *bars, const Ledger *ledger)
         if (!isfinite(lead)) /* a price at or below zero has no return */
             return luck_rank(0, 0);
         beaten += lead > ROUNDING;
+        double p_value = i + 1 == MOST_DRAWS ? luck_rank(draws, beaten).p_value : NAN;
+        if (p_value > CLOSE_FROM && p_value < CLOSE_TO)
+            draws = MIN(MOST_PLACEMENTS / ledger->trade_count, DRAWS_IF_CLOSE);
     }
     return luck_rank(draws, beaten);
 }

@@ -14,21 +14,11 @@
 #define SMALLEST_SQUARES 1e-14
 #define ROUNDING 1e-6
 
-static bool holds_any(const Allocation *allocation, gsize rebalance)
-{
-    const double *weights = allocation_row(allocation, rebalance);
-    for (gsize i = 0; i < allocation->instruments; i++)
-        if (weights[i] != 0)
-            return true;
-    return false;
-}
-
 static GArray *cut_steps(const Allocation *allocation, gsize last_bar)
 {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Step));
-    gsize first = 0, end = rebalances_before(allocation, last_bar);
-    while (first < end && !holds_any(allocation, first))
-        first++;
+    gsize first = allocation_first_holding(allocation),
+          end = rebalances_before(allocation, last_bar);
     for (gsize i = first; i < end; i++) {
         ptrdiff_t bar = allocation->bars[i],
                   next = i + 1 < end ? allocation->bars[i + 1] : (ptrdiff_t)last_bar,

@@ -11,7 +11,8 @@
 JSON_STRUCT(LuckPeriod, luck_period, PERIOD)
 
 /* The unit is "year", "quarter", "month", "week" or "day". */
-#define PERIODS(_) _(TEXT, unit) _(COUNT, profitable) _(NUMBER, return_without_best_pct) _(LIST, rows, LuckPeriod)
+#define PERIODS(_) _(TEXT, unit) _(COUNT, profitable) _(NUMBER, return_without_best_pct) \
+    _(NUMBER, beyond_market_without_best_fifth) _(LIST, rows, LuckPeriod)
 JSON_STRUCT(LuckPeriods, luck_periods, PERIODS)
 
 #define INTERVAL(_) _(NUMBER, low) _(NUMBER, high)
@@ -44,5 +45,7 @@ LuckTiming luck_random_timing(const Bars *bars, const Ledger *ledger);
 LuckCosts luck_costs(const Bars *bars, const Ledger *ledger);
 
 /* The ratio of what holding the instrument does not explain, or a portfolio's universe and its
- * benchmark, with a skewness of at most 0. Its JSON has the "beta" too. */
-Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger, double bets);
+ * benchmark, with a skewness of at most 0. Its JSON has the "beta" too. Sets `*without_best` to
+ * the ratio without the best fifth of the bars, which is 0 if the rest is just holding. */
+Sharpe luck_beyond_market(const Bars *bars, const Ledger *ledger, double bets,
+                          double *without_best);

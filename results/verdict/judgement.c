@@ -110,12 +110,14 @@ static bool beats_random_timing(const Result *result, GString *reason)
     double p_value = timing->p_value;
     if (result->luck.random_picks)
         return true;
+    bool passes = p_value <= 1 - JUDGEMENT_CONFIDENCE;
+    g_autofree char *needed = g_strdup_printf("; it takes %.0f%%", JUDGEMENT_CONFIDENCE * 100);
     if (isnan(p_value))
         g_string_append(reason, "Its trades cannot be tried at random times on these prices.");
     else
-        g_string_printf(reason, "It beat the same trades at random times in %.1f%% of draws.",
-                        judgement_percent(timing->beaten_pct / 100));
-    return p_value <= 1 - JUDGEMENT_CONFIDENCE;
+        g_string_printf(reason, "It beat the same trades at random times in %.1f%% of draws%s.",
+                        judgement_percent(timing->beaten_pct / 100), passes ? "" : needed);
+    return passes;
 }
 
 /* A pair has no selection and a fixed holding no timing, so either will do, at half the chance. */
@@ -132,7 +134,7 @@ static bool picks_or_times(const Result *result, GString *reason)
                     judgement_percent(fmax(picks->beaten_pct, 0) / 100),
                     judgement_percent(fmax(timing->beaten_pct, 0) / 100));
     if (!passes)
-        g_string_append_printf(reason, "; one of the two must be above %.1f%%", 100 * (1 - chance));
+        g_string_append_printf(reason, "; one of the two must reach %.1f%%", 100 * (1 - chance));
     g_string_append_c(reason, '.');
     return passes;
 }
@@ -144,6 +146,16 @@ static bool outlasts_best_period(const Result *result, GString *reason)
     g_string_printf(reason, "Without its best %s it returned %+.1f%%.", periods->unit ?: "period",
                     rest);
     return rest > 1e-9; /* all the profit in one period leaves zero, give or take rounding */
+}
+
+/* It adds nothing where the whole is in doubt, and a stored result may lack the figure. */
+static bool outlasts_best_stretch(const Result *result, GString *reason)
+{
+    if (result->luck.periods.beyond_market_without_best_fifth <= 0 &&
+        result->luck.beyond_market.probability >= JUDGEMENT_CONFIDENCE)
+        g_string_append(reason, "Without the best fifth of the test it earned nothing beyond the "
+                                "market, and one good call may be luck.");
+    return reason->len == 0;
 }
 
 static bool survives_costs(const Result *result, GString *reason)
@@ -195,7 +207,7 @@ static bool was_checked_enough(const Result *result, GString *reason)
     }
     g_string_printf(reason, "The look-ahead check covered %d of %d %s, with %.0f%% of the %s",
                     checked, bars, unit, floor(coverage->profit_pct),
-                    result->portfolio ? "gains" : "winning trades' profit");
+                    result->portfolio ? "winning ones' profit" : "winning trades' profit");
     g_string_append(reason, !is_enough  ? "; the rest could explain the result. To give it more "
                                           "time, raise RBI_LIMIT_LOOKAHEAD."
                             : share < 1 ? "; the result stands without the rest."
@@ -220,6 +232,7 @@ static const struct {
     {picks_or_times, "neither its picks nor its timing beat chance", false},
     {survives_resampling, "luck could explain its profit", false},
     {outlasts_best_period, "all its profit comes from one period", false},
+    {outlasts_best_stretch, "all its lead over the market comes from one stretch", false},
     {survives_costs, "slightly higher costs would take all its profit", false},
     {was_checked, "its figures look good, but a check was skipped", true},
     {was_checked_enough, "its figures look good, but too little of it was checked for look-ahead",

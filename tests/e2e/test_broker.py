@@ -291,7 +291,7 @@ def test_the_small_trades_of_a_target_are_not_separate_bets(rbi):
     result = run(rbi, code)
     assert len(result["trades"]) > 1000 and result["luck"]["trades"]["bets"] == 3
     assert result["verdict"]["grade"] == "no_evidence"
-    assert "make 3 separate bets" in result["verdict"]["reasons"][0]
+    assert "comes from one stretch" in result["verdict"]["sentence"]
 
 
 @pytest.mark.parametrize("last", ["self.target(0)", "self.position.close()", "self.target(-1)"])

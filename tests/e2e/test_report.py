@@ -127,7 +127,7 @@ def test_the_tests_of_luck_agree_with_the_verdict_after_a_sweep(view, rbi):
     rbi("sweep", "last", "--param", "fast=5:15:5", expect=0)
     page = view(rbi)
     reasons = rbi.json("show", "last")["results"][-1]["verdict"]["reasons"]
-    assert f"Sharpe ratio is above zero is {page.each('#luck strong')[1]}," in " ".join(reasons)
+    assert f"Sharpe ratio is above zero is {page.each('#luck strong')[0]}," in " ".join(reasons)
     assert (len(page.each("#sweep .shaded")), len(page.each("#sweep .chosen"))) == (6, 2)
 
 

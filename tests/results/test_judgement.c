@@ -124,6 +124,38 @@ TEST(the_grade_is_withheld_if_unchecked_trades_could_explain_it)
                    "75 of 2520 bars, with 80% of the winning trades' profit; the rest could");
 }
 
+TEST(few_bets_are_no_bar_but_explain_a_doubt)
+{
+    assert_verdict("{'metrics': {'trades': 11}, 'luck': {'trades': {'bets': 11, 'needed': 30, "
+                   "'too_few': true}}}",
+                   "worth_watching", "Worth", "returned");
+    g_autoptr(json_t) verdict =
+        judge_with("{'luck': {'trades': {'bets': 11}, 'beyond_market': {'annual': 0.3}}}");
+    assert_contains(json_string_value(json_array_get(json_object_get(verdict, "reasons"), 1)),
+                    "It made 11 separate bets, and with so few only a large edge");
+}
+
+#define DRAWS(picks, timing)                                                                       \
+    "'luck': {'random_picks': {'p_value': " #picks                                                 \
+    ", 'beaten_pct': 97}, 'random_timing': {'p_value': " #timing "}}"
+
+TEST(a_portfolio_needs_its_picks_or_its_timing_at_half_the_chance)
+{
+    assert_verdict("{'portfolio': {}, " DRAWS(0.025, 1) "}", "worth_watching", "Worth",
+                   "+40.0% for the equally weighted universe.");
+    assert_verdict("{'portfolio': {'benchmark': 'SPY'}, " DRAWS(1, 0.025) "}", "worth_watching",
+                   "Worth", "+40.0% for SPY.");
+    assert_verdict("{" DRAWS(0.03, 0.03) "}", "no_evidence", "neither its picks nor its timing",
+                   "random picks in 97.0% of draws");
+}
+
+TEST(a_portfolios_check_counts_only_its_rebalances)
+{
+    assert_verdict("{'portfolio': {}, 'lookahead_coverage': {'net_profit_pct': 50, "
+                   "'order_bars_checked': 60, 'other_bars_checked': 16}}",
+                   "no_evidence", "too little of it was checked", "60 of 160 rebalances");
+}
+
 TEST(every_rule_that_fails_gives_a_reason)
 {
     g_autoptr(json_t) verdict = judge_with("{'trials': 100, 'checks': {'lookahead': 'skipped'}}");
@@ -143,6 +175,27 @@ TEST(being_long_in_a_rising_market_is_no_edge)
     assert_contains(json_get_string(verdict, "sentence"), "the market's own move could explain");
 }
 
+/* It rises 0.1% a day, but loses 1% a day in each fall of 100 days. */
+TEST(sitting_out_one_fall_may_be_luck_but_three_are_an_edge)
+{
+    for (gsize falls = 1; falls <= 3; falls += 2) {
+        Random random = {1};
+        double closes[3000] = {100};
+        int wanted[3000] = {0};
+        for (gsize i = 1; i < 3000; i++) {
+            wanted[i - 1] = i / 1000 >= falls || i % 1000 / 100 != 5;
+            closes[i] =
+                closes[i - 1] * (1 + (wanted[i - 1] ? 0.001 : -0.01) + 0.01 * normal(&random));
+        }
+        g_autoptr(Bars) bars = bars_of(closes, 3000);
+        g_auto(Ledger) ledger = trade_on(bars, wanted, 0.001);
+        g_autoptr(json_t) result = result_of(bars, &ledger);
+        g_autoptr(json_t) verdict = verdict_on(result);
+        assert_contains(json_get_string(verdict, "sentence"),
+                        falls == 1 ? "comes from one stretch" : "Worth watching");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +205,10 @@ int main(void)
         cmocka_unit_test(more_trials_take_more_evidence),
         cmocka_unit_test(a_sample_of_bars_is_not_enough),
         cmocka_unit_test(the_grade_is_withheld_if_unchecked_trades_could_explain_it),
+        cmocka_unit_test(few_bets_are_no_bar_but_explain_a_doubt),
+        cmocka_unit_test(a_portfolio_needs_its_picks_or_its_timing_at_half_the_chance),
+        cmocka_unit_test(a_portfolios_check_counts_only_its_rebalances),
+        cmocka_unit_test(sitting_out_one_fall_may_be_luck_but_three_are_an_edge),
         cmocka_unit_test(every_rule_that_fails_gives_a_reason),
         cmocka_unit_test(being_long_in_a_rising_market_is_no_edge),
     };

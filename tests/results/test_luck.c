@@ -138,6 +138,9 @@ TEST(random_timing_is_fair_to_trades_with_no_skill)
         g_autoptr(json_t) timing = STRUCT_TAKE(LuckTiming, luck_random_timing(bars, &ledger));
         sum += number_at(timing, "p_value");
         low += number_at(timing, "p_value") <= 0.1;
+        double distance = fabs(number_at(timing, "p_value") - 0.05);
+        if (distance < 0.02) /* a close call */
+            assert_near(number_at(timing, "draws"), 9999, 0);
     }
     /* Uniform p-values, within three standard errors. */
     assert_near(sum / 200, 0.5, 3 * sqrt(1.0 / 12 / 200));
@@ -178,7 +181,7 @@ TEST(half_the_market_plus_a_premium_has_a_beta_of_a_half)
     g_autoptr(json_t) beyond = STRUCT_TAKE(
         Sharpe,
         luck_beyond_market(bars, &(Ledger){.trade_count = 1000, .trades = trades, .equity = equity},
-                           1000));
+                           1000, &(double){0}));
     assert_near(number_at(beyond, "beta"), 0.5, 0.07);
     assert_near(number_at(beyond, "annual"), 0.1 * sqrt(252), 0.12);
 }

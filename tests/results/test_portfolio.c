@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "market/flow_columns.h"
 #include "results/ledger_csv.h"
+#include "results/luck/steps.h"
 #include "results/sweep/splice.h"
 #include "results/sweep/sweep.h"
 #include "results/verdict/cautions.h"
@@ -109,8 +110,8 @@ TEST(the_index_raises_no_caution_but_survivors_are_quoted)
     assert_string_equal(json_string_value(json_array_get(verdict->reasons, 0)), "None ends.");
 }
 
-/* Prices stand still, and the first bar's commission leaves 0.99 of the equity for each unit of
- * weight. It takes over half in one member, then changes to a quarter there and half in the other.
+/* Prices stand still. It takes over half in one member, then changes to a quarter there and half in
+ * the other.
  */
 TEST(a_new_leader_costs_commission_on_the_change_of_weights)
 {
@@ -160,6 +161,23 @@ TEST(a_sweep_walks_forward_on_the_members_own_prices)
     g_autoptr(json_t) verdict = sweep_judge(record, results);
     assert_contains(json_string_value(json_array_get(json_object_get(verdict, "reasons"), 0)),
                     "% for SPY.");
+}
+
+/* The first has a holiday and pays 1 after it. The second lists late, and ends early. */
+TEST(a_step_runs_between_fills_on_an_instruments_own_bars)
+{
+    g_autoptr(Bars) bars =
+        universe_of((double[]){10, 11, NAN, 12, 15, NAN, 50, 40, NAN, NAN}, 2, 5);
+    double *dividends = universe_add_field(bars->universe, FLOW_DIVIDEND);
+    for (gsize i = 0; i < 10; i++)
+        dividends[i] = i == 3;
+    g_auto(Ledger) ledger = hold(bars, (double[]){0.5, 0.5}, 0);
+    g_auto(Steps) steps = steps_of(bars, &ledger);
+    const double due[] = {0.1, 0, 2.0 / 11, -0.2, 0, NAN, 0.25, NAN};
+    assert_int_equal(steps.count, 4);
+    for (gsize i = 0; i < 8; i++)
+        assert_true(isnan(due[i]) ? isnan(steps.returns[i])
+                                  : fabs(steps.returns[i] - due[i]) < 1e-7);
 }
 
 static void foresee_best(const Universe *universe, gsize bar, double *weights)
@@ -273,6 +291,7 @@ int main(void)
         cmocka_unit_test(a_new_leader_costs_commission_on_the_change_of_weights),
         cmocka_unit_test(the_holdings_of_a_stretch_add_up_to_its_equity),
         cmocka_unit_test(a_sweep_walks_forward_on_the_members_own_prices),
+        cmocka_unit_test(a_step_runs_between_fills_on_an_instruments_own_bars),
         cmocka_unit_test(foresight_beats_every_draw_of_the_test_that_it_bears_on),
         cmocka_unit_test(holding_the_best_of_five_beats_four_picks_in_five_and_has_no_timing),
         cmocka_unit_test(both_tests_are_fair_to_a_rotation_with_no_skill_on_a_ragged_universe),

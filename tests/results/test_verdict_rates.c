@@ -23,6 +23,19 @@ static void own_trends(const Universe *universe, gsize bar, double *weights)
     }
 }
 
+/* All alike while they have risen on average over half a year, and else none: it only times. */
+static void market_filter(const Universe *universe, gsize bar, double *weights)
+{
+    double sum = 0, count = 0;
+    for (gsize i = 0; i < MEMBERS; i++) {
+        double change = change_over(universe, i, bar, YEAR / 2);
+        sum += isnan(change) ? 0 : change;
+        count += !isnan(price_on(universe, i, bar));
+    }
+    for (gsize i = 0; sum > 0 && i < MEMBERS; i++)
+        weights[i] = isnan(price_on(universe, i, bar)) ? 0 : 1 / count;
+}
+
 /* Over the last quarter; NaN if it was not listed for all of that. */
 static double swing_of(const Universe *universe, gsize member, gsize bar)
 {
@@ -162,6 +175,7 @@ static const Setting SETTINGS[] = {
     NO_EDGE("losers less winners, brief", 3, MONTHLY(buy_losers)),
     NO_EDGE("daily long-short", 4, .rule = {daily_reversal, 1, 1}),
     NO_EDGE("own trends", 20, MONTHLY(own_trends)),
+    NO_EDGE("market filter", 20, MONTHLY(market_filter)),
     NO_EDGE("inverse volatility", 20, MONTHLY(inverse_volatility)),
     {"inverse volatility, drifts alike", 20, ROUGH(.drifts_alike = true), MONTHLY(inverse_volatility)},
     NO_EDGE("pair", 6, .rule = {pair, 60, 1}),
@@ -173,6 +187,7 @@ static const Setting SETTINGS[] = {
     {"rotation, weak edge", 20, ROUGH(.trend = 0.04), MONTHLY(rotation), PAYS},
     {"daily long-short, edge", 4, ROUGH(.reversion = 0.08), .rule = {daily_reversal, 1, 1}, PAYS},
     {"own trends, edge", 20, ROUGH(.trend = 0.06), MONTHLY(own_trends), PAYS},
+    {"market filter, edge", 20, {{0.01, .is_wild = true, .cycle = 0.12}, .is_ragged = true}, MONTHLY(market_filter), PAYS},
     {"pair, edge", 6, ROUGH(.pull = 0.05), .rule = {pair, 60, 1}, PAYS},
     {"hold three, edge", 20, ROUGH(.first_alpha = 0.06), ONCE(first_three), PAYS},
 };

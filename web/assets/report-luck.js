@@ -31,25 +31,47 @@ function probabilityTest(name, { probability, deflated }, { trials, thresholds }
   );
 }
 
-function countTest({ count: trades, bets: count = trades, needed, too_few: tooFew }) {
-  const scale = Math.max(count, 2 * needed);
-  const meaning = `With fewer than ${needed}, the other tests say little. Trades that overlap count once.`;
+function drawsTest(name, { draws, beaten_pct: beaten, p_value: chance }, confidence, meaning) {
   return luckTest(
-    "Enough trades",
-    !tooFew,
-    format.count(count),
-    meter(0, count / scale, needed / scale),
-    meaning,
-  );
-}
-
-function timingTest({ draws, beaten_pct: beaten, p_value: chance }, { confidence }) {
-  return luckTest(
-    "Better than random timing",
+    name,
     isNumber(chance) ? chance <= 1 - confidence : null,
     format.percent(beaten, 1),
     meter(0, beaten / 100, confidence),
-    `The share that it beat of ${draws ? format.count(draws) : "the"} runs with the same trades at random times.`,
+    `The share that it beat of ${draws ? format.count(draws) : "the"} runs with ${meaning}`,
+  );
+}
+
+// A portfolio needs one of its two tests, so each asks for more.
+function drawsTests({ random_picks: picks, random_timing: timing }, { confidence }) {
+  const timed = "Better than random timing";
+  if (!picks) return drawsTest(timed, timing, confidence, "the same trades at random times.");
+  const shared = (1 + confidence) / 2;
+  return [
+    drawsTest(
+      "Better than random picks",
+      picks,
+      shared,
+      "the same weights on random instruments. Either this or the timing must hold.",
+    ),
+    drawsTest(
+      timed,
+      timing,
+      shared,
+      "the same weights at random times. Either this or the picks must hold.",
+    ),
+  ];
+}
+
+function stretchTest({ beyond_market_without_best_fifth: ratio }) {
+  return (
+    isNumber(ratio) &&
+    luckTest(
+      "More than one good call",
+      ratio > 0,
+      format.decimal(ratio),
+      meter(0.5 + Math.min(ratio, 0) / 2, 0.5 + Math.max(ratio, 0) / 2, 0.5),
+      "The Sharpe ratio beyond the market, without the best fifth of the test.",
+    )
   );
 }
 
@@ -104,12 +126,12 @@ function luckSection(result) {
     );
   if (metrics.trades === 0)
     return section("Luck", null, empty("With no trades, there is nothing to test."));
+  const bets = luck.trades.bets ? `${format.plural(luck.trades.bets, "separate bet")}. ` : "";
   return section(
     "Luck",
-    note("A mark is the level that a test asks for"),
+    note(`${bets}A mark is the level that a test asks for`),
     h(
       "div.tests",
-      countTest(luck.trades),
       probabilityTest(
         "Sharpe ratio above zero",
         luck.sharpe,
@@ -122,7 +144,8 @@ function luckSection(result) {
         result,
         "The same, once the market's own move is taken away.",
       ),
-      timingTest(luck.random_timing, thresholds),
+      stretchTest(luck.periods),
+      drawsTests(luck, thresholds),
       bootstrapTest(luck.bootstrap),
       costTest(luck.costs, thresholds),
     ),
