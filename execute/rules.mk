@@ -34,11 +34,11 @@ $(ENGINE_SOURCES:%.c=build/tidy/%.ok): build/tidy/%.ok: %.c $(LIB)/engine/_engin
 bench-cheats: all build/tools/.installed
 	@$(TOOLS)/python -B bench/cheats/main.py $(BENCH)
 
-bench: all build/tools/.installed build/bench/vectorbt/.installed
+bench: all build/tools/.installed build/bench/vectorbt/.installed build/bench/bt/.installed
 	@$(TOOLS)/python bench/engine/main.py $(BENCH)
 
-build/bench/vectorbt/.installed: packaging/locks/vectorbt.txt | check-packages
-	@echo "GET  vectorbt"
+build/bench/%/.installed: packaging/locks/%.txt | check-packages
+	@echo "GET  $*"
 	@$(PYTHON) -m venv --clear $(@D)
 	@$(@D)/bin/python -m pip --quiet --disable-pip-version-check install $(LOCKED) $<
 	@touch $@

@@ -7,6 +7,7 @@ from pathlib import Path
 import commands
 import corpus
 import engines
+import portfolios
 import scale
 import sweeps
 from desk import Desk
@@ -16,6 +17,7 @@ PARTS = {
     "sweeps": sweeps.report,
     "vectorbt": sweeps.report_vectorbt,
     "scale": scale.report,
+    "portfolios": portfolios.report,
     "commands": commands.report,
 }
 

@@ -3,6 +3,7 @@
 import concurrent.futures
 import contextlib
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from desk import Desk, row, table
@@ -21,15 +22,22 @@ def note_peaks(peaks: dict[str, int], home: bytes) -> None:
                 peaks[kind] = max(peaks[kind], kib)
 
 
-def measure(desk: Desk, count: int) -> None:
-    desk.use_bars(count)
-    script, peaks = desk.script("eight_indicators"), {"rbi": 0, "sandbox": 0}
+def find_peaks(desk: Desk, script: Path, run: Callable[[Path], object]) -> list[str]:
+    """In MiB, of rbi and of its largest child."""
+    peaks = {"rbi": 0, "sandbox": 0}
     with concurrent.futures.ThreadPoolExecutor() as pool:
-        watched = pool.submit(desk.run, script)
+        watched = pool.submit(run, script)
         while not watched.done():
             note_peaks(peaks, bytes(script))
             time.sleep(0.02)
     desk.clear()
+    return [f"{kib / 1024:,.0f}" for kib in peaks.values()]
+
+
+def measure(desk: Desk, count: int) -> None:
+    desk.use_bars(count)
+    script = desk.script("eight_indicators")
+    peaks = find_peaks(desk, script, desk.run)
     finished = desk.run(script)
     result = finished.json["results"][0]
     row(
@@ -38,7 +46,7 @@ def measure(desk: Desk, count: int) -> None:
         f"{result['backtest_seconds']:.3f}",
         f"{result['backtest_seconds'] / count * 1e9:.0f}",
         f"{finished.seconds:.1f}",
-        *(f"{kib / 1024:,.0f}" for kib in peaks.values()),
+        *peaks,
     )
     desk.clear()
 

@@ -263,7 +263,7 @@ Backtest *reply_parse(GBytes *reply, const BacktestJob *job, GError **error)
     backtest->fallback = fallback ? text_excerpt(fallback, 200) : NULL;
     backtest->params = clean_values(json_object_get(header, "params"));
     double seconds = json_get_number(header, "seconds");
-    backtest->seconds = seconds >= 0 ? MIN(seconds, job->limits.of[LIMIT_TIME]) : 0;
+    backtest->seconds += seconds >= 0 ? MIN(seconds, job->limits.of[LIMIT_TIME]) : 0;
     double own = json_get_number(header, "own_seconds");
     backtest->own_seconds = isnan(own) ? NAN : CLAMP(own, 0, backtest->seconds);
     return g_steal_pointer(&backtest);

@@ -1,5 +1,6 @@
 #include "execute/harness/weights.h"
 
+#include "base/elapsed.h"
 #include "execute/harness/bookkeeping.h"
 
 #define LARGEST_WEIGHT 1e6
@@ -32,6 +33,7 @@ static void list_orders(const Allocation *allocation, Backtest *backtest)
 bool weights_take(Cursor *cursor, const json_t *header, const BacktestJob *job, Backtest *backtest,
                   GError **error)
 {
+    gint64 started = g_get_monotonic_time();
     gsize members = universe_count(job->bars->universe), bar_count = job->bars->count;
     double count = json_get_number(header, "rebalances");
     if (!is_index(count, cursor_room(cursor, (1 + members) * sizeof(double)) + 1))
@@ -41,5 +43,7 @@ bool weights_take(Cursor *cursor, const json_t *header, const BacktestJob *job, 
     if (!take_rows(cursor, bar_count, allocation))
         return reply_is_malformed("a weight or its time is out of range", error);
     list_orders(allocation, backtest);
-    return job->detail == DETAIL_ORDERS || bookkeeping_run_portfolio(job, backtest, error);
+    bool is_done = job->detail == DETAIL_ORDERS || bookkeeping_run_portfolio(job, backtest, error);
+    backtest->seconds = seconds_since(started);
+    return is_done;
 }

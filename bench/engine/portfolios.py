@@ -1,0 +1,72 @@
+"""Portfolios beside bt: the same equity, the broker's time, and a whole run as the universe grows."""
+
+import functools
+import statistics
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from desk import HERE, RBI, Desk, Finished, median_seconds, row, table
+from scale import find_peaks
+
+BT = RBI.parents[1] / "bench/bt/bin/python"
+RULES = HERE / "portfolio_rules.py"
+SAVE_REAL = "from skfolio.datasets import load_sp500_dataset as load; load().to_csv('closes.csv')"
+DAYS, SPELL = 6300, 500
+# Instruments, and how far their drifts differ. With an edge, every rebalance is checked.
+UNIVERSES = [(500, 0), (500, 6e-4), (1500, 0), (3000, 0), (3000, 6e-4)]
+
+
+def run(desk: Desk, name: str, code: Path = RULES) -> Finished:
+    desk.clear()
+    flags = ["--universe", "closes.csv", "--strategy", name, "--commission", 0, "--spread", 0]
+    return desk.call(RBI, "run", "--code", code, *flags, "--splits", "none", "--approve", "--json")
+
+
+def run_bt(desk: Desk, name: str) -> Finished:
+    return desk.call(BT, "-B", HERE / "bt_portfolio.py", "closes.csv", name)
+
+
+def difference(ours: Finished, theirs: Finished) -> str:
+    equity = pd.read_csv(Path(ours.json["dir"]) / "results/1/equity.csv")["equity"]
+    return f"{(equity / equity[0] / theirs.json['growth'] - 1).abs().max():.0e}"
+
+
+def compare(desk: Desk, name: str) -> None:
+    """rbi's time is all of the backtest but weights(), and so has the metrics too."""
+    runs, theirs = [run(desk, name) for _ in range(desk.repeats)], run_bt(desk, name)
+    results = [finished.json["results"][0] for finished in runs]
+    ours = statistics.median(r["backtest_seconds"] - r["strategy_seconds"] for r in results)
+    seconds = theirs.json["seconds"]
+    times = f"{seconds:.2f}", f"{ours * 1000:.1f}", f"{seconds / ours:.0f}"
+    row(name, difference(runs[-1], theirs), *times)
+
+
+def write_universe(path: Path, count: int, edge: float) -> None:
+    random = np.random.default_rng(1)
+    drifts = np.repeat(random.normal(0, edge, (DAYS // SPELL + 1, count)), SPELL, axis=0)[:DAYS]
+    moves = drifts + random.normal(0, 0.015, drifts.shape) + random.normal(3e-4, 0.008, (DAYS, 1))
+    dates = pd.bdate_range("2000-01-03", periods=DAYS, name="Date")
+    closes = pd.DataFrame(50 * np.exp(moves.cumsum(axis=0)), dates).add_prefix("S")
+    closes.to_csv(path, float_format="%.6g")
+
+
+def measure(desk: Desk, count: int, edge: float) -> None:
+    write_universe(desk.folder / "closes.csv", count, edge)
+    peaks = find_peaks(desk, RULES, functools.partial(run, desk, "LongShort"))
+    runs, theirs = [run(desk, "LongShort") for _ in range(desk.repeats)], run_bt(desk, "LongShort")
+    grade = runs[-1].json["results"][0]["verdict"]["grade"].replace("_", " ")
+    times = f"{theirs.seconds:.1f}", f"{median_seconds(runs):.1f}"
+    row(f"{count:,}", grade, difference(runs[-1], theirs), *times, *peaks)
+
+
+def report(desk: Desk) -> None:
+    desk.call(BT, "-c", SAVE_REAL)
+    table("20 stocks, 33 years", "rule", "equity differs by", "bt, s", "broker, ms", "times")
+    for name in ("Rotation", "Trend", "LongShort", "Daily"):
+        compare(desk, name)
+    heads = ("instruments", "verdict", "equity differs by", "bt's script, s", "`rbi run`, s")
+    table("LongShort on 25 generated years", *heads, "rbi, MiB", "child, MiB")
+    for count, edge in UNIVERSES:
+        measure(desk, count, edge)
+    desk.clear()
