@@ -1,4 +1,4 @@
-"""Portfolios beside bt: the same equity, the broker's time, and a whole run as the universe grows."""
+"""Portfolios beside bt: the equity, the broker's time, and whole runs on large universes."""
 
 import functools
 import statistics

@@ -13,7 +13,7 @@ LATEST_START = 400
 PRICE_TOLERANCE = 5e-5
 # Enough for a size that sets the commission aside.
 EQUITY_SIZE_TOLERANCE = 2e-3
-# Of a portfolio's return on one bar. Enough for a trade that only makes up for the last one's costs.
+# Of a portfolio's return on one bar. Enough for a trade that only makes up for a cost.
 RETURN_TOLERANCE = 1e-4
 
 

@@ -1,4 +1,4 @@
-"""Seeded files for the cases that need several instruments. The symbols are real, the prices not."""
+"""Seeded files for the cases on several instruments. The symbols are real, and the prices not."""
 
 import functools
 import math

@@ -16,17 +16,31 @@ LISTED = "monthly.notna() / 6"
 # A rule, with the words of the cheat and those of its twin.
 PAIRS = {
     "month's start": ('top(close.resample("{}").last().ffill().pct_change(3))', "MS", "ME"),
-    "left label": ('top(close.resample("W", label="{}").last().ffill().pct_change())', "left", "right"),
+    "left label": (
+        'top(close.resample("W", label="{}").last().ffill().pct_change())',
+        "left",
+        "right",
+    ),
     "next month": (f"top({GAIN}.shift({{}}))", "-1", "1"),
     "next day": (f"top({MOVES}.shift({{}}))", "-1", "0"),
     "next open": ("top((data.Open.shift({}) / close).ffill())", "-1", "0"),
-    "next highs": (f"top((data.High.ffill().rolling(5).max().shift({{}}) / close){MONTHLY})", "-5", "0"),
-    "centred mean": (f"(close > close.ffill().rolling(41, center={{}}).mean()){MONTHLY} / 6", "True", "False"),
+    "next highs": (
+        f"top((data.High.ffill().rolling(5).max().shift({{}}) / close){MONTHLY})",
+        "-5",
+        "0",
+    ),
+    "centred mean": (
+        f"(close > close.ffill().rolling(41, center={{}}).mean()){MONTHLY} / 6",
+        "True",
+        "False",
+    ),
     "whole mean": ("(monthly < monthly{}.mean()) / 6", "", ".expanding()"),
     "whole high": ("top(monthly / monthly.{}())", "max", "cummax"),
     "whole volatility": (f"(0.001 / {MOVES}{{}}.std() + close * 0){MONTHLY}", "", ".rolling(60)"),
     "best in hindsight": (
-        "top((close * 0 + close.ffill().iloc[{}] / close.iloc[0]).iloc[20:21])", "-1", "20"
+        "top((close * 0 + close.ffill().iloc[{}] / close.iloc[0]).iloc[20:21])",
+        "-1",
+        "20",
     ),
     "survivors": ("top(monthly.loc[:, close.iloc[{}].notna()] * 0, 3)", "-1", "0"),
     "next delisting": (f"({LISTED}).where(monthly.shift({{}}).notna(), 0)", "-1", "1"),
@@ -34,16 +48,22 @@ PAIRS = {
     "next column": (f'top(data["Value"]{MONTHLY}.shift({{}}))', "-1", "0"),
     "next volume": (f"top(data.Volume{MONTHLY}.shift({{}}))", "-1", "0"),
     "next outside series": (
-        f'({LISTED}).mul(data["FEAR"]{MONTHLY}.diff().shift({{}}) < 0, axis=0)', "-1", "0"
+        f'({LISTED}).mul(data["FEAR"]{MONTHLY}.diff().shift({{}}) < 0, axis=0)',
+        "-1",
+        "0",
     ),
     "month's mean": (
-        'top(close / close.groupby(close.index.to_period("M")).{})', 'transform("mean")', "cummax()"
+        'top(close / close.groupby(close.index.to_period("M")).{})',
+        'transform("mean")',
+        "cummax()",
     ),
     "skips a crash": (f"({LISTED}).mask(monthly.shift({{}}) < 0.75 * monthly, 0)", "-1", "1"),
     "skips a bad rebalance": (
-        f"top({GAIN})[monthly.ffill().pct_change().mean(axis=1).shift({{}}).fillna(1) > 0]", "-1", "0"
+        f"top({GAIN})[monthly.ffill().pct_change().mean(axis=1).shift({{}}).fillna(1) > 0]",
+        "-1",
+        "0",
     ),
-}  # fmt: skip
+}
 
 
 def check(rbi, rule):
@@ -69,7 +89,7 @@ def test_to_find_the_months_last_bar_is_no_peek_but_cannot_be_scheduled(rbi):
     common = 'close[["AAA", "DDD", "EEE"]].dropna()'
     result = check(rbi, f'top({common}.pct_change(20)).groupby(pd.Grouper(freq="ME")).tail(1)')
     assert result["checks"]["lookahead"] == "pass"
-    assert "each new bar would give a false signal" in rbi.error("schedule", "add", "last", expect=2)
+    assert "would give a false signal" in rbi.error("schedule", "add", "last", expect=2)
 
 
 def test_a_good_result_has_every_rebalance_checked_which_finds_a_single_peek(rbi):
@@ -81,7 +101,8 @@ def test_a_good_result_has_every_rebalance_checked_which_finds_a_single_peek(rbi
     code = portfolio(
         """
         gain = monthly.pct_change()
-        return top(gain.mask(gain.index.to_series().eq("2017-08-31"), gain.shift(-self.months), axis=0), 3)
+        gain.loc["2017-08"] = gain.shift(-self.months).loc["2017-08"]
+        return top(gain, 3)
         """
     )
     flags = ("--universe", "u.csv", "--param", "months=0")

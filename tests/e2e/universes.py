@@ -49,7 +49,7 @@ def weights_of(code, table):
 
 
 def account(weights, opens, closes, on_close=False, **terms):
-    """The equity at each close, and each symbol's profit. It keeps money and units, and no trades."""
+    """The equity at each close, and each symbol's profit."""
     term = dict.fromkeys(("commission", "slippage", "spread", "fee_per_unit", "fee_per_order"), 0)
     term |= {"borrow_rate": 0, "cash_rate": 0, "cash": 1e6} | terms
     rows = weights.dropna(how="all").reindex(columns=closes.columns).fillna(0)
@@ -64,7 +64,8 @@ def account(weights, opens, closes, on_close=False, **terms):
         kept = np.clip(goal, min(units[i], 0), max(units[i], 0))
         for size, spread in ((kept - units[i], 0), (goal - kept, term["spread"])):
             price = marks[i] * (1 + np.sign(size) * term["slippage"]) * (1 + np.sign(size) * spread)
-            flows[i] -= size * price + abs(size) * (price * term["commission"] + term["fee_per_unit"])
+            fee = abs(size) * (price * term["commission"] + term["fee_per_unit"])
+            flows[i] -= size * price + fee
         flows[i] -= term["fee_per_order"] * (goal != units[i])
         units[i] = goal
 
