@@ -240,6 +240,14 @@ __attribute__((constructor)) static void list_settings_of_data(void)
             *next++ = *setting;
 }
 
+Setting SOURCE_SETTINGS[G_N_ELEMENTS(REQUEST_SETTINGS)];
+
+__attribute__((constructor)) static void list_source_settings(void)
+{
+    for (gsize i = 1; !REQUEST_SETTINGS[i].members; i++)
+        SOURCE_SETTINGS[i - 1] = REQUEST_SETTINGS[i];
+}
+
 const Setting *setting_find_in(const Setting *const *tables, const char *name)
 {
     for (; *tables; tables++)

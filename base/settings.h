@@ -77,6 +77,7 @@ typedef struct Setting {
 extern const Setting SETTINGS[];         /* a request's "settings": the account and the costs */
 extern Setting SETTINGS_OF_DATA[];       /* those of them that a name keeps; never write to it */
 extern const Setting REQUEST_SETTINGS[]; /* the request's other keys */
+extern Setting SOURCE_SETTINGS[];        /* those from "universe" up to "data_options"; the same */
 extern const Setting BARS_SETTINGS[];    /* its "data_options" for any bars */
 extern const Setting CSV_SETTINGS[];     /* and for a price file */
 extern const Setting APPROVE_SETTINGS[], REPAIR_SETTINGS[], LANGUAGE_SETTINGS[],

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/figures.h"
 #include "cli/output.h"
+#include "cli/portfolio_view.h"
 #include "jobs/batch/item.h"
 #include "jobs/batch/report.h"
 #include "results/verdict/reasons.h"
@@ -59,6 +60,15 @@ static void print_trials(const json_t *rows)
                   fewest < most ? " to " : "", figure(FIGURE_COUNT, most).text);
 }
 
+static bool has_portfolio(const json_t *report)
+{
+    FOR_EACH_ITEM (run, json_object_get(report, "runs"))
+        FOR_EACH_ITEM (result, json_object_get(run, "results"))
+            if (json_is_object(json_object_get(result, "portfolio")))
+                return true;
+    return false;
+}
+
 static void print_ranking(const json_t *report)
 {
     const json_t *rows = json_object_get(report, "ranking"), *first = json_array_get(rows, 0);
@@ -69,8 +79,8 @@ static void print_ranking(const json_t *report)
         names_data |= !json_equal(json_object_get(first, "data"),
                                   json_object_get(json_array_get(rows, i), "data"));
     output_styled(STYLE_BOLD, "\n" START VERDICT FIGURES "%-*sSource\n", "#", "Run", "Verdict",
-                  "Sharpe", "Confidence", "Return", "Buy & hold", "Drawdown", "Trades",
-                  names_data ? DATA_WIDTH + 2 : 0, names_data ? "Data" : "");
+                  "Sharpe", "Confidence", "Return", name_benchmarks(has_portfolio(report)),
+                  "Drawdown", "Trades", names_data ? DATA_WIDTH + 2 : 0, names_data ? "Data" : "");
     FOR_EACH_ITEM (row, rows)
         print_row(row, names_data);
     print_trials(rows);
@@ -148,8 +158,8 @@ static void print_next_steps(const json_t *report)
     bool is_whole = !report_count(report, STATE_WAITING) && !report_count(report, STATE_UNFINISHED);
     if (json_says(best, "grade", GRADE_WORTH_WATCHING))
         output_text("Read the best with: rbi show %s\n"
-                    "Then try it on bars that it has not met: rbi rerun %s --data SPEC\n",
-                    id, id);
+                    "Then try it on bars that it has not met: rbi rerun %s --%s SPEC\n",
+                    id, id, has_portfolio(report) ? "universe" : "data");
     else if (json_get_integer(best, "rank"))
         output_text("None %sis worth watching. See why the first is not with: rbi show %s\n",
                     is_whole ? "" : "so far ", id);

@@ -14,7 +14,7 @@ static char *format, *output_path, *result_number;
 
 static const GOptionEntry OPTIONS[] = {
     {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "What to write (csv)",
-     "csv|json|trades|equity|script"},
+     "csv|json|trades|equity|weights|script"},
     {"result", 0, 0, G_OPTION_ARG_FILENAME, &result_number, "Only the run's Nth result", "N"},
     {"output", 0, 0, G_OPTION_ARG_FILENAME, &output_path, "Write to this file", "FILE"},
     {NULL},
@@ -22,15 +22,16 @@ static const GOptionEntry OPTIONS[] = {
 
 static bool is_of_one_result(void)
 {
-    return g_strv_contains((const char *[]){"trades", "equity", "script", NULL}, format);
+    return g_strv_contains((const char *[]){"trades", "equity", "weights", "script", NULL}, format);
 }
 
 static bool check_usage(const char *id, GError **error)
 {
     if (!is_of_one_result() && !g_str_equal(format, "csv") && !g_str_equal(format, "json"))
-        return error_set(error, ERROR_INPUT,
-                         "--format is \"%s\"\ngive one of: csv, json, trades, equity, script",
-                         EXCERPT(format, 40));
+        return error_set(
+            error, ERROR_INPUT,
+            "--format is \"%s\"\ngive one of: csv, json, trades, equity, weights, script",
+            EXCERPT(format, 40));
     if (!id && (is_of_one_result() || result_number))
         return error_set(error, ERROR_INPUT, "%s %s is for one run\ngive its ID, or \"last\"",
                          result_number ? "the flag" : "--format",
@@ -114,8 +115,8 @@ const Command cmd_export = {
     .summary = "Write results as CSV or JSON, or a strategy as a script",
     .details =
         "csv has one row for each result, of RUN or of all runs, and json has the runs whole.\n"
-        "trades and equity are CSV too. script runs on plain backtesting.py. Those three\n"
-        "are of RUN's latest result, unless --result names another.\n\n"
+        "trades, equity and a portfolio's weights are CSV too. script runs without rbi.\n"
+        "Those four are of RUN's latest result, unless --result names another.\n\n"
         "  rbi export > results.csv\n"
         "  rbi export last --format script --output strategy.py\n",
     .main = export_main,

@@ -5,6 +5,7 @@
 #include "cli/figures.h"
 #include "cli/flags.h"
 #include "cli/output.h"
+#include "cli/portfolio_view.h"
 #include "pipeline/pipeline.h"
 #include "store/ranking.h"
 
@@ -84,7 +85,7 @@ static void print_row(const json_t *run, const Row *row, int state_width)
 static void print_runs(const json_t *runs)
 {
     int width = (int)strlen("Verdict");
-    bool has_mark = false;
+    bool has_mark = false, has_portfolio = false;
     gsize count = json_array_size(runs);
     g_autofree Row *rows = g_new(Row, count);
     for (gsize i = 0; i < count; i++) {
@@ -95,10 +96,11 @@ static void print_runs(const json_t *runs)
         row->state = describe_state(run, &row->ranking, row->result);
         width = MAX(width, (int)strlen(row->state));
         has_mark |= result_is_librarys(row->result);
+        has_portfolio |= row->result->portfolio != NULL;
     }
     output_styled(STYLE_BOLD, START STATE FIGURES "%-*s  %s\n", "Run", "Started (UTC)", width,
-                  "Verdict", "Return", "Buy & hold", "Sharpe", "Drawdown", "Trades", "Cancelled",
-                  DATA_WIDTH, "Data", "Source");
+                  "Verdict", "Return", name_benchmarks(has_portfolio), "Sharpe", "Drawdown",
+                  "Trades", "Cancelled", DATA_WIDTH, "Data", "Source");
     for (gsize i = 0; i < count; i++) {
         print_row(json_array_get(runs, i), &rows[i], width);
         result_free(rows[i].result);

@@ -4,14 +4,18 @@
 #include "cli/run_view.h"
 #include "cli/sweep_view.h"
 #include "pipeline/backtest/sweeps.h"
+#include "pipeline/export/export.h"
+#include "pipeline/export/pooled.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/provenance.h"
 
 static gboolean with_provenance;
+static char *result_number;
 
 static const GOptionEntry OPTIONS[] = {
+    {"result", 0, 0, G_OPTION_ARG_FILENAME, &result_number, "Only the Nth result, whole", "N"},
     {"provenance", 0, 0, G_OPTION_ARG_NONE, &with_provenance,
      "Walk from the source to the results, checking each hash", NULL},
     {NULL},
@@ -67,6 +71,17 @@ static int show_provenance(const Run *run, json_t *document)
     return ERROR_INPUT;
 }
 
+static int show_result(json_t *document, GError **error)
+{
+    g_autoptr(Result) result = export_choose_result(document, result_number, error);
+    if (!result)
+        return ERROR_INPUT;
+    json_object_set_new(document, "results", json_pack("[O]", result->as_read));
+    if (!output_if_json(document))
+        print_result(result);
+    return 0;
+}
+
 static int show_main(GStrv arguments, GError **error)
 {
     g_auto(GStrv) words = command_parse(arguments, FLAGS(OPTIONS), 1, 1, error);
@@ -76,6 +91,9 @@ static int show_main(GStrv arguments, GError **error)
     g_autoptr(json_t) document = run_document(run);
     if (with_provenance)
         return show_provenance(run, document);
+    if (result_number)
+        return show_result(document, error);
+    pooled_add(document, run);
     if (output_is_json()) {
         output_json(document);
         return 0;
@@ -84,7 +102,7 @@ static int show_main(GStrv arguments, GError **error)
     print_run(run, document, 0);
     g_autoptr(json_t) sweeps = sweeps_of(run);
     FOR_EACH_ITEM (sweep, sweeps)
-        print_sweep(sweep);
+        print_sweep(run, sweep);
     print_end(run, document);
     return 0;
 }
@@ -92,7 +110,7 @@ static int show_main(GStrv arguments, GError **error)
 const Command cmd_show = {
     .name = "show",
     .rank = 50,
-    .usage = "RUN [--provenance]",
+    .usage = "RUN [--result N] [--provenance]",
     .summary = "Print a run's spec, findings and results",
     .details = "RUN is an ID, or \"last\". With --provenance, a broken chain exits 2.\n",
     .main = show_main,

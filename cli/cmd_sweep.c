@@ -24,12 +24,15 @@ static const GOptionEntry OPTIONS[] = {
 static bool plan_other_data(Run *run, GError **error)
 {
     g_autoptr(json_t) options = flags_data_options();
-    if (!data)
+    g_autoptr(json_t) changes = flags_read(SOURCE_SETTINGS, error);
+    if (!changes)
+        return false;
+    if (!data && json_object_size(changes) == 0)
         return json_object_size(options) == 0 ||
                error_set(error, ERROR_INPUT,
                          "flags on how to read data need --data\nname the data that they are for");
-    g_autoptr(json_t) changes = json_pack("{s:[s], s:O}", "data", data[0], "data_options", options);
-    if (data[1] || !changes)
+    json_object_set(changes, "data_options", options);
+    if (data && (data[1] || json_object_set_new(changes, "data", json_pack("[s]", data[0])) != 0))
         return error_set(
             error, ERROR_INPUT,
             "a sweep takes one --data, named in UTF-8\nsweep each set of bars in turn");
@@ -59,7 +62,7 @@ static int sweep_and_print(Run *run, json_t *axes, const Approver *approver)
     if (output_is_json()) {
         print_json(run, sweep, error);
     } else if (sweep) {
-        print_sweep(sweep);
+        print_sweep(run, sweep);
         output_text("\nRun %s is in %s\n", run->id, run->dir);
     }
     return error ? output_error(error) : 0;
@@ -68,7 +71,9 @@ static int sweep_and_print(Run *run, json_t *axes, const Approver *approver)
 static int sweep_main(GStrv arguments, GError **error)
 {
     g_auto(GStrv) words = command_parse(
-        arguments, FLAGS(OPTIONS, DATA_FLAGS, flags_of(APPROVE_SETTINGS)), 1, 1, error);
+        arguments,
+        FLAGS(OPTIONS, flags_of(SOURCE_SETTINGS), DATA_FLAGS, flags_of(APPROVE_SETTINGS)), 1, 1,
+        error);
     g_autoptr(json_t) axes = words ? sweep_axes_parse((const char *const *)params, error) : NULL;
     g_autoptr(Run) run = axes ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     if (!run || !plan_other_data(run, error))

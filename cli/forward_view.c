@@ -12,6 +12,7 @@
 #define TABLE "%-8s  %-8s  %-5s  %-16s  %-7s  %6s %9s%1s %-7s  %-5s  %s\n"
 #define SIGNALS_SHOWN 5
 #define CHANGES_SHOWN 4
+#define HOLDINGS_SHOWN 12
 
 typedef struct {
     char text[24];
@@ -45,6 +46,11 @@ static void print_row(const json_t *forward, const char *label, const char *key,
     output_text("%s\n", g_strchomp(line));
 }
 
+static bool is_portfolio(const json_t *forward)
+{
+    return json_get_flag(json_object_get(forward, "position"), "is_portfolio");
+}
+
 static void print_performance(const json_t *forward)
 {
     const char *standing = json_get_string(forward, "standing") ?: "";
@@ -52,12 +58,46 @@ static void print_performance(const json_t *forward)
                   json_get_string(forward, "summary"));
     if (json_get_integer(forward, "bars") == 0)
         return;
-    output_styled(STYLE_BOLD, COLUMNS, "", "Forward", "Buy and hold", "Expected, 9 times in 10");
+    output_styled(STYLE_BOLD, COLUMNS, "", "Forward",
+                  is_portfolio(forward) ? "Benchmark" : "Buy and hold", "Expected, 9 times in 10");
     print_row(forward, "Return", "return_pct", FIGURE_CHANGE, "buy_hold_return_pct");
     print_row(forward, "Max drawdown", "max_drawdown_pct", FIGURE_PERCENT, NULL);
     print_row(forward, "Trades closed", "trades", FIGURE_COUNT, NULL);
     print_row(forward, "Win rate", "win_rate_pct", FIGURE_PERCENT, NULL);
     output_text("\n");
+}
+
+static void print_rest(gsize shown, json_int_t count)
+{
+    if (count > (json_int_t)shown)
+        output_text(LABEL "and %s more\n", "",
+                    figure(FIGURE_COUNT, (double)count - (double)shown).text);
+}
+
+static void print_portfolio(const json_t *forward)
+{
+    const json_t *position = json_object_get(forward, "position");
+    const json_t *trades = json_object_get(position, "trades");
+    json_int_t count = json_get_integer(position, "trade_count");
+    gsize shown = MIN(json_array_size(trades), HOLDINGS_SHOWN);
+    if (count == 0)
+        output_text(LABEL "flat\n", "Position");
+    else
+        output_text(LABEL "%s holding%s, %s net, with an open profit of %s\n", "Position",
+                    figure(FIGURE_COUNT, (double)count).text, count == 1 ? "" : "s",
+                    figure(FIGURE_PERCENT, 100 * json_get_number(position, "size")).text,
+                    figure(FIGURE_DECIMAL, json_get_number(position, "profit")).text);
+    for (gsize i = 0; i < shown; i++) {
+        const json_t *trade = json_array_get(trades, i);
+        output_text(LABEL "%-12s %8s since %s, at %.6g now\n", "",
+                    EXCERPT(json_get_string(trade, "symbol") ?: "", 40),
+                    figure(FIGURE_PERCENT, 100 * json_get_number(trade, "weight")).text,
+                    when(forward, trade, "entry_time").text, json_get_number(trade, "price"));
+    }
+    print_rest(shown, count);
+    const char *zone = json_get_string(forward, "timezone");
+    output_text(LABEL "%s%s%s\n", "Last bar", when(forward, forward, "end").text, zone ? " " : "",
+                zone ?: "");
 }
 
 static void print_position(const json_t *forward)
@@ -74,11 +114,16 @@ static void print_position(const json_t *forward)
     output_text("\n" LABEL "%s%s%s, closed at %.10g\n", "Last bar",
                 when(forward, forward, "end").text, zone ? " " : "", zone ?: "",
                 json_get_number(position, "price"));
+}
 
+static void print_pending(const json_t *forward)
+{
     const json_t *orders = json_object_get(forward, "pending_orders");
-    for (gsize i = 0; i < MAX(json_array_size(orders), 1); i++)
+    gsize shown = MIN(json_array_size(orders), is_portfolio(forward) ? HOLDINGS_SHOWN : G_MAXSIZE);
+    for (gsize i = 0; i < MAX(shown, 1); i++)
         output_text(LABEL "%s\n", i ? "" : "Pending",
                     json_get_string(json_array_get(orders, i), "summary") ?: "no orders");
+    print_rest(shown, json_get_integer(forward, "pending_order_count"));
 }
 
 static void print_newest(const json_t *forward, const json_t *list, gsize most, const char *label,
@@ -130,7 +175,8 @@ void print_schedule(const json_t *schedule)
                   json_get_string(schedule, "data"));
     if (json_is_object(forward)) {
         print_performance(forward);
-        print_position(forward);
+        (is_portfolio(forward) ? print_portfolio : print_position)(forward);
+        print_pending(forward);
         print_newest(forward, json_object_get(forward, "signals"), SIGNALS_SHOWN, "Signals", "time",
                      "summary");
         print_newest(NULL, json_object_get(forward, "changes"), CHANGES_SHOWN, "Noticed", "noticed",
@@ -166,6 +212,15 @@ static const char *state_of(const json_t *schedule)
     return json_get_string(schedule, "checked") ? "ok" : "new";
 }
 
+static Figure describe_holding(const json_t *forward)
+{
+    const json_t *position = json_object_get(forward, "position");
+    Figure words = figure(FIGURE_COUNT, json_get_number(position, "trade_count"));
+    if (!is_portfolio(forward) || json_says(position, "side", "flat"))
+        g_strlcpy(words.text, json_get_string(position, "side") ?: "-", sizeof words.text);
+    return words;
+}
+
 void print_schedule_table(const json_t *schedules)
 {
     output_styled(STYLE_BOLD, TABLE, "Schedule", "Run", "Every", "Next (UTC)", "State", "Bars",
@@ -183,8 +238,7 @@ void print_schedule_table(const json_t *schedules)
                     state_of(schedule), figure(FIGURE_COUNT, json_get_number(forward, "bars")).text,
                     figure(FIGURE_CHANGE, change).text, is_weak ? "*" : "",
                     has_range ? json_get_string(forward, "standing") : "-",
-                    json_get_string(json_object_get(forward, "position"), "side") ?: "-",
-                    json_get_string(schedule, "data"));
+                    describe_holding(forward).text, json_get_string(schedule, "data"));
     }
     if (has_note)
         output_styled(STYLE_DIM, "\n* Some of its bars could have been seen beforehand: "

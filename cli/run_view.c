@@ -9,6 +9,8 @@
 #include "cli/forward_view.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
+#include "cli/portfolio_view.h"
+#include "cli/results_table.h"
 #include "market/dating.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
@@ -33,7 +35,8 @@ static void print_values(const char *label, json_t *values)
 
 static void print_table(const Result *result)
 {
-    output_styled(STYLE_BOLD, "  %-16s %15s %16s\n", "", "Strategy", "Buy and hold");
+    g_autofree char *benchmark = name_benchmark(result);
+    output_styled(STYLE_BOLD, "  %-16s %15s %16s\n", "", "Strategy", benchmark);
     for (const Metric *metric = METRICS; metric->name; metric++) {
         if (!(metric->places & IN_TERMINAL))
             continue;
@@ -58,7 +61,7 @@ static void print_other_warnings(const Result *result)
     output_warnings(others);
 }
 
-static void print_result(const Result *result)
+void print_result(const Result *result)
 {
     output_text("\n");
     print_judgement(result->verdict);
@@ -70,6 +73,7 @@ static void print_result(const Result *result)
                 result->timezone ?: "");
     print_table(result);
     output_text("\n");
+    print_holdings(result);
     print_costs(result);
     output_text("\n");
     print_luck(&result->luck);
@@ -81,28 +85,25 @@ static void print_result(const Result *result)
     print_other_warnings(result);
 }
 
-#define COMPARISON "%3s  %11s %11s %9s %6s %6s %9s  %-15s  %s\n"
-
-static void print_comparison(const GPtrArray *results)
+/* Only the latest is printed whole, and only if no other new one was planned with it. */
+static void print_results(const Run *run, const json_t *document, json_int_t known)
 {
-    output_styled(STYLE_BOLD, "\n" COMPARISON, "#", "Return", "Buy & hold", "Drawdown", "Sharpe",
-                  "Trades", "Cancelled", "Verdict", "Data");
-    bool has_mark = false;
-    FOR_EACH_POINTER (const Result, result, results) {
-        const Metrics *metrics = &result->metrics;
-        g_autofree char *grade =
-            g_strconcat(result->verdict ? result->verdict->grade : "", rules_mark(result), NULL);
-        has_mark |= *rules_mark(result) != '\0';
-        output_text(COMPARISON, figure(FIGURE_COUNT, (double)result->number).text,
-                    figure(FIGURE_CHANGE, metrics->return_pct).text,
-                    figure(FIGURE_CHANGE, metrics->buy_hold_return_pct).text,
-                    figure(FIGURE_PERCENT, metrics->max_drawdown_pct).text,
-                    figure(FIGURE_DECIMAL, metrics->sharpe_standard).text,
-                    figure(FIGURE_COUNT, metrics->trades).text, count_cancelled(result).text,
-                    g_strdelimit(grade, "_", ' '), result->data);
-    }
-    if (has_mark)
-        print_rules_footnote();
+    /* The forward record speaks for the scheduled results. */
+    g_autoptr(GPtrArray) results = document_backtests(document);
+    g_autoptr(GPtrArray) brief = g_ptr_array_new();
+    FOR_EACH_POINTER (Result, result, results)
+        if (result->number > known)
+            g_ptr_array_add(brief, result);
+    const Result *latest = brief->len ? brief->pdata[brief->len - 1] : NULL;
+    const Result *before = brief->len > 1 ? brief->pdata[brief->len - 2] : NULL;
+    const Plan *plan = latest ? run_plan(run, latest->number) : NULL;
+    if (latest && (!before || !plan || before->number <= plan->batch))
+        print_result(g_ptr_array_steal_index(brief, brief->len - 1));
+    if (results->len > 1)
+        print_results_table(results, json_object_get(document, "pooled"));
+    print_results_troubles(brief);
+    if (brief->len > 0)
+        output_text("\nSee one result whole with: rbi show %s --result N\n", run->id);
 }
 
 static void print_model(const json_t *model)
@@ -121,13 +122,7 @@ void print_run(const Run *run, const json_t *document, json_int_t known)
     g_autoptr(GBytes) code = run_read(run, latest_file(run, FILE_CODE).path, NULL);
     print_findings(FILE_WORKING_COPY, json_object_get(document, "findings"),
                    code ? bytes_text(code) : NULL);
-    /* The forward record speaks for the scheduled results. */
-    g_autoptr(GPtrArray) results = document_backtests(document);
-    for (guint i = 0; i < results->len; i++)
-        if (((const Result *)results->pdata[i])->number > known)
-            print_result(results->pdata[i]);
-    if (results->len > 1)
-        print_comparison(results);
+    print_results(run, document, known);
     const json_t *schedules = json_object_get(document, "schedules");
     for (gsize i = 0; known == 0 && i < json_array_size(schedules); i++) {
         output_text("\n");

@@ -5,7 +5,9 @@
 #include "cli/figures.h"
 #include "cli/luck_view.h"
 #include "cli/output.h"
+#include "cli/portfolio_view.h"
 #include "market/dating.h"
+#include "pipeline/run/files.h"
 #include "results/verdict/reasons.h"
 
 #define BEST_SHOWN 5
@@ -80,24 +82,36 @@ static void print_folds(const json_t *sweep, const json_t *folds)
     }
 }
 
-static void print_stretch(const json_t *sweep, const char *label, const json_t *stretch)
+static void print_stretch(const json_t *sweep, const char *label, const json_t *stretch,
+                          const char *benchmark)
 {
-    output_text("  %-15s %s in %s trades from %.10s, against %s for buy and hold\n", label,
+    output_text("  %-15s %s in %s trades from %.10s, against %s for %s\n", label,
                 figure(FIGURE_CHANGE, number_in(stretch, "metrics", "return_pct")).text,
                 figure(FIGURE_COUNT, number_in(stretch, "metrics", "trades")).text,
                 ON_CLOCK(sweep, json_get_string(stretch, "start")),
-                figure(FIGURE_CHANGE, number_in(stretch, "buy_hold", "return_pct")).text);
+                figure(FIGURE_CHANGE, number_in(stretch, "buy_hold", "return_pct")).text,
+                benchmark);
 }
 
-static void print_choice(const json_t *sweep)
+static char *name_held(const Run *run, const json_t *sweep)
 {
+    gint64 number = json_get_integer(json_object_get(sweep, "chosen"), "result");
+    g_autoptr(Result) result = run_read_result(run, number, NULL);
+    if (!result || !result->portfolio)
+        return g_strdup("buy and hold");
+    return result->portfolio->benchmark ? name_benchmark(result) : g_strdup("equal weights");
+}
+
+static void print_choice(const Run *run, const json_t *sweep)
+{
+    g_autofree char *benchmark = name_held(run, sweep);
     const json_t *walk = json_object_get(sweep, "walk_forward");
     const json_t *deflated = json_object_get(sweep, "deflated_sharpe");
     print_best(sweep);
     print_folds(sweep, json_object_get(walk, "folds"));
     output_text("\n");
-    print_stretch(sweep, "Hold-out", json_object_get(sweep, "holdout"));
-    print_stretch(sweep, "Walk-forward", walk);
+    print_stretch(sweep, "Hold-out", json_object_get(sweep, "holdout"), benchmark);
+    print_stretch(sweep, "Walk-forward", walk, benchmark);
     output_text("  %-15s %.1f%%: the best of %.0f trials has %.2f, where luck alone gives %.2f\n",
                 "Deflated Sharpe", judgement_percent(json_get_number(deflated, "probability")),
                 json_get_number(sweep, "trials"), json_get_number(deflated, "sharpe"),
@@ -124,7 +138,7 @@ static void warn_of(const json_t *points, const char *status, const char *what)
     output_message(STYLE_WARNING, "warning:", message);
 }
 
-void print_sweep(const json_t *sweep)
+void print_sweep(const Run *run, const json_t *sweep)
 {
     const json_t *points = json_object_get(sweep, "points");
     output_text("\n");
@@ -134,7 +148,7 @@ void print_sweep(const json_t *sweep)
                   json_get_string(sweep, "data"));
     output_text(": a grid of %s\n", figure(FIGURE_COUNT, (double)json_array_size(points)).text);
     if (json_is_object(json_object_get(sweep, "chosen")))
-        print_choice(sweep);
+        print_choice(run, sweep);
     warn_of(points, "failed", "failed");
     warn_of(points, "no_trades", "made no trades");
 }

@@ -1,7 +1,7 @@
 /* A sweep, for a terminal. */
 #pragma once
 
-#include "base/json.h"
+#include "pipeline/run/run.h"
 
 /* Prints the verdict, the best points, the folds and the figures on later bars. */
-void print_sweep(const json_t *sweep);
+void print_sweep(const Run *run, const json_t *sweep);

@@ -7,6 +7,9 @@
 #include "results/ledger_csv.h"
 #include "results/metrics/buy_hold.h"
 #include "web/packed_column.h"
+#include "web/report_holdings.h"
+
+#define MOST_PORTFOLIO_TRADES 50000
 
 enum {
     INDICATOR_DIGITS = 6,
@@ -23,12 +26,24 @@ static json_t *pack_bars(const Bars *bars)
         times[i] = (double)bars->time[i] / 1e6;
     json_t *packed = json_pack("{s:o}", "time", packed_column(times, bars->count, ALL_DIGITS));
     for (Column column = 0; column < STANDARD_COLUMNS; column++)
-        json_object_set_new(packed, KEYS[column],
-                            packed_column(bars->columns[column], bars->count, PRICE_DIGITS));
+        if (!bars->universe || column == COLUMN_CLOSE)
+            json_object_set_new(packed, KEYS[column],
+                                packed_column(bars->columns[column], bars->count, PRICE_DIGITS));
     return packed;
 }
 
-static bool pack_table(json_t *into, const Run *run, Name name, GError **error)
+/* Returns the end of the line before its last `most` rows. */
+static const char *skip_to_last(const char *csv, gsize most)
+{
+    const char *at = csv + strlen(csv);
+    for (gsize ends = 0; at > csv && ends <= most;)
+        ends += *--at == '\n';
+    return at;
+}
+
+/* `portfolio` is the bars of a portfolio whose trades these are, or NULL. */
+static bool pack_table(json_t *into, const Run *run, Name name, const Bars *portfolio,
+                       GError **error)
 {
     g_autoptr(GBytes) table = run_read(run, name.path, error);
     if (!table)
@@ -36,9 +51,15 @@ static bool pack_table(json_t *into, const Run *run, Name name, GError **error)
     const char *csv = bytes_text(table);
     g_autofree char *header = g_strndup(csv, strcspn(csv, "\n"));
     g_auto(GStrv) names = g_strsplit(header, ",", -1);
+    if (portfolio)
+        csv = skip_to_last(csv, MOST_PORTFOLIO_TRADES);
     for (guint column = 0; names[column]; column++) {
         if (g_str_has_suffix(names[column], "time")) /* the bars have the times */
             continue;
+        if (portfolio && g_str_equal(names[column], "symbol")) {
+            json_object_set_new(into, "symbol", report_trade_instruments(csv, column, portfolio));
+            continue;
+        }
         g_autoptr(GArray) values = ledger_csv_column(csv, column);
         json_object_set_new(into, names[column],
                             packed_column((double *)values->data, values->len, MONEY_DIGITS));
@@ -75,13 +96,17 @@ static json_t *pack_result(const Run *run, const Result *result, GError **error)
     gsize number = result->number;
     g_autoptr(json_t) columns = pack_bars(bars), trades = json_object();
     g_autofree double *holding = report_holding(bars, result);
-    if (holding[bars->count - 1] != bars->columns[COLUMN_CLOSE][bars->count - 1])
+    if (bars->universe || holding[bars->count - 1] != bars->columns[COLUMN_CLOSE][bars->count - 1])
         json_object_set_new(columns, "holding", packed_column(holding, bars->count, PRICE_DIGITS));
-    if (!pack_table(columns, run, result_file(number, FILE_EQUITY), error) ||
-        !pack_table(trades, run, result_file(number, FILE_TRADES), error))
+    if (!pack_table(columns, run, result_file(number, FILE_EQUITY), NULL, error) ||
+        !pack_table(trades, run, result_file(number, FILE_TRADES), bars->universe ? bars : NULL,
+                    error))
         return NULL;
-    return json_pack("{s:O, s:O, s:o}", "bars", columns, "trades", trades, "indicators",
-                     pack_indicators(run, result, bars->count));
+    json_t *holdings = bars->universe ? report_holdings(run, result, bars, error) : NULL;
+    if (bars->universe && !holdings)
+        return NULL;
+    return json_pack("{s:o*, s:O, s:O, s:o}", "holdings", holdings, "bars", columns, "trades",
+                     trades, "indicators", pack_indicators(run, result, bars->count));
 }
 
 json_t *report_series(const Run *run, const Result *result)

@@ -6,7 +6,9 @@
 
 /* Returns {"bars": {"time", "open", ..., "equity"}, "trades": {"entry_bar", ...}, "indicators":
  * [...]}, each column from packed_column() and times in milliseconds; or {"problem": MESSAGE} if
- * a file is lost or has changed. */
+ * a file is lost or has changed. A portfolio has only the close of its prices, at most
+ * its newest 50,000 trades, each with its place in "instruments" as "symbol", and "holdings" from
+ * report_holdings(). */
 json_t *report_series(const Run *run, const Result *result);
 
 /* Returns what holding one unit is worth at each close, with the dividends that `result` counted.

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "pipeline/export/export.h"
+#include "pipeline/export/weights.h"
 #include "pipeline/run/files.h"
 #include "results/ledger_csv.h"
 
@@ -14,6 +15,7 @@ typedef struct {
 // clang-format off
 #define OF_RUN(key) {key, {"run", key}}
 #define OF_RESULT(key) {key, {"result", key}}
+#define OF_PORTFOLIO(key) {key, {"result", "portfolio", key}}
 #define METRIC(key) {key, {"result", "metrics", key}}
 // clang-format on
 
@@ -75,6 +77,14 @@ static const Field FIGURES[] = {
     {"dividends_received", {"result", "costs", "dividends"}},
     OF_RESULT("return_before_costs_pct"),
     {"corrections", {"corrections"}},
+    OF_PORTFOLIO("instruments"),
+    OF_PORTFOLIO("benchmark"),
+    OF_PORTFOLIO("rebalances"),
+    OF_PORTFOLIO("mean_holdings"),
+    OF_PORTFOLIO("turnover_annual_pct"),
+    OF_PORTFOLIO("gross_exposure_pct"),
+    OF_PORTFOLIO("net_exposure_pct"),
+    OF_PORTFOLIO("delisted"),
     {NULL},
 };
 
@@ -163,7 +173,9 @@ static char *judgement_cells(const json_t *row)
 GBytes *export_ledger_csv(const Run *run, const Result *result, const char *format, GError **error)
 {
     const char *file = g_str_equal(format, "trades") ? FILE_TRADES : FILE_EQUITY;
-    g_autoptr(GBytes) stored = run_read(run, result_file(result->number, file).path, error);
+    g_autoptr(GBytes) stored = g_str_equal(format, "weights")
+                                   ? stored_weights_csv(run, result, error)
+                                   : run_read(run, result_file(result->number, file).path, error);
     if (!stored)
         return NULL;
     g_autoptr(json_t) row = json_pack("{s:O}", "result", result->as_read);

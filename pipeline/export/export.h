@@ -11,11 +11,12 @@ Result *export_choose_result(const json_t *document, const char *number, GError 
 /* Returns CSV with one row for each result of `runs`, and one for a run that has none. */
 GBytes *export_results_csv(const json_t *runs);
 
-/* Returns the result's "trades" or "equity", as CSV with its verdict and checks on each row. */
+/* Returns the result's "trades", "equity" or "weights", as CSV with its verdict and checks on each
+ * row. */
 GBytes *export_ledger_csv(const Run *run, const Result *result, const char *format, GError **error);
 
 /* Returns a Python file that holds the result's code, settings and bars, and repeats it on plain
- * backtesting.py. */
+ * backtesting.py. A portfolio's gives its weights. */
 GBytes *export_script(const Run *run, const Result *result, GError **error);
 
 /* Writes `bytes` where the user asked: to a file, atomically, or into a pipe or a device. */

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "market/exchange.h"
 #include "market/flow_columns.h"
+#include "market/next_bar.h"
 #include "pipeline/export/export.h"
 #include "pipeline/export/template.h"
 #include "pipeline/run/files.h"
@@ -16,9 +17,11 @@
 
 extern const char pipeline_export_templates_head_py_in[], pipeline_export_templates_seeds_py_in[],
     pipeline_export_templates_pandas_ta_py_in[], pipeline_export_templates_class_py_in[],
-    pipeline_export_templates_script_py_in[], pipeline_export_templates_tail_py_in[];
+    pipeline_export_templates_script_py_in[], pipeline_export_templates_tail_py_in[],
+    pipeline_export_templates_portfolio_head_py_in[], pipeline_export_templates_portfolio_py_in[];
 
 #define LONGEST_COMMENT 300
+#define MOST_PRICES 10000000
 
 /* What Backtest() and FractionalBacktest() take. */
 static const char *const LIBRARYS_SETTINGS[] = {
@@ -144,7 +147,9 @@ static void append_head(GString *out, const Run *run, const Result *result)
                     *title = text_excerpt(run->title ?: "", LONGEST_COMMENT),
                     *number = g_strdup_printf("%" G_GINT64_FORMAT, result->number);
     template_append(
-        out, pipeline_export_templates_head_py_in,
+        out,
+        result->portfolio ? pipeline_export_templates_portfolio_head_py_in
+                          : pipeline_export_templates_head_py_in,
         (const char *[]){"run", run->id, "number", number, "title", title, "data", data, "grade",
                          EXCERPT(verdict ? verdict->grade : "none", 40), "sentence",
                          EXCERPT(verdict ? verdict->sentence : "This result was not judged.", 200),
@@ -152,12 +157,12 @@ static void append_head(GString *out, const Run *run, const Result *result)
                          EXCERPT(result->checks.audit ?: "skipped", 40), NULL});
 }
 
-/* The runtime's own modules that shape the bars, as one text. */
-static char *read_modules(GError **error)
+/* The runtime's own modules that shape the bars, and then `last` unless it is NULL, as one text. */
+static char *read_modules(const char *last, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const char *const *name = (const char *[]){"clock", "exchange", "shapes", NULL}; *name;
-         name++) {
+    for (const char *const *name = (const char *[]){"clock", "exchange", "shapes", last, NULL};
+         *name; name++) {
         g_autofree char *path = path_in_lib(SHORT(g_strdup_printf("harness/%s.py", *name)));
         g_autoptr(GBytes) module = file_read(path, MIB, error);
         if (!module)
@@ -165,6 +170,22 @@ static char *read_modules(GError **error)
         g_string_append_printf(text, "%s\n\n", bytes_text(module));
     }
     return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+static void append_set_up(GString *out, const char *code)
+{
+    if (g_regex_match_simple("random|sample|rvs", code, 0, 0))
+        g_string_append(out, pipeline_export_templates_seeds_py_in);
+    if (strstr(code, "pandas_ta"))
+        g_string_append(out, pipeline_export_templates_pandas_ta_py_in);
+}
+
+static char *quote_code(const char *code)
+{
+    GString *quoted = g_string_new(code);
+    g_string_replace(quoted, "\\", "\\\\", 0);
+    g_string_replace(quoted, "'''", "\\'\\'\\'", 0);
+    return g_string_free(quoted, FALSE);
 }
 
 static bool append_code(GString *out, const char *code, const Bars *bars, GError **error)
@@ -176,10 +197,7 @@ static bool append_code(GString *out, const char *code, const Bars *bars, GError
                          "plain backtesting.py has no at=, units= or self.target(), so it cannot "
                          "repeat this result\n"
                          "export its trades or its report instead");
-    if (g_regex_match_simple("random|sample|rvs", code, 0, 0))
-        g_string_append(out, pipeline_export_templates_seeds_py_in);
-    if (strstr(code, "pandas_ta"))
-        g_string_append(out, pipeline_export_templates_pandas_ta_py_in);
+    append_set_up(out, code);
     /* An import from __future__ must be the first statement of its file. */
     bool has_own_clock = bars->clock.zone && bars->clock.zone != ZONE_UTC;
     if (!has_own_clock &&
@@ -188,27 +206,30 @@ static bool append_code(GString *out, const char *code, const Bars *bars, GError
                         (const char *[]){"code", code, NULL});
         return true;
     }
-    g_autofree char *modules = read_modules(error);
+    g_autofree char *modules = read_modules(NULL, error);
     if (!modules)
         return false;
     g_autoptr(json_t) clock = clock_to_json(&bars->clock);
     g_autoptr(json_t) exchange = strstr(code, "sessions") ? exchange_describe(bars) : NULL;
-    g_autoptr(GString) quoted = g_string_new(code);
-    g_string_replace(quoted, "\\", "\\\\", 0);
-    g_string_replace(quoted, "'''", "\\'\\'\\'", 0);
     template_append(out, pipeline_export_templates_script_py_in,
-                    (const char *[]){"code", quoted->str, "modules", modules, "clock",
+                    (const char *[]){"code", SHORT(quote_code(code)), "modules", modules, "clock",
                                      SHORT(literal_of(clock)), "exchange",
                                      SHORT(literal_of(exchange)), NULL});
     return true;
 }
 
+static json_t *list_shown_columns(const Bars *bars)
+{
+    json_t *names = json_array();
+    for (guint column = 0; column < count_shown_columns(bars); column++)
+        json_array_append_new(names, json_string(bars->names[column]));
+    return names;
+}
+
 static void append_tail(GString *out, const Run *run, const Result *result, const Bars *bars)
 {
     g_autoptr(json_t) given = given_params(run, result), plain = plain_settings(result),
-                      names = json_array();
-    for (guint column = 0; column < count_shown_columns(bars); column++)
-        json_array_append_new(names, json_string(bars->names[column]));
+                      names = list_shown_columns(bars);
     g_autoptr(json_t) list = list_differences(result),
                       change = json_number_or_null(result->metrics.return_pct),
                       class = json_string(result->strategy);
@@ -224,6 +245,69 @@ static void append_tail(GString *out, const Run *run, const Result *result, cons
                                      "differences", differences, "return", gain, NULL});
 }
 
+static char *fields_as_python(const Bars *bars)
+{
+    const Universe *universe = bars->universe;
+    GString *text = g_string_new(NULL);
+    for (guint field = 0; field < universe->field_count; field++) {
+        if (flow_is_named(universe->fields[field]))
+            continue;
+        g_autoptr(json_t) name = json_string(universe->fields[field]);
+        g_string_append_printf(text, "FIELDS[%s] = \"\"\"\\", SHORT(literal_of(name)));
+        for (gsize bar = 0; bar < bars->count; bar++) {
+            g_string_append_printf(text, "\n%zu", bar);
+            for (gsize i = 0; i < universe_count(universe); i++)
+                export_append_number(g_string_append_c(text, ','),
+                                     universe->values[field][i * universe->rows + bar]);
+        }
+        g_string_append(text, "\n\"\"\"\n");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static bool check_portfolio(const Result *result, const Bars *bars, GError **error)
+{
+    const Universe *universe = bars->universe;
+    if (universe_count(universe) * universe->field_count * bars->count > MOST_PRICES)
+        return error_set(error, ERROR_INPUT,
+                         "the universe has more than the %d values that a script may hold\n"
+                         "export its weights instead",
+                         MOST_PRICES);
+    for (gsize i = 0; i < universe_count(universe); i++)
+        if (json_object_get(universe_member(universe, i)->settings, "margin") && result->orders &&
+            result->orders->trimmed > 0)
+            return error_set(error, ERROR_INPUT,
+                             "the weights were cut to the margins of single instruments, which a "
+                             "script cannot repeat\nexport its weights instead");
+    return true;
+}
+
+/* The job is as execute/runtime/portfolio.py reads it. */
+static bool append_portfolio(GString *out, const Run *run, const Result *result, const char *code,
+                             const Bars *bars, GError **error)
+{
+    g_autofree char *modules =
+        check_portfolio(result, bars, error) ? read_modules("portfolio", error) : NULL;
+    if (!modules)
+        return false;
+    json_t *symbols = json_array();
+    for (gsize i = 0; i < universe_count(bars->universe); i++)
+        json_array_append_new(symbols, json_string(universe_member(bars->universe, i)->symbol));
+    g_autoptr(json_t) job =
+        json_pack("{s:s?, s:o, s:f, s:{s:o, s:o, s:o, s:I, s:o?}}", "strategy", result->strategy,
+                  "params", given_params(run, result), "margin",
+                  json_number_value(json_object_get(result->settings, "margin")) ?: 1.0, "bars",
+                  "symbols", symbols, "columns", list_shown_columns(bars), "clock",
+                  clock_to_json(&bars->clock), "next_time", (json_int_t)next_bar_time(bars),
+                  "exchange", strstr(code, "sessions") ? exchange_describe(bars) : NULL);
+    append_set_up(out, code);
+    template_append(out, pipeline_export_templates_portfolio_py_in,
+                    (const char *[]){"code", SHORT(quote_code(code)), "modules", modules, "job",
+                                     SHORT(literal_of(job)), "bars", SHORT(bars_as_csv(bars)),
+                                     "fields", SHORT(fields_as_python(bars)), NULL});
+    return true;
+}
+
 GBytes *export_script(const Run *run, const Result *result, GError **error)
 {
     Name name = attempt_file(result->attempt, FILE_CODE);
@@ -233,8 +317,10 @@ GBytes *export_script(const Run *run, const Result *result, GError **error)
         return NULL;
     g_autoptr(GString) script = g_string_new(NULL);
     append_head(script, run, result);
-    if (!append_code(script, bytes_text(code), bars, error))
+    if (bars->universe ? !append_portfolio(script, run, result, bytes_text(code), bars, error)
+                       : !append_code(script, bytes_text(code), bars, error))
         return NULL;
-    append_tail(script, run, result, bars);
+    if (!bars->universe)
+        append_tail(script, run, result, bars);
     return g_string_free_to_bytes(g_steal_pointer(&script));
 }

@@ -105,6 +105,7 @@ static void add_results(json_t *document, const Run *run)
         json_t *options = run_plan(run, number)->data_options;
         if (json_object_size(options) > 0)
             json_object_set(result, "data_options", options);
+        json_object_set(result, "sources", run_plan(run, number)->sources);
         if (result)
             json_array_append_new(results, result);
     }
@@ -132,8 +133,9 @@ static void add_request(json_t *document, const Run *run)
             continue;
         json_array_append_new(data, json_string(plan->data));
         json_object_update_new(request,
-                               json_pack("{s:O*, s:O*, s:O*}", "data_options", plan->data_options,
-                                         "settings", plan->settings, "params", plan->params));
+                               json_pack("{s:O*, s:O*, s:O*, s:O*}", "sources", plan->sources,
+                                         "data_options", plan->data_options, "settings",
+                                         plan->settings, "params", plan->params));
     }
     if (json_array_size(data) > 0)
         json_object_set(document, "request", request);

@@ -39,6 +39,9 @@ const Setting SWEEP_FIELDS[] = {
     {"params", SETTING_TEXTS, 1, LONGEST_PARAM, REQUIRED,
      .help = "Each is NAME=A:B:STEP or NAME=a,b,c",
      .more = "Up to " G_STRINGIFY(SWEEP_MOST_POINTS) " combinations."},
+    {"data", SETTING_TEXTS, 1, 100, .by_default = "those of the latest result",
+     .help = "The one set of bars to sweep on"},
+    {"data_options", SETTING_GROUP, .members = BARS_SETTINGS, .help = "As the flags of `rbi data`"},
     {NULL},
 };
 const Setting CONFIRM_FIELDS[] = {
@@ -59,7 +62,7 @@ const Setting EQUITY_FIELDS[] = {
     {NULL},
 };
 const Setting EXPORT_FIELDS[] = {
-    {"format", TEXT_UP_TO(20), CHOICES(WORD("trades"), WORD("equity"), WORD("script")), REQUIRED,
+    {"format", TEXT_UP_TO(20), CHOICES(WORD("trades"), WORD("equity"), WORD("weights"), WORD("script")), REQUIRED,
      .help = "What to export"},
     {NULL},
 };

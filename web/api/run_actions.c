@@ -1,4 +1,5 @@
 /* Decisions on a run's code, and more work on a run that is at rest. */
+#include "base/message.h"
 #include "base/setting_value.h"
 #include "base/text.h"
 #include "jobs/queue/job.h"
@@ -121,17 +122,33 @@ bool resume_run(Request *request, GError **error)
            queue_and_reply(request, NULL, error);
 }
 
-bool rerun_run(Request *request, GError **error)
+static bool plan_again(Request *request, json_t *changes, GError **error)
 {
-    g_autoptr(json_t) changes = inputs_to_request(request->input, error);
-    if (!changes || !check_status(request, NULL, NULL, error) || !check_room(request, error))
-        return false;
     g_autoptr(json_t) planned =
         delegate(request, "rerun",
                  json_pack("{s:s, s:O}", "run", request->subject, "request", changes), error);
     if (!planned)
         disk_note_data(request_account(request), NULL); /* bars may have been fetched on the way */
-    return planned && queue_and_reply(request, NULL, error);
+    return planned != NULL;
+}
+
+bool rerun_run(Request *request, GError **error)
+{
+    g_autoptr(json_t) changes = inputs_to_request(request->input, error);
+    return changes && check_status(request, NULL, NULL, error) && check_room(request, error) &&
+           plan_again(request, changes, error) && queue_and_reply(request, NULL, error);
+}
+
+/* A sweep starts from the latest result, so other data gets a result first. */
+static bool plan_other_data(Request *request, GError **error)
+{
+    g_autoptr(json_t) given = json_copy(request->input);
+    json_object_del(given, "params");
+    if (json_array_size(json_object_get(given, "data")) > 1)
+        return error_set(error, ERROR_INPUT,
+                         "a sweep takes one " SETTING("data") "\nsweep each set of bars in turn");
+    g_autoptr(json_t) changes = fields_read(REQUEST_SETTINGS, given);
+    return json_object_size(changes) == 0 || plan_again(request, changes, error);
 }
 
 static json_t *parse_axes(const json_t *params, GError **error)
@@ -163,7 +180,8 @@ bool sweep_run(Request *request, GError **error)
                                "a sweep starts from a result, so let the run finish", error))
         return false;
     g_autoptr(Run) run = run_open(request->subject, RUN_READ, error);
-    if (!run || !check_axes(run, axes, error) || !check_room(request, error))
+    if (!run || !check_axes(run, axes, error) || !check_room(request, error) ||
+        !plan_other_data(request, error))
         return false;
     g_autoptr(json_t) earlier = sweeps_of(run);
     return queue_and_reply(request,

@@ -9,6 +9,7 @@ static const struct {
 } FORMATS[] = {
     {"trades", "text/csv; charset=utf-8", "-trades.csv"},
     {"equity", "text/csv; charset=utf-8", "-equity.csv"},
+    {"weights", "text/csv; charset=utf-8", "-weights.csv"},
     {"script", "text/x-python; charset=utf-8", ".py"},
 };
 
@@ -58,6 +59,6 @@ bool export_run(Request *request, GError **error)
         return true;
     }
     return error_set(error, ERROR_INPUT,
-                     SETTING("format") " is \"%s\"\ngive trades, equity or script",
+                     SETTING("format") " is \"%s\"\ngive trades, equity, weights or script",
                      EXCERPT(format, 40));
 }

@@ -9,7 +9,7 @@ function equitySection(series) {
     lead: ({ end }) => h("b", series.formatTime(series.time[end - 1])),
     layers: [
       { name: "Strategy", values: series.equity, colour: "accent", width: 1.8, format: money },
-      { name: "Buy and hold", values: series.held, colour: "held", format: money },
+      { name: series.benchmark, values: series.held, colour: "held", format: money },
     ],
   });
   const depth = { merge: MERGE.lowest, read: MERGE.last, format: format.percent, width: 1 };
@@ -19,7 +19,7 @@ function equitySection(series) {
     axis: (value) => `${format.exact(value)}%`,
     layers: [
       { ...depth, name: "Drawdown", values: drawdownOf(series.equity), colour: "down", fill: true },
-      { ...depth, name: "Buy and hold", values: drawdownOf(series.held), colour: "held" },
+      { ...depth, name: series.benchmark, values: drawdownOf(series.held), colour: "held" },
     ],
   });
   return section("Equity", [logToggle(equity), viewport.controls()], viewport.element);

@@ -4,9 +4,11 @@
 export {
   // Building blocks
   badge,
+  benchmarkOf,
   change,
   facts,
   figures,
+  figuresOver,
   fill,
   folded,
   format,
@@ -32,9 +34,11 @@ export {
   backtestsOf,
   codeListing,
   costsSection,
+  describeSources,
   diffListing,
   findingTone,
   gradeOf,
+  instrumentsSection,
   originOf,
   resultsSection,
   rulesBadge,

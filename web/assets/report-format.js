@@ -78,7 +78,7 @@ const format = {
   range: ({ low, high }) => `${format.change(low, 1)} to ${format.change(high, 1)}`,
   span: ({ start, end, timezone }) =>
     `${format.date(start, timezone)} to ${format.date(end, timezone)}`,
-  data: (spec) => String(spec).split("/").pop(),
+  data: (spec) => String(spec).replace(/(^| \+ )\/(?:(?! \+ ).)*\/(?=.)/g, "$1"),
   value: (value) => (typeof value === "string" ? value : JSON.stringify(value)),
   values: (values) =>
     Object.entries(values ?? {})

@@ -17,7 +17,7 @@ function backfilledStretch({ backfilled_bars: count, bars }, time) {
   return count > 0 ? { from: 0, to, label: "Back-filled", colour: "warn" } : null;
 }
 
-function forwardChart(forward, onShowAll) {
+function forwardChart(forward, onShowAll, benchmark) {
   const { curve, expected } = forward;
   const time = curve.time.map((iso) => onClock(Date.parse(iso), forward.timezone));
   const column = (name) => curve[name].map((value) => value ?? NaN);
@@ -49,7 +49,7 @@ function forwardChart(forward, onShowAll) {
     // The last is drawn on top.
     layers: [
       ...rangeLayers,
-      { name: "Buy and hold", values: column("buy_hold_pct"), colour: "held", format: brief },
+      { name: benchmark, values: column("buy_hold_pct"), colour: "held", format: brief },
       {
         name: "Strategy",
         values: column("return_pct"),

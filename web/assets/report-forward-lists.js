@@ -1,7 +1,13 @@
 // A forward record's position, pending orders, trades and signals.
 
-const describePosition = ({ side, size }) =>
-  side === "flat" ? "Flat" : `${format.words(side)} ${format.exact(Math.abs(size))}`;
+function describePosition({ side, size, is_portfolio: isPortfolio, trade_count: count }) {
+  if (side === "flat") return "Flat";
+  return isPortfolio
+    ? `${format.plural(count, "holding")}, ${format.percent(size * 100, 0)} net`
+    : `${format.words(side)} ${format.exact(Math.abs(size))}`;
+}
+
+const SYMBOL = { name: "Symbol", left: true, cell: ({ symbol }) => h("span.symbol", symbol) };
 
 const tradeOpening = (when) => [
   { name: "Side", left: true, cell: ({ size }) => sideOf(size) },
@@ -18,7 +24,14 @@ function positionPart({ position, end }, when) {
       cell: (trade) => format.price(trade[key]),
     };
   const [side, entry, size, entryPrice] = tradeOpening(when);
-  const columns = [
+  const holdings = [
+    SYMBOL,
+    { name: "Weight", cell: ({ weight }) => format.percent(weight * 100, 1) },
+    entry,
+    { name: "Price", cell: (trade) => format.price(trade.price) },
+    { name: "Profit", cell: (trade) => profitOf(trade.profit) },
+  ];
+  const columns = position.is_portfolio ? holdings : [
     count > 1 && side,
     entry,
     count > 1 && size,
@@ -36,7 +49,10 @@ function positionPart({ position, end }, when) {
     "div.test.position",
     h("h3", "Position"),
     count > 0 ? pagedPart(state, columns.filter(Boolean), trades, { total: count }) : state,
-    note(`At the close of ${when(end)}, which was ${format.price(price)}.`),
+    note(
+      `At the close of ${when(end)}`,
+      position.is_portfolio ? "." : `, which was ${format.price(price)}.`,
+    ),
   );
 }
 
@@ -57,6 +73,7 @@ function forwardTradesPart({ trades, metrics, since }, when) {
   const [side, entry, size, entryPrice] = tradeOpening(when);
   const isCarried = (trade) => trade.entry_time <= since;
   const columns = [
+    ...("symbol" in trades[0] ? [SYMBOL] : []),
     side,
     { name: "Return", cell: (trade) => change(trade.return_pct) },
     { name: "Profit", cell: (trade) => profitOf(trade.profit) },
@@ -74,15 +91,24 @@ function forwardTradesPart({ trades, metrics, since }, when) {
   );
 }
 
-function signalsPart({ signals, signal_count: count }, when) {
+function signalsPart({ signals, signal_count: count, position }, when) {
   if (signals.length === 0) return null;
   const columns = [
     { name: "Bar", left: true, cell: ({ time }) => when(time) },
-    { name: "Close", cell: ({ price }) => format.price(price) },
+    ...(position.is_portfolio ? [] : [{ name: "Close", cell: ({ price }) => format.price(price) }]),
     { name: "Orders", left: true, cell: ({ summary }) => wrapping(summary) },
   ];
   const title = `${format.plural(count, "signal")}, the latest on ${when(signals.at(-1).time)}`;
-  const element = folded(title, pagedPart(null, columns, [...signals].reverse(), { total: count }));
+  const weights = Object.entries(signals.at(-1).weights ?? {}).sort((a, b) => b[1] - a[1]);
+  const weightColumns = [
+    { ...SYMBOL, cell: ([symbol]) => SYMBOL.cell({ symbol }) },
+    { name: "Weight", cell: ([, weight]) => format.percent(weight * 100) },
+  ];
+  const element = folded(
+    title,
+    pagedPart(null, columns, [...signals].reverse(), { total: count }),
+    weights.length > 0 && pagedPart(h("h3", "The latest weights"), weightColumns, weights),
+  );
   element.className = "signals";
   return element;
 }

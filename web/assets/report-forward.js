@@ -78,7 +78,7 @@ function forwardNotices(schedule) {
   );
 }
 
-function forwardTiles(forward) {
+function forwardTiles(forward, benchmark) {
   const { metrics, expected, backtest } = forward;
   const brief = (value) => format.change(value, 1);
   return h(
@@ -88,7 +88,7 @@ function forwardTiles(forward) {
       gain(metrics.return_pct, brief(metrics.return_pct)),
       expected && `Expected ${format.range(expected.return_pct)}`,
     ),
-    tile("Buy and hold", brief(metrics.buy_hold_return_pct), "Over the same bars"),
+    tile(benchmark, brief(metrics.buy_hold_return_pct), "Over the same bars"),
     tile(
       "Max drawdown",
       format.percent(metrics.max_drawdown_pct, 1),
@@ -119,12 +119,15 @@ function meaningOf(forward) {
   );
 }
 
-function forwardBody(forward, onShowAll) {
+function forwardBody(forward, onShowAll, benchmark) {
   const local = (iso) => onClock(Date.parse(iso), forward.timezone);
   const formatTime = timeFormat([forward.since, forward.end, ...forward.curve.time].map(local));
   const when = (iso) => formatTime(local(iso));
   return [
-    hasReturn(forward) && [forwardTiles(forward), forwardChart(forward, onShowAll)],
+    hasReturn(forward) && [
+      forwardTiles(forward, benchmark),
+      forwardChart(forward, onShowAll, benchmark),
+    ],
     h("div.pair", positionPart(forward, when), ordersPart(forward)),
     hasReturn(forward) && forwardTradesPart(forward, when),
     signalsPart(forward, when),
@@ -156,7 +159,9 @@ const chooseSchedule = (schedules, id) =>
   schedules.at(-1);
 
 // `onShowAll` may be false. `controls`, `status` and `ending` are what the service's pages add.
-function forwardSection(schedule, { schedules, onChoose, onShowAll, controls, status, ending }) {
+function forwardSection(schedule, options) {
+  const { schedules, results, onChoose, onShowAll, controls, status, ending } = options;
+  const base = results?.find(({ number }) => number === schedule.based_on);
   const { forward, active } = schedule;
   const chosen = schedules.findIndex(({ id }) => id === schedule.id);
   const picker =
@@ -177,7 +182,7 @@ function forwardSection(schedule, { schedules, onChoose, onShowAll, controls, st
       h("div", scheduleLine(schedule), status),
     ),
     forwardNotices(schedule),
-    forward && forwardBody(forward, onShowAll),
+    forward && forwardBody(forward, onShowAll, benchmarkOf(base ?? {})),
     ending,
   );
   card.classList.add("forward");

@@ -11,12 +11,14 @@ function seriesSections({ run, series }, result) {
   }
   const loaded = loadSeries(packed, result);
   loaded.stretch = afterApproval(run, result, loaded.time);
-  const price = priceSection(loaded);
+  const price = result.portfolio
+    ? { element: holdingsSection(loaded, packed.holdings, result) }
+    : priceSection(loaded);
   return {
     equity: equitySection(loaded),
     price: price.element,
     months: loaded.tradeCount > 0 && monthsSection(loaded),
-    trades: tradesSection(loaded, price.showTrade),
+    trades: tradesSection(loaded, price.showTrade, result.metrics.trades),
   };
 }
 
@@ -32,7 +34,7 @@ function forwardPanel(content, result) {
         render(content, last);
         goToBacktest();
       });
-    fill(element, forwardSection(schedule, { schedules, onChoose, onShowAll }));
+    fill(element, forwardSection(schedule, { schedules, results, onChoose, onShowAll }));
   }
   function onChoose(schedule) {
     show(schedule);
@@ -60,6 +62,7 @@ function resultSections(content, result) {
     resultsSection(content, result, choose),
     equity,
     price,
+    instrumentsSection(result),
     months,
     luckSection(result),
     sweepSection(content, result),

@@ -28,5 +28,17 @@ const metricsOf = ({ metrics, luck, orders }) => ({
   ...metrics,
 });
 
+// What a result is compared with.
+const benchmarkOf = ({ portfolio }) =>
+  portfolio ? format.data(portfolio.benchmark ?? "Equal weights") : "Buy and hold";
+
+// The figures of several results, some of which may be portfolios.
+const figuresOver = (rows, results) =>
+  rows.map((row) =>
+    row.key === "buy_hold_return_pct" && results.some((result) => result?.portfolio)
+      ? { ...row, name: "Benchmark", brief: "Benchmark" }
+      : row,
+  );
+
 // Returns {key, name, brief, show} for each of the metrics that `keys` names, between spaces.
 const figures = (keys) => keys.split(/\s+/).map((key) => METRICS.find((row) => row.key === key));

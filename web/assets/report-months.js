@@ -41,7 +41,7 @@ function monthsSection(series) {
   const head = h(
     "tr",
     h("td"),
-    [...MONTHS, "Year", "Buy & hold"].map((name) => h("th", name)),
+    [...MONTHS, "Year", series.symbols ? "Benchmark" : "Buy & hold"].map((name) => h("th", name)),
   );
   const grid = h("table.heat.months", h("thead", head), h("tbody", rows));
   return section("Monthly returns", note("In percent"), h("div.scroll", grid));

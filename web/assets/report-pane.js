@@ -67,7 +67,7 @@ function plotStretch(context, area, graph, stretch, isLabelled) {
 }
 
 class Pane {
-  // Each of `layers` is {values, name, colour, merge, fill, dots, dashes, isArea, plotter, format,
+  // Each of `layers` is {values, name, colour, merge, fill, dots, dashes, isArea, isBlock, plotter, format,
   // describe, hidden, overlay}.
   // Those with a name are in the readout, merged by `read` if it is given.
   constructor(viewport, { layers, tall, hasTimes, axis = format.axis, floor, ceiling, lead }) {
@@ -172,7 +172,9 @@ class Pane {
         h(
           "span",
           layer.colour &&
-            h(layer.isArea ? "i.area" : "i", { style: { background: `var(--${layer.colour})` } }),
+            h(layer.isArea ? "i.area" : layer.isBlock ? "i.block" : "i", {
+              style: { background: `var(--${layer.colour})` },
+            }),
           h("span.soft", layer.name, " "),
           this.reading(layer, bucket),
         ),

@@ -40,6 +40,8 @@ function loadSeries(packed, result) {
     count: bars.time.length,
     formatTime: timeFormat(bars.time),
     held: equityOfHolding(bars, result),
+    benchmark: benchmarkOf(result),
+    symbols: result.portfolio && result.instruments.map(({ symbol }) => symbol),
     trades,
     tradeCount: trades.size.length,
     indicators: packed.indicators.map((column, i) => ({

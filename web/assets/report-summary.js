@@ -109,7 +109,7 @@ function tiles(result) {
   const [metrics, held] = [metricsOf(result), result.buy_hold ?? {}];
   const isInvalid = gradeOf(result) === "invalid";
   const versus = (name, key, show, own = show(metrics[key])) =>
-    tile(name, own, `Buy and hold ${show(held[key])}`);
+    tile(name, own, `${benchmarkOf(result)} ${show(held[key])}`);
   const brief = (value) => format.change(value, 1);
   const returned = (name, key) => versus(name, key, brief, gain(metrics[key], brief(metrics[key])));
   return h(
@@ -179,6 +179,15 @@ function fillsPart({ rules, orders, corrections = [], timezone }) {
 const costsSection = (result) =>
   section("Costs", null, h("div.pair", costsTable(result), fillsPart(result)));
 
+function describeSources({ with: series = [], lag = [], currency = [], fx = [] } = {}) {
+  const named = (text) => text.split("=").map(format.data).join(" = ");
+  return [
+    ...[...series, ...fx].map(named),
+    ...lag.map((text) => `lag of ${named(text)}`),
+    ...currency.map((text) => `currency ${named(text)}`),
+  ].join(", ");
+}
+
 function figuresSection(result) {
   const names = (name) => ({ name, left: true, cell: (figure) => figure.name });
   const values = (name, source = {}) => ({
@@ -191,10 +200,11 @@ function figuresSection(result) {
     null,
     h(
       "div.pair",
-      table([names("The account"), own, values("Buy and hold", result.buy_hold)], ACCOUNT_FIGURES),
+      table([names("The account"), own, values(benchmarkOf(result), result.buy_hold)], ACCOUNT_FIGURES),
       table([names("The trades"), own], TRADE_FIGURES),
     ),
     facts([
+      ["Reads", describeSources(result.sources)],
       ["Parameters", format.values(result.params)],
       ["Settings", format.values(result.settings)],
     ]),
@@ -208,25 +218,34 @@ function resultsSection({ run }, shown, onChoose) {
     name: brief,
     cell: (result) => show(metricsOf(result)[key]),
   });
+  const pooled = run.pooled && { ...run.pooled, isPooled: true };
   const name = (result) => {
+    if (result.isPooled) return h("b", "Pooled");
     const text = `${result.number}. ${format.data(result.data)}`;
     const onclick = () => onChoose(result);
     return result === shown ? h("b", text) : h("button.link", { onclick }, text);
   };
-  const verdict = (result) => [
+  const verdict = (result) => result.isPooled ? result.has_invalid && badge("bad", "Invalid") : [
     badge(toneOf(gradeOf(result)), format.words(gradeOf(result) ?? "not judged")),
     failedChecks(result).map((check) => checkBadge(check, "fail")),
     rulesBadge(result),
   ];
   const differs = (text) => new Set(results.map(text)).size > 1;
-  const ifDiffering = (title, cell) => differs(cell) && { name: title, left: true, cell };
+  const ifDiffering = (title, cell) =>
+    differs(cell) && { name: title, left: true, cell: (row) => !row.isPooled && cell(row) };
   const columns = [
     { name: "Result", left: true, cell: name },
     { name: "Verdict", left: true, cell: verdict },
-    ...RESULT_FIGURES.map(metric),
+    ...figuresOver(RESULT_FIGURES, results).map(metric),
     ifDiffering("Period", format.span),
     ifDiffering("Parameters", (result) => format.values(result.params)),
     ifDiffering("Code", (result) => `attempt ${result.attempt}`),
   ];
-  return section("Results", null, table(columns.filter(Boolean), results, shown));
+  const rows = pooled ? [...results, pooled] : results;
+  const meaning =
+    pooled &&
+    note(
+      `Pooled is one account, split equally between results ${pooled.results[0]} to ${pooled.results.at(-1)} and never rebalanced.`,
+    );
+  return section("Results", null, table(columns.filter(Boolean), rows, shown), meaning);
 }

@@ -130,12 +130,12 @@ function heatMaps(sweep) {
   return element;
 }
 
-function sweepFacts(sweep) {
+function sweepFacts(sweep, benchmark) {
   const { chosen, holdout, walk_forward: walk, deflated_sharpe: deflated, trials } = sweep;
   const stretch = (own) =>
     own && [
       change(own.metrics.return_pct),
-      ` against ${format.change(own.buy_hold.return_pct)} for buy and hold, Sharpe ratio`,
+      ` against ${format.change(own.buy_hold.return_pct)} for ${benchmark}, Sharpe ratio`,
       ` ${format.decimal(own.metrics.sharpe)}, ${format.span({ ...own, timezone: sweep.timezone })}`,
     ];
   return facts([
@@ -172,6 +172,7 @@ function foldsTable(folds) {
 
 function sweepSection({ sweeps = [] }, result) {
   if (sweeps.length === 0) return null;
+  const benchmark = result.portfolio ? "the benchmark" : "buy and hold";
   const body = h("div.stack");
   function show(index) {
     const sweep = sweeps[index];
@@ -182,7 +183,7 @@ function sweepSection({ sweeps = [] }, result) {
       sweep.code_sha256 !== result.code_sha256 &&
         note("This sweep is of other code than the result above."),
       heatMaps(sweep),
-      sweepFacts(sweep),
+      sweepFacts(sweep, benchmark),
       foldsTable(sweep.walk_forward?.folds),
     );
   }

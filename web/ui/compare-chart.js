@@ -3,6 +3,7 @@
 import {
   MERGE,
   Viewport,
+  benchmarkOf,
   drawdownOf,
   format,
   h,
@@ -71,7 +72,12 @@ export function compareChart(entries) {
         layer(entry.name, entry.colour, growth(entry, entry.curve.equity), 1.7),
       ),
       haveSameBars(entries) &&
-        layer("Buy and hold", "held", growth(first, equityOfHolding(first.curve, first.result)), 1),
+        layer(
+          benchmarkOf(first.result),
+          "held",
+          growth(first, equityOfHolding(first.curve, first.result)),
+          1,
+        ),
     ].filter(Boolean),
   });
   viewport.add({

@@ -6,14 +6,19 @@ import { choice, field, fileButton, plainButton, textInput } from "./forms.js";
 import { icon } from "./icons.js";
 import { fill, format, h } from "./report.js";
 import { MOST_DATA, PROVIDERS } from "./tables.js";
+import { isMadeUp } from "./words.js";
 
-async function askForMarket() {
+async function askForMarket(isUniverse) {
   const names = Object.entries(PROVIDERS).map(([key, { label, needsKey }]) => [
     key,
     needsKey ? `${label} (needs a key)` : label,
   ]);
   const provider = choice("provider", Object.fromEntries(names));
-  const symbol = textInput("symbol", { required: true, pattern: "[\\w.\\-]+", maxlength: 40 });
+  const form = isUniverse
+    ? { pattern: "[\\w.\\-]+([, ]+[\\w.\\-]+)*", maxlength: 1900 }
+    : { pattern: "[\\w.\\-]+", maxlength: 40 };
+  const symbol = textInput("symbol", { required: true, ...form });
+  const symbols = () => symbol.value.toUpperCase().replace(/[, ]+/g, ",");
   const interval = h("select", { name: "interval" });
   function follow() {
     const { example, intervals } = PROVIDERS[provider.value];
@@ -34,11 +39,11 @@ async function askForMarket() {
     body: h(
       "div.fields",
       field("Provider", provider),
-      field("Symbol", symbol),
+      field(isUniverse ? "Symbols, between commas" : "Symbol", symbol),
       field("Bars", interval),
     ),
     label: "Add",
-    submit: () => ({ spec: `${provider.value}:${symbol.value.toUpperCase()}:${interval.value}` }),
+    submit: () => ({ spec: `${provider.value}:${symbols()}:${interval.value}` }),
   });
   return outcome?.value;
 }
@@ -48,37 +53,50 @@ function years({ from, to }) {
   return first === last ? first : `${first}–${last}`;
 }
 
-const option = (type, data, checked) =>
+const sizeOf = ({ instruments, bars }) =>
+  instruments ? format.plural(instruments, "instrument") : format.plural(bars, "bar");
+
+const option = (type, name, data, checked) =>
   h(
     "label.option",
-    h("input", { type, name: "data", value: data.spec, checked }),
+    h("input", { type, name, value: data.spec, checked }),
     h(
       "span",
       h("b", data.spec),
-      h(
-        "small",
-        data.bars ? `${format.plural(data.bars, "bar")} · ${years(data)}` : "To be fetched",
-      ),
+      h("small", data.bars ? `${sizeOf(data)} · ${years(data)}` : "To be fetched"),
+      isMadeUp(data) && h("small", "Made-up prices"),
     ),
   );
 
 // With `isOptional`, choosing nothing leaves the choice to the server. `onlyOne` says what a single
-// choice is for.
-export function dataInput({ account, known, chosen, isOptional, onlyOne }) {
-  const type = onlyOne ? "radio" : "checkbox";
+// choice is for. With `isUniverse`, all that is chosen makes one; without, `onUniverse` gets an
+// upload that is one.
+export function dataInput(options) {
+  const { account, known, chosen, isOptional, onlyOne, isUniverse, onUniverse } = options;
+  const [type, name] = [onlyOne ? "radio" : "checkbox", isUniverse ? "universe" : "data"];
+  const singles = known.filter(({ rates, instruments }) => !rates && !instruments);
+  const unlisted = chosen.filter((spec) => !known.some((data) => data.spec === spec));
+  const universes = [
+    ...unlisted.map((spec) => ({ spec })),
+    ...known.filter(({ instruments }) => instruments),
+  ];
+  const offered = isUniverse
+    ? [...universes, ...singles.filter(({ kind, spec }) => kind !== "sample" || chosen.includes(spec))]
+    : singles;
   const list = h(
     "div.options",
-    known.map((data) => !data.rates && option(type, data, chosen.includes(data.spec))),
+    offered.map((data) => option(type, name, data, chosen.includes(data.spec))),
   );
   const boxes = () => [...list.querySelectorAll("input")];
 
   function add(data) {
     if (!data || data.rates) return;
+    if (data.instruments && !isUniverse) return onUniverse?.(data);
     for (const box of boxes())
       if (box.value === data.spec) box.closest("label").remove();
       // A sample is only a stand-in until there is data of one's own.
       else if (box.defaultChecked && box.value.startsWith("sample:")) box.checked = false;
-    list.prepend(option(type, data, true));
+    list.prepend(option(type, name, data, true));
     list.scrollTop = 0;
   }
 
@@ -86,7 +104,7 @@ export function dataInput({ account, known, chosen, isOptional, onlyOne }) {
     const data = boxes().flatMap((box) => (box.checked ? [box.value] : []));
     if (data.length > MOST_DATA)
       throw new Error(`A run takes up to ${MOST_DATA} data sets.\nChoose fewer.`);
-    if (data.length) return { data };
+    if (data.length) return { [name]: data };
     if (isOptional) return {};
     boxes()[0]?.focus();
     throw new Error("No price data is chosen.\nChoose a data set, upload a file, or add a market.");
@@ -96,17 +114,24 @@ export function dataInput({ account, known, chosen, isOptional, onlyOne }) {
     "fieldset",
     h(
       "legend",
-      "Price data ",
-      h("span.note", onlyOne ?? "Each one that you choose gives a result"),
+      isUniverse ? "Universe " : "Price data ",
+      h(
+        "span.note",
+        isUniverse
+          ? "All that you choose make one backtest"
+          : (onlyOne ?? "Each one that you choose gives a result"),
+      ),
     ),
     list,
     h(
       "div.controls",
-      fileButton("Upload a price file", PRICE_TYPES, (file) =>
+      fileButton(isUniverse ? "Upload a table of prices" : "Upload a price file", PRICE_TYPES, (file) =>
         uploadData(file, account, known).then(add),
       ),
-      plainButton([icon("plus"), "Add a market"], () => askForMarket().then(add)),
+      plainButton([icon("plus"), isUniverse ? "Add markets" : "Add a market"], () =>
+        askForMarket(isUniverse).then(add),
+      ),
     ),
   );
-  return { element, read };
+  return { element, read, add };
 }

@@ -29,4 +29,16 @@ class AverageCross(Strategy):
         elif crossover(self.slow_average, self.fast_average):
             self.position.close()
 `,
+  "A rotation": `from rbi import Portfolio
+
+
+class Rotation(Portfolio):
+    months = 12
+    top = 3
+
+    def weights(self, data):
+        monthly = data.Close.resample("ME").last()
+        rank = monthly.pct_change(self.months).rank(axis=1, ascending=False)
+        return (rank <= self.top) / self.top
+`,
 };

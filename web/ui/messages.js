@@ -8,6 +8,13 @@ const INVERSE_VERBS = { ...VERBS, raise: "lower ", lower: "raise " };
 // A page has a button for these.
 const BUTTONS = ["resume", "correct"];
 
+// These are no fields to set. Each gives the words that ask for it, from the mention's value.
+const CHOOSERS = {
+  data: () => "choose “Price data”",
+  universe: () => "choose a “Universe”",
+  with: (value) => `add ${value?.split("=")[0] ?? "it"} under “Other series”`,
+};
+
 export const settingNamed = (name) => ALL_SETTINGS.find((row) => row.name === name);
 
 // As the setting's field shows it.
@@ -24,6 +31,7 @@ function wordPart(part, i, parts) {
   const { text, action, setting, value } = part;
   const row = settingNamed(setting);
   if (!row) return BUTTONS.includes(action) ? "" : text;
+  if (action === "set" && CHOOSERS[setting]) return CHOOSERS[setting](value);
   const verb = (row.type === "inverse" ? INVERSE_VERBS : VERBS)[action];
   if (!value) return `${verb ?? ""}“${row.label}”`;
   if (verb) return `${verb}“${row.label}” to ${wordValue(part)}`;

@@ -8,7 +8,9 @@ import { icon } from "./icons.js";
 import {
   backtestsOf,
   badge,
+  benchmarkOf,
   figures,
+  figuresOver,
   format,
   gradeOf,
   h,
@@ -64,9 +66,17 @@ function figuresCard(entries, onRemove) {
     name,
     ({ result, grade }) => h(grade === "invalid" ? "s" : "span", show(metricsOf(result)[key])),
   ];
+  const results = entries.map(({ result }) => result);
+  const ofPortfolios = [
+    ["Compared with", ({ result }) => benchmarkOf(result)],
+    ["Instruments", ({ result }) => format.count(result.portfolio?.instruments ?? 1)],
+    ["Turnover a year", ({ result }) => format.percent(result.portfolio?.turnover_annual_pct, 0)],
+    ["Gross exposure", ({ result }) => format.percent(result.portfolio?.gross_exposure_pct, 0)],
+  ];
   const rows = [
     ["Verdict", ({ grade }) => badge(toneOf(grade), format.words(grade ?? "not judged"))],
-    ...FIGURES.map(figure),
+    ...figuresOver(FIGURES, results).map(figure),
+    ...(results.some(({ portfolio }) => portfolio) ? ofPortfolios : []),
     ["Return before costs", ({ result }) => format.change(result.return_before_costs_pct)],
     ["Fills", ({ result }) => rulesBadge(result) || "rbi’s broker"],
     ["Source", ({ run }) => run.title],

@@ -7,7 +7,7 @@ import { acceptDrops, fileButton, plainButton } from "./forms.js";
 import { badge, format, h, note } from "./report.js";
 import { reload } from "./router.js";
 import { blank, pageHeading, toast, warningNotices } from "./states.js";
-import { bytes, describeBars, dotted } from "./words.js";
+import { bytes, describeBars, dotted, isMadeUp } from "./words.js";
 
 const KINDS = { added: "Uploaded", fetched: "Fetched", sample: "Sample" };
 
@@ -37,7 +37,7 @@ function dataRow(data) {
       h("b", spec),
       " ",
       badge(kind === "sample" ? "plain" : "info", KINDS[kind]),
-      note(dotted(describeBars(data), format.values(data.settings))),
+      note(dotted(describeBars(data), isMadeUp(data) && "made-up prices", format.values(data.settings))),
     ),
     h("div.controls", deletion, !data.rates && [link("/runs", "Runs"), link("/", "Test on it")]),
   );
@@ -56,7 +56,7 @@ export async function dataPage({ signal }) {
       {
         picture: "data",
         title: "Add your own bars",
-        text: `Drop a CSV, Excel, JSON or Parquet file of up to ${most}, zipped or not, with bars, closes or returns. Exports from Yahoo, TradingView, MetaTrader and Binance work as they are. So do files of funding or interest rates.`,
+        text: `Drop a CSV, Excel, JSON or Parquet file of up to ${most}, zipped or not, with bars, closes or returns, of one instrument or many. Exports from Yahoo, TradingView, MetaTrader and Binance work as they are. So do files of funding or interest rates.`,
       },
       fileButton("Choose a price file", PRICE_TYPES, upload),
     ),

@@ -1,7 +1,6 @@
 // The first page: a source, the data and the settings make a run.
 
 import { api } from "./api.js";
-import { dataInput } from "./data-input.js";
 import { IDEAS, SCRIPTS } from "./examples.js";
 import { checkField, checkbox, form } from "./forms.js";
 import { h, note, notice } from "./report.js";
@@ -9,6 +8,7 @@ import { go } from "./router.js";
 import { standingBadge } from "./run-standing.js";
 import { settingsInput } from "./settings-input.js";
 import { isCodeFile, sourceInput } from "./source-input.js";
+import { sourcesInput } from "./sources-input.js";
 import { pageHeading } from "./states.js";
 import { SOURCE_NAMES, ago, dotted, titleOf } from "./words.js";
 
@@ -26,10 +26,10 @@ let draft = "";
 let edited = null;
 
 export function startFrom(run, code, result) {
-  const { data_options: dataOptions } = result ?? run.request ?? {};
-  [draft, edited] = [code, { run: run.run, title: titleOf(run), dataOptions }];
+  const { data_options: dataOptions, sources } = result ?? run.request ?? {};
+  [draft, edited] = [code, { run: run.run, title: titleOf(run), dataOptions, sources }];
   const data = result?.data ?? run.request?.data[0];
-  return go(data ? `/?data=${encodeURIComponent(data)}` : "/");
+  return go(data && !sources?.universe ? `/?data=${encodeURIComponent(data)}` : "/");
 }
 
 const editNotice = ({ run, title }) =>
@@ -95,13 +95,19 @@ export async function newPage({ query, signal }) {
     examples.hidden = content !== "";
     if (content === "") edited = null;
     origin.hidden = !edited;
+    // Only a change of the code's kind overrules the user's own choice.
+    const [, kind] = String(content).match(/^class \w+\(.*(Strategy|Portfolio)\):/m) ?? [];
+    if (kind && kind !== codeKind) data.choose(kind === "Portfolio");
+    codeKind = kind;
   }
+  let codeKind;
+  const chosen = query.has("data") ? [query.get("data")] : [];
+  const data = sourcesInput({ account, known, chosen, shown: edited?.sources });
   const origin = h("div", edited && editNotice(edited));
   const source = sourceInput({ account, signal, onChange });
   const examples = exampleButtons(account, source);
   if (draft instanceof File) source.attach(draft);
   else source.write(draft);
-  const data = dataInput({ account, known, chosen: [query.get("data") ?? "sample:GOOG"] });
   const settings = settingsInput({
     dataOptions: edited?.dataOptions,
     hint: "An empty field takes a script's own setting, or else the value shown. Commission is paid on entry and on exit.",

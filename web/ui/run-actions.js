@@ -1,16 +1,16 @@
 // What can be done to a run. An action that the run does not allow just now is left out.
 
 import { api } from "./api.js";
-import { dataInput } from "./data-input.js";
 import { ask, confirmDeletion } from "./dialog.js";
 import { field } from "./forms.js";
 import { explain } from "./messages.js";
 import { startFrom } from "./page-new.js";
-import { backtestsOf, h } from "./report.js";
+import { backtestsOf, format, h } from "./report.js";
 import { go } from "./router.js";
 import { isActive, needsSetting } from "./run-standing.js";
 import { addSchedule, scheduleUrl } from "./schedule-actions.js";
 import { paramsInput, settingsInput } from "./settings-input.js";
+import { sourcesInput } from "./sources-input.js";
 import { toast } from "./states.js";
 import { sweepInput, sweepable } from "./sweep-input.js";
 import { titleOf } from "./words.js";
@@ -41,7 +41,14 @@ async function rerun({ run, result, account }, onChange) {
   const shown = result?.code_sha256 === run.code_sha256 ? result : base;
   const chosen = shown ? [shown.data] : (run.request?.data ?? []);
   const dataOptions = (shown ?? run.request)?.data_options;
-  const data = dataInput({ account, known, chosen, isOptional: true });
+  const data = sourcesInput({
+    account,
+    known,
+    chosen,
+    shown: (shown ?? run.request)?.sources,
+    base: (base ?? run.request)?.sources ?? {},
+    asked: run.error?.parts?.find(({ setting }) => setting && setting === run.error.setting),
+  });
   const params = paramsInput(shown?.params, base?.params);
   const settings = settingsInput({
     shown: shown?.settings,
@@ -68,7 +75,7 @@ async function sweep({ run }, onChange) {
     input
       ? {
           title: "Sweep the parameters",
-          about: `The best combination on the first 70% of ${data} is judged on the rest, which had no part in picking it.`,
+          about: `The best combination on the first 70% of ${format.data(data)} is judged on the rest, which had no part in picking it.`,
           body: input.element,
           label: "Start the sweep",
           submit: () => api.post(`/runs/${run.run}/sweep`, input.read()),

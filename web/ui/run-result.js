@@ -5,12 +5,15 @@ import { explain, inPageWords } from "./messages.js";
 import {
   afterApproval,
   badge,
+  benchmarkOf,
   costsSection,
+  describeSources,
   equitySection,
   facts,
   format,
   gradeOf,
   h,
+  instrumentsSection,
   notice,
   resultsSection,
   section,
@@ -22,7 +25,12 @@ import {
 } from "./report.js";
 import { problem } from "./states.js";
 
-const EXPORTS = { trades: "Trades (CSV)", equity: "Equity (CSV)", script: "Script (Python)" };
+const EXPORTS = {
+  trades: "Trades (CSV)",
+  equity: "Equity (CSV)",
+  weights: "Weights (CSV)",
+  script: "Script (Python)",
+};
 
 export const reportUrl = (run, result) =>
   apiUrl(`/runs/${run.run}/report`, { result: result.number });
@@ -43,6 +51,7 @@ function equityCard(run, curve, result) {
     time,
     equity,
     held,
+    benchmark: benchmarkOf(result),
     count: time.length,
     formatTime: timeFormat(time),
     stretch: afterApproval(run, result, time),
@@ -58,12 +67,15 @@ function detailsCard(run, result) {
   };
   return section(
     "This test",
-    Object.entries(EXPORTS).map(download),
+    Object.entries(EXPORTS)
+      .filter(([name]) => result.portfolio || name !== "weights")
+      .map(download),
     facts([
       [
         "Bars",
         `${format.count(result.bars)} of ${format.data(result.data)}, ${format.span(result)}`,
       ],
+      ["Reads", describeSources(result.sources)],
       ["Time zone", result.timezone],
       ["Calendar", result.calendar],
       ["Parameters", format.values(result.params)],
@@ -72,7 +84,9 @@ function detailsCard(run, result) {
         "More",
         [
           h("a", { href: reportUrl(run, result) }, "The full report"),
-          " has every trade on the price chart, the monthly returns and the tests of luck.",
+          result.portfolio
+            ? " has the weights over time, every trade, the monthly returns and the tests of luck."
+            : " has every trade on the price chart, the monthly returns and the tests of luck.",
         ],
       ],
     ]),
@@ -97,6 +111,7 @@ export function resultCards({ run, result, curve, sweeps }, onChoose) {
     tiles(result),
     resultsSection({ run }, result, onChoose),
     equityCard(run, curve, result),
+    instrumentsSection(result),
     !isSwept && sweep,
     costsSection(result),
     detailsCard(run, result),

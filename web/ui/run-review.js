@@ -5,6 +5,7 @@ import {
   attemptHistory,
   badge,
   codeListing,
+  describeSources,
   diffListing,
   findingTone,
   format,
@@ -79,7 +80,7 @@ export function strategyCards(run, review, isUnderReview = false) {
 }
 
 export function reviewNotice({ run, review }) {
-  const { data = [], data_options: period, settings, params } = run.request ?? {};
+  const { data = [], data_options: period, settings, params, sources } = run.request ?? {};
   const given = format.values({ ...period, ...settings, ...params });
   return notice("info", "Nothing runs until you approve it.", [
     review?.spec
@@ -87,6 +88,7 @@ export function reviewNotice({ run, review }) {
       : "Check that this is the code that you meant to test.",
     data.length > 0 &&
       `\nIt will be tested on ${data.map(format.data).join(", ")}${given && `, with ${given}`}.`,
+    describeSources(sources) && `\nIt also reads ${describeSources(sources)}.`,
   ]);
 }
 

@@ -53,6 +53,13 @@ const ENDINGS = {
     advice: "Nothing has run yet, and the code is kept.",
     ways: ["rerun", "edit"],
   },
+  sources: {
+    tone: "unsure",
+    title: "Stopped: the strategy needs other data.",
+    advice: "The code is kept.",
+    ways: ["rerun", "edit"],
+    words: { rerun: "Choose the data" },
+  },
   other: {
     title: "Failed: the run stopped before it had a result.",
     advice: "Try again, and it goes on from where it stopped.",
@@ -69,6 +76,8 @@ const WAYS = {
 
 function endingOf({ status, cancelled, interrupted, error, results }) {
   if (cancelled) return ENDINGS.cancelled;
+  if (["universe", "with", "data"].includes(error?.setting) && error.action === "set")
+    return ENDINGS.sources;
   if (needsSetting({ error })) return ENDINGS.setting;
   // A limit can stop a run at these stages too, and that is no rejection.
   if (status === "failed" && ["verify", "approve"].includes(error?.stage)) return ENDINGS.other;
@@ -78,10 +87,10 @@ function endingOf({ status, cancelled, interrupted, error, results }) {
 }
 
 export function stoppedCard({ run, review, actions }) {
-  const { tone = "bad", title, advice, ways, isOwnDoing } = endingOf(run);
+  const { tone = "bad", title, advice, ways, words, isOwnDoing } = endingOf(run);
   const problems = problemPlace();
   const button = (way, i) => {
-    const [text, kind] = [run.cancelled ? "Resume" : WAYS[way], i ? "" : ".primary"];
+    const [text, kind] = [run.cancelled ? "Resume" : (words?.[way] ?? WAYS[way]), i ? "" : ".primary"];
     return way === "resume"
       ? actionButton(text, problems, actions.resume, kind)
       : plainButton(text, actions[way], kind);

@@ -49,7 +49,8 @@ function showSecret(secret) {
 export async function addSchedule({ run, result, account }) {
   const { data: all } = await api.get("/data");
   const number = run.schedules?.find(({ id }) => id === result.schedule)?.based_on ?? result.number;
-  const data = dataInput({
+  // A portfolio's schedule follows its own universe.
+  const data = !result.portfolio && dataInput({
     account,
     known: all.filter(({ kind }) => kind !== "sample"),
     chosen: [result.data],
@@ -62,7 +63,7 @@ export async function addSchedule({ run, result, account }) {
   const from = settingField("from");
   const webhook = settingField("webhook", { attributes: { type: "url" } });
   function submit() {
-    const [spec] = data.read().data;
+    const [spec] = data ? data.read().data : [];
     return api.post(`/runs/${run.run}/schedules`, {
       result: number,
       data: spec,
@@ -76,7 +77,7 @@ export async function addSchedule({ run, result, account }) {
     title: "Test it on bars to come",
     about: `The approved code${params && `, with ${params},`} runs again whenever the data changes. No model is called, and no order is placed.`,
     body: [
-      data.element,
+      data ? data.element : note(`It follows the universe ${format.data(result.data)}.`),
       h("div.fields", field(settingNamed("every").label, every), staleAfter.element, from.element),
       h(
         "div.stack.tight",

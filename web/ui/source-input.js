@@ -14,7 +14,7 @@ const KINDS = {
     /^(https?:\/\/)?([\w-]+\.)?(youtube(-nocookie)?\.com|youtu\.be)\/\S+$/i,
   ],
   pdf_url: ["Link to a PDF", /^(https?:\/\/|arxiv:)\S+$/i],
-  code: ["Python script", /^(from|import) backtesting\b|^class \w+\(.*Strategy\):/m],
+  code: ["Python script", /^(from|import) (backtesting|rbi)\b|^class \w+\(.*(Strategy|Portfolio)\):/m],
   text: ["Description", /^/],
 };
 const FILE_TYPES = ".pdf,.py,.ipynb,.txt,.md,.pine,.srt,.vtt";
