@@ -211,10 +211,10 @@ static bool append_code(GString *out, const char *code, const Bars *bars, GError
         return false;
     g_autoptr(json_t) clock = clock_to_json(&bars->clock);
     g_autoptr(json_t) exchange = strstr(code, "sessions") ? exchange_describe(bars) : NULL;
+    g_autofree char *quoted = quote_code(code), *calendar = literal_of(exchange);
     template_append(out, pipeline_export_templates_script_py_in,
-                    (const char *[]){"code", SHORT(quote_code(code)), "modules", modules, "clock",
-                                     SHORT(literal_of(clock)), "exchange",
-                                     SHORT(literal_of(exchange)), NULL});
+                    (const char *[]){"code", quoted, "modules", modules, "clock",
+                                     SHORT(literal_of(clock)), "exchange", calendar, NULL});
     return true;
 }
 
@@ -253,7 +253,8 @@ static char *fields_as_python(const Bars *bars)
         if (flow_is_named(universe->fields[field]))
             continue;
         g_autoptr(json_t) name = json_string(universe->fields[field]);
-        g_string_append_printf(text, "FIELDS[%s] = \"\"\"\\", SHORT(literal_of(name)));
+        g_autofree char *key = literal_of(name);
+        g_string_append_printf(text, "FIELDS[%s] = \"\"\"\\", key);
         for (gsize bar = 0; bar < bars->count; bar++) {
             g_string_append_printf(text, "\n%zu", bar);
             for (gsize i = 0; i < universe_count(universe); i++)
@@ -301,10 +302,11 @@ static bool append_portfolio(GString *out, const Run *run, const Result *result,
                   clock_to_json(&bars->clock), "next_time", (json_int_t)next_bar_time(bars),
                   "exchange", strstr(code, "sessions") ? exchange_describe(bars) : NULL);
     append_set_up(out, code);
+    g_autofree char *quoted = quote_code(code), *literal = literal_of(job),
+                    *rows = bars_as_csv(bars), *fields = fields_as_python(bars);
     template_append(out, pipeline_export_templates_portfolio_py_in,
-                    (const char *[]){"code", SHORT(quote_code(code)), "modules", modules, "job",
-                                     SHORT(literal_of(job)), "bars", SHORT(bars_as_csv(bars)),
-                                     "fields", SHORT(fields_as_python(bars)), NULL});
+                    (const char *[]){"code", quoted, "modules", modules, "job", literal, "bars",
+                                     rows, "fields", fields, NULL});
     return true;
 }
 

@@ -114,29 +114,33 @@ bool reject_run(Request *request, GError **error)
            decide(request, DECISION_DECLINED, error) && show_run(request, error);
 }
 
-bool resume_run(Request *request, GError **error)
+/* `task` is "rerun" or "correct". */
+static bool plan_again(Request *request, const char *task, json_t *changes, GError **error)
 {
-    return check_status(request, (const char *[]){"failed", "queued", NULL},
-                        "only a run that failed or was cancelled can be resumed", error) &&
-           check_room(request, error) && mark_queued(request, error) &&
-           queue_and_reply(request, NULL, error);
-}
-
-static bool plan_again(Request *request, json_t *changes, GError **error)
-{
-    g_autoptr(json_t) planned =
-        delegate(request, "rerun",
-                 json_pack("{s:s, s:O}", "run", request->subject, "request", changes), error);
+    g_autoptr(json_t) planned = delegate(
+        request, task, json_pack("{s:s, s:O}", "run", request->subject, "request", changes), error);
     if (!planned)
         disk_note_data(request_account(request), NULL); /* bars may have been fetched on the way */
     return planned != NULL;
+}
+
+bool resume_run(Request *request, GError **error)
+{
+    g_autoptr(json_t) changes = inputs_to_request(request->input, error);
+    return changes &&
+           check_status(request, (const char *[]){"failed", "queued", NULL},
+                        "only a run that failed or was cancelled can be resumed", error) &&
+           check_room(request, error) &&
+           (json_object_size(request->input) > 0 ? plan_again(request, "correct", changes, error)
+                                                 : mark_queued(request, error)) &&
+           queue_and_reply(request, NULL, error);
 }
 
 bool rerun_run(Request *request, GError **error)
 {
     g_autoptr(json_t) changes = inputs_to_request(request->input, error);
     return changes && check_status(request, NULL, NULL, error) && check_room(request, error) &&
-           plan_again(request, changes, error) && queue_and_reply(request, NULL, error);
+           plan_again(request, "rerun", changes, error) && queue_and_reply(request, NULL, error);
 }
 
 /* A sweep starts from the latest result, so other data gets a result first. */
@@ -148,7 +152,7 @@ static bool plan_other_data(Request *request, GError **error)
         return error_set(error, ERROR_INPUT,
                          "a sweep takes one " SETTING("data") "\nsweep each set of bars in turn");
     g_autoptr(json_t) changes = fields_read(REQUEST_SETTINGS, given);
-    return json_object_size(changes) == 0 || plan_again(request, changes, error);
+    return json_object_size(changes) == 0 || plan_again(request, "rerun", changes, error);
 }
 
 static json_t *parse_axes(const json_t *params, GError **error)

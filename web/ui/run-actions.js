@@ -7,13 +7,28 @@ import { explain } from "./messages.js";
 import { startFrom } from "./page-new.js";
 import { backtestsOf, format, h } from "./report.js";
 import { go } from "./router.js";
-import { isActive, needsSetting } from "./run-standing.js";
+import { isActive, needsData, needsSetting } from "./run-standing.js";
 import { addSchedule, scheduleUrl } from "./schedule-actions.js";
 import { paramsInput, settingsInput } from "./settings-input.js";
 import { sourcesInput } from "./sources-input.js";
 import { toast } from "./states.js";
 import { sweepInput, sweepable } from "./sweep-input.js";
 import { titleOf } from "./words.js";
+
+const RERUN = {
+  verb: "rerun",
+  title: "Test it again",
+  about:
+    "The same code, with other data, parameters or settings. The results are added to this run.",
+  label: "Rerun",
+};
+// For a run that stopped before it had code.
+const CORRECTION = {
+  verb: "resume",
+  title: "Choose the data",
+  about: "The rules are kept, and the model writes the code for this data.",
+  label: "Go on",
+};
 
 async function revise({ run }) {
   const text = h("textarea", {
@@ -56,14 +71,12 @@ async function rerun({ run, result, account }, onChange) {
     dataOptions,
     asked: run.error?.setting,
   });
+  const { verb, ...words } = run.code_sha256 ? RERUN : CORRECTION;
   const outcome = await ask({
-    title: "Test it again",
-    about:
-      "The same code, with other data, parameters or settings. The results are added to this run.",
+    ...words,
     body: [data.element, params.element, settings.element],
-    label: "Rerun",
     submit: () =>
-      api.post(`/runs/${run.run}/rerun`, { ...data.read(), ...params.read(), ...settings.read() }),
+      api.post(`/runs/${run.run}/${verb}`, { ...data.read(), ...params.read(), ...settings.read() }),
   });
   if (outcome) onChange(outcome.value);
 }
@@ -136,7 +149,9 @@ export function actionsFor(view, page) {
     restart: () => go("/"),
     edit: hasCode && (() => startFrom(run, review.code, view.result)),
     revise: hasCode && account.has_model && inDialog(revise),
-    rerun: hasCode && (isApproved || needsSetting(run)) && inDialog(rerun, (next) => page.changed(next)),
+    rerun:
+      ((hasCode && (isApproved || needsSetting(run))) || (!isActive(run) && needsData(run))) &&
+      inDialog(rerun, (next) => page.changed(next)),
     sweep: run.status === "done" && run.results && inDialog(sweep, (next) => page.changed(next)),
     schedule: isApproved && view.result?.code_sha256 === run.code_sha256 && inDialog(schedule),
     remove: inDialog(remove, (work) => page.deleting(work)),

@@ -74,6 +74,7 @@ export class ForwardPanel {
   // The run's copy of a schedule lacks its checks and deliveries, but will do if they cannot be had.
   async load(run, result) {
     // Its chart is dropped while the run is at work, so it is drawn afresh.
+    this.results = run.results;
     [this.schedules, this.shape] = [run.schedules ?? [], null];
     this.id = chooseSchedule(this.schedules, this.id ?? result?.schedule)?.id;
     if (this.id) await this.refresh().catch(() => this.draw());
@@ -132,6 +133,7 @@ export class ForwardPanel {
     const open = [...this.element.querySelectorAll("details[open][class]")];
     const card = forwardSection(inPageWords(schedule), {
       schedules,
+      results: this.results,
       onChoose: (other) => this.choose(other),
       onShowAll: schedule.last_result && (() => this.page.showResult(schedule.last_result)),
       controls: schedule.active && this.buttons(schedule),

@@ -29,5 +29,8 @@ export function standingBadge(run) {
   return h("span.badges", standingBadge({ status: "done", grade: run.grade }), own);
 }
 
+export const needsData = ({ error }) =>
+  error?.action === "set" && ["universe", "with", "data"].includes(error.setting);
+
 // Before approval, a run may stop to ask for a time zone or a calendar.
 export const needsSetting = ({ error }) => error?.stage === "approve" && error.action === "set";

@@ -3,7 +3,7 @@
 import { actionButton, plainButton, problemPlace } from "./forms.js";
 import { explain } from "./messages.js";
 import { folded, h, verdictCard } from "./report.js";
-import { needsSetting } from "./run-standing.js";
+import { needsData, needsSetting } from "./run-standing.js";
 
 // The first of `ways` that the run allows is the one to suggest.
 const ENDINGS = {
@@ -56,7 +56,7 @@ const ENDINGS = {
   sources: {
     tone: "unsure",
     title: "Stopped: the strategy needs other data.",
-    advice: "The code is kept.",
+    advice: "What is done so far is kept, and the run goes on with the data that you choose.",
     ways: ["rerun", "edit"],
     words: { rerun: "Choose the data" },
   },
@@ -76,8 +76,7 @@ const WAYS = {
 
 function endingOf({ status, cancelled, interrupted, error, results }) {
   if (cancelled) return ENDINGS.cancelled;
-  if (["universe", "with", "data"].includes(error?.setting) && error.action === "set")
-    return ENDINGS.sources;
+  if (needsData({ error })) return ENDINGS.sources;
   if (needsSetting({ error })) return ENDINGS.setting;
   // A limit can stop a run at these stages too, and that is no rejection.
   if (status === "failed" && ["verify", "approve"].includes(error?.stage)) return ENDINGS.other;

@@ -36,6 +36,13 @@ GBytes *task_rerun(const TaskCall *call, GError **error)
     return job_mark_queued(call->run, error) ? name_run(call->run) : NULL;
 }
 
+GBytes *task_correct(const TaskCall *call, GError **error)
+{
+    if (!pipeline_correct_request(call->run, json_object_get(call->input, "request"), error))
+        return NULL;
+    return job_mark_queued(call->run, error) ? name_run(call->run) : NULL;
+}
+
 GBytes *task_job(const TaskCall *call, GError **error)
 {
     return job_do(call->input, error) ? task_output(json_object()) : NULL;

@@ -22,6 +22,7 @@ static const struct {
 } TASKS[] = {
     {"submit", task_submit, true, RUN_READ}, /* the run is a revision's parent */
     {"rerun", task_rerun, true, RUN_WRITE},
+    {"correct", task_correct, true, RUN_WRITE},
     {"job", task_job, false, RUN_READ},
     {"review", task_review, true, RUN_READ},
     {"report", task_report, true, RUN_READ},

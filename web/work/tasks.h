@@ -18,7 +18,7 @@ typedef struct {
 typedef GBytes *TaskFunction(const TaskCall *call, GError **error);
 
 /* In task_runs.c. */
-TaskFunction task_submit, task_rerun, task_job;
+TaskFunction task_submit, task_rerun, task_correct, task_job;
 
 /* In task_views.c. */
 TaskFunction task_review, task_report, task_sweeps, task_export;
