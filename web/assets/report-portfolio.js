@@ -62,7 +62,7 @@ function addWeightsPane(viewport, bands) {
         ...band,
         plotter,
         isBlock: true,
-        format: (value) => (value ? format.percent(value, 1) : "–"),
+        format: (value) => h("span.weight", value ? format.percent(value, 1) : "–"),
       })),
       { values: bottom, plotter },
       { values: top, plotter: (event) => plotStack(event, viewport, bands) },
@@ -78,7 +78,10 @@ function addExposurePanes(viewport, { gross, net, turnover }) {
     floor: net.some((value) => value < 0) ? undefined : 0,
     layers: isLongOnly
       ? [line("Exposure", gross, "accent")]
-      : [line("Gross exposure", gross, "accent"), line("Net exposure", net, "series-0")],
+      : [
+          { ...line("Gross exposure", gross, "accent"), merge: MERGE.highest },
+          line("Net exposure", net, "series-0"),
+        ],
   });
   function plotter(event) {
     const { drawingContext: context, dygraph: graph } = event;
