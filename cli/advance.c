@@ -7,7 +7,6 @@
 #include "cli/output.h"
 #include "cli/review.h"
 #include "cli/run_view.h"
-#include "pipeline/export/pooled.h"
 #include "pipeline/run/disk_use.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
@@ -63,7 +62,6 @@ int advance_and_print(Run *run, const Approver *approver)
     pipeline_advance(run, approver, &error);
     advance_note_disk(run, &error);
     g_autoptr(json_t) document = run_document(run);
-    pooled_add(document, run);
     bool has_news = error || newest_result(document) > known;
     if (!output_if_json(document))
         print_run(run, document, has_news ? known : 0);

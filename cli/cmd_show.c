@@ -5,7 +5,6 @@
 #include "cli/sweep_view.h"
 #include "pipeline/backtest/sweeps.h"
 #include "pipeline/export/export.h"
-#include "pipeline/export/pooled.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
@@ -93,7 +92,6 @@ static int show_main(GStrv arguments, GError **error)
         return show_provenance(run, document);
     if (result_number)
         return show_result(document, error);
-    pooled_add(document, run);
     if (output_is_json()) {
         output_json(document);
         return 0;

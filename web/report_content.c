@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "pipeline/backtest/sweeps.h"
 #include "pipeline/export/export.h"
-#include "pipeline/export/pooled.h"
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/provenance.h"
@@ -122,7 +121,6 @@ json_t *report_content(const Run *run, const char *number, GError **error)
     if ((results || number) && !chosen)
         return NULL;
     json_object_del(document, "dir"); /* a report is passed on, and this is of use only here */
-    pooled_add(document, run);
     drop_superseded(document, shown);
     prepare_luck(results);
 

@@ -114,6 +114,15 @@ static void add_results(json_t *document, const Run *run)
         json_object_set(document, "results", results);
 }
 
+/* It is of no use once there are later plans. */
+static void add_pooled(json_t *document, const Run *run)
+{
+    const json_t *numbers = json_object_get(run->pooled, "results");
+    if (json_integer_value(json_array_get(numbers, json_array_size(numbers) - 1)) ==
+        run->backtests->len)
+        json_object_set(document, "pooled", run->pooled);
+}
+
 static void add_schedules(json_t *document, const Run *run)
 {
     g_autoptr(json_t) schedules = json_array();
@@ -156,6 +165,7 @@ json_t *run_document(const Run *run)
     add_request(document, run);
     add_code(document, run);
     add_results(document, run);
+    add_pooled(document, run);
     add_schedules(document, run);
     return document;
 }

@@ -68,6 +68,7 @@ JSON_STRUCT(Schedule, schedule, SCHEDULE)
     _(JSON, files) /* the hash of each, in the order of writing */ _(MAYBE, replacing, Replacing) \
     _(JSON, warnings) _(JSON, exchanges) _(TEXT, unanswered) _(TEXT, unanswered_kind) \
     _(LIST, attempts, Attempt) _(LIST, backtests, Plan) _(JSON, runtime) _(JSON, limits) \
+    _(JSON, pooled) /* see pipeline/backtest/pooled.h */ \
     _(LIST, schedules, Schedule) _(COUNT, scheduled) /* their results so far */ _(MAYBE, batch, BatchNotes)
 JSON_STRUCT(Run, manifest, RUN)
 // clang-format on

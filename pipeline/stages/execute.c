@@ -4,6 +4,7 @@
 #include "execute/harness/python.h"
 #include "market/snapshot.h"
 #include "pipeline/backtest/build_result.h"
+#include "pipeline/backtest/pooled.h"
 #include "pipeline/backtest/trials.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/plan.h"
@@ -82,5 +83,6 @@ bool stage_execute(Run *run, const Approver *approver G_GNUC_UNUSED, GError **er
         if (!run_has(run, result_file(number, FILE_RESULT).path) &&
             !execute_plan(run, number, bytes_text(code), error))
             return false;
+    set_json(&run->pooled, pooled_of_latest(run));
     return true;
 }

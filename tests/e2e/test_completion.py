@@ -48,7 +48,7 @@ def test_offers_follow_the_place_on_the_line(rbi):
         "help rer": ["rerun"],
         "--v": ["--version"],
         "report --output x ": ["last", run],
-        "show last ": ["--provenance", "--json", "--help"],
+        "show last ": ["--result", "--provenance", "--json", "--help"],
         "serve --t": ["--tls-cert", "--tls-key"],
         "data ": ["show", "add", "fetch", "list"],
         "data add ": [],

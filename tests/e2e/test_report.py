@@ -178,7 +178,8 @@ def test_a_chart_moves_by_mouse_and_keyboard(view, crossover):
 
 def test_several_results_are_one_table_and_each_can_be_shown(view, crossover):
     page = view(crossover[0], "--result", 1)
-    assert [row[0] for row in table(page, "#results")] == ["1. sample:EURUSD", "2. sample:GOOG"]
+    names = [row[0] for row in table(page, "#results")]
+    assert names == ["1. sample:EURUSD", "2. sample:GOOG", "Pooled"]
     assert page.each("#equity .charts", VIEW) == [[0, 5000]]
     page.click("#results button", "2. sample:GOOG")
     assert page.each("#equity .charts", VIEW) == [[0, 2148]]

@@ -1,9 +1,8 @@
-#include "pipeline/export/pooled.h"
+#include "pipeline/backtest/pooled.h"
 
 #include "base/file.h"
 #include "base/grades.h"
 #include "market/flow_columns.h"
-#include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 #include "results/ledger_csv.h"
 #include "results/metrics/buy_hold.h"
@@ -118,22 +117,20 @@ static json_t *measure(const Bars *pool)
                      "sharpe_standard", json_number_or_null(metrics.sharpe_standard));
 }
 
-void pooled_add(json_t *document, const Run *run)
+json_t *pooled_of_latest(const Run *run)
 {
-    g_autoptr(GPtrArray) results = document_backtests(document);
-    const Plan *last = run_plan(run, run->backtests->len);
-    while (results->len > 0 && ((Result *)results->pdata[0])->number <= last->batch)
-        g_ptr_array_remove_index(results, 0);
-    if (results->len < 2)
-        return;
+    gsize last = run->backtests->len, first = last ? (gsize)run_plan(run, last)->batch + 1 : 0;
+    if (first >= last)
+        return NULL;
     g_autoptr(GPtrArray) shares = g_ptr_array_new_with_free_func((GDestroyNotify)bars_free);
     g_autoptr(json_t) numbers = json_array();
     double trades = 0;
     bool has_invalid = false;
-    FOR_EACH_POINTER (const Result, result, results) {
-        Bars *share = read_share(run, result);
+    for (gsize number = first; number <= last; number++) {
+        g_autoptr(Result) result = run_read_result(run, number, NULL);
+        Bars *share = result ? read_share(run, result) : NULL;
         if (!share)
-            return;
+            return NULL;
         g_ptr_array_add(shares, share);
         json_array_append_new(numbers, json_integer(result->number));
         trades += result->metrics.trades;
@@ -143,7 +140,6 @@ void pooled_add(json_t *document, const Run *run)
     g_autoptr(Bars) pool = add_up(shares);
     json_t *metrics = measure(pool);
     json_object_set_new(metrics, "trades", json_integer((json_int_t)trades));
-    json_object_set_new(document, "pooled",
-                        json_pack("{s:O, s:b, s:o}", "results", numbers, "has_invalid", has_invalid,
-                                  "metrics", metrics));
+    return json_pack("{s:O, s:b, s:o}", "results", numbers, "has_invalid", has_invalid, "metrics",
+                     metrics);
 }

@@ -4,6 +4,6 @@
 
 #include "pipeline/run/run.h"
 
-/* Gives the run's `document` its "pooled", if the latest plans have several results and their files
- * are whole. It reads their bars, so run_document() does without. */
-void pooled_add(json_t *document, const Run *run);
+/* Returns the run's "pooled", of its latest plans, which must all have results. It is NULL for one
+ * plan, or if a file is lost. Free with json_decref(). */
+json_t *pooled_of_latest(const Run *run);
