@@ -154,9 +154,9 @@ static double *weights_at(const Part *part, gsize bar)
 /* The first rebalance is the one that stands as the part starts; without one, it holds nothing. */
 static void follow_rebalances(Allocation *to, const Part *part)
 {
-    const Allocation *from = part->ledger ? part->ledger->allocation : &(Allocation){0};
-    gsize first = rebalances_before(from, part->before + 1),
-          end = rebalances_before(from, part->last), count = to->count + 1 + end - first;
+    const Allocation *from = part->ledger ? part->ledger->allocation : NULL;
+    gsize first = from ? rebalances_before(from, part->before + 1) : 0,
+          end = from ? rebalances_before(from, part->last) : 0, count = to->count + 1 + end - first;
     gsize row_size = to->instruments * sizeof(double);
     to->bars = g_renew(ptrdiff_t, to->bars, count);
     to->weights = g_realloc_n(to->weights, count, row_size);
@@ -168,7 +168,7 @@ static void follow_rebalances(Allocation *to, const Part *part)
         else
             memset(allocation_row(to, to->count), 0, row_size);
     }
-    to->trades_on_close |= from->trades_on_close;
+    to->trades_on_close |= from && from->trades_on_close;
 }
 
 /* `from` may be NULL, for zeros. */

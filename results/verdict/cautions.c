@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/message.h"
-#include "market/cases.h"
+#include "market/members/weave.h"
 #include "market/payouts.h"
 #include "market/splits.h"
 #include "results/verdict/reasons.h"
@@ -16,38 +16,52 @@
 static const char *const KINDS[] = {"split_in_trade", "empty_column",     "closes_only",
                                     "survivors",      "unpriced_weights", NULL};
 
-static bool is_held_over(const Bars *tested, const Ledger *ledger, gint64 time)
+static bool is_held_over(const Bars *tested, const Ledger *ledger, gsize instrument, gint64 time)
 {
     for (gsize i = 0; i < ledger->trade_count + ledger->open_count; i++) {
         const Trade *trade = &ledger->trades[i];
         gsize after = i < ledger->trade_count ? trade->exit_bar + 1 : tested->count;
-        if (tested->time[trade->entry_bar] < time &&
+        if (trade->instrument == instrument && tested->time[trade->entry_bar] < time &&
             (after == tested->count || tested->time[after] > time))
             return true;
     }
     return false;
 }
 
+/* Free with g_free(). */
+static char *describe_split(const Bars *bars, gsize row, const char *symbol)
+{
+    Split split = split_at(bars, row);
+    double jump = split_price_after(bars, row) / bars->columns[COLUMN_CLOSE][row - 1] - 1;
+    return g_strdup_printf(
+        "A trade%s%s was open on %s, when the price jumped by %+.0f%% as in a %.0f:%.0f split",
+        *symbol ? " in " : "", EXCERPT(symbol, 40), BAR_AT(bars, row), 100 * jump, split.after,
+        split.before);
+}
+
+/* A portfolio's own bars are an index, so its members are searched in their place. */
 static void find_splits(Warnings *warnings, const Bars *given, const Bars *tested,
                         const Ledger *ledger)
 {
-    Cases held = {0};
-    for (gsize row = 1; row < given->count; row++)
-        if (split_at(given, row).after > 0 && is_held_over(tested, ledger, given->time[row]))
-            cases_add(&held, row);
-    if (held.count == 0)
-        return;
-    Split split = split_at(given, held.first);
+    const Allocation *allocation = ledger->allocation;
+    g_autofree char *first = NULL;
+    gsize count = 0;
+    for (gsize i = 0; i < (allocation ? allocation->instruments : 1); i++) {
+        if (allocation && allocation->contributions[i].bars_held == 0)
+            continue;
+        g_autoptr(Bars) member = allocation ? weave_take_out(given, i) : NULL;
+        const Bars *bars = member ?: given;
+        for (gsize row = 1; row < bars->count; row++)
+            if (split_at(bars, row).after > 0 && is_held_over(tested, ledger, i, bars->time[row]) &&
+                count++ == 0)
+                first = describe_split(bars, row,
+                                       member ? universe_member(given->universe, i)->symbol : "");
+    }
     g_autofree char *others =
-        held.count > 1 ? g_strdup_printf(", and %zu more like it", held.count - 1) : NULL;
-    warnings_add(
-        warnings, "split_in_trade",
-        "A trade was open on %s, when the price jumped by %+.0f%% as in a %.0f:%.0f split%s. "
-        "That was counted as a real move.",
-        BAR_AT(given, held.first),
-        100 * (split_price_after(given, held.first) / given->columns[COLUMN_CLOSE][held.first - 1] -
-               1),
-        split.after, split.before, others ?: "");
+        count > 1 ? g_strdup_printf(", and %zu more like it", count - 1) : NULL;
+    if (first)
+        warnings_add(warnings, "split_in_trade", "%s%s. That was counted as a real move.", first,
+                     others ?: "");
 }
 
 /* Dividends and splits are empty by their nature. */
@@ -96,11 +110,10 @@ static void find_closes_alone(Warnings *warnings, const Bars *bars, bool is_test
 
 void cautions_find(Warnings *warnings, const Bars *given, const Bars *tested, const Ledger *ledger)
 {
-    /* A portfolio's bars are an index, which nothing trades. */
-    if (!ledger->allocation && warnings_has(warnings, "likely_split"))
+    if (warnings_has(warnings, "likely_split"))
         find_splits(warnings, given, tested, ledger);
     find_empty_columns(warnings, given);
-    if (!ledger->allocation)
+    if (!ledger->allocation) /* a portfolio has no stops */
         find_closes_alone(warnings, given, tested == given);
 }
 

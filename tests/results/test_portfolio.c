@@ -110,6 +110,27 @@ TEST(the_index_raises_no_caution_but_survivors_are_quoted)
     assert_string_equal(json_string_value(json_array_get(verdict->reasons, 0)), "None ends.");
 }
 
+TEST(a_likely_split_is_a_caution_only_in_an_instrument_that_was_held)
+{
+    double closes[80];
+    for (gsize i = 0; i < 80; i++)
+        closes[i] = (i < 60 ? 100 : 50) * (1 + 0.001 * (double)(i % 3));
+    g_autoptr(Bars) bars = universe_of(closes, 2, 40);
+    bars->universe->values[1][60] = closes[60]; /* its open */
+    for (int held = 0; held < 2; held++) {
+        g_auto(Ledger) ledger = hold(bars, (double[]){held == 0, held == 1}, 0);
+        g_autoptr(Warnings) warnings = warnings_new();
+        warnings_add(warnings, "likely_split", "It jumps.");
+        cautions_find(warnings, bars, bars, &ledger);
+        const char *caution = json_get_string(warnings_find(warnings, "split_in_trade"), "message");
+        if (held == 0)
+            assert_null(caution);
+        else
+            assert_contains(caution,
+                            "A trade in S1 was open on 2000-01-31, when the price jumped by -50%");
+    }
+}
+
 /* Prices stand still. It takes over half in one member, then changes to a quarter there and half in
  * the other.
  */
@@ -264,10 +285,10 @@ TEST(senseless_weights_and_prices_are_judged_without_a_fault)
             closes[i] = prices[random_below(&random, round % 2 ? 7 : 5)];
         g_autoptr(Bars) bars = universe_of(closes, members, rows);
         Allocation *allocation = allocation_new(random_below(&random, rows), members, rows);
-        for (gsize i = 0; i < allocation->count * members; i++) {
-            allocation->bars[i / members] = (ptrdiff_t)(i / members) - 1 + round % 3;
+        for (gsize i = 0; i < allocation->count; i++)
+            allocation->bars[i] = (ptrdiff_t)i - 1 + round % 3;
+        for (gsize i = 0; i < allocation->count * members; i++)
             allocation->weights[i] = sizes[random_below(&random, 6)];
-        }
         g_auto(Ledger) ledger = trade_weights(bars, allocation, 0.001, round % 5 < 2);
         g_autoptr(Splice) splice = splice_new(CASH);
         splice_follow(splice, bars, round % 7 ? &ledger : NULL, 1, 2);
@@ -288,6 +309,7 @@ int main(void)
         cmocka_unit_test(the_last_sale_and_that_of_a_delisted_holding_count_towards_the_break_even),
         cmocka_unit_test(a_trade_ends_with_its_symbol_as_harmless_text),
         cmocka_unit_test(the_index_raises_no_caution_but_survivors_are_quoted),
+        cmocka_unit_test(a_likely_split_is_a_caution_only_in_an_instrument_that_was_held),
         cmocka_unit_test(a_new_leader_costs_commission_on_the_change_of_weights),
         cmocka_unit_test(the_holdings_of_a_stretch_add_up_to_its_equity),
         cmocka_unit_test(a_sweep_walks_forward_on_the_members_own_prices),

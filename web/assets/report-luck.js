@@ -99,11 +99,11 @@ function costTest({ commission, break_even_commission: limit }, { break_even_com
   );
 }
 
-function periodsTable({ unit, profitable, return_without_best_pct: withoutBest, rows }) {
+function periodsTable({ unit, profitable, return_without_best_pct: withoutBest, rows }, held) {
   const columns = [
     { name: format.words(unit), left: true, cell: (row) => row.label },
     { name: "Strategy", cell: (row) => change(row.return_pct) },
-    { name: "Buy and hold", cell: (row) => format.change(row.buy_hold_return_pct) },
+    { name: held, cell: (row) => format.change(row.buy_hold_return_pct) },
     { name: "Trades", cell: (row) => format.count(row.trades) },
   ];
   const rest = isNumber(withoutBest)
@@ -149,6 +149,6 @@ function luckSection(result) {
       bootstrapTest(luck.bootstrap),
       costTest(luck.costs, thresholds),
     ),
-    periodsTable(luck.periods),
+    periodsTable(luck.periods, result.portfolio ? "Benchmark" : "Buy and hold"),
   );
 }
