@@ -30,3 +30,26 @@ void warnings_remove(Warnings *warnings, const char *kind)
         if (json_says(json_array_get(warnings, i), "kind", kind))
             json_array_remove(warnings, i);
 }
+
+void warnings_sum_up(Warnings *warnings, const Warnings *many)
+{
+    g_autoptr(json_t) kinds = json_object();
+    FOR_EACH_ITEM (warning, many) {
+        const char *kind = json_get_string(warning, "kind") ?: "";
+        if (!json_object_get(kinds, kind))
+            json_object_set_new(kinds, kind, json_object());
+        json_object_set(json_object_get(kinds, kind), json_get_string(warning, "message") ?: "",
+                        warning);
+    }
+    FOR_EACH_MEMBER (kind, cases, kinds) {
+        json_t *first = json_deep_copy(json_object_iter_value(json_object_iter(cases)));
+        json_array_append_new(warnings, first);
+        if (json_object_size(cases) == 1)
+            continue;
+        g_autofree char *start =
+            g_strdup_printf("one of %zu such cases: ", json_object_size(cases));
+        json_object_set_new(first, "message",
+                            json_sprintf("%s%s", start, json_get_string(first, "message")));
+        json_array_insert_new(json_object_get(first, "parts"), 0, json_string(start));
+    }
+}

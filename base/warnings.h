@@ -18,4 +18,7 @@ void warnings_add(Warnings *warnings, const char *kind, const char *format, ...)
 const json_t *warnings_find(const Warnings *warnings, const char *kind);
 #define warnings_has(warnings, kind) (warnings_find(warnings, kind) != NULL)
 
+/* Adds the first of each kind in `many`, and says in it how many different ones there were. */
+void warnings_sum_up(Warnings *warnings, const Warnings *many);
+
 void warnings_remove(Warnings *warnings, const char *kind);

@@ -1,22 +1,30 @@
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/output.h"
+#include "cli/universe_view.h"
+#include "market/data/add.h"
+#include "market/data/assemble.h"
 #include "market/data/catalog.h"
+#include "market/data/gather.h"
 #include "market/data/load.h"
 #include "market/data/names.h"
 #include "market/dating.h"
 #include "market/exchange.h"
 #include "market/flow_columns.h"
+#include "market/providers/feed.h"
 
 #define USAGE "show SPEC | add NAME FILE | fetch SPEC | list"
 
-static gboolean refresh;
+static gboolean refresh, is_universe;
 
 static const GOptionEntry OPTIONS[] = {
     {"refresh", 0, 0, G_OPTION_ARG_NONE, &refresh, "With fetch: replace all that is cached", NULL},
+    {"universe", 0, 0, G_OPTION_ARG_NONE, &is_universe,
+     "With show or add: take every symbol of the file", NULL},
     {NULL},
 };
 
@@ -41,6 +49,8 @@ static void print_json(const Bars *bars, Warnings *warnings)
                   bar_to_json(bars, 0), "last", bar_to_json(bars, bars->count - 1), "columns",
                   columns, "timezone", bars->clock.zone ? bars->clock.zone->name : NULL, "calendar",
                   exchange ? exchange->name : NULL, "warnings", warnings);
+    if (bars->universe)
+        json_object_update_new(document, universe_view_json(bars));
     output_json(document);
 }
 
@@ -86,21 +96,31 @@ static void print_bars(const char *spec, Bars *loaded, Warnings *warnings)
         bars_remove_column(bars, bars->column_count - 1);
     if (bars && output_is_json())
         print_json(bars, warnings);
+    else if (bars && bars->universe)
+        universe_view_print(spec, bars, warnings);
     else if (bars)
         print_text(spec, bars, warnings);
 }
 
 static void show(GStrv words, const json_t *options, Warnings *warnings, GError **error)
 {
-    print_bars(words[0], market_inspect(words[0], options, warnings, error), warnings);
+    g_autoptr(json_t) sources = is_universe || gather_is_universe(words[0], options)
+                                    ? json_pack("{s:[s]}", "universe", words[0])
+                                    : NULL;
+    Wanted wanted = {.sources = sources, .options = options};
+    print_bars(words[0],
+               sources ? assemble(&wanted, NULL, warnings, error)
+                       : market_inspect(words[0], options, warnings, error),
+               warnings);
 }
 
 static void add(GStrv words, const json_t *options, Warnings *warnings, GError **error)
 {
     bool was_taken = names_has(words[0]);
     g_autoptr(json_t) settings = flags_read(SETTINGS_OF_DATA, error);
-    Bars *bars =
-        settings ? market_add(words[0], words[1], options, settings, warnings, error) : NULL;
+    Bars *bars = settings ? (is_universe ? market_add_universe : market_add)(
+                                words[0], words[1], options, settings, warnings, error)
+                          : NULL;
     if (was_taken)
         warnings_add(warnings, "replaced_name",
                      "%s was added before, and now names these bars; earlier results keep theirs",
@@ -110,7 +130,17 @@ static void add(GStrv words, const json_t *options, Warnings *warnings, GError *
 
 static void fetch(GStrv words, const json_t *options, Warnings *warnings, GError **error)
 {
-    print_bars(words[0], market_fetch(words[0], options, refresh, warnings, error), warnings);
+    if (!feed_find_provider(words[0]) || !strchr(words[0], ',')) {
+        print_bars(words[0], market_fetch(words[0], options, refresh, warnings, error), warnings);
+        return;
+    }
+    g_auto(GStrv) specs = feed_split(words[0]);
+    for (char **spec = specs; *spec && !*error; spec++) {
+        g_autoptr(Warnings) repeated = warnings_new();
+        bars_free(market_fetch(*spec, options, refresh, repeated, error));
+    }
+    if (!*error)
+        show(words, options, warnings, error);
 }
 
 static void list(GStrv words G_GNUC_UNUSED, const json_t *options G_GNUC_UNUSED, Warnings *warnings,
@@ -125,11 +155,16 @@ static void list(GStrv words G_GNUC_UNUSED, const json_t *options G_GNUC_UNUSED,
     output_styled(STYLE_DIM, "%-24s %9s  %-10s  %-10s  %s\n", "SPEC", "BARS", "FROM", "TO",
                   "SOURCE");
     FOR_EACH_ITEM (entry, entries) {
-        output_text("%-24s %9" JSON_INTEGER_FORMAT "  %.10s  %.10s  %s\n",
+        output_text("%-24s %9" JSON_INTEGER_FORMAT "  %.10s  %.10s  %s",
                     json_get_string(entry, "spec"), json_get_integer(entry, "bars"),
                     ON_CLOCK(entry, json_get_string(entry, "from")),
                     ON_CLOCK(entry, json_get_string(entry, "to")),
                     json_get_string(entry, "source") ?: json_get_string(entry, "kind"));
+        if (json_object_get(entry, "instruments"))
+            output_text(", %" JSON_INTEGER_FORMAT " instruments",
+                        json_get_integer(entry, "instruments"));
+        const char *note = json_get_string(entry, "note");
+        output_text("%s%s\n", note ? ", " : "", note ?: "");
     }
     output_warnings(warnings);
 }
@@ -187,8 +222,11 @@ const Command cmd_data = {
     .details =
         "SPEC is a price file, a name added before, sample:GOOG, sample:EURUSD, sample:BTCUSD\n"
         "or PROVIDER:SYMBOL:INTERVAL, with a PROVIDER such as binance, coinbase or tiingo.\n"
-        "A name keeps the market and the costs that it is added with.\n\n"
+        "A name keeps the market and the costs that it is added with. A folder, or a file of\n"
+        "several symbols, is added as a universe for a portfolio; sample:SECTORS is a made-up "
+        "one.\n\n"
         "  rbi data show prices.csv\n"
+        "  rbi data show --universe closes.csv\n"
         "  rbi data add dax export.csv --date-order dmy\n"
         "  rbi data add es es.csv --market futures --multiplier 50 --slippage 0.25points\n"
         "  rbi data fetch binance:BTCUSDT:1h --from 2023\n",

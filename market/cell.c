@@ -77,10 +77,21 @@ char *cell_key(const char *cell)
     return g_string_free(key, FALSE);
 }
 
+const GRegex *cell_pattern(const char *pattern)
+{
+    static GMutex lock;
+    static GHashTable *compiled;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    compiled = compiled ?: g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(compiled, pattern))
+        g_hash_table_insert(compiled, g_strdup(pattern), g_regex_new(pattern, 0, 0, NULL));
+    return g_hash_table_lookup(compiled, pattern);
+}
+
 bool cell_key_matches(const char *cell, const char *pattern)
 {
     g_autofree char *key = cell_key(cell);
-    return g_regex_match_simple(pattern, key, 0, 0);
+    return g_regex_match(cell_pattern(pattern), key, 0, NULL);
 }
 
 bool cell_is_missing(const char *cell)

@@ -20,6 +20,9 @@ char *cell_fold(const char *cell);
 /* Returns a column's name for comparing: "1. Adj_Close" gives "adjclose". */
 char *cell_key(const char *cell);
 
+/* Returns a constant `pattern`, compiled once, and never freed. */
+const GRegex *cell_pattern(const char *pattern);
+
 /* Whether that key matches the regular expression. */
 bool cell_key_matches(const char *cell, const char *pattern);
 

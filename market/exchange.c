@@ -14,12 +14,14 @@ extern const char market_sessions[];
 
 const Exchange *exchange_named(const char *name, GError **error)
 {
+    FOR_EACH_EXCHANGE (exchange)
+        if (g_ascii_strcasecmp(name, exchange->name) == 0)
+            return exchange;
     g_autoptr(GString) codes = g_string_new(NULL);
     g_autofree char *wanted = g_ascii_strup(name, -1);
     FOR_EACH_EXCHANGE (exchange) {
         g_auto(GStrv) aliases = g_strsplit(exchange->aliases, " ", -1);
-        if (g_ascii_strcasecmp(name, exchange->name) == 0 ||
-            g_strv_contains((const char *const *)aliases, wanted))
+        if (g_strv_contains((const char *const *)aliases, wanted))
             return exchange;
         g_string_append_printf(codes, " %s", exchange->name);
     }
@@ -31,7 +33,7 @@ bool exchange_is_open(const Exchange *exchange, gint64 day)
 {
     if (!exchange_covers(exchange, day))
         return weekday_of(day) < 5 || g_str_equal(exchange->name, "24/7");
-    return exchange->is_open[day / 8] >> (day % 8) & 1;
+    return exchange->is_open[day / 64] >> (day % 64) & 1;
 }
 
 gint64 exchange_count_sessions(const Exchange *exchange, gint64 after, gint64 last)
@@ -45,7 +47,7 @@ gint64 exchange_count_sessions(const Exchange *exchange, gint64 after, gint64 la
 /* Which of the days that calendars cover have a bar. */
 typedef struct {
     gint64 first, last;
-    bool has_bar[EXCHANGE_DAYS];
+    guint64 has_bar[EXCHANGE_WORDS];
 } Days;
 
 typedef struct {
@@ -61,7 +63,7 @@ static void find_days(const Bars *bars, Days *days)
     for (gsize row = 0; row < bars->count; row++) {
         gint64 day = bars_day(bars, row);
         if (day >= days->first && day <= days->last)
-            days->has_bar[day] = true;
+            days->has_bar[day / 64] |= (guint64)1 << (day % 64);
     }
 }
 
@@ -74,17 +76,29 @@ static bool is_in_zone(const Exchange *exchange, const Bars *bars)
            zone_offset(zone, last) == zone_offset(own, last);
 }
 
-static gint64 count_faults(Fit fit)
+/* Sessions without a bar, and closed days with one. Each instrument of a universe asks this of
+ * every exchange, so it takes 64 days at a time, and stops past `most`. */
+static gint64 count_faults(const Exchange *exchange, const Days *days, gint64 most)
 {
-    return fit.missing + fit.broken;
+    gint64 count = 0;
+    for (gint64 word = days->first / 64;
+         days->first <= days->last && word <= days->last / 64 && count <= most; word++) {
+        guint64 faults = exchange->is_open[word] ^ days->has_bar[word];
+        if (word == days->first / 64)
+            faults &= G_MAXUINT64 << (days->first % 64);
+        if (word == days->last / 64)
+            faults &= G_MAXUINT64 >> (63 - days->last % 64);
+        count += __builtin_popcountll(faults);
+    }
+    return count;
 }
 
-/* Stops counting past `most_faults`, since each result and each point of a sweep asks. */
-static Fit find_fit(const Exchange *exchange, const Days *days, gint64 most_faults)
+static Fit find_fit(const Exchange *exchange, const Days *days)
 {
     Fit fit = {0};
-    for (gint64 day = days->first; day <= days->last && count_faults(fit) <= most_faults; day++) {
-        bool is_open = exchange_is_open(exchange, day), has_bar = days->has_bar[day];
+    for (gint64 day = days->first; day <= days->last; day++) {
+        bool is_open = exchange_is_open(exchange, day),
+             has_bar = days->has_bar[day / 64] >> (day % 64) & 1;
         fit.sessions += is_open;
         fit.missing += is_open && !has_bar;
         fit.kept += !is_open && !has_bar &&
@@ -120,23 +134,25 @@ static const Exchange *find_exchange(const Bars *bars, bool must_be_sure)
     find_days(bars, days);
     const Exchange *best = NULL;
     gint64 best_rank = G_MAXINT64;
-    bool has_rival = false, is_best_credible = false;
+    bool has_rival = false;
     FOR_EACH_EXCHANGE (exchange) {
-        Fit fit = find_fit(exchange, days, best_rank / 2);
-        if (count_faults(fit) > best_rank / 2)
+        gint64 faults = count_faults(exchange, days, best_rank / 2);
+        if (faults > best_rank / 2)
             continue;
-        fit.is_in_zone = is_in_zone(exchange, bars);
-        gint64 rank = 2 * count_faults(fit) + !fit.is_in_zone;
+        gint64 rank = 2 * faults + !is_in_zone(exchange, bars);
         if (rank == best_rank)
             has_rival |= differ_ahead(best, exchange, days->last);
         if (rank < best_rank) {
             best = exchange;
             best_rank = rank;
             has_rival = false;
-            is_best_credible = is_credible(exchange, fit);
         }
     }
-    return is_best_credible && !(must_be_sure && has_rival) ? best : NULL;
+    if (!best || (must_be_sure && has_rival))
+        return NULL;
+    Fit fit = find_fit(best, days);
+    fit.is_in_zone = best_rank % 2 == 0;
+    return is_credible(best, fit) ? best : NULL;
 }
 
 const Exchange *exchange_of(const Bars *bars)
@@ -147,6 +163,20 @@ const Exchange *exchange_of(const Bars *bars)
 const Exchange *exchange_surely_of(const Bars *bars)
 {
     return find_exchange(bars, true);
+}
+
+const Exchange *exchange_in_zone(const Zone *zone)
+{
+    const gint64 winter = 19737 * NANOSECONDS_PER_DAY, summer = winter + 182 * NANOSECONDS_PER_DAY;
+    for (int by_name = 1; by_name >= 0; by_name--)
+        FOR_EACH_EXCHANGE (exchange) {
+            const Zone *own = by_name ? NULL : zone_named(exchange->zone);
+            if (own ? zone_offset(own, winter) == zone_offset(zone, winter) &&
+                          zone_offset(own, summer) == zone_offset(zone, summer)
+                    : g_str_equal(exchange->zone, zone->name))
+                return exchange;
+        }
+    return NULL;
 }
 
 json_t *exchange_describe(const Bars *bars)

@@ -4,14 +4,16 @@
 #include "market/bars.h"
 
 #define EXCHANGE_DAYS 25933 /* to the end of 2040 */
+#define EXCHANGE_WORDS ((EXCHANGE_DAYS + 63) / 64)
 
 /* As packaging/list-sessions writes it. */
 typedef struct __attribute__((packed)) {
     char name[CALENDAR_NAME_SIZE];
     char aliases[64];
     char zone[ZONE_NAME_SIZE];
-    guint16 first, end; /* the days that it covers */
-    guint8 is_open[(EXCHANGE_DAYS + 7) / 8];
+    guint16 first, end;              /* the days that it covers */
+    guint16 closes_at;               /* the minute of the day, on its own clock */
+    guint64 is_open[EXCHANGE_WORDS]; /* a bit for each day, covered or not */
 } Exchange;
 
 /* `name` is a code such as XNYS or an alias such as NYSE, in any case. Fails with a list of them.
@@ -41,6 +43,9 @@ const Exchange *exchange_of(const Bars *bars);
 
 /* The same, but also NULL if another one fits as well, and has other sessions in the year ahead. */
 const Exchange *exchange_surely_of(const Bars *bars);
+
+/* The first whose clocks agree with those of `zone`, or NULL. */
+const Exchange *exchange_in_zone(const Zone *zone);
 
 /* Returns what execute/runtime/exchange.py reads, or NULL. Free with json_decref(). */
 json_t *exchange_describe(const Bars *bars);

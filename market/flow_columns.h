@@ -21,5 +21,8 @@ static inline const char *flow_bare_name(const char *column)
     return column + (flow_is_named(column) ? sizeof FLOW_PREFIX - 1 : 0);
 }
 
-/* Adds the column `flow`, of zeros, and returns it. `name` is the data's, for the error. */
+/* The column `flow`, or NULL. */
+double *flow_find(const Bars *bars, const char *flow);
+
+/* Returns that column, added with zeros if there was none. `name` is the data's, for the error. */
 double *flow_add(Bars *bars, const char *flow, const char *name, GError **error);

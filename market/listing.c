@@ -25,6 +25,7 @@ void listing_free(void *any)
     json_decref(listing->warnings);
     json_decref(listing->settings);
     g_free(listing->sha256);
+    g_free(listing->heading);
     g_free(listing);
 }
 

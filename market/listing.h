@@ -2,9 +2,7 @@
 #pragma once
 
 #include "base/warnings.h"
-#include "market/bars.h"
-
-#define CURRENCY_SIZE 8
+#include "market/venue.h"
 
 typedef struct {
     char *symbol;
@@ -13,7 +11,9 @@ typedef struct {
     Warnings *warnings;           /* of its own bars */
     json_t *settings;             /* those that go with its data */
     char currency[CURRENCY_SIZE]; /* as its source gives it, or "" */
+    char *heading;                /* of the column of its closes, or NULL */
     bool is_of_returns;
+    Venue venue;
 
     /* listing_pack() sets these. */
     gint64 bar_size;

@@ -36,6 +36,7 @@ typedef struct {
     bool is_for_backtest; /* and not only to be looked at */
     bool is_followed;     /* they grow: a provider must answer, and a pipe will not do */
     bool *ends_lines;     /* as for growing_whole_size(); with NULL, no unfinished line waits */
+    bool is_of_paths;     /* each spec of a universe is a path, whatever else it could name */
 } Manner;
 
 /* Strings are borrowed from the JSON, and are NULL if not given. */
@@ -48,6 +49,8 @@ typedef struct {
     const char *splits, *calendar;
     const Zone *zone;
     Manner manner;
+    GPtrArray
+        *jumps; /* unless NULL, it gets the GError of a likely split, and that stops nothing */
 
     /* For a schedule of that release, whose record must go on with the same bars: times are UTC,
      * only PRICES_ADJUSTED counts splits or dividends, and no price is doubted. No flag sets it. */

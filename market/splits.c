@@ -215,8 +215,12 @@ bool splits_treat(Bars *bars, const MarketOptions *options, const char *name, Wa
                        (warnings_has(warnings, "unadjusted_prices") || payouts_list_splits(bars));
     g_autofree char *cause =
         describe(bars, glaring.count ? glaring.first : likely.first, likely.count, name);
-    if (glaring.count > 0 && !is_expected && !options->as_first_release)
+    bool is_in_doubt = glaring.count > 0 && !is_expected && !options->as_first_release;
+    if (is_in_doubt && !options->jumps)
         return quality_doubt(options, "likely_split", cause, WAYS_ON, warnings, error);
+    if (is_in_doubt)
+        g_ptr_array_add(options->jumps,
+                        g_error_new(RBI_ERROR, ERROR_INPUT, "%s\n%s", cause, WAYS_ON));
     warnings_add(warnings, "likely_split", "%s\n%s", cause, WAYS_ON);
     return true;
 }

@@ -12,6 +12,7 @@
 #define MEMBER(_) \
     _(TEXT, symbol) _(TEXT, data_sha256) /* of its own bars */ \
     _(JSON, settings)        /* those that go with its data, as market_settings() gives them */ \
+    _(TEXT, currency)        /* its own, if that is known; its prices are in the account's */ \
     _(FLAG, has_only_closes) /* so it trades at them */ \
     _(FLAG, closes_early)    /* another's bar of the same date closes well after its own */ \
     _(FLAG, has_ended)       /* it was delisted after its last bar */

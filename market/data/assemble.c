@@ -1,22 +1,32 @@
 #include "market/data/assemble.h"
 
+#include <malloc.h>
 #include <string.h>
 
 #include "base/message.h"
-#include "market/data/gather.h"
+#include "market/data/admit.h"
+#include "market/data/benchmark.h"
+#include "market/data/convert.h"
 #include "market/data/lay_rates.h"
+#include "market/data/lay_series.h"
 #include "market/data/load.h"
+#include "market/data/member_rates.h"
+#include "market/members/review.h"
 #include "market/members/weave.h"
 #include "market/terms.h"
 
 #define LONGEST_LABEL 200
 
 const char *const SOURCE_KEYS[] = {"universe", "with", "lag", "benchmark", "currency", "fx", NULL};
+const char *const PORTFOLIO_KEYS[] = {"benchmark", "currency", "fx", NULL};
 
-static bool admit(Listing *listing, const MarketOptions *options, void *data G_GNUC_UNUSED,
-                  GError **error)
+static json_t *settle_members(const Bars *bars, const json_t *stated, GError **error)
 {
-    return market_finish(listing->bars, listing->name, options, true, listing->warnings, error);
+    g_autoptr(json_t) all = json_array();
+    for (gsize i = 0; i < universe_count(bars->universe); i++)
+        if (json_array_append_new(all, terms_of_member(bars, i, stated, error)) != 0)
+            return NULL;
+    return g_steal_pointer(&all);
 }
 
 static Bars *assemble_universe(const Wanted *wanted, Warnings *warnings, GError **error)
@@ -25,23 +35,52 @@ static Bars *assemble_universe(const Wanted *wanted, Warnings *warnings, GError 
         return error_null(error, ERROR_INPUT,
                           "the reference engine, backtesting.py, cannot do " SETTING(
                               "universe") "\nuse " SETTING_AS("engine", "native"));
+    const json_t *sources = wanted->sources;
     g_autoptr(GPtrArray) listings =
-        gather(json_object_get(wanted->sources, "universe"), wanted->options, wanted->manner, admit,
-               NULL, warnings, error);
+        admit_all(json_object_get(sources, "universe"), wanted->options,
+                  json_get_string(wanted->settings, "market"), wanted->manner, warnings, error);
     g_autoptr(Bars) bars = listings ? weave(listings, warnings, error) : NULL;
     if (!bars)
         return NULL;
+    malloc_trim(0); /* the listings' bars lay in thousands of small blocks */
+    Closing closing = review_closings(bars, listings,
+                                      json_get_flag(wanted->settings, "trade_on_close"), warnings);
+    review_survivors(bars, listings, warnings);
+    Beside beside = {wanted->options, wanted->manner, bars->time[0]};
+    char account[CURRENCY_SIZE];
+    if (!convert_universe(bars, closing, listings, sources, &beside, account, warnings, error))
+        return NULL;
     weave_index(bars);
-    for (gsize i = 0; i < listings->len; i++) {
-        g_autoptr(json_t) terms = terms_of_member(bars, i, wanted->settings, error);
-        if (!terms)
-            return NULL;
-    }
-    return g_steal_pointer(&bars);
+    g_autoptr(json_t) terms = settle_members(bars, wanted->settings, error);
+    return terms && lay_series(bars, closing, sources, &beside, warnings, error) &&
+                   member_rates_add(bars, terms, &beside, warnings, error) &&
+                   carry_add(bars, "the universe", json_array_get(terms, 0), wanted->options,
+                             warnings, error) &&
+                   benchmark_add(bars, closing, account, sources, &beside, warnings, error)
+               ? g_steal_pointer(&bars)
+               : NULL;
+}
+
+static bool add_series(Bars *bars, const Wanted *wanted, const json_t *terms, Warnings *warnings,
+                       GError **error)
+{
+    if (!wanted->sources)
+        return true;
+    g_autofree char *symbol =
+        g_strdup(json_get_string(wanted->options, "symbol")) ?: market_symbol(wanted->data);
+    Venue venue = venue_of(symbol, bars, json_get_string(terms, "market"));
+    Beside beside = {wanted->options, wanted->manner, bars->time[0]};
+    return lay_series(bars, venue.closing, wanted->sources, &beside, warnings, error);
 }
 
 static Bars *assemble_one(const Wanted *wanted, json_t **terms, Warnings *warnings, GError **error)
 {
+    for (const char *const *key = PORTFOLIO_KEYS; *key; key++)
+        if (json_object_get(wanted->sources, *key))
+            return error_null(
+                error, ERROR_INPUT,
+                SETTING("%s") " is for a portfolio\nleave it out, or give a " SETTING("universe"),
+                *key);
     g_autoptr(Bars) bars = market_load_as(wanted->data, wanted->options, wanted->manner,
                                           wanted->as_first_release, warnings, error);
     if (!bars)
@@ -50,7 +89,8 @@ static Bars *assemble_one(const Wanted *wanted, json_t **terms, Warnings *warnin
     *terms = wanted->manner.is_followed
                  ? json_deep_copy(wanted->settings) ?: json_object()
                  : terms_settle(wanted->settings, known, bars, wanted->is_for_library, error);
-    return *terms && carry_add(bars, wanted->data, *terms, wanted->options, warnings, error)
+    return *terms && add_series(bars, wanted, *terms, warnings, error) &&
+                   carry_add(bars, wanted->data, *terms, wanted->options, warnings, error)
                ? g_steal_pointer(&bars)
                : NULL;
 }

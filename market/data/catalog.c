@@ -1,14 +1,21 @@
 #include "market/data/catalog.h"
 
+#include "market/data/made_up.h"
 #include "market/data/names.h"
 #include "market/data/samples.h"
+#include "market/members/weave.h"
 #include "market/providers/cache.h"
 
 json_t *catalog_describe(const Bars *bars)
 {
-    return json_pack("{s:I, s:s*, s:s, s:s}", "bars", (json_int_t)bars->count, "timezone",
-                     clock_zone_name(&bars->clock), "from", SHORT(bar_time_format(bars->time[0])),
-                     "to", SHORT(bar_time_format(bars->time[bars->count - 1])));
+    json_t *facts =
+        json_pack("{s:I, s:s*, s:s, s:s}", "bars", (json_int_t)bars->count, "timezone",
+                  clock_zone_name(&bars->clock), "from", SHORT(bar_time_format(bars->time[0])),
+                  "to", SHORT(bar_time_format(bars->time[bars->count - 1])));
+    if (bars->universe)
+        json_object_set_new(facts, "instruments",
+                            json_integer((json_int_t)universe_count(bars->universe)));
+    return facts;
 }
 
 static json_t *describe_name(const char *name, GError **error)
@@ -40,6 +47,22 @@ static GStrv list_samples(void)
     return g_strdupv((char **)SAMPLES);
 }
 
+static json_t *describe_made_up(const char *spec G_GNUC_UNUSED, GError **error)
+{
+    g_autoptr(GPtrArray) listings = made_up_listings();
+    FOR_EACH_POINTER (Listing, listing, listings)
+        listing->bar_size = NANOSECONDS_PER_DAY;
+    g_autoptr(Bars) bars = weave(listings, NULL, error);
+    json_t *facts = bars ? catalog_describe(bars) : NULL;
+    json_object_set_new(facts, "note", json_string(MADE_UP_WORDS));
+    return facts;
+}
+
+static GStrv list_made_up(void)
+{
+    return g_strsplit(MADE_UP_SPEC, " ", -1);
+}
+
 static const struct {
     const char *name;
     GStrv (*list)(void);
@@ -48,6 +71,7 @@ static const struct {
     {"added", names_list, describe_name},
     {"fetched", cache_list, describe_feed},
     {"sample", list_samples, describe_sample},
+    {"sample", list_made_up, describe_made_up},
 };
 
 json_t *catalog_list(Warnings *warnings)

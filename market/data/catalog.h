@@ -4,7 +4,8 @@
 #include "base/warnings.h"
 #include "market/bars.h"
 
-/* Returns {"bars": COUNT, "from": TIME, "to": TIME}. Free with json_decref(). */
+/* Returns {"bars": COUNT, "from": TIME, "to": TIME}, and for a universe the count of its
+ * "instruments". Free with json_decref(). */
 json_t *catalog_describe(const Bars *bars);
 
 /* Returns an array of the added names, the cached feeds and the samples. Each is an object as

@@ -30,8 +30,7 @@ typedef struct {
     json_t *seen;      /* by key_of(): the name of each that was taken */
     GPtrArray *passed; /* the symbols that were not chosen */
     GPtrArray *short_ones;
-    json_t *counts; /* by kind: how many have a warning other than the first */
-    Warnings *warnings;
+    Warnings *warnings; /* of all of them */
 } Gathering;
 
 #define KEY_OF(symbol) SHORT(g_ascii_strup(symbol, -1))
@@ -45,35 +44,13 @@ static bool wants(Intake *intake, const char *symbol)
     return is_wanted;
 }
 
-static void count_warnings(const Gathering *gathering, const Warnings *own)
+static void warn_of_short_ones(const GPtrArray *symbols, Warnings *warnings)
 {
-    FOR_EACH_ITEM (warning, own) {
-        const char *kind = json_get_string(warning, "kind") ?: "";
-        const json_t *first = warnings_find(gathering->warnings, kind);
-        if (!first)
-            json_array_append_new(gathering->warnings, json_deep_copy(warning));
-        else if (!json_array_has(gathering->warnings, warning))
-            json_object_set_new(gathering->counts, kind,
-                                json_integer(json_get_integer(gathering->counts, kind) + 1));
-    }
-}
-
-static void sum_up_warnings(const Gathering *gathering)
-{
-    FOR_EACH_MEMBER (kind, count, gathering->counts) {
-        json_t *first = (json_t *)warnings_find(gathering->warnings, kind);
-        g_autofree char *start = g_strdup_printf("one of %" JSON_INTEGER_FORMAT " such cases: ",
-                                                 json_integer_value(count) + 1);
-        json_object_set_new(first, "message",
-                            json_sprintf("%s%s", start, json_get_string(first, "message")));
-        json_array_insert_new(json_object_get(first, "parts"), 0, json_string(start));
-    }
-    guint count = gathering->short_ones->len;
-    g_autofree char *list = cell_list(gathering->short_ones);
-    if (count > 0)
-        warnings_add(gathering->warnings, "left_out",
-                     "%u instrument%s left out, with fewer than two bars in the period: %s", count,
-                     count > 1 ? "s were" : " was", list);
+    g_autofree char *list = cell_list(symbols);
+    if (symbols->len > 0)
+        warnings_add(warnings, "left_out",
+                     "%u instrument%s left out, with fewer than two bars in the period: %s",
+                     symbols->len, symbols->len > 1 ? "s were" : " was", list);
 }
 
 /* Returns the items of --splits that hold for `symbol`, or NULL. */
@@ -144,7 +121,7 @@ static bool take(Intake *intake, Listing *taken, GError **error)
         g_ptr_array_add(gathering->short_ones, g_strdup(listing->symbol));
         return true;
     }
-    count_warnings(gathering, listing->warnings);
+    json_array_extend(gathering->warnings, listing->warnings);
     json_array_clear(listing->warnings);
     listing_pack(listing);
     g_ptr_array_add(gathering->listings, g_steal_pointer(&listing));
@@ -189,8 +166,9 @@ static bool read_folder(Gathering *gathering, const char *folder, GError **error
                      folder);
 }
 
-static bool read_one(Gathering *gathering, const char *spec, const char *symbol, GError **error)
+static bool read_one(Gathering *gathering, const char *spec, GError **error)
 {
+    g_autofree char *symbol = market_symbol(spec);
     if (!wants(&gathering->intake, symbol))
         return true;
     g_autoptr(Listing) listing = listing_new(symbol, spec, NULL, NULL);
@@ -201,12 +179,10 @@ static bool read_one(Gathering *gathering, const char *spec, const char *symbol,
 
 static bool read_feeds(Gathering *gathering, const char *spec, GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit(spec, ":", 3);
-    g_auto(GStrv) symbols = g_strsplit(*parts[1] ? parts[1] : " ", ",", -1);
-    for (char **symbol = symbols; *symbol; symbol++) {
-        g_autofree char *one = g_strjoin(":", parts[0], g_strstrip(*symbol), parts[2], NULL);
-        g_autoptr(Feed) feed = feed_parse(one, error);
-        if (!feed || !read_one(gathering, feed->spec, feed->symbol, error))
+    g_auto(GStrv) specs = feed_split(spec);
+    for (char **one = specs; *one; one++) {
+        g_autoptr(Feed) feed = feed_parse(*one, error);
+        if (!feed || !read_one(gathering, feed->spec, error))
             return false;
     }
     return true;
@@ -232,9 +208,7 @@ static bool is_stored_universe(const char *spec)
 
 static bool read_stored(Gathering *gathering, const char *name, GError **error)
 {
-    g_autoptr(Warnings) warnings = warnings_new();
-    g_autoptr(Bars) bars = market_read_name(name, &gathering->options, warnings, error);
-    count_warnings(gathering, warnings);
+    g_autoptr(Bars) bars = market_read_name(name, &gathering->options, gathering->warnings, error);
     for (gsize i = 0; bars && i < universe_count(bars->universe); i++)
         if (wants(&gathering->intake, universe_member(bars->universe, i)->symbol) &&
             !take(&gathering->intake, stored_take_out(bars, i, name), error))
@@ -242,27 +216,20 @@ static bool read_stored(Gathering *gathering, const char *name, GError **error)
     return bars != NULL;
 }
 
-static bool is_folder(const char *spec)
-{
-    return market_kind(spec) == SPEC_FILE && g_file_test(spec, G_FILE_TEST_IS_DIR);
-}
-
 static bool read_spec(Gathering *gathering, const char *spec, GError **error)
 {
-    SpecKind kind = market_kind(spec);
+    SpecKind kind = gathering->options.manner.is_of_paths ? SPEC_FILE : market_kind(spec);
     gathering->is_file = kind == SPEC_FILE;
     if (kind == SPEC_FILE)
-        return is_folder(spec) ? read_folder(gathering, spec, error)
-                               : read_file(gathering, spec, true, error);
+        return g_file_test(spec, G_FILE_TEST_IS_DIR) ? read_folder(gathering, spec, error)
+                                                     : read_file(gathering, spec, true, error);
     if (kind == SPEC_FEED)
         return read_feeds(gathering, spec, error);
     if (g_ascii_strcasecmp(spec, MADE_UP_SPEC) == 0)
         return read_made_up(gathering, error);
     if (is_stored_universe(spec))
         return read_stored(gathering, spec, error);
-    g_autofree char *own =
-        kind == SPEC_SAMPLE ? g_ascii_strup(strchr(spec, ':') + 1, -1) : g_strdup(spec);
-    return read_one(gathering, spec, own, error);
+    return read_one(gathering, spec, error);
 }
 
 static json_t *parse_chosen(const char *list)
@@ -302,16 +269,16 @@ GPtrArray *gather(const json_t *specs, const json_t *given, Manner manner, Admit
     g_autoptr(GPtrArray) passed = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) short_ones = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(json_t) chosen = parse_chosen(json_get_string(given, "symbol"));
-    g_autoptr(json_t) seen = json_object(), counts = json_object();
-    Gathering gathering = {{wants, take}, admit,   data,   .listings = listings,
-                           chosen,        seen,    passed, short_ones,
-                           counts,        warnings};
+    g_autoptr(json_t) seen = json_object(), found = warnings_new();
+    Gathering gathering = {{wants, take}, admit,      data, .listings = listings, chosen, seen,
+                           passed,        short_ones, found};
     const char *splits = json_get_string(given, "splits");
     if (!check_splits(splits, NULL, error))
         return NULL;
     FOR_EACH_ITEM (item, specs) {
         const char *spec = json_string_value(item) ?: "";
-        g_autoptr(json_t) all = market_options_for(spec, given), settings = market_settings(spec);
+        const char *named = manner.is_of_paths ? "" : spec;
+        g_autoptr(json_t) all = market_options_for(named, given), settings = market_settings(named);
         g_autoptr(MarketOptions) options = market_options_parse(all, error);
         if (!options)
             return NULL;
@@ -326,15 +293,16 @@ GPtrArray *gather(const json_t *specs, const json_t *given, Manner manner, Admit
         return NULL;
     if (chosen)
         g_ptr_array_sort_with_data(listings, by_choice, chosen);
-    sum_up_warnings(&gathering);
+    warnings_sum_up(warnings, found);
+    warn_of_short_ones(short_ones, warnings);
     return g_steal_pointer(&listings);
 }
 
 bool gather_is_universe(const char *spec, const json_t *given)
 {
+    SpecKind kind = market_kind(spec);
     const char *symbol = json_get_string(given, "symbol");
-    if (symbol)
-        return strchr(symbol, ',') || is_folder(spec);
-    return is_folder(spec) || g_ascii_strcasecmp(spec, MADE_UP_SPEC) == 0 ||
-           is_stored_universe(spec) || (market_kind(spec) == SPEC_FEED && strchr(spec, ','));
+    return (kind == SPEC_FEED && strchr(spec, ',')) ||
+           g_ascii_strcasecmp(spec, MADE_UP_SPEC) == 0 ||
+           (symbol ? strchr(symbol, ',') != NULL : is_stored_universe(spec));
 }

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 
-#define TAIL_SIZE (128 * KIB) /* two rows at their limit */
+#define TAIL_SIZE (4 * MIB) /* two rows at their limit */
 #define SEPARATORS ",;\t| "
 
 /* After this long, a writer is not in the middle of a line. */
@@ -84,8 +84,38 @@ static Clock join_clocks(const Bars *held, const Bars *fresh)
     return clock;
 }
 
+static gint64 first_time(const Bars *bars, gsize member)
+{
+    gsize first, end;
+    universe_life(bars->universe, member, &first, &end);
+    return bars->time[MIN(first, bars->count - 1)];
+}
+
+/* Who was listed when, and the index, depend on all of the past. So a universe must keep it. */
+static bool check_keeps_past(const Bars *held, const Bars *fresh, GError **error)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH_POINTER (const Member, member, fresh->universe->members)
+        g_hash_table_insert(places, member->symbol, GUINT_TO_POINTER(member_index + 1));
+    FOR_EACH_POINTER (const Member, member, held->universe->members) {
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, member->symbol));
+        gint64 first = first_time(held, member_index);
+        if (!place || first_time(fresh, place - 1) > first)
+            return error_set(
+                error, ERROR_INPUT,
+                "the universe no longer has the bars of %s from %s\n"
+                "keep every old row and instrument in its files, and only add new ones",
+                member->symbol, SHORT(clock_describe(&held->clock, first)));
+    }
+    return true;
+}
+
 Bars *growing_join(const Bars *held, Bars *fresh, GError **error)
 {
+    if (held->universe && fresh->universe && !check_keeps_past(held, fresh, error))
+        g_clear_pointer(&fresh, bars_free);
+    if (!fresh || fresh->universe)
+        return fresh;
     gsize dropped = bars_find(held, fresh->time[0]);
     if (dropped == 0)
         return fresh;

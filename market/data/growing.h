@@ -9,5 +9,6 @@
 gint64 growing_whole_size(const char *path, bool *ends_lines);
 
 /* Returns `fresh`, after those of `held` that are older than all of it: a file that keeps a rolling
- * window has dropped them. Takes `fresh`. Free with bars_free(). */
+ * window has dropped them. A universe that has dropped any is refused. Takes `fresh`. Free with
+ * bars_free(). */
 Bars *growing_join(const Bars *held, Bars *fresh, GError **error);

@@ -5,7 +5,6 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "market/bar_timing.h"
-#include "market/data/rates.h"
 #include "market/flow_columns.h"
 
 #define DAY NANOSECONDS_PER_DAY
@@ -14,6 +13,7 @@
 #define LONGEST_WITHOUT_RATES 31 /* days */
 #define LONGEST_STALE_RATE 93    /* days */
 
+#define HIGHEST_CARRY 1
 #define HIGHEST_FUNDING 0.05
 #define USUAL_FUNDING_STEP (8 * NANOSECONDS_PER_HOUR)
 
@@ -146,17 +146,22 @@ static bool lay_funding(Rates *rates, const Bars *bars, double *flow, Warnings *
     return true;
 }
 
-static bool settle_cash_unit(Rates *rates, Warnings *warnings, GError **error)
+bool rates_settle_yearly(Rates *const *all, gsize count, Warnings *warnings, GError **error)
 {
+    const Rates *rates = NULL;
     double largest = 0;
-    for (gsize i = 0; i < rates->count; i++)
-        largest = fabs(rates->value[i]) > fabs(largest) ? rates->value[i] : largest;
-    if (rates->has_unit || largest == 0)
+    for (Rates *const *each = all; each < all + count; each++)
+        for (gsize i = 0; *each && !(*each)->has_unit && i < (*each)->count; i++)
+            if (fabs((*each)->value[i]) > fabs(largest))
+                largest = (rates = *each)->value[i];
+    if (!rates)
         return true;
     if (fabs(largest) > HIGHEST_PLAIN_FRACTION && fabs(largest) <= 1)
         return refuse_unit(rates, largest, error);
     bool is_percent = fabs(largest) > 1;
-    rates_set_unit(rates, is_percent ? 100 : 1);
+    for (Rates *const *each = all; each < all + count; each++)
+        if (*each && !(*each)->has_unit)
+            rates_set_unit(*each, is_percent ? 100 : 1);
     warnings_add(warnings, "assumed_rates",
                  "%s: its rate of %g was read as %g%% a year\n"
                  "to say which is meant, name its column \"Rate (%%)\" or \"Rate (fraction)\"",
@@ -187,7 +192,7 @@ static bool lay_cash_rate(Rates *rates, const Bars *bars, double *flow, Warnings
                           GError **error)
 {
     const Setting *setting = setting_find("cash_rate");
-    if (!settle_cash_unit(rates, warnings, error) ||
+    if (!rates_settle_yearly(&rates, 1, warnings, error) ||
         !check_range(rates, setting->least, setting->most, error) ||
         !check_cash_covers(rates, bars, warnings, error))
         return false;
@@ -206,24 +211,40 @@ static bool lay_cash_rate(Rates *rates, const Bars *bars, double *flow, Warnings
     return true;
 }
 
-static const struct {
-    const char *setting, *column;
-    bool (*lay)(Rates *rates, const Bars *bars, double *flow, Warnings *warnings, GError **error);
-} KINDS[] = {
-    {"funding", FLOW_FUNDING, lay_funding},
-    {"cash_rate", FLOW_CASH_RATE, lay_cash_rate},
+/* Longs pay funding, so carry is funding with the other sign. */
+static bool lay_carry(Rates *rates, const Bars *bars, double *flow, Warnings *warnings,
+                      GError **error)
+{
+    if (!rates_settle_yearly(&rates, 1, warnings, error) ||
+        !check_range(rates, -HIGHEST_CARRY, HIGHEST_CARRY, error) ||
+        !check_cash_covers(rates, bars, warnings, error))
+        return false;
+    double rate = 0;
+    for (gsize bar = 1, i = 0; bar < bars->count; bar++) {
+        for (; i < rates->count && rates->time[i] <= bars->time[bar - 1]; i++)
+            rate = rates->value[i];
+        flow[bar] -= rate * days_between(bars->time[bar - 1], bars->time[bar]) / 365;
+    }
+    return true;
+}
+
+const RateKind RATE_KINDS[] = {
+    {"funding", FLOW_FUNDING, lay_funding, .is_of_instrument = true},
+    {"carry", FLOW_FUNDING, lay_carry, .is_of_instrument = true, .is_yearly = true},
+    {"cash_rate", FLOW_CASH_RATE, lay_cash_rate, .is_yearly = true},
+    {NULL},
 };
 
 bool carry_add(Bars *bars, const char *name, const json_t *settings, const json_t *options,
                Warnings *warnings, GError **error)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-        const char *spec = json_get_string(settings, KINDS[i].setting);
-        if (!spec)
+    for (const RateKind *kind = RATE_KINDS; kind->setting; kind++) {
+        const char *spec = json_get_string(settings, kind->setting);
+        if (!spec || (bars->universe && kind->is_of_instrument))
             continue;
         g_autoptr(Rates) rates = rates_load(spec, bars, options, warnings, error);
-        double *flow = rates ? flow_add(bars, KINDS[i].column, name, error) : NULL;
-        if (!flow || !KINDS[i].lay(rates, bars, flow, warnings, error))
+        double *flow = rates ? flow_add(bars, kind->column, name, error) : NULL;
+        if (!flow || !kind->lay(rates, bars, flow, warnings, error))
             return false;
     }
     return true;

@@ -7,9 +7,7 @@
 #include "market/adjust.h"
 #include "market/cell.h"
 #include "market/containers/container.h"
-#include "market/data/catalog.h"
 #include "market/data/growing.h"
-#include "market/data/lay_rates.h"
 #include "market/data/names.h"
 #include "market/data/samples.h"
 #include "market/dating.h"
@@ -22,7 +20,6 @@
 #include "market/snapshot.h"
 #include "market/spikes.h"
 #include "market/splits.h"
-#include "market/terms.h"
 
 #define WITHOUT_ZONE                                                                               \
     "was added before rbi kept time zones, so its times are taken for UTC\nfor the market's own "  \
@@ -83,11 +80,24 @@ Bars *market_read_name(const char *name, MarketOptions *options, Warnings *warni
     return g_steal_pointer(&bars);
 }
 
+/* They were kept for --with, and are no prices. */
+static Bars *drop_zeros(Bars *bars)
+{
+    gsize kept = 0;
+    for (gsize row = 0; bars && row < bars->count; row++)
+        if (bars->columns[COLUMN_HIGH][row] != 0 || bars->columns[COLUMN_LOW][row] != 0 ||
+            bars->columns[COLUMN_OPEN][row] != 0 || bars->columns[COLUMN_CLOSE][row] != 0)
+            bars_copy_row(bars, row, kept++);
+    if (bars)
+        bars->count = kept;
+    return bars;
+}
+
 static Bars *load_name(const char *name, MarketOptions *options, Warnings *warnings, GError **error)
 {
     g_autoptr(Bars) bars = market_read_name(name, options, warnings, error);
     if (!bars || !bars->universe)
-        return g_steal_pointer(&bars);
+        return drop_zeros(g_steal_pointer(&bars));
     g_autoptr(GPtrArray) symbols = g_ptr_array_new();
     FOR_EACH_POINTER (const Member, member, bars->universe->members) {
         g_ptr_array_add(symbols, member->symbol);
@@ -103,7 +113,7 @@ static Bars *load_name(const char *name, MarketOptions *options, Warnings *warni
                       name, list);
 }
 
-static Bars *read_file(const char *path, bool may_be_rates, MarketOptions *options,
+Bars *market_read_file(const char *path, bool may_be_rates, MarketOptions *options,
                        Warnings *warnings, GError **error)
 {
     Bars *bars = may_be_rates ? csv_read_either(path, options, warnings, error)
@@ -140,7 +150,7 @@ bool market_prepare_file(const char *path, MarketOptions *options, GError **erro
 static Bars *load_file(const char *path, MarketOptions *options, Warnings *warnings, GError **error)
 {
     return market_prepare_file(path, options, error)
-               ? read_file(path, false, options, warnings, error)
+               ? market_read_file(path, false, options, warnings, error)
                : NULL;
 }
 
@@ -161,6 +171,15 @@ SpecKind market_kind(const char *spec)
     if (feed_find_provider(spec))
         return SPEC_FEED;
     return names_has(spec) ? SPEC_NAME : market_may_read_files() ? SPEC_FILE : SPEC_UNKNOWN;
+}
+
+char *market_symbol(const char *spec)
+{
+    SpecKind kind = market_kind(spec);
+    if (kind != SPEC_SAMPLE && kind != SPEC_FEED)
+        return kind == SPEC_NAME ? g_strdup(spec) : listing_symbol_of_file(spec);
+    const char *symbol = strchr(spec, ':') + 1;
+    return g_ascii_strup(symbol, (gssize)strcspn(symbol, ":"));
 }
 
 Bars *market_read(const char *spec, MarketOptions *options, Warnings *warnings, GError **error)
@@ -204,24 +223,12 @@ bool market_finish(Bars *bars, const char *spec, const MarketOptions *options, b
     return true;
 }
 
-/* A name keeps what was said of its prices when it was added. */
-static const char *const KEPT_CHOICES[] = {"bad-bars", "spikes", "splits", "calendar", NULL};
-
 json_t *market_options_for(const char *spec, const json_t *options)
 {
     g_autoptr(json_t) record = market_kind(spec) == SPEC_NAME ? names_read(spec, NULL) : NULL;
     json_t *all = json_deep_copy(options) ?: json_object();
     json_object_update_missing(all, json_object_get(record, "choices"));
     return all;
-}
-
-static json_t *choices_to_keep(const json_t *options)
-{
-    g_autoptr(json_t) kept = json_object();
-    for (const char *const *key = KEPT_CHOICES; *key; key++)
-        if (json_object_get(options, *key))
-            json_object_set(kept, *key, json_object_get(options, *key));
-    return json_object_size(kept) ? g_steal_pointer(&kept) : NULL;
 }
 
 Bars *market_load_as(const char *spec, const json_t *options, Manner manner, bool as_first_release,
@@ -290,53 +297,4 @@ Bars *market_fetch(const char *spec, const json_t *options, bool refresh, Warnin
     return bars && market_finish(bars, spec, parsed, false, warnings, error)
                ? g_steal_pointer(&bars)
                : NULL;
-}
-
-/* Settings that no backtest could use are refused now, and not on each use of the name. */
-static bool check_settings(Bars *bars, const char *name, const json_t *settings, Warnings *warnings,
-                           GError **error)
-{
-    g_autoptr(json_t) terms = terms_settle(settings, NULL, bars, false, error);
-    return terms && carry_add(bars, name, terms, NULL, warnings, error);
-}
-
-/* The snapshot holds the bars as read, so that each use can still choose its period and prices. */
-Bars *market_add(const char *name, const char *path, const json_t *options, json_t *settings,
-                 Warnings *warnings, GError **error)
-{
-    g_autoptr(MarketOptions) parsed = market_options_parse(options, error);
-    if (!parsed || !names_check(name, error))
-        return NULL;
-    g_autoptr(Bars) bars = read_file(path, true, parsed, warnings, error);
-    if (!bars || (!parsed->is_of_rates && !dating_settle(bars, parsed, path, error)) ||
-        !market_options_check_count(parsed, path, bars->count, 1, 0, error))
-        return NULL;
-    g_autofree char *sha256 = snapshot_save(bars, error);
-    if (!sha256)
-        return NULL;
-
-    g_autofree char *source =
-        g_str_equal(path, "-") ? g_strdup(path) : g_canonicalize_filename(path, NULL);
-    g_autoptr(json_t) record = catalog_describe(bars);
-    json_object_update_new(record, json_pack("{s:s, s:o, s:b, s:o}", "sha256", sha256, "source",
-                                             json_clean_string(source), "adjusted",
-                                             parsed->prices == PRICES_ADJUSTED, "warnings",
-                                             json_deep_copy(warnings) ?: json_array()));
-    json_object_update_new(record, json_pack("{s:o*}", "choices", choices_to_keep(options)));
-    market_make_absolute(settings);
-    json_object_update_new(record,
-                           json_pack("{s:o*, s:o*, s:o*, s:O*}", "as_written",
-                                     dating_lacks_zone(bars) ? json_true() : NULL, "raw",
-                                     parsed->prices == PRICES_RAW ? json_true() : NULL, "rates",
-                                     parsed->is_of_rates ? json_true() : NULL, "settings",
-                                     json_object_size(settings) ? settings : NULL));
-    if (parsed->is_of_rates)
-        warnings_add(warnings, "added_rates",
-                     "%s holds rates, not prices\ngive it to " SETTING("funding") " or " SETTING(
-                         "cash-rate"),
-                     name);
-    else if (!market_finish(bars, name, parsed, false, warnings, error) ||
-             !check_settings(bars, name, settings, warnings, error))
-        return NULL;
-    return names_write(name, record, error) ? g_steal_pointer(&bars) : NULL;
 }

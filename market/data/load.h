@@ -33,12 +33,6 @@ void market_make_absolute(json_t *settings);
 Bars *market_fetch(const char *spec, const json_t *options, bool refresh, Warnings *warnings,
                    GError **error);
 
-/* Stores the bars of the file `path`, or its rates, as a snapshot, and points `name` to that
- * and to `settings`, which may be NULL. Returns the bars as a backtest on `name` gets them. Free
- * with bars_free(). */
-Bars *market_add(const char *name, const char *path, const json_t *options, json_t *settings,
-                 Warnings *warnings, GError **error);
-
 /* The rest are the steps of loading, for those who load several. */
 
 typedef enum {
@@ -51,6 +45,9 @@ typedef enum {
 
 SpecKind market_kind(const char *spec);
 
+/* Returns the symbol of its one instrument. Free with g_free(). */
+char *market_symbol(const char *spec);
+
 /* Returns `options` over those that were added with the name `spec`. Free with json_decref(). */
 json_t *market_options_for(const char *spec, const json_t *options);
 
@@ -59,6 +56,11 @@ json_t *market_options_for(const char *spec, const json_t *options);
 Bars *market_read(const char *spec, MarketOptions *options, Warnings *warnings, GError **error);
 Bars *market_read_name(const char *name, MarketOptions *options, Warnings *warnings,
                        GError **error);
+
+/* The same for any path. With `may_be_rates`, it sets `options->is_of_rates` for a file of those.
+ */
+Bars *market_read_file(const char *path, bool may_be_rates, MarketOptions *options,
+                       Warnings *warnings, GError **error);
 
 /* Fails if there is no such file, and notes how much of a growing one to read. */
 bool market_prepare_file(const char *path, MarketOptions *options, GError **error);

@@ -42,7 +42,8 @@ static gint64 nearest_second(gint64 time)
     return (time + half) / NANOSECONDS_PER_SECOND * NANOSECONDS_PER_SECOND;
 }
 
-static Rates *from_column(const Bars *bars, guint column, const char *spec, GError **error)
+Rates *rates_from_column(const Bars *bars, guint column, const char *heading, const char *spec,
+                         GError **error)
 {
     g_autoptr(Rates) rates = g_new0(Rates, 1);
     rates->name = text_excerpt(spec, 200);
@@ -58,9 +59,9 @@ static Rates *from_column(const Bars *bars, guint column, const char *spec, GErr
             error, ERROR_INPUT,
             "the column %s has no rate on these bars\nwiden " SETTING("from") " and " SETTING("to"),
             rates->name);
-    g_autofree char *key = cell_key(bars->names[column]);
+    g_autofree char *key = cell_key(heading);
     for (gsize i = 0; i < G_N_ELEMENTS(UNITS) && !rates->has_unit; i++)
-        if (g_regex_match_simple(UNITS[i].pattern, key, 0, 0))
+        if (g_regex_match(cell_pattern(UNITS[i].pattern), key, 0, NULL))
             rates_set_unit(rates, UNITS[i].per_whole);
     return g_steal_pointer(&rates);
 }
@@ -72,12 +73,15 @@ static Rates *from_name(const char *name, GError **error)
     g_autoptr(Bars) bars = record ? snapshot_load(json_get_string(record, "sha256"), error) : NULL;
     if (!bars)
         return NULL;
+    if (bars->universe)
+        return error_null(error, ERROR_INPUT,
+                          "%s holds several series\nadd a file with one series of rates", name);
     bool is_of_rates = json_get_flag(record, "rates");
     guint column = is_of_rates ? bars->column_count - 1 : COLUMN_CLOSE;
     for (guint i = STANDARD_COLUMNS; i < bars->column_count && column == COLUMN_CLOSE; i++)
         if (role_is_rate_name(bars->names[i]))
             column = i;
-    return from_column(bars, column, name, error);
+    return rates_from_column(bars, column, bars->names[column], name, error);
 }
 
 /* The period is the bars' own affair: a rate from before it still holds. */
@@ -108,7 +112,9 @@ static Rates *from_file(const char *path, const json_t *options, Warnings *warni
         bars = read_file(path, options, warnings, NULL);
     if (!bars)
         bars = read_file(path, for_any_symbol, warnings, error);
-    return bars ? from_column(bars, STANDARD_COLUMNS, path, error) : NULL;
+    return bars ? rates_from_column(bars, STANDARD_COLUMNS, bars->names[STANDARD_COLUMNS], path,
+                                    error)
+                : NULL;
 }
 
 Rates *rates_load(const char *spec, const Bars *bars, const json_t *options, Warnings *warnings,
@@ -122,7 +128,7 @@ Rates *rates_load(const char *spec, const Bars *bars, const json_t *options, War
     for (guint i = STANDARD_COLUMNS; i < bars->column_count; i++) {
         g_autofree char *key = cell_key(bars->names[i]);
         if (g_str_equal(key, wanted) && !flow_is_named(bars->names[i]))
-            return from_column(bars, i, bars->names[i], error);
+            return rates_from_column(bars, i, bars->names[i], bars->names[i], error);
     }
     return error_null(error, ERROR_INPUT,
                       market_may_read_files()

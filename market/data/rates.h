@@ -17,6 +17,10 @@ typedef struct {
 Rates *rates_load(const char *spec, const Bars *bars, const json_t *options, Warnings *warnings,
                   GError **error);
 
+/* The same for one column, whose `heading` may give their unit. Messages call them `spec`. */
+Rates *rates_from_column(const Bars *bars, guint column, const char *heading, const char *spec,
+                         GError **error);
+
 void rates_free(Rates *rates);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rates, rates_free)
 

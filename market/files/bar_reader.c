@@ -142,7 +142,8 @@ bool bar_reader_take_timeless_row(BarReader *reader, const Row *row, GError **er
         row->cells[0][0] == '#' && !g_ascii_isupper(row->cells[0][1]) && row->cells[0][1] != '#';
     bool is_above_bars = reader->first > reader->last;
     bool has_price = table_has_price(reader->table, row);
-    if (reader->table->returns != RETURNS_NONE && !is_above_bars && take_title(reader, row))
+    if ((reader->table->returns != RETURNS_NONE || reader->options->is_of_values) &&
+        !is_above_bars && take_title(reader, row))
         return true;
     if (has_price && !is_comment && !is_summary(row))
         return refuse_time(reader, row, error) || drop_bad_row(reader, row, error);
@@ -256,8 +257,7 @@ static bool check_symbol(BarReader *reader, const Row *row, GError **error)
         return true;
     if (!reader->options->is_of_rates)
         return ask_for_symbol(reader, row->line, reader->table->columns[ROLE_SYMBOL], error);
-    return refuse(reader, row, error,
-                  "the file holds more than one symbol: %s, then %s\nkeep the rows of one of them",
+    return refuse(reader, row, error, SEVERAL_SYMBOLS ": %s, then %s\nkeep the rows of one of them",
                   SHORT(cell_excerpt(reader->symbol->str)), SHORT(cell_excerpt(symbol)));
 }
 

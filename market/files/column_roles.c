@@ -5,6 +5,8 @@
 #include "base/message.h"
 #include "market/cell.h"
 
+#define MOST_FAMILIES 20 /* a table of thousands of symbols has one for each */
+
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Names as cell_key() gives them, the best first. The first is also the word in --columns. */
@@ -155,9 +157,10 @@ static int count_prices(const Roles *roles)
  * for all four keeps "Open Interest" and "Prev Close" out. */
 static void claim_family(Roles *roles, GStrv keys)
 {
-    for (int i = 0; keys[i]; i++) {
+    for (int i = 0, tried = 0; keys[i] && tried < MOST_FAMILIES; i++) {
         if (!strstr(keys[i], role_name(COLUMN_OPEN)))
             continue;
+        tried++;
         Roles family = *roles;
         for (int role = 0; role < STANDARD_COLUMNS; role++) {
             g_autoptr(GString) key = g_string_new(keys[i]);

@@ -43,8 +43,10 @@ static bool open_file(Decoder *decoder, GError **error)
     if (decoder->fd < 0 || fstat(decoder->fd, &status) != 0)
         return file_cannot_read(decoder->path, error);
     if (!S_ISREG(status.st_mode))
-        return error_set(error, ERROR_INPUT, "%s is a %s\nname a file of prices", decoder->path,
-                         S_ISDIR(status.st_mode) ? "folder" : "device");
+        return error_set(error, ERROR_INPUT, "%s is a %s\nname a file of prices%s", decoder->path,
+                         S_ISDIR(status.st_mode) ? "folder" : "device",
+                         S_ISDIR(status.st_mode) ? ", or give the folder to " SETTING("universe")
+                                                 : "");
     if (status.st_size > (off_t)FILE_LIMIT_GIB << 30)
         return error_set(error, ERROR_INPUT,
                          "%s is larger than the limit of %d GiB\npass a smaller part of it",

@@ -57,6 +57,22 @@ static bool has_time_name(const Row *row)
     return false;
 }
 
+static bool has_letter(const char *cell)
+{
+    while (*cell && !g_ascii_isalpha(*cell) && *cell != '%' && !(*cell & 0x80))
+        cell++;
+    return *cell;
+}
+
+/* Spares looking up each cell of a hundred rows of data, in thousands of columns or files. */
+static bool may_name_columns(const Row *row)
+{
+    guint words = 0;
+    for (guint i = 0; i < row->count; i++)
+        words += has_letter(row->cells[i]) && !cell_is_missing(row->cells[i]);
+    return words > (row->count > BARS_MAX_COLUMNS ? 1 : 0);
+}
+
 /* The row that names most of the four prices. One that names only some is still the header:
  * taking it for a title would put each column in the wrong role. */
 static Header *find_named(Rows *rows, const Choices *choices)
@@ -69,6 +85,8 @@ static Header *find_named(Rows *rows, const Choices *choices)
         rows_rewind(rows, *separator);
         const Row *row;
         for (int i = 0; i < TITLE_LIMIT && (row = rows_next(rows)); i++) {
+            if (!may_name_columns(row))
+                continue;
             int score = roles_find(row, choices).prices_named;
             bool has_year = role_find_date_part(row, 0) != NO_COLUMN;
             score = score ?: has_year && role_find_date_part(row, 1) != NO_COLUMN;

@@ -206,6 +206,7 @@ static bool deliver(const Pass *pass, const char *path, Warnings *warnings, GErr
             return false;
         g_clear_pointer(&slot->reader, bar_reader_free);
         listing->bars->clock = clock;
+        listing->heading = table_name(pass->table, slot->table.columns[COLUMN_CLOSE]);
         listing->is_of_returns = pass->table->returns != RETURNS_NONE;
         memcpy(listing->currency, slot->currency, CURRENCY_SIZE);
         if (!pass->intake->take(pass->intake, g_steal_pointer(&listing), error))

@@ -48,6 +48,17 @@ GPtrArray *profile_take_sample(const Header *header, Rows *rows, const int *colu
     return sample;
 }
 
+/* In a very wide table, trying each price as a date would take most of the time. */
+static bool is_surely_number(const Row *row, int column)
+{
+    const char *cell = row_cell(row, column);
+    if (column == 0 || row->count <= BARS_MAX_COLUMNS)
+        return false;
+    gsize whole = strspn(cell, "0123456789");
+    const char *rest = cell + whole + (cell[whole] == '.');
+    return whole < 6 && !rest[strspn(rest, "0123456789")];
+}
+
 Profile profile_column(const GPtrArray *sample, int column)
 {
     Profile profile = {.smallest = INFINITY};
@@ -58,7 +69,8 @@ Profile profile_column(const GPtrArray *sample, int column)
         double number;
         if (profile_is_missing_code(cell))
             continue;
-        if (stamp_is_valid(cell, &stamp) && stamp.year >= 1800 && stamp.year <= 2100) {
+        if (!is_surely_number(sample->pdata[i], column) && stamp_is_valid(cell, &stamp) &&
+            stamp.year >= 1800 && stamp.year <= 2100) {
             profile.dates++;
             profile.moments += stamp.clock != 0;
         } else {

@@ -8,9 +8,9 @@
 #include "base/text.h"
 #include "market/files/decoder.h"
 
-#define ROW_LIMIT (64 * KIB)
-#define CELL_LIMIT 1024
-#define BUFFER_SIZE (4 * ROW_LIMIT)
+#define ROW_LIMIT (2 * MIB)
+#define CELL_LIMIT 100000
+#define FIRST_SPAN (32 * KIB)
 
 struct Rows {
     char *path;
@@ -23,9 +23,11 @@ struct Rows {
     int date_columns[DATE_PARTS];
     char date[64];
     Row row;
-    char *cells[CELL_LIMIT];
-    char *at, *end; /* what is unread; a NUL lies at `end` */
-    char buffer[BUFFER_SIZE + 1];
+    char **cells;
+    char *at, *end;         /* what is unread; a NUL lies at `end` */
+    char *buffer;           /* of four spans */
+    gsize span;             /* grows until it holds a line, since a file is rewound many times */
+    const char *last_break; /* of a line, in the buffer */
 };
 
 Rows *rows_open(const Part *part, const char *encoding, gint64 most_bytes, GError **error)
@@ -37,7 +39,9 @@ Rows *rows_open(const Part *part, const char *encoding, gint64 most_bytes, GErro
     rows->path = g_strdup(part->name);
     rows->date_columns[0] = -1;
     rows->decoder = decoder;
-    rows->row.cells = rows->cells;
+    rows->row.cells = rows->cells = g_new(char *, CELL_LIMIT);
+    rows->span = FIRST_SPAN;
+    rows->buffer = g_malloc(4 * rows->span + 1);
     return rows;
 }
 
@@ -46,24 +50,42 @@ void rows_free(Rows *rows)
     decoder_free(rows->decoder);
     g_clear_error(&rows->failure);
     g_free(rows->path);
+    g_free(rows->cells);
+    g_free(rows->buffer);
     g_free(rows);
+}
+
+static void fill(Rows *rows, gsize size)
+{
+    while (size < 3 * rows->span && !rows->is_drained) {
+        gssize got =
+            decoder_read(rows->decoder, rows->buffer + size, 4 * rows->span - size, &rows->failure);
+        rows->is_drained = got <= 0;
+        size += MAX(got, 0);
+    }
+    rows->at = rows->buffer;
+    rows->end = rows->buffer + size;
+    *rows->end = '\0';
+    /* The last byte may be the first of \r\n. */
+    rows->last_break =
+        memrchr(rows->buffer, '\n', size) ?: memrchr(rows->buffer, '\r', size - (size > 0));
 }
 
 /* Afterwards the buffer holds a whole row, unless the row is over the limit. */
 static void refill(Rows *rows)
 {
     gsize size = rows->end - rows->at;
-    if (size >= 2 * ROW_LIMIT || rows->is_drained)
+    if (rows->is_drained ||
+        (size >= 2 * rows->span && rows->last_break && rows->at < rows->last_break))
         return;
-    rows->at = memmove(rows->buffer, rows->at, size);
-    while (size < 3 * ROW_LIMIT && !rows->is_drained) {
-        gssize got =
-            decoder_read(rows->decoder, rows->buffer + size, BUFFER_SIZE - size, &rows->failure);
-        rows->is_drained = got <= 0;
-        size += MAX(got, 0);
+    memmove(rows->buffer, rows->at, size);
+    fill(rows, size);
+    while (!rows->last_break && !rows->is_drained && rows->span < ROW_LIMIT) {
+        size = rows->end - rows->at;
+        rows->span *= 2;
+        rows->buffer = g_realloc(rows->buffer, 4 * rows->span + 1);
+        fill(rows, size);
     }
-    rows->end = rows->buffer + size;
-    *rows->end = '\0';
 }
 
 void rows_rewind(Rows *rows, char separator)
@@ -74,7 +96,7 @@ void rows_rewind(Rows *rows, char separator)
     for (guint c = 0; c < G_N_ELEMENTS(rows->ends_cell); c++)
         rows->ends_cell[c] = c == (guchar)separator || c == '\n' || c == '\r' || c == '\0';
     rows->ends_cell['\t'] |= separator == ' ';
-    rows->at = rows->end = rows->buffer;
+    rows->last_break = rows->at = rows->end = rows->buffer;
     rows->is_drained = false;
     rows->line = 1;
     refill(rows);
@@ -176,7 +198,9 @@ static bool take_row(Rows *rows)
     if (!take_cells(rows, &ending))
         return false;
     if ((gsize)(rows->at - start) > ROW_LIMIT)
-        return fail(rows, "the row is longer than the limit of 64 KiB");
+        return fail(rows, "the row is longer than the limit of 2 MiB");
+    if (ending == '\0' && rows->at == rows->end && !rows->is_drained)
+        return fail(rows, "a cell in quotes runs over too many lines");
     if (ending == '\0' && rows->at < rows->end)
         return fail(rows, "this is binary data, not text");
     rows->at += ending == '\r' && *rows->at == '\n';

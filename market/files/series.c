@@ -23,7 +23,7 @@ bool series_ask(const Rows *rows, guint line, const GPtrArray *symbols, const ch
                          "check " SETTING("symbol") " against the file",
                          rows_path(rows), EXCERPT(wanted, 40), list);
     return error_set(error, ERROR_INPUT,
-                     "%s:%u: the file holds more than one symbol: %s\n"
+                     "%s:%u: " SEVERAL_SYMBOLS ": %s\n"
                      "choose one with " SETTING("symbol")
                          AT_TERMINAL(" (a portfolio takes all, with --universe)") "%s",
                      rows_path(rows), line, list, more);

@@ -4,6 +4,8 @@
 #include "market/files/symbols.h"
 #include "market/options.h"
 
+#define SEVERAL_SYMBOLS "the file holds more than one symbol"
+
 /* What the choice found out. */
 typedef struct {
     char *name;            /* of a column that was taken for the closes, or NULL */

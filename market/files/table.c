@@ -153,7 +153,7 @@ static bool check_roles(const Table *table, const Rows *rows, const Roles *roles
         }
         if (column == NO_COLUMN && role < PRICE_COLUMNS)
             return lacks_role(table, rows, role, error);
-        if (rival == NO_COLUMN || role == ROLE_SYMBOL)
+        if (rival == NO_COLUMN || role == ROLE_SYMBOL || table->series.symbols)
             continue;
         g_autofree char *first = table_name(table, column), *second = table_name(table, rival);
         if (choices->is_of_rates)

@@ -7,10 +7,10 @@ void stored_note(Listing *listing)
     const Clock *clock = &listing->bars->clock;
     json_object_update_new(
         listing->settings,
-        json_pack("{s:o*, s:s*, s:b, s:b}", "currency",
+        json_pack("{s:o*, s:s*, s:b, s:O*}", "currency",
                   *listing->currency ? json_clean_string(listing->currency) : NULL, "zone",
                   clock->zone ? clock->zone->name : NULL, "returns", listing->is_of_returns,
-                  "adjusted", warnings_has(listing->warnings, "adjusted_prices")));
+                  "adjusted", warnings_find(listing->warnings, "adjusted_prices")));
 }
 
 Listing *stored_take_out(const Bars *bars, gsize member, const char *name)
@@ -21,9 +21,7 @@ Listing *stored_take_out(const Bars *bars, gsize member, const char *name)
     Listing *listing = listing_new(stored->symbol, own_name, weave_take_out(bars, member), NULL);
     g_strlcpy(listing->currency, json_get_string(notes, "currency") ?: "", CURRENCY_SIZE);
     listing->is_of_returns = json_get_flag(notes, "returns");
-    if (json_get_flag(notes, "adjusted"))
-        warnings_add(listing->warnings, "adjusted_prices", "%s: its adjusted prices are used",
-                     name);
+    json_array_append(listing->warnings, json_object_get(notes, "adjusted"));
 
     Clock *clock = &listing->bars->clock;
     const Zone *zone = zone_named(json_get_string(notes, "zone") ?: "");

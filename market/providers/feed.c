@@ -61,6 +61,17 @@ static bool set_url(Feed *feed, GError **error)
                      provider->url_setting, provider->default_url);
 }
 
+GStrv feed_split(const char *spec)
+{
+    g_auto(GStrv) parts = g_strsplit(spec, ":", 3);
+    GStrv specs = g_strsplit(*parts[1] ? parts[1] : " ", ",", -1);
+    for (char **each = specs; *each; each++) {
+        g_autofree char *symbol = *each;
+        *each = g_strjoin(":", parts[0], g_strstrip(symbol), parts[2], NULL);
+    }
+    return specs;
+}
+
 Feed *feed_parse(const char *spec, GError **error)
 {
     g_autoptr(Feed) feed = g_new0(Feed, 1);

@@ -18,6 +18,10 @@ const Provider *feed_find_provider(const char *spec);
 /* Returns an example spec for each provider, on one line. Free with g_free(). */
 char *feed_list_examples(void);
 
+/* Returns a spec for each symbol of a provider's PROVIDER:A,B,C:INTERVAL. Free with g_strfreev().
+ */
+GStrv feed_split(const char *spec);
+
 /* Free with feed_free(). */
 Feed *feed_parse(const char *spec, GError **error);
 

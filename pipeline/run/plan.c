@@ -79,8 +79,7 @@ json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params)
              *key; key++)
             json_object_del(request, *key);
     if (json_object_get(changes, "data"))
-        for (const char *const *key = (const char *[]){"benchmark", "currency", "fx", NULL}; *key;
-             key++)
+        for (const char *const *key = PORTFOLIO_KEYS; *key; key++)
             json_object_del(request, *key);
     g_autoptr(json_t) before = json_copy(request);
     keep_commission(json_object_get(request, "settings"), run);

@@ -138,7 +138,7 @@ def notebook_values(rbi, count):
     return "verify", rbi.write("a.ipynb", json.dumps({"cells": [cell]}))
 
 
-@trial("a row, with its line break", "limit of 64 KiB")
+@trial("a row, with its line break", "limit of 2 MiB")
 def row_size(rbi, size):
     rows = [HEADER + ",Note", BARS[0] + ",x", f"{BARS[1]},".ljust(size - 1, "x")]
     return "data", "add", "mine", prices(rbi, rows)
@@ -164,6 +164,35 @@ def title_rows(rbi, count):
 def numeric_columns(rbi, count):
     rows = [HEADER + ",x" * (count - 5), *(bar + ",1" * (count - 5) for bar in BARS)]
     return "data", "add", "mine", prices(rbi, rows)
+
+
+@trial("symbols in a universe", "limit of {} symbols")
+def symbols(rbi, count):
+    names = "".join(f",S{n}" for n in range(count))
+    rows = ["Date" + names, *(bar[:10] + ",1.5" * count for bar in BARS)]
+    return "data", "show", "--universe", prices(rbi, rows)
+
+
+@trial("numeric columns of a universe", "limit of {} numeric columns")
+def fields(rbi, count):
+    rows = [HEADER + ",x" * (count - 5), *(bar + ",1" * (count - 5) for bar in BARS)]
+    return "data", "show", "--universe", prices(rbi, rows)
+
+
+@trial("`--universe`, `--with`, `--lag`, `--currency` or `--fx` flags", "at most {}", REJECTED)
+def series_flags(rbi, count):
+    return run_with(rbi, *(f"--with=X{n}={prices(rbi)}" for n in range(count)))
+
+
+@trial("a name in `--with`", "up to {} letters", REJECTED)
+def series_name(rbi, size):
+    return run_with(rbi, "--with", f"{'X' * size}={prices(rbi)}")
+
+
+@trial("`--lag`", "up to {} years", REJECTED)
+def lag(rbi, years):
+    old = rbi.write("old.csv", "Date,X\n2014-01-01,1\n2014-01-02,2\n")
+    return run_with(rbi, "--with", f"X={old}", "--lag", f"X={years}y")
 
 
 @trial("the fewest bars", "at least two", step=-1)

@@ -8,6 +8,7 @@ from bounds import BAD_INPUT, DONE, assert_explains, limit, prices
 pytestmark = pytest.mark.plain
 
 FUNDING, CASH_RATE = limit("a funding rate"), limit("`--cash-rate`")
+CARRY = limit("a carry rate")
 UNCOVERED = limit("bars without a rate, in a row") // 86400
 STALE = limit("bars after the last cash rate, beyond its longest gap") // 86400
 SPEC = limit("the value of a setting")
@@ -30,7 +31,7 @@ def assert_is_limit(at, past, *words):
 
 
 def test_each_rate_in_a_file_has_a_range(rbi):
-    for flag, ends in (("--funding", FUNDING), ("--cash-rate", CASH_RATE)):
+    for flag, ends in (("--funding", FUNDING), ("--cash-rate", CASH_RATE), ("--carry", CARRY)):
         for end in ends:
             assert_is_limit(add(rbi, flag, {0: end}), add(rbi, flag, {0: end * 1.001}), "Rate (%)")
 

@@ -106,6 +106,7 @@ def test_the_list_has_names_and_samples_and_survives_a_damaged_record(rbi):
         "sample:GOOG",
         "sample:EURUSD",
         "sample:BTCUSD",
+        "sample:SECTORS",
     ]
     assert kinds(listed) == ["unreadable_data"]
     assert rbi("data", "list").stdout.splitlines()[1].split()[:4] == [

@@ -78,8 +78,8 @@ REFUSALS = [
         "--symbol",
     ),
     (GOOD + "Date,Close,High,Low,Open,Volume\n", ":4: this header has other columns", "same order"),
-    (GOOD + "x" * 70_000, ":4: the row is longer than the limit", "one bar on each line"),
-    (GOOD + "," * 2000, ":4: the row has more than the limit", "one bar on each line"),
+    (GOOD + "x" * 2_100_000, ":4: the row is longer than the limit", "one bar on each line"),
+    (GOOD + "," * 100_000, ":4: the row has more than the limit", "one bar on each line"),
     (GOOD + "2024\0-01-04", ":4: this is binary data", "CSV text"),
     (
         flat(DAYS, "1," * 260, HEADER[:-1] + ",x" * 255 + "\n"),

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "market/data/load.h"
+#include "market/data/assemble.h"
 #include "market/options.h"
 
 static json_t *read_options(const char *line)
@@ -36,6 +36,14 @@ static void require_possible(const Bars *bars, const json_t *options)
     }
 }
 
+/* "--as universe" reads every symbol, and "--as series" lays the file on its own bars. */
+static json_t *sources_for(const char *use, const char *path)
+{
+    if (g_strcmp0(use, "universe") == 0)
+        return json_pack("{s:[s]}", "universe", path);
+    return use ? json_pack("{s:[s+]}", "with", "X=", path) : NULL;
+}
+
 FUZZ(csv)
 {
     g_autoptr(GBytes) file = NULL;
@@ -47,11 +55,14 @@ FUZZ(csv)
 
     g_autoptr(Warnings) warnings = warnings_new();
     g_autoptr(GError) error = NULL;
-    g_autoptr(Bars) bars = market_load(path, options, warnings, &error);
+    g_autoptr(json_t) sources = sources_for(json_get_string(options, "as"), path);
+    Wanted wanted = {path, sources, options, .manner = {.is_for_backtest = true}};
+    g_autoptr(Bars) bars = assemble(&wanted, NULL, warnings, &error);
     require_explained(bars, error);
     require_warnings(warnings);
     if (!bars)
         return;
     require_bars(bars);
-    require_possible(bars, options);
+    if (!bars->universe)
+        require_possible(bars, options);
 }

@@ -2,6 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "market/bars_format.h"
+#include "market/members/stored.h"
 #include "market/quality.h"
 
 FUZZ(snapshot)
@@ -12,6 +13,8 @@ FUZZ(snapshot)
     if (!bars)
         return;
     require_bars(bars);
+    for (gsize i = 0; bars->universe && i < universe_count(bars->universe); i++)
+        listing_free(stored_take_out(bars, i, "the snapshot"));
 
     g_autoptr(Warnings) warnings = warnings_new();
     require(quality_check_bars(bars, "the snapshot", true, warnings, NULL));

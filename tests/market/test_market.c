@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/paths.h"
+#include "market/data/add.h"
 #include "market/data/load.h"
 #include "tests/market/home.h"
 

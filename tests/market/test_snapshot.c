@@ -93,7 +93,7 @@ TEST(a_later_format_asks_for_a_later_release)
 {
     GError *error = NULL;
     char data[] = TWO_BARS;
-    data[8] = 3;
+    data[8] = 4;
     g_autoptr(GBytes) bytes = BYTES(data);
     assert_null(bars_decode(bytes, "bytes", &error));
     assert_error(error, ERROR_INPUT, "use a newer rbi");

@@ -1,4 +1,5 @@
 /* The tasks on an account's price data. */
+#include "market/data/add.h"
 #include "market/data/catalog.h"
 #include "market/data/load.h"
 #include "market/data/names.h"
