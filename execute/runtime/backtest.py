@@ -80,6 +80,7 @@ def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
     used = settings.merge(job["defaults"], setup.settings, job["settings"])
     used = settings.for_broker(used) if job["native"] else used
     frame, columns = _frames(setup, bars)
+    frame = derived.with_series(frame, bars, columns, job["code"])
     if columns:
         derived.check_amounts(frame, bars, used, job)
     header = _describe(setup.cls, parameters) | {

@@ -1,5 +1,7 @@
 """The bars that a script made of the run's bars, by resampling or dropping rows."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from clock import Clock
@@ -35,6 +37,24 @@ def columns_if_changed(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) ->
     if all(np.array_equal(*pair) for pair in pairs):
         return []
     return [times, *(frame[name].to_numpy("float64") for name in STANDARD)]
+
+
+def with_series(
+    frame: pd.DataFrame, bars: pd.DataFrame, own: list[Column], source: str
+) -> pd.DataFrame:
+    """Puts back the run's columns that the strategy reads and the script left out, as it does those
+    of --with. A bar of its own making gets the value from before its time."""
+    read = re.findall(r"""self\.data(?:\.df)?(?:\.|\[["'])(\w+)""", source)
+    lost = [name for name in bars.columns if name in read and name not in frame.columns]
+    if not lost:
+        return frame
+    rows = np.arange(len(bars))
+    if own:
+        rows = np.searchsorted(bars.index.asi8, own[0])
+        at = np.minimum(rows, len(bars) - 1)
+        is_same = (bars.index.asi8[at] == own[0]) & (bars["Close"].to_numpy()[at] == own[4])
+        rows = np.where(is_same, rows, rows - 1)
+    return frame.assign(**{name: np.append(bars[name], np.nan)[rows] for name in lost})
 
 
 def check_amounts(frame: pd.DataFrame, bars: pd.DataFrame, settings: Json, job: Json) -> None:

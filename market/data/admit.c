@@ -17,6 +17,7 @@ static bool admit(Listing *listing, const MarketOptions *given, void *data, GErr
     Admission *admission = data;
     MarketOptions options = *given;
     options.jumps = admission->jumps;
+    options.splits = options.splits ?: listing->is_of_returns ? "none" : NULL;
     const char *market = admission->market ?: json_get_string(listing->settings, "market");
     if (!market_finish(listing->bars, listing->name, &options, true, listing->warnings, error))
         return false;

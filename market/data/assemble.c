@@ -18,7 +18,7 @@
 #define LONGEST_LABEL 200
 
 const char *const SOURCE_KEYS[] = {"universe", "with", "lag", "benchmark", "currency", "fx", NULL};
-const char *const PORTFOLIO_KEYS[] = {"benchmark", "currency", "fx", NULL};
+static const char *const PORTFOLIO_KEYS[] = {"benchmark", "currency", "fx", NULL};
 
 static json_t *settle_members(const Bars *bars, const json_t *stated, GError **error)
 {

@@ -4,9 +4,8 @@
 #include "base/warnings.h"
 #include "market/options.h"
 
-/* The keys of a request that a plan keeps as its sources, and those that go only with a
- * "universe". Each ends in NULL. */
-extern const char *const SOURCE_KEYS[], *const PORTFOLIO_KEYS[];
+/* The keys of a request that a plan keeps as its sources. Ends in NULL. */
+extern const char *const SOURCE_KEYS[];
 
 typedef struct {
     const char *data;       /* one instrument's spec, unless `sources` has a "universe" */

@@ -132,7 +132,8 @@ static bool find_slot(const Pass *pass, const char *cell, Slot **slot, GError **
 {
     if (g_hash_table_lookup_extended(pass->by_cell, cell, NULL, (gpointer *)slot))
         return true;
-    g_autofree char *symbol = cell_text(cell), *key = g_ascii_strup(symbol, -1);
+    g_autofree char *symbol = cell_text(cell), *folded = cell_fold(symbol),
+                    *key = g_ascii_strup(*folded ? folded : symbol, -1);
     *slot = g_hash_table_lookup(pass->by_cell, key);
     if (!*slot && pass->intake->wants(pass->intake, symbol) &&
         !(*slot = add_whole(pass, symbol, error)))

@@ -108,7 +108,7 @@ static const Exchange *exchange_of_moves(const Search *search)
     g_autofree gint64 *times = g_new(gint64, search->bars->count);
     Bars moves = {.time = times, .clock = search->bars->clock};
     for (gsize row = 0; row < search->bars->count; row++)
-        if (!search->is_same[row])
+        if (!search->is_same[row] && !search->is_carried[row])
             times[moves.count++] = search->bars->time[row];
     return moves.count >= FEWEST_BESIDE ? exchange_of(&moves) : NULL;
 }

@@ -10,26 +10,33 @@
 #define FEWEST_FOR_SIZE 6  /* bars, to tell how long they are */
 #define LONGEST_ABSENCE 30 /* days */
 
-/* That of the longest series. A short one shows only whether it has times of day. */
+/* A thinly traded instrument misses most bars, and a short one may show too few of them. */
+static bool may_have_size(const Listing *listing, gint64 size)
+{
+    const Bars *bars = listing->bars;
+    if (listing->bar_size <= size)
+        return listing->bar_size == size;
+    if (bars->count < FEWEST_FOR_SIZE)
+        return size >= SIZE_OF_DAY || bars->time[0] % SIZE_OF_DAY != 0;
+    gsize steps = 0;
+    for (gsize row = 1; row < bars->count; row++)
+        steps += bars->time[row - 1] + size == bars->time[row];
+    return steps >= FEWEST_FOR_SIZE;
+}
+
 static bool settle_size(const GPtrArray *listings, gint64 *size, GError **error)
 {
-    const Listing *longest = listings->pdata[0];
+    const Listing *finest = listings->pdata[0];
     FOR_EACH_POINTER (const Listing, listing, listings)
-        longest = listing->bars->count > longest->bars->count ? listing : longest;
-    *size = longest->bar_size;
-    FOR_EACH_POINTER (const Listing, listing, listings) {
-        bool may_be_sparse = listing->bars->count < FEWEST_FOR_SIZE && listing->bar_size > *size &&
-                             (*size >= SIZE_OF_DAY || listing->bars->time[0] % SIZE_OF_DAY != 0);
-        if (listing->bar_size != *size && !may_be_sparse &&
-            !(longest->bars->count < FEWEST_FOR_SIZE && listing->bar_size >= SIZE_OF_DAY &&
-              *size >= SIZE_OF_DAY))
+        finest = listing->bar_size < finest->bar_size ? listing : finest;
+    *size = finest->bar_size;
+    FOR_EACH_POINTER (const Listing, listing, listings)
+        if (!may_have_size(listing, *size))
             return error_set(error, ERROR_INPUT,
                              "%s has %s bars, but %s has %s bars\n"
                              "give every instrument of a universe bars of one size",
-                             longest->name, SHORT(bar_size_describe(*size)), listing->name,
+                             finest->name, SHORT(bar_size_describe(*size)), listing->name,
                              SHORT(bar_size_describe(listing->bar_size)));
-        *size = MIN(*size, listing->bar_size);
-    }
     return true;
 }
 

@@ -43,6 +43,10 @@ static void keep_commission(json_t *settings, const Run *run)
         json_object_set(settings, "commission", json_object_get(paid, "commission"));
 }
 
+/* What other data makes void. */
+static const char *const OF_THE_DATA[] = {
+    "data", "universe", "data_options", "benchmark", "currency", "fx", NULL};
+
 static bool has_name_of(const json_t *items, const char *item)
 {
     FOR_EACH_ITEM (other, items) {
@@ -74,13 +78,9 @@ json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params)
     json_t *request = json_deep_copy(run->request);
     if (drops_params)
         json_object_del(request, "params");
-    if (json_object_get(changes, "data") || json_object_get(changes, "universe"))
-        for (const char *const *key = (const char *[]){"data", "universe", "data_options", NULL};
-             *key; key++)
-            json_object_del(request, *key);
-    if (json_object_get(changes, "data"))
-        for (const char *const *key = PORTFOLIO_KEYS; *key; key++)
-            json_object_del(request, *key);
+    bool has_other_data = json_object_get(changes, "data") || json_object_get(changes, "universe");
+    for (const char *const *key = OF_THE_DATA; *key && has_other_data; key++)
+        json_object_del(request, *key);
     g_autoptr(json_t) before = json_copy(request);
     keep_commission(json_object_get(request, "settings"), run);
     json_object_update_recursive(request, changes);

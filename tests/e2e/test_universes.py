@@ -22,7 +22,7 @@ class S(Strategy):
             self.buy()
 
 frame = pd.read_csv("mine.csv", index_col=0, parse_dates=True)
-frame = frame[["Open", "High", "Low", "Close", "Volume"]].dropna()
+frame = frame[["Open", "High", "Low", "Close", "Volume"]].iloc[5:]
 Backtest(frame, S).run()
 """
 

@@ -159,11 +159,12 @@ static double moving(int column, int row, gint64 day G_GNUC_UNUSED)
     return 100 + column % 10 + row % 7 + row / 100.0;
 }
 
-/* Delisted; cash; filled on New York's holidays; filled backwards; a quiet week. */
+/* Delisted; cash; filled on New York's holidays; that, and filled backwards; a quiet week. */
 static double filled(int column, int row, gint64 day)
 {
     bool is_holiday = !exchange_is_open(exchange_named("NYSE", NULL), day);
-    int rows[] = {MIN(row, 200), 0, row - is_holiday, MAX(row, 50), row / 5 == 20 ? 100 : row};
+    int rows[] = {MIN(row, 200), 0, row - is_holiday, MAX(row - is_holiday, 50),
+                  row / 5 == 20 ? 100 : row};
     return moving(column, rows[column], day);
 }
 
@@ -179,8 +180,8 @@ TEST(prices_that_were_carried_forward_are_no_bars)
 {
     put_days("filled.csv", 5, 260, filled);
     g_autoptr(Bars) bars = must_load(UNIVERSE("filled.csv"));
-    /* New York had 8 holidays from 4 January to the end of 2021. */
-    const gsize expected[] = {201, 260, 252, 210, 260};
+    /* New York had 8 holidays from 4 January to the end of 2021, and 2 of them before row 50. */
+    const gsize expected[] = {201, 260, 252, 204, 260};
     for (gsize i = 0; i < G_N_ELEMENTS(expected); i++)
         assert_int_equal(count_bars(bars, i), expected[i]);
     assert_true(member(bars, 0)->has_ended);
