@@ -103,7 +103,7 @@ static bool grow(Bars *bars)
     gsize most = BARS_MAX_BYTES / sizeof(double) / (bars->column_count + 1);
     if (bars->count >= most)
         return false;
-    bars_reserve(bars, MIN(2 * bars->count + 1024, most));
+    bars_reserve(bars, MIN(2 * bars->count + 16, most));
     return true;
 }
 

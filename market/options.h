@@ -37,6 +37,7 @@ typedef struct {
     bool is_followed;     /* they grow: a provider must answer, and a pipe will not do */
     bool *ends_lines;     /* as for growing_whole_size(); with NULL, no unfinished line waits */
     bool is_of_paths;     /* each spec of a universe is a path, whatever else it could name */
+    bool keeps_zeros;     /* among its closes, as a stored one does */
 } Manner;
 
 /* Strings are borrowed from the JSON, and are NULL if not given. */

@@ -77,20 +77,22 @@ Bars *market_add_universe(const char *name, const char *path, const json_t *opti
     Wanted wanted = {NULL, sources, options, settings, .manner = {.is_of_paths = true}};
     g_autoptr(Bars) bars = assemble(&wanted, NULL, warnings, error);
     g_autoptr(Warnings) of_reading = warnings_new();
-    g_autoptr(GPtrArray) listings =
-        bars ? gather(json_object_get(sources, "universe"), options, wanted.manner, admit_as_read,
-                      NULL, of_reading, error)
-             : NULL;
+    g_autoptr(GPtrArray) listings = bars
+                                        ? gather(json_object_get(sources, "universe"), options,
+                                                 (Manner){.is_of_paths = true, .keeps_zeros = true},
+                                                 admit_as_read, NULL, of_reading, error)
+                                        : NULL;
     g_autoptr(Bars) as_read = listings ? weave(listings, of_reading, error) : NULL;
     if (!as_read)
         return NULL;
     weave_index(as_read);
     g_autoptr(json_t) record = save(as_read, path, options, parsed, settings, of_reading, error);
+    json_object_update_new(record, catalog_describe(bars));
     warnings_add(warnings, "added_universe",
                  "%s is a universe of %u instruments\ngive it to " SETTING(
                      "universe") "; to keep only "
                                  "one, add it again with " SETTING("symbol"),
-                 name, listings->len);
+                 name, bars->universe->members->len);
     return record && names_write(name, record, error) ? g_steal_pointer(&bars) : NULL;
 }
 
@@ -102,8 +104,7 @@ static bool check_settings(Bars *bars, const char *name, const json_t *settings,
     return terms && carry_add(bars, name, terms, NULL, warnings, error);
 }
 
-/* As a price, 0 is a missing one. But the name may be for --with, so its snapshot keeps such rows.
- * Returns NULL if there are none. */
+/* Returns NULL if the file has no rows of zeros. See stored_drop_zeros(). */
 static Bars *read_with_zeros(const char *path, const MarketOptions *parsed, const Bars *without,
                              const Warnings *warnings)
 {

@@ -132,6 +132,7 @@ static bool read_file(Gathering *gathering, const char *path, bool is_of_many, G
 {
     MarketOptions options = gathering->options;
     options.is_of_many = is_of_many;
+    options.is_of_values = options.manner.keeps_zeros;
     return market_prepare_file(path, &options, error) &&
            many_read(path, &options, &gathering->intake, error);
 }
@@ -209,10 +210,14 @@ static bool is_stored_universe(const char *spec)
 static bool read_stored(Gathering *gathering, const char *name, GError **error)
 {
     g_autoptr(Bars) bars = market_read_name(name, &gathering->options, gathering->warnings, error);
-    for (gsize i = 0; bars && i < universe_count(bars->universe); i++)
-        if (wants(&gathering->intake, universe_member(bars->universe, i)->symbol) &&
-            !take(&gathering->intake, stored_take_out(bars, i, name), error))
+    for (gsize i = 0; bars && bars->universe && i < universe_count(bars->universe); i++) {
+        if (!wants(&gathering->intake, universe_member(bars->universe, i)->symbol))
+            continue;
+        Listing *listing = stored_take_out(bars, i, name);
+        stored_drop_zeros(listing->bars);
+        if (!take(&gathering->intake, listing, error))
             return false;
+    }
     return bars != NULL;
 }
 

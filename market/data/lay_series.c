@@ -6,8 +6,10 @@
 #include "base/settings.h"
 #include "market/as_public.h"
 #include "market/bar_size.h"
+#include "market/cell.h"
 
 #define LONGEST_NAME 64
+#define COINS "btc|xbt|coin|crypto|^eth"
 
 /* Python's own words, and the attributes of a strategy's data. */
 #define TAKEN_NAMES                                                                                \
@@ -117,6 +119,19 @@ static bool check_cover(const Bars *bars, const double *laid, const char *name, 
     return true;
 }
 
+/* Many statistics have a value for all seven days too. Only a market has a range or a coin's name.
+ */
+static Closing closing_of(const Listing *series, const char *name)
+{
+    const Bars *bars = series->bars;
+    Venue venue = venue_of(series->symbol, bars, json_get_string(series->settings, "market"));
+    bool is_market = !venue.exchange || exchange_has_holidays(venue.exchange) ||
+                     cell_key_matches(name, COINS) || cell_key_matches(series->symbol, COINS) ||
+                     memcmp(bars->columns[COLUMN_HIGH], bars->columns[COLUMN_LOW],
+                            bars->count * sizeof(double)) != 0;
+    return is_market ? venue.closing : (Closing){0};
+}
+
 static bool add_one(Timed traded, Bars *bars, const char *name, const Listing *series,
                     const char *stated, Warnings *warnings, GError **error)
 {
@@ -129,10 +144,9 @@ static bool add_one(Timed traded, Bars *bars, const char *name, const Listing *s
             "%s is %s, so each value counts as public only %s after its date\n"
             "if it comes out sooner or later, " PASS_AS("lag", "%s=TIME") ", such as 45d, 3mo or 0",
             name, SHORT(bar_size_describe(bar_size_of(series->bars))), usual, name);
-    Venue venue =
-        venue_of(series->symbol, series->bars, json_get_string(series->settings, "market"));
     double *laid = insert_column(bars, name);
-    return as_public(traded, (Timed){series->bars, venue.closing}, lag, name, laid, error) &&
+    return as_public(traded, (Timed){series->bars, closing_of(series, name)}, lag, name, laid,
+                     error) &&
            check_cover(bars, laid, name, series->bars, warnings, error);
 }
 

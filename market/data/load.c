@@ -80,31 +80,19 @@ Bars *market_read_name(const char *name, MarketOptions *options, Warnings *warni
     return g_steal_pointer(&bars);
 }
 
-/* They were kept for --with, and are no prices. */
-static Bars *drop_zeros(Bars *bars)
-{
-    gsize kept = 0;
-    for (gsize row = 0; bars && row < bars->count; row++)
-        if (bars->columns[COLUMN_HIGH][row] != 0 || bars->columns[COLUMN_LOW][row] != 0 ||
-            bars->columns[COLUMN_OPEN][row] != 0 || bars->columns[COLUMN_CLOSE][row] != 0)
-            bars_copy_row(bars, row, kept++);
-    if (bars)
-        bars->count = kept;
-    return bars;
-}
-
 static Bars *load_name(const char *name, MarketOptions *options, Warnings *warnings, GError **error)
 {
     g_autoptr(Bars) bars = market_read_name(name, options, warnings, error);
     if (!bars || !bars->universe)
-        return drop_zeros(g_steal_pointer(&bars));
+        return stored_drop_zeros(g_steal_pointer(&bars));
     g_autoptr(GPtrArray) symbols = g_ptr_array_new();
     FOR_EACH_POINTER (const Member, member, bars->universe->members) {
         g_ptr_array_add(symbols, member->symbol);
         if (!options->symbol || g_ascii_strcasecmp(member->symbol, options->symbol) != 0)
             continue;
         g_autoptr(Listing) listing = stored_take_out(bars, member_index, name);
-        return g_steal_pointer(&listing->bars);
+        json_array_extend(warnings, listing->warnings);
+        return stored_drop_zeros(g_steal_pointer(&listing->bars));
     }
     g_autofree char *list = cell_list(symbols);
     return error_null(error, ERROR_INPUT,

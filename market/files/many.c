@@ -9,6 +9,7 @@
 #include "market/files/sheet.h"
 
 #define CURRENCY_NAME "^((price|quote|trading)?currency(code)?|ccy|curcdd?|wahrung|devise)$"
+#define TICKER "^(?!VALUE|LEVEL|INDEX|RET|ADJ|PX)[A-Z0-9^][A-Z0-9.=/-]*$"
 
 typedef struct {
     char *symbol, *name;
@@ -29,6 +30,7 @@ typedef struct {
     BarReader *others;   /* takes the rows that are no instrument's */
     int currency;        /* its column, or NO_COLUMN */
     bool has_parts;      /* tables were pasted side by side */
+    gsize values;        /* in a wide table so far */
 } Pass;
 
 static void slot_free(void *any)
@@ -103,7 +105,7 @@ static void note_currency(const Pass *pass, Slot *slot, const Row *row)
         g_strlcpy(slot->currency, row_cell(row, pass->currency), CURRENCY_SIZE);
 }
 
-static bool take_wide_row(const Pass *pass, const Row *row, GError **error)
+static bool take_wide_row(Pass *pass, const Row *row, GError **error)
 {
     gint64 time = 0;
     bool has_time = false, is_any_bar = false;
@@ -119,6 +121,15 @@ static bool take_wide_row(const Pass *pass, const Row *row, GError **error)
             !bar_reader_take_timeless_row(slot->reader, row, error))
             return false;
     }
+    /* Every symbol gets its own copy of a column that they share. */
+    if (is_any_bar && times_is_in_period(read))
+        pass->values += (gsize)pass->slots->len * (1 + pass->table->extras->len);
+    if (pass->values > BARS_MAX_BYTES / sizeof(double))
+        return error_set(
+            error, ERROR_INPUT,
+            "%s:%u: the bars pass the limit of 4 GiB here\nchoose a period with " SETTING(
+                "from") " and " SETTING("to"),
+            rows_path(pass->rows), row->line);
     if (is_any_bar)
         return bar_reader_take_timed_row(pass->others, NULL, time, error);
     FOR_EACH_POINTER (Slot, slot, pass->slots)
@@ -143,7 +154,7 @@ static bool find_slot(const Pass *pass, const char *cell, Slot **slot, GError **
     return true;
 }
 
-static bool take_long_row(const Pass *pass, const Row *row, GError **error)
+static bool take_long_row(Pass *pass, const Row *row, GError **error)
 {
     const Table *table = pass->table;
     const char *cell = row_cell(row, table->columns[ROLE_SYMBOL]);
@@ -164,7 +175,7 @@ static bool take_long_row(const Pass *pass, const Row *row, GError **error)
            (!slot || bar_reader_take_timed_row(slot->reader, row, time, error));
 }
 
-static bool take_own_row(const Pass *pass, const Row *row, GError **error)
+static bool take_own_row(Pass *pass, const Row *row, GError **error)
 {
     Slot *slot = pass->slots->pdata[0];
     if (pass->currency != NO_COLUMN && table_has_price(pass->table, row))
@@ -191,6 +202,13 @@ static bool read_rows(Pass *pass, GError **error)
     return rows_check(pass->rows, error);
 }
 
+/* The only column's name, as in Date,SPY; or NULL. */
+static const char *find_ticker(const Pass *pass)
+{
+    const char *name = pass->options->is_of_many ? pass->table->series.name : NULL;
+    return name && g_regex_match(cell_pattern(TICKER), name, 0, NULL) ? name : NULL;
+}
+
 static bool deliver(const Pass *pass, const char *path, Warnings *warnings, GError **error)
 {
     bar_reader_warn(pass->others, warnings);
@@ -199,7 +217,8 @@ static bool deliver(const Pass *pass, const char *path, Warnings *warnings, GErr
     FOR_EACH_POINTER (Slot, slot, pass->slots) {
         if (slot->times != clocked)
             clock = times_clock(clocked = slot->times, rows_path(pass->rows), warnings);
-        g_autofree char *symbol = g_strdup(slot->symbol) ?: listing_symbol_of_file(path);
+        g_autofree char *symbol =
+            g_strdup(slot->symbol ?: find_ticker(pass)) ?: listing_symbol_of_file(path);
         if (!slot->symbol && !pass->intake->wants(pass->intake, symbol))
             continue;
         g_autoptr(Listing) listing = listing_new(symbol, slot->name, NULL, warnings);

@@ -29,3 +29,15 @@ Listing *stored_take_out(const Bars *bars, gsize member, const char *name)
     clock->zone = zone ?: clock->zone;
     return listing;
 }
+
+Bars *stored_drop_zeros(Bars *bars)
+{
+    gsize kept = 0;
+    for (gsize row = 0; bars && row < bars->count; row++)
+        if (bars->columns[COLUMN_HIGH][row] != 0 || bars->columns[COLUMN_LOW][row] != 0 ||
+            bars->columns[COLUMN_OPEN][row] != 0 || bars->columns[COLUMN_CLOSE][row] != 0)
+            bars_copy_row(bars, row, kept++);
+    if (bars)
+        bars->count = kept;
+    return bars;
+}

@@ -8,3 +8,7 @@ void stored_note(Listing *listing);
 
 /* Returns one member as it was before that. Free with listing_free(). */
 Listing *stored_take_out(const Bars *bars, gsize member, const char *name);
+
+/* A name keeps its rows of zeros, since it may be for --with. As prices they are missing ones, and
+ * this removes them. Returns `bars`, which may be NULL. */
+Bars *stored_drop_zeros(Bars *bars);

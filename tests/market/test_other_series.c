@@ -36,6 +36,12 @@ TEST(a_stored_series_keeps_its_zeros_and_as_prices_loses_them)
     assert_laid("{'data': '@days.csv', 'with': ['X=flag']}", "1 0 1 1");
     g_autoptr(Bars) prices = must_load("{'data': 'flag'}");
     assert_int_equal(prices->count, 2);
+
+    put("x.csv", "Date,W,X\n2024-01-03,1.5,2.5\n2024-01-04,1.5,0\n2024-01-05,1.5,3\n");
+    bars_free(market_add("both", SHORT(path_in_home("x.csv")), NULL, NULL, warnings, &error));
+    assert_laid("{'data': '@days.csv', 'with': ['X=both']}", "2.5 0 3 3");
+    g_autoptr(Bars) universe = must_load("{'universe': ['both']}");
+    assert_field(universe, "Close", 1, "2.5 - 3");
 }
 
 TEST(a_later_market_is_known_only_on_the_next_day)
@@ -46,6 +52,15 @@ TEST(a_later_market_is_known_only_on_the_next_day)
     assert_laid(WITH_X("7203.T.csv", ""), "- 3 4 5");
     put("SPY.US.csv", DAYS);
     assert_laid(WITH_X("SPY.US.csv", ""), "3 4 5 5");
+
+    /* Seven days a week: a coin closes at midnight, but a statistic may not. */
+    g_autoptr(GString) text = g_string_new("Date,Close\n");
+    for (int day = 1; day < 300; day++)
+        g_string_append_printf(text, "%s,%d\n", BAR_TIME(DAY_OF_2024(day)), day);
+    put("x.csv", text->str);
+    put("btc.csv", text->str);
+    assert_laid(WITH_X("SPY.US.csv", ""), "3 4 5 8");
+    assert_laid("{'data': '@SPY.US.csv', 'with': ['X=@btc.csv']}", "2 3 4 7");
 }
 
 TEST(intraday_bars_and_values_wait_for_each_other_to_end)
