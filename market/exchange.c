@@ -140,7 +140,7 @@ static const Exchange *find_exchange(const Bars *bars, bool must_be_sure)
         if (faults > best_rank / 2)
             continue;
         gint64 rank = 2 * faults + !is_in_zone(exchange, bars);
-        if (rank == best_rank)
+        if (best && rank == best_rank)
             has_rival |= differ_ahead(best, exchange, days->last);
         if (rank < best_rank) {
             best = exchange;

@@ -65,6 +65,11 @@ static Slot *add_slot(const Pass *pass, const char *symbol, Table table, GError 
             error, ERROR_INPUT,
             "%s has more than the limit of %d symbols\nchoose some with " SETTING("symbol"), path,
             MOST_MEMBERS);
+    if (pass->slots->len > 1 && table.extras->len >= MOST_FIELDS)
+        return error_null(error, ERROR_INPUT,
+                          "%s has more than the limit of %d numeric columns for each symbol\n"
+                          "remove those that the strategy does not use",
+                          path, MOST_FIELDS);
     slot->reader = bar_reader_new(&slot->table, pass->rows, slot->times, pass->options, slot->name,
                                   true, error);
     return slot->reader ? slot : NULL;
