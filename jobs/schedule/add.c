@@ -70,6 +70,9 @@ static Schedule *new_entry(const Run *run, const Result *result, const char *spe
         "settings", result->settings, "state", "plan", plan_recipe(plan), "files");
     json_object_update(fixed, terms);
     Schedule *entry = schedule_from_json(fixed);
+    json_t *sources = json_object_get(entry->state.plan, "sources");
+    if (json_object_get(sources, "universe") && g_strcmp0(spec, plan->data) != 0)
+        json_object_set_new(sources, "universe", json_pack("[s]", spec));
     entry->based_on = result->number;
     entry->attempt = result->attempt;
     entry->state.trials = result->trials;
@@ -122,7 +125,8 @@ static bool take_first_look(const Run *run, const json_t *document, const Result
             error, ERROR_INPUT,
             "the strategy trades differently where the data ends, so each new bar would give a "
             "false signal\n"
-            "take out what counts the bars left; rbi's sessions_left() finds the end of a month");
+            "take out what counts the bars left; %s finds the end of a month",
+            result->portfolio ? "resample(\"ME\")" : "rbi's sessions_left()");
     const Plan *plan = run_plan(run, result->number);
     const json_t *zone = json_object_get(entry->data_options, "timezone");
     if (plan_is_from_first_release(plan) && zone &&
@@ -146,12 +150,19 @@ static bool take_first_look(const Run *run, const json_t *document, const Result
     return true;
 }
 
+static bool has_same_sources(const Schedule *one, const Schedule *other)
+{
+    const json_t *a = json_object_get(one->state.plan, "sources"),
+                 *b = json_object_get(other->state.plan, "sources");
+    return a == b || json_equal(a, b);
+}
+
 static const Schedule *find_twin(const Run *run, const Schedule *entry)
 {
     FOR_EACH_POINTER (const Schedule, other, run->schedules)
         if (binding_is_same(entry->as_read, other->as_read) &&
             g_strcmp0(entry->data, other->data) == 0 &&
-            json_equal(entry->data_options, other->data_options))
+            json_equal(entry->data_options, other->data_options) && has_same_sources(entry, other))
             return other;
     return NULL;
 }

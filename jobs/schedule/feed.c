@@ -49,12 +49,32 @@ static Bars *follow(Feed *feed, Schedule *entry, GError **error)
     return feed_fetch(entry, NULL, repeated, NULL) ?: g_steal_pointer(&bars);
 }
 
+/* A universe's bars come one by one, and weights from half of them would be a false signal. So a
+ * new last row that lacks a member waits, until a quarter of a bar after its end. */
+static void hold_back_unfinished_row(Bars *bars, const Bars *held)
+{
+    gsize last = bars->count - 1;
+    gint64 step = bar_timing_recent_step(bars);
+    bool lacks_member = false;
+    for (gsize i = 0; i < universe_count(bars->universe); i++)
+        lacks_member |= !universe_member(bars->universe, i)->has_ended &&
+                        isnan(universe_closes(bars->universe, i)[last]);
+    if (!lacks_member || last < 2 || bars->time[last] <= last_time(held) ||
+        g_get_real_time() * 1000 > bars->time[last] + MIN(step + step / 4, 3 * NANOSECONDS_PER_DAY))
+        return;
+    Universe *whole = bars->universe;
+    bars->universe = universe_copy(whole, 0, --bars->count);
+    universe_free(whole);
+}
+
 static bool read_bars(Feed *feed, const Run *run, Schedule *entry, GError **error)
 {
     feed->held = run_load_bars(run, entry->state.bars ?: "", error);
     Bars *fresh = feed->held ? follow(feed, entry, error) : NULL;
     if (!fresh)
         return false;
+    if (fresh->universe)
+        hold_back_unfinished_row(fresh, feed->held);
     /* The provider's cache is shared, and so what it noticed may not be news to this schedule. */
     warnings_remove(feed->warnings, "rewritten_bars");
     if (fresh->time[0] > last_time(feed->held))

@@ -31,11 +31,11 @@ static json_t *new_entries(const char *account)
     return json_pack("{s:s, s:[], s:{}, s:[]}", "account", account, "runs", "snapshots", "trials");
 }
 
-static const json_t *data_options_of(const Run *run, const char *sha256)
+static const Plan *plan_on(const Run *run, const char *sha256)
 {
     for (gsize number = 1; number <= run->backtests->len; number++)
         if (g_strcmp0(run_plan(run, number)->data_sha256, sha256) == 0)
-            return run_plan(run, number)->data_options;
+            return run_plan(run, number);
     return NULL;
 }
 
@@ -43,7 +43,9 @@ static void add_records(json_t *entries, const Run *run, const json_t *records)
 {
     FOR_EACH_ITEM (record, records) {
         const char *sha256 = json_get_string(record, "data_sha256") ?: "";
-        g_autoptr(GArray) keys = trial_keys_of(record, data_options_of(run, sha256));
+        const Plan *plan = plan_on(run, sha256);
+        g_autoptr(GArray) keys =
+            trial_keys_of(record, plan ? plan->data_options : NULL, plan ? plan->sources : NULL);
         json_object_set_new(json_object_get(entries, "snapshots"), sha256, json_null());
         for (guint k = 0; k < keys->len; k++) {
             TrialKey key = g_array_index(keys, TrialKey, k);

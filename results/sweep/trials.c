@@ -15,7 +15,7 @@ static json_int_t hash_of(const char *text)
 }
 
 /* What the points of a record share. Free with g_free(). */
-static char *stem_of(const json_t *record, const json_t *data_options)
+static char *stem_of(const json_t *record, const json_t *data_options, const json_t *sources)
 {
     GString *stem = g_string_new(NULL);
     g_string_printf(stem, "%s %s %s %s ", json_get_string(record, "code_sha256") ?: "",
@@ -25,6 +25,12 @@ static char *stem_of(const json_t *record, const json_t *data_options)
     const json_t *settings = json_object_get(record, "settings");
     for (gsize i = 0; i < G_N_ELEMENTS(ORDER_RULES); i++)
         g_string_append_c(stem, json_get_flag(settings, ORDER_RULES[i]) ? 'y' : 'n');
+    for (const char *const *key = (const char *[]){"universe", "with", "lag", NULL}; *key; key++)
+        FOR_EACH_ITEM (source, json_object_get(sources, *key))
+            g_string_append_printf(stem, " %s", json_string_value(source) ?: "");
+    g_string_append(stem, json_object_get(sources, "universe")
+                              ? json_get_string(data_options, "symbol") ?: ""
+                              : "");
     return g_string_free(stem, FALSE);
 }
 
@@ -42,11 +48,11 @@ static json_int_t variant_of(const char *stem, const json_t *record, json_t *cha
     return hash_of(whole);
 }
 
-GArray *trial_keys_of(const json_t *record, const json_t *data_options)
+GArray *trial_keys_of(const json_t *record, const json_t *data_options, const json_t *sources)
 {
     GArray *keys = g_array_new(FALSE, FALSE, sizeof(TrialKey));
     const json_t *points = json_object_get(record, "points");
-    g_autofree char *stem = stem_of(record, data_options);
+    g_autofree char *stem = stem_of(record, data_options, sources);
     TrialKey key = {.code = hash_of(json_get_string(record, "code_sha256") ?: "")};
     json_int_t sweep = 0;
     for (gsize i = 0; i < (points ? json_array_size(points) : 1); i++) {
@@ -63,7 +69,7 @@ GArray *trial_keys_of(const json_t *record, const json_t *data_options)
 /* `trials` has the Sharpe ratio of each variant that was a point, and null for any other. */
 static void note_record(json_t *trials, json_t *sweeps, const json_t *record)
 {
-    g_autoptr(GArray) keys = trial_keys_of(record, NULL);
+    g_autoptr(GArray) keys = trial_keys_of(record, NULL, NULL);
     for (guint i = 0; i < keys->len; i++) {
         const TrialKey *key = &g_array_index(keys, TrialKey, i);
         const json_t *point = json_array_get(json_object_get(record, "points"), i);

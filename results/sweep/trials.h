@@ -14,10 +14,11 @@ SweepTrials sweep_trials_in(const json_t *records, const char *data_sha256);
 /* Hashes that tell one trial from another. Each is below 2^60. */
 typedef struct {
     json_int_t code;
-    json_int_t variant; /* the code, its class and parameters, the rules for orders, the dates */
+    json_int_t variant; /* the code, its class and parameters, the rules for orders, the dates and
+                           sources */
     json_int_t sweep;   /* all the variants of its sweep; 0 for a result */
 } TrialKey;
 
-/* Returns a TrialKey for a result, or one for each point of a sweep. `data_options` may be NULL.
- * Free with g_array_unref(). */
-GArray *trial_keys_of(const json_t *record, const json_t *data_options);
+/* Returns a TrialKey for a result, or one for each point of a sweep. Its plan's `data_options` and
+ * `sources` may be NULL. Free with g_array_unref(). */
+GArray *trial_keys_of(const json_t *record, const json_t *data_options, const json_t *sources);

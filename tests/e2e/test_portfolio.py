@@ -219,3 +219,30 @@ def test_a_schedule_signals_a_month_end_on_its_last_session_and_no_sooner(rbi):
     held = {trade["symbol"]: trade["weight"] for trade in monday["position"]["trades"]}
     assert held == pytest.approx(wanted[wanted > 0].to_dict(), abs=0.01)
     assert (monday["signal_count"], monday["pending_orders"], monday["changes"]) == (1, [], [])
+
+
+def test_a_schedule_waits_for_every_instruments_bar_of_today(rbi):
+    today = pd.Timestamp.now("UTC").tz_localize(None).normalize()
+    closes = ragged(8, 2, 60)["Close"].unstack().ffill().bfill()[:40]
+    closes.index = pd.date_range(end=today, periods=40, name="Date")
+    rbi.write("u.csv", closes[:-2].to_csv())
+    rbi.run_code(portfolio("return top(close.pct_change(), 1)"), "--universe", "u.csv")
+    rbi.write("live.csv", closes[:-2].to_csv())
+    rbi("schedule", "add", "last", "--data", "live.csv", expect=0)
+    rbi.write("live.csv", closes.assign(BBB=closes.BBB[:-1]).to_csv())
+    for expected in closes.index[-2:]:
+        rbi("schedule", "tick", "--now", expect=0)
+        forward = rbi.json("show", "last")["schedules"][0]["forward"]
+        assert forward["signals"][-1]["time"] == f"{expected:%Y-%m-%d}T00:00:00Z"
+        rbi.write("live.csv", closes.to_csv())
+    assert forward["changes"] == []
+
+
+def test_each_series_that_is_tried_is_a_trial(rbi):
+    closes = ragged(9)["Close"].unstack().ffill()
+    code = portfolio('return top(monthly).mul(data["X"].resample("ME").last().diff() > 0, axis=0)')
+    for trials, name in enumerate(("AAA", "DDD"), 1):
+        rbi.write(f"{name}.csv", closes[name].rename("Close").to_csv())
+        rbi.write("u.csv", closes.to_csv())
+        run = rbi.run_code(code, "--universe", "u.csv", "--with", f"X={name}.csv")
+        assert run["results"][0]["trials"] == trials
