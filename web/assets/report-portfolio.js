@@ -1,6 +1,6 @@
 // A portfolio's weights, exposure and turnover over time, and what each instrument made.
 
-/* global MERGE, Viewport, badge, colour, format, h, note, profitOf, section, sortedTable, tile,
+/* global MERGE, badge, colour, format, h, note, profitOf, section, sortedTable, tile,
    unpack, unpackAll */
 /* exported holdingsSection, instrumentsSection */
 
