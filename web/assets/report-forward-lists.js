@@ -40,6 +40,7 @@ function positionPart({ position, end }, when) {
     level("Take-profit", "tp"),
     count > 1 && { name: "Profit", cell: (trade) => profitOf(trade.profit) },
   ];
+  const paging = { size: position.is_portfolio ? 10 : 6, total: count };
   const state = h(
     "p",
     h("strong", describePosition(position)),
@@ -48,7 +49,7 @@ function positionPart({ position, end }, when) {
   return h(
     "div.test.position",
     h("h3", "Position"),
-    count > 0 ? pagedPart(state, columns.filter(Boolean), trades, { total: count }) : state,
+    count > 0 ? pagedPart(state, columns.filter(Boolean), trades, paging) : state,
     note(
       `At the close of ${when(end)}`,
       position.is_portfolio ? "." : `, which was ${format.price(price)}.`,
@@ -104,11 +105,11 @@ function signalsPart({ signals, signal_count: count, position }, when) {
     { ...SYMBOL, cell: ([symbol]) => SYMBOL.cell({ symbol }) },
     { name: "Weight", cell: ([, weight]) => format.percent(weight * 100) },
   ];
-  const element = folded(
-    title,
-    pagedPart(null, columns, [...signals].reverse(), { total: count }),
-    weights.length > 0 && pagedPart(h("h3", "The latest weights"), weightColumns, weights),
-  );
+  const list = pagedPart(null, columns, [...signals].reverse(), { total: count });
+  const latest =
+    weights.length > 0 &&
+    pagedPart(h("h3", "The latest weights"), weightColumns, weights, { size: 10 });
+  const element = folded(title, latest ? h("div.pair", list, latest) : list);
   element.className = "signals";
   return element;
 }

@@ -110,9 +110,20 @@ function followTheme() {
   use(chosen ? chosen === "dark" : preference.matches);
 }
 
+// Paper has another width, and printing waits for no frame.
+function followPrinting() {
+  matchMedia("print").addEventListener("change", () => {
+    for (const viewport of Viewport.all) {
+      for (const pane of viewport.panes) pane.graph?.resize();
+      viewport.draw();
+    }
+  });
+}
+
 function start() {
   const content = JSON.parse(document.getElementById("content").textContent);
   followTheme();
+  followPrinting();
   render(
     content,
     content.run.results?.find(({ number }) => number === content.shown),

@@ -151,7 +151,7 @@ function costsTable({ costs, metrics, warnings = [], return_before_costs_pct: be
   return table(columns, rows.filter(Boolean));
 }
 
-function fillsPart({ rules, orders, corrections = [], timezone }) {
+function fillsPart({ rules, orders, corrections = [], timezone, portfolio }) {
   const counts = ["placed", "filled", "trimmed", "cancelled"].map(
     (key) => `${format.count(orders?.[key])} ${key}`,
   );
@@ -172,7 +172,7 @@ function fillsPart({ rules, orders, corrections = [], timezone }) {
         h("p", `${counts.join(", ")} for lack of cash`),
         leverage && facts([["Leverage needed", leverage]]),
       ),
-    part("Corrections", h("p", summary), points(corrections.map(describe))),
+    !portfolio && part("Corrections", h("p", summary), points(corrections.map(describe))),
   );
 }
 

@@ -157,6 +157,7 @@ export function sourcesInput({ account, known, chosen, shown = {}, base, asked }
   function read() {
     const isPortfolio = radios[1].checked;
     const others = { ...series.read(), ...(isPortfolio && portfolio.read()) };
+    if (isPortfolio && base?.benchmark) others.benchmark ??= "none";
     return { ...inputs[Number(isPortfolio)].read(), ...changesFrom(base ?? {}, others) };
   }
 
