@@ -44,7 +44,7 @@ def test_the_api_takes_a_universe_by_name_and_never_by_path(service, tmp_path):
     run = client.post(f"{API}/runs", form[0], headers=form[1], expect=202).json["run"]
     assert client.wait(run)["results"][0]["sources"] == good
     weights = client.get(f"{API}/runs/{run}/export?format=weights", expect=200).body
-    assert weights.startswith(b"time,AAA,BBB,CCC,DDD,")
+    assert weights.startswith(b"time,AAA,CCC,DDD,BBB,")  # as they first appear
 
     schedule = client.act(run, "schedules", {}, expect=201).json["id"]
     client.checked(schedule)
@@ -61,6 +61,7 @@ def test_the_api_takes_a_universe_by_name_and_never_by_path(service, tmp_path):
 
 def test_a_paper_gets_its_universe_and_series_when_it_asks_for_them(service, chromium, rbi):
     form = {"name": "Dearest", "testable": True, "kind": "portfolio", "entry": ["Hold two."]}
+    form |= {"summary": "Holds the dearest.", "exit": ["After a month."], "sizing": "Equal."}
     service.model.spec, service.model.code = json.dumps(form), fenced(GATED)
     with Visit(service, chromium) as visit:
         visit.client.put(f"{API}/data/fear", FEAR, expect=200)

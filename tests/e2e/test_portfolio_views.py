@@ -92,6 +92,24 @@ def test_the_report_shows_weights_profits_and_symbols_as_text(held, chromium):
     assert (page.problems, page.each("html", OVERFLOW)) == ([], [0])
 
 
+def test_the_script_of_a_strategy_holds_its_other_series_and_its_calendar(rbi):
+    table = ragged(4, count=1, days=120).xs("AAA", level="Symbol")
+    rbi.write("prices.csv", table.drop(columns="Value").to_csv())
+    rbi.write("mood.csv", table.Value.to_csv())
+    code = strategy(
+        "if self.data.MOOD[-1] > self.data.MOOD[-2] and sessions_left(self.data.index[-1]) > 5:"
+        " self.position.close(); self.buy(size=10)",
+        "pass",
+        "from rbi import sessions_left",
+    )
+    flags = ["--data=prices.csv", "--with=MOOD=mood.csv", "--calendar=24/5"]
+    result = rbi.run_code(code, *flags)["results"][0]
+    rbi("export", "last", "--format=script", "--output=alone.py", expect=0)
+    printed = subprocess.check_output([sys.executable, "alone.py"], cwd=rbi.folder, text=True)
+    assert result["metrics"]["trades"] > 10
+    assert f"# Trades {result['metrics']['trades']} " in " ".join(printed.split())
+
+
 def test_several_data_end_in_one_table_with_the_account_split_between_them(rbi):
     table = ragged(2, count=3).drop(columns="Value")
     symbols = ["AAA", "BBB", "CCC"]  # the second starts late, and the third ends early

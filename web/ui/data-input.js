@@ -6,7 +6,6 @@ import { choice, field, fileButton, plainButton, textInput } from "./forms.js";
 import { icon } from "./icons.js";
 import { fill, format, h } from "./report.js";
 import { MOST_DATA, PROVIDERS } from "./tables.js";
-import { isMadeUp } from "./words.js";
 
 async function askForMarket(isUniverse) {
   const names = Object.entries(PROVIDERS).map(([key, { label, needsKey }]) => [
@@ -64,7 +63,7 @@ const option = (type, name, data, checked) =>
       "span",
       h("b", data.spec),
       h("small", data.bars ? `${sizeOf(data)} · ${years(data)}` : "To be fetched"),
-      isMadeUp(data) && h("small", "Made-up prices"),
+      data.note && h("small", format.words(data.note)),
     ),
   );
 

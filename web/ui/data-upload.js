@@ -80,7 +80,7 @@ export async function uploadData(file, account, known) {
     },
   });
   const data = outcome?.value ?? null;
-  if (data) data.warnings = data.warnings.filter(({ kind }) => kind !== "added_rates");
+  if (data) data.warnings = data.warnings.filter(({ kind }) => !kind.startsWith("added_"));
   if (data?.warnings.length) await showWarnings(data);
   else if (data) toast(`${data.spec} is added: ${describeBars(data)}.`);
   return data;

@@ -7,7 +7,7 @@ import { acceptDrops, fileButton, plainButton } from "./forms.js";
 import { badge, format, h, note } from "./report.js";
 import { reload } from "./router.js";
 import { blank, pageHeading, toast, warningNotices } from "./states.js";
-import { bytes, describeBars, dotted, isMadeUp } from "./words.js";
+import { bytes, describeBars, dotted } from "./words.js";
 
 const KINDS = { added: "Uploaded", fetched: "Fetched", sample: "Sample" };
 
@@ -37,7 +37,7 @@ function dataRow(data) {
       h("b", spec),
       " ",
       badge(kind === "sample" ? "plain" : "info", KINDS[kind]),
-      note(dotted(describeBars(data), isMadeUp(data) && "made-up prices", format.values(data.settings))),
+      note(dotted(describeBars(data), data.note, format.values(data.settings))),
     ),
     h("div.controls", deletion, !data.rates && [link("/runs", "Runs"), link("/", "Test on it")]),
   );

@@ -50,7 +50,5 @@ export function titleOf(run) {
     : run.title || `Run ${run.run}`;
 }
 
-export const isMadeUp = ({ kind, instruments }) => kind === "sample" && instruments > 0;
-
 export const describeBars = (data) =>
   `${data.instruments ? `${format.plural(data.instruments, "instrument")}, ` : ""}${format.plural(data.bars, data.rates ? "rate" : "bar")}, ${format.span({ ...data, start: data.from, end: data.to })}`;
