@@ -68,6 +68,8 @@ def test_a_paper_gets_its_universe_and_series_when_it_asks_for_them(service, chr
         page = visit.open()
         page.click(".chip", "A rotation")
         assert page.each("[name=universe]:checked", "e.value") == ["sample:SECTORS"]
+        page.click("[name=universe][value=fear]")
+        assert page.each("[name=universe]:checked", "e.value") == ["fear"]
         page.fill("[name=source]", "Each month, hold the two dearest while there is fear.")
         page.click("[name=holds]")
         page.click("[name=approve]")

@@ -110,7 +110,7 @@ function tiles(result) {
   const isInvalid = gradeOf(result) === "invalid";
   const versus = (name, key, show, own = show(metrics[key])) =>
     tile(name, own, `${benchmarkOf(result)} ${show(held[key])}`);
-  const brief = (value) => format.change(value, 1);
+  const brief = (value) => format.change(value, value >= 1e4 ? 0 : 1);
   const returned = (name, key) => versus(name, key, brief, gain(metrics[key], brief(metrics[key])));
   return h(
     isInvalid ? "div.tiles.discredited" : "div.tiles",

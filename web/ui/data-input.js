@@ -87,6 +87,12 @@ export function dataInput(options) {
     offered.map((data) => option(type, name, data, chosen.includes(data.spec))),
   );
   const boxes = () => [...list.querySelectorAll("input")];
+  // Made-up prices must not slip into a universe of real ones.
+  const isMadeUp = (box) => known.some(({ spec, note }) => note && spec === box.value);
+  list.addEventListener("change", ({ target }) => {
+    for (const box of boxes())
+      if (target.checked && isMadeUp(box) !== isMadeUp(target)) box.checked = false;
+  });
 
   function add(data) {
     if (!data || data.rates) return;
@@ -94,7 +100,8 @@ export function dataInput(options) {
     for (const box of boxes())
       if (box.value === data.spec) box.closest("label").remove();
       // A sample is only a stand-in until there is data of one's own.
-      else if (box.defaultChecked && box.value.startsWith("sample:")) box.checked = false;
+      else if (isMadeUp(box) || (box.defaultChecked && box.value.startsWith("sample:")))
+        box.checked = false;
     list.prepend(option(type, name, data, true));
     list.scrollTop = 0;
   }
