@@ -58,6 +58,11 @@ def test_the_api_takes_a_universe_by_name_and_never_by_path(service, tmp_path):
     client.act(run, "sweep", {"params": ["months=1,2"], "benchmark": "fear"}, expect=202)
     assert client.wait(run)["results"][-1]["sources"] == good | {"benchmark": "fear"}
 
+    service.model.code = fenced(GATED.replace("> 0", "> 1"))
+    change = {"text": "Ask for more fear.", "lag": ["FEAR=2d"]}
+    revision = client.act(run, "revise", change, expect=202).json["run"]
+    assert client.wait(revision)["request"]["sources"] == good | {"lag": ["FEAR=2d"]}
+
 
 def test_a_paper_gets_its_universe_and_series_when_it_asks_for_them(service, chromium, rbi):
     form = {"name": "Dearest", "testable": True, "kind": "portfolio", "entry": ["Hold two."]}
@@ -96,4 +101,7 @@ def test_a_paper_gets_its_universe_and_series_when_it_asks_for_them(service, chr
         page.fill("[name=benchmark]", "")
         press(page, "Rerun", "dialog")
         page.wait("#equity .readout", "Equal weights")
-        assert visit.run()["results"][-1]["sources"] == {"universe": ["four"], "with": ["FEAR=fear"]}
+        assert visit.run()["results"][-1]["sources"] == {
+            "universe": ["four"],
+            "with": ["FEAR=fear"],
+        }
