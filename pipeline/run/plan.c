@@ -87,8 +87,6 @@ json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params)
     for (const char *const *key = (const char *[]){"with", "lag", "currency", "fx", NULL}; *key;
          key++)
         keep_others(request, before, changes, *key);
-    if (json_says(changes, "benchmark", "none"))
-        json_object_del(request, "benchmark");
     request_complete(request);
     return request;
 }

@@ -156,9 +156,13 @@ export function sourcesInput({ account, known, chosen, shown = {}, base, asked }
 
   function read() {
     const isPortfolio = radios[1].checked;
-    const others = { ...series.read(), ...(isPortfolio && portfolio.read()) };
-    if (isPortfolio && base?.benchmark) others.benchmark ??= "none";
-    return { ...inputs[Number(isPortfolio)].read(), ...changesFrom(base ?? {}, others) };
+    const data = inputs[Number(isPortfolio)].read();
+    return {
+      ...data,
+      ...changesFrom(base ?? {}, series.read()),
+      // A universe that is sent takes the place of all that went with the one before.
+      ...(isPortfolio && changesFrom(data.universe ? {} : base, portfolio.read())),
+    };
   }
 
   const others = folded("Other series", series.element);
