@@ -90,7 +90,9 @@ def assert_holds(now, then, place):
 def test_a_stored_home_opens_whole_and_its_work_goes_on(rbi, release):
     shutil.unpack_archive(release, rbi.folder)
     facts = json.loads((rbi.folder / "facts.json").read_text())
-    assert_holds(observe(rbi), facts["seen"], "seen")
+    seen = observe(rbi)
+    del seen["data list"]["data"][len(facts["seen"]["data list"]["data"]) :]  # later samples
+    assert_holds(seen, facts["seen"], "seen")
     for run in rbi.json("list")["runs"]:
         assert rbi.json("show", run["run"], "--provenance")["provenance"]["intact"]
     results = rbi.json("show", facts["scheduled"])["results"]
