@@ -11,8 +11,8 @@
 #define LONGEST_FOLDED 400
 
 static const char *const MISSING[] = {
-    "",     "-",    "--",   ".",    "nan", "-nan", "na", "n/a",
-    "#n/a", "<na>", "null", "none", "\\n", "–",    "—",  "nd",
+    "",     "-",    "--",   ".",   "nan", "-nan", "na", "n/a",      "#n/a",
+    "<na>", "null", "none", "\\n", "–",   "—",    "nd", "#n/a n/a",
 };
 
 char *cell_text(const char *cell)

@@ -82,6 +82,27 @@ static Slot *add_whole(const Pass *pass, const char *symbol, GError **error)
     return add_slot(pass, symbol, table, error);
 }
 
+static void warn_of_other_columns(const Pass *pass, Warnings *warnings)
+{
+    const Table *table = pass->table;
+    const Symbols *symbols = table->series.symbols;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (int i = 0; symbols && table->series.name && i < (int)symbols->fields->count; i++) {
+        char *name = table->header->row->cells[i];
+        if (symbols->owners[i] == SHARED && *name && !role_is_time_name(name) &&
+            i != table->columns[ROLE_TIME] && i != table->columns[ROLE_CLOCK] && i > 0 &&
+            !pass->has_parts)
+            g_ptr_array_add(names, name);
+    }
+    g_autofree char *list = cell_list(names);
+    if (names->len > 0)
+        warnings_add(
+            warnings, "skipped_columns",
+            "%s: these columns do not seem to hold closes, so they are not in the universe: %s\n"
+            "for an instrument, leave its missing prices blank, and name it by its symbol",
+            rows_path(pass->rows), list);
+}
+
 static bool add_columns(Pass *pass, GError **error)
 {
     const Symbols *symbols = pass->table->series.symbols;
@@ -217,6 +238,7 @@ static const char *find_ticker(const Pass *pass)
 static bool deliver(const Pass *pass, const char *path, Warnings *warnings, GError **error)
 {
     bar_reader_warn(pass->others, warnings);
+    warn_of_other_columns(pass, warnings);
     const Times *clocked = NULL;
     Clock clock = {0};
     FOR_EACH_POINTER (Slot, slot, pass->slots) {

@@ -72,6 +72,11 @@ TEST(tickers_that_spell_the_names_of_columns_are_symbols)
     g_autoptr(Bars) bars = must_load(UNIVERSE("tickers.csv"));
     assert_int_equal(universe_count(bars->universe), 10);
     assert_field(bars, "Close", 6, "7.5 7.6");
+    put("words.csv",
+        "Date,A,B,C\n2024-01-02,1.5,#N/A N/A,x\n2024-01-03,1.6,2,y\n2024-01-04,1.7,3,z\n");
+    g_autoptr(Bars) two = must_load(UNIVERSE("words.csv"));
+    assert_field(two, "Close", 1, "- 2 3");
+    assert_warned("skipped_columns", "not in the universe: C");
     put("one.csv", "Date,SPY\n2024-01-02,1.5\n2024-01-03,1.6\n");
     g_autoptr(Bars) one = must_load(UNIVERSE("one.csv"));
     assert_string_equal(member(one, 0)->symbol, "SPY");
