@@ -88,7 +88,7 @@ static void warn_of_other_columns(const Pass *pass, Warnings *warnings)
     const Symbols *symbols = table->series.symbols;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (int i = 0; symbols && table->series.name && i < (int)symbols->fields->count; i++) {
-        char *name = table->header->row->cells[i];
+        char *name = symbols->fields->cells[i];
         if (symbols->owners[i] == SHARED && *name && !role_is_time_name(name) &&
             i != table->columns[ROLE_TIME] && i != table->columns[ROLE_CLOCK] && i > 0 &&
             !pass->has_parts)
