@@ -5,6 +5,8 @@
 #include "broker/trade.h"
 #include "market/bars.h"
 
+#define MOST_TRADES 2000000
+
 typedef struct {
     gsize warmup_bars; /* before every indicator has a value; buy-and-hold starts there */
     gsize trade_count;

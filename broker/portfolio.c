@@ -272,7 +272,8 @@ void portfolio_trade(Broker *broker, Ledger *ledger, GArray **held, double *equi
                  .known_from = INT64_MIN};
     allocation->trades_on_close = broker->terms.trade_on_close;
     take_weights(&desk, BEFORE_BARS);
-    for (size_t bar = 0; bar < broker->market.count && !broker->is_ruined; bar++)
+    for (size_t bar = 0;
+         bar < broker->market.count && !broker->is_ruined && desk.trades->len <= MOST_TRADES; bar++)
         trade_bar(&desk, bar);
 
     *held = list_held(&desk);

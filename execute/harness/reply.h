@@ -16,8 +16,6 @@
 
 #include "execute/harness/types.h"
 
-#define MOST_TRADES 2000000
-
 /* The most bytes that a reply about these bars can hold. */
 gsize reply_size_limit(const Bars *bars);
 

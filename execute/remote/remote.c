@@ -56,8 +56,8 @@ static bool check_size(const Bars *bars, GError **error)
     /* A member's description takes less room than 64 numbers. */
     gsize of_members =
         universe ? universe_count(universe) * (universe->field_count * bars->count + 64) : 0;
-    return (bars->count * (bars->column_count + 1) + of_members) * sizeof(double) <=
-               LARGEST_BARS - MIB ||
+    gsize words = bars->count * (bars->column_count + 1) + of_members;
+    return words * sizeof(double) <= LARGEST_BARS - MIB ||
            error_set(error, ERROR_INPUT,
                      "%zu bars are more than the %zu MiB that can go to another machine\n"
                      "use fewer, or unset RBI_QUEUE and RBI_EXECUTOR to run them here",

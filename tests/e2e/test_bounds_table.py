@@ -34,7 +34,7 @@ CONSTANTS = [
     ("memory to read a PDF", "sandbox/limits.c", '"RBI_LIMIT_MEMORY",', "MIB"),
     ("the bars, at 8 bytes for each time and value", "market/bars.h", "BARS_MAX_BYTES"),
     ("CPU time", "sandbox/limits.c", '"RBI_LIMIT_CPU",'),
-    ("trades", "execute/harness/reply.h", "MOST_TRADES"),
+    ("trades", "broker/ledger.h", "MOST_TRADES"),
     (
         "bars that a script makes of each one given",
         "execute/harness/reply.c",

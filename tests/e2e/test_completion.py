@@ -61,7 +61,7 @@ def test_offers_follow_the_place_on_the_line(rbi):
         "data add es es.csv --market f": ["fx", "futures"],
         "rerun last --fee": ["--fee-per-unit", "--fee-per-order"],
         "batch -j ": [],
-        "export --format ": ["csv", "json", "trades", "equity", "script"],
+        "export --format ": ["csv", "json", "trades", "equity", "weights", "script"],
         "frobnicate ": [],
     }.items():
         assert offers(rbi, line) == expected, line

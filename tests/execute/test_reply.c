@@ -207,6 +207,48 @@ TEST(orders_and_terms_that_the_broker_refuses_fail_the_reply)
     }
 }
 
+/* Two members, at 10, 10 and 12 and at 20, 20 and 10. */
+static Backtest *parse_weights(const double *numbers, gsize count, GError **error)
+{
+    g_autoptr(Bars) bars = bars_new();
+    for (gint64 day = 0; day < 3; day++)
+        bars_append(bars, day * NANOSECONDS_PER_DAY, (double[]){1, 1, 1, 1, NAN});
+    g_autoptr(json_t) member = json_pack("{s:s}", "symbol", "A"),
+                      settings = json_pack("{s:f}", "commission", 0.0);
+    bars->universe = universe_new(g_ptr_array_new_with_free_func(member_free), 3);
+    for (int i = 0; i < 2; i++)
+        g_ptr_array_add(bars->universe->members, member_from_json(member));
+    memcpy(universe_add_field(bars->universe, "Close"), (double[]){10, 10, 12, 20, 20, 10},
+           6 * sizeof(double));
+    GString *text = g_string_new(
+        "{\"status\":\"done\",\"rebalances\":2,\"own_bars\":2,\"settings\":{\"cash\":5}}\n");
+    g_string_append_len(text, (const char *)numbers, (gssize)(count * sizeof(double)));
+    g_autoptr(GBytes) reply = g_string_free_to_bytes(text);
+    BacktestJob job = {"", bars, .settings = settings, .limits = limits_default()};
+    return reply_parse(reply, &job, error);
+}
+
+TEST(a_portfolio_gives_only_weights_and_their_bars)
+{
+    const double honest[] = {-1, 0, 1, 0, 0.5, -0.5, 0};
+    g_autoptr(Backtest) backtest = parse_weights(honest, 6, NULL);
+    assert_true(backtest->ledger.equity[2] == 1350000); /* half gains 20%, and the short half 50% */
+
+    static const struct {
+        gsize place;
+        double value;
+    } LIES[] = {{0, -2}, {0, 0}, {1, 3}, {1, 0.5}, {1, NAN}, {2, NAN}, {5, -INFINITY}, {5, 1e7}};
+    for (gsize i = 0; i < G_N_ELEMENTS(LIES) + 2; i++) {
+        g_autofree double *numbers = g_memdup2(honest, sizeof honest);
+        bool is_lie = i < G_N_ELEMENTS(LIES);
+        if (is_lie)
+            numbers[LIES[i].place] = LIES[i].value;
+        GError *error = NULL;
+        assert_null(parse_weights(numbers, is_lie ? 6 : i % 2 ? 5 : 7, &error));
+        assert_error(error, ERROR_STRATEGY, "not valid");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +261,7 @@ int main(void)
         cmocka_unit_test(the_native_ledger_comes_from_the_orders_alone),
         cmocka_unit_test(orders_and_terms_that_the_broker_refuses_fail_the_reply),
         cmocka_unit_test(a_logged_order_has_a_known_kind_and_bar),
+        cmocka_unit_test(a_portfolio_gives_only_weights_and_their_bars),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
