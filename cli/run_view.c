@@ -85,20 +85,32 @@ void print_result(const Result *result)
     print_other_warnings(result);
 }
 
-/* Only the latest is printed whole, and only if no other new one was planned with it. */
+static bool has_new_sibling(const Run *run, const GPtrArray *results, const Result *result,
+                            json_int_t known)
+{
+    const Plan *own = run_plan(run, result->number);
+    FOR_EACH_POINTER (const Result, other, results) {
+        const Plan *plan = other->number > known ? run_plan(run, other->number) : NULL;
+        if (own && plan && plan != own && plan->batch == own->batch)
+            return true;
+    }
+    return false;
+}
+
+/* Those that were planned together get only their rows of the table. */
 static void print_results(const Run *run, const json_t *document, json_int_t known)
 {
     /* The forward record speaks for the scheduled results. */
     g_autoptr(GPtrArray) results = document_backtests(document);
     g_autoptr(GPtrArray) brief = g_ptr_array_new();
-    FOR_EACH_POINTER (Result, result, results)
-        if (result->number > known)
+    FOR_EACH_POINTER (Result, result, results) {
+        if (result->number <= known)
+            continue;
+        if (has_new_sibling(run, results, result, known))
             g_ptr_array_add(brief, result);
-    const Result *latest = brief->len ? brief->pdata[brief->len - 1] : NULL;
-    const Result *before = brief->len > 1 ? brief->pdata[brief->len - 2] : NULL;
-    const Plan *plan = latest ? run_plan(run, latest->number) : NULL;
-    if (latest && (!before || !plan || before->number <= plan->batch))
-        print_result(g_ptr_array_steal_index(brief, brief->len - 1));
+        else
+            print_result(result);
+    }
     if (results->len > 1)
         print_results_table(results, json_object_get(document, "pooled"));
     print_results_troubles(brief);

@@ -99,7 +99,7 @@ def test_a_stored_home_opens_whole_and_its_work_goes_on(rbi, release):
     assert {result["rules"] for result in results} == {"library"}
     # Its results have the standard Sharpe ratio only among their tests of luck.
     old = facts["seen"][f"show {facts['scheduled']}"]["results"][0]
-    shown = " ".join(rbi("show", facts["scheduled"], "--result=1", expect=0).stdout.split())
+    shown = " ".join(rbi("show", facts["scheduled"], expect=0).stdout.split())
     assert f"Sharpe ratio {old['luck']['sharpe']['annual']:.2f}" in shown
     assert "the library's rules" in shown
     rbi("report", facts["scheduled"], "--output", "report.html", expect=0)
