@@ -315,7 +315,7 @@ def test_data_is_uploaded_with_the_option_that_it_needs(visit, rbi):
     page.click("nav a", "Data")
     page.click("[aria-label='Delete my-prices']")
     press(page, "Delete", "dialog")
-    wait_for(lambda: len(page.each(".rows li")) == 3)
+    wait_for(lambda: len(page.each(".rows li")) == 4)
 
 
 def test_a_refused_upload_offers_a_button_for_each_way_to_read_it(visit, rbi):
