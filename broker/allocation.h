@@ -29,6 +29,7 @@ typedef struct {
     double *turnover;    /* the value of its fills, over the equity */
     Contribution *contributions;
     bool trades_on_close;
+    bool is_of_futures; /* most of its instruments are */
     size_t
         unpriced; /* weights other than 0 for an instrument that was not listed yet, or no longer */
 } Allocation;

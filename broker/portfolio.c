@@ -266,8 +266,12 @@ void portfolio_trade(Broker *broker, Ledger *ledger, GArray **held, double *equi
 {
     Allocation *allocation = ledger->allocation;
     g_autofree Holding *holdings = g_new0(Holding, allocation->instruments);
-    for (size_t i = 0; i < allocation->instruments; i++)
+    size_t futures = 0;
+    for (size_t i = 0; i < allocation->instruments; i++) {
         holdings[i].wanted = NAN;
+        futures += costs_of(broker, i)->is_future;
+    }
+    allocation->is_of_futures = 2 * futures > allocation->instruments;
     Desk desk = {broker, allocation, holdings, g_array_new(FALSE, FALSE, sizeof(Trade)),
                  .known_from = INT64_MIN};
     allocation->trades_on_close = broker->terms.trade_on_close;

@@ -88,8 +88,10 @@ static void add_drawdown(json_t *record, const Forward *forward)
 
 static json_t *describe_trade(const Bars *bars, const Trade *trade)
 {
-    return json_pack("{s:s*, s:o, s:o, s:f, s:f, s:f, s:o, s:o}", "symbol", bars->universe ? universe_member(bars->universe, trade->instrument)->symbol : NULL, "entry_time",
-                     bar_time_to_json(bars->time[trade->entry_bar]), "exit_time",
+    return json_pack("{s:s*, s:o, s:o, s:f, s:f, s:f, s:o, s:o}", "symbol",
+                     bars->universe ? universe_member(bars->universe, trade->instrument)->symbol
+                                    : NULL,
+                     "entry_time", bar_time_to_json(bars->time[trade->entry_bar]), "exit_time",
                      bar_time_to_json(bars->time[trade->exit_bar]), "size", trade->size,
                      "entry_price", trade->entry_price, "exit_price", trade->exit_price, "profit",
                      json_number_or_null(trade_profit(trade)), "return_pct",

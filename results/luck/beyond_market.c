@@ -166,7 +166,9 @@ static Series *portfolio_returns(const Spacing *spacing, const Ledger *ledger)
     for (const gsize *end = spacing->ends; end < spacing->ends + spacing->count; end++) {
         double rate = ledger->deposit ? return_between(ledger->deposit, NULL, end[0], end[1]) : 0;
         series_add(returns, return_between(ledger->equity, NULL, end[0], end[1]) -
-                                rate * fmax(ledger->allocation->net[*end], 1));
+                                rate * (ledger->allocation->is_of_futures
+                                            ? 1
+                                            : fmax(ledger->allocation->net[*end], 1)));
     }
     return returns;
 }
@@ -176,12 +178,15 @@ static Fit beyond_universe(const Bars *bars, const Ledger *ledger)
 {
     g_auto(Spacing) spacing = spacing_of(bars, MAX(first_entry(bars, ledger), 1) - 1);
     g_autofree double *index = holding_own_values(bars, ledger);
-    g_autoptr(Series) universe = spacing_returns(&spacing, index, ledger->deposit);
+    /* A future ties up no cash, so its whole return is above the cash rate. */
+    const double *deposits[] = {ledger->allocation->is_of_futures ? NULL : ledger->deposit,
+                                ledger->deposit};
+    g_autoptr(Series) universe = spacing_returns(&spacing, index, deposits[0]);
     const double *yardsticks[] = {index, holding_benchmark(bars)};
     g_autoptr(Series) own = portfolio_returns(&spacing, ledger);
     Fit lowest = {sharpe_of_values(NULL, 0, spacing.per_year), NAN, NAN};
     for (gsize i = 0; i < G_N_ELEMENTS(yardsticks) && yardsticks[i]; i++) {
-        g_autoptr(Series) other = spacing_returns(&spacing, yardsticks[i], ledger->deposit);
+        g_autoptr(Series) other = spacing_returns(&spacing, yardsticks[i], deposits[i]);
         if (universe->len < own->len || other->len < own->len) /* one was wiped out */
             break;
         Fit fit = fit_holding(own, universe, other, spacing.per_year);

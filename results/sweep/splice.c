@@ -95,6 +95,7 @@ static Allocation *copy_allocation(const Allocation *from, gsize bar_count)
     memcpy(copy->net, from->net, bar_count * sizeof(double));
     memcpy(copy->turnover, from->turnover, bar_count * sizeof(double));
     copy->trades_on_close = from->trades_on_close;
+    copy->is_of_futures = from->is_of_futures;
     return copy;
 }
 
@@ -169,6 +170,7 @@ static void follow_rebalances(Allocation *to, const Part *part)
             memset(allocation_row(to, to->count), 0, row_size);
     }
     to->trades_on_close |= from && from->trades_on_close;
+    to->is_of_futures |= from && from->is_of_futures;
 }
 
 /* `from` may be NULL, for zeros. */

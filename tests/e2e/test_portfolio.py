@@ -246,3 +246,13 @@ def test_each_series_that_is_tried_is_a_trial(rbi):
         rbi.write("u.csv", closes.to_csv())
         run = rbi.run_code(code, "--universe", "u.csv", "--with", f"X={name}.csv")
         assert run["results"][0]["trials"] == trials
+
+
+def test_interest_on_the_cash_behind_futures_is_no_edge(rbi):
+    rbi.write("u.csv", ragged(10)["Close"].unstack().to_csv())
+    flags = ("--universe", "u.csv", "--market", "futures", "--margin", "0.2", *FREE)
+    plain, paid = (
+        rbi.run_code(ROTATION, *flags, "--cash-rate", rate)["results"][0]["luck"]["beyond_market"]
+        for rate in ("0", "0.2")
+    )
+    assert paid["annual"] == pytest.approx(plain["annual"], abs=0.01)
