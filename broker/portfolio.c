@@ -6,6 +6,10 @@
 /* Weights that were rounded may add up to this much more than the leverage. They are cut to it,
  * and are still the strategy's own. */
 #define MOST_ROUNDING 0.011
+/* Holdings that cannot trade now may have drifted this far beyond it, and hold nothing up. */
+#define MOST_DRIFT 0.02
+#define LEAST_ROOM 0.05 /* of a purchase, for a part of it to be made */
+#define LONGEST_WAIT_TO_LIST (7 * NANOSECONDS_PER_DAY)
 #define DUST 1e-12 /* of the equity */
 
 typedef struct {
@@ -21,6 +25,7 @@ typedef struct {
     GArray *trades;
     size_t next;        /* rebalance */
     size_t waiting;     /* how many holdings do */
+    size_t asked_at;    /* the bar of the latest weights */
     int64_t known_from; /* no earlier bar can trade to the latest weights */
 } Desk;
 
@@ -81,15 +86,13 @@ static void trade_to(Desk *desk, size_t instrument, double units, Fill fill)
 }
 
 /* A change that is worth no more than twice its fixed fee is only that fee's own trace. */
-static void go_to_weight(Desk *desk, size_t instrument, double equity, Fill fill)
+static void go_to_weight(Desk *desk, size_t instrument, double weight, double equity, Fill fill)
 {
     Broker *broker = desk->broker;
     const Costs *costs = costs_of(broker, instrument);
     double each = fill.price * costs->multiplier, held = broker->positions[instrument].units;
-    double units = equity > 0 ? desk->holdings[instrument].wanted * equity / each : 0;
+    double units = equity > 0 ? weight * equity / each : 0;
     double value = fabs(units - held) * each;
-    desk->holdings[instrument].wanted = NAN;
-    desk->waiting--;
     if (units == held || (units * held > 0 && value <= DUST * equity + 2 * costs->fee_per_order))
         return;
     trade_to(desk, instrument, units, fill);
@@ -116,6 +119,64 @@ static double price_at(const Instrument *instrument, size_t bar, Chance chance)
     return !trades ? NAN : chance == NEXT_OPEN ? instrument->open[bar] : instrument->close[bar];
 }
 
+static double margin_of(const Broker *broker, size_t instrument)
+{
+    return broker->market.instruments[instrument].margin ?: broker->terms.margin;
+}
+
+static double weight_of(const Broker *broker, size_t instrument, double equity)
+{
+    const Position *position = &broker->positions[instrument];
+    return position->units * position->price * costs_of(broker, instrument)->multiplier / equity;
+}
+
+static bool trades_now(const Desk *desk, size_t instrument, Chance chance)
+{
+    return !isnan(desk->holdings[instrument].wanted) &&
+           price_at(&desk->broker->market.instruments[instrument], desk->broker->bar, chance) > 0;
+}
+
+static void stop_waiting(Desk *desk, size_t instrument)
+{
+    desk->holdings[instrument].wanted = NAN;
+    desk->waiting--;
+}
+
+/* What share of the purchases the account can pay for now, and whether a sale will pay for more. */
+typedef struct {
+    double share;
+    bool awaits_sale;
+} Room;
+
+static Room find_room(const Desk *desk, Chance chance, double equity)
+{
+    double used = 0, growth = 0;
+    bool awaits_sale = false;
+    for (size_t i = 0; i < desk->allocation->instruments; i++) {
+        double held = fabs(weight_of(desk->broker, i, equity)),
+               wanted = fabs(desk->holdings[i].wanted);
+        bool trades = trades_now(desk, i, chance);
+        used += (trades ? MIN(held, wanted) : held) * margin_of(desk->broker, i);
+        growth += trades && wanted > held ? (wanted - held) * margin_of(desk->broker, i) : 0;
+        awaits_sale |= !trades && wanted < held;
+    }
+    double share = growth > 0 && used + growth > 1 + MOST_DRIFT ? (1 - used) / growth : 1;
+    return (Room){share < LEAST_ROOM ? 0 : share, awaits_sale};
+}
+
+static void trade_one(Desk *desk, size_t instrument, double equity, Room room, Fill fill)
+{
+    double weight = desk->holdings[instrument].wanted;
+    double held = room.share < 1 ? fabs(weight_of(desk->broker, instrument, equity)) : INFINITY;
+    bool is_short_of_room = fabs(weight) > held;
+    if (is_short_of_room)
+        weight = copysign(held + room.share * (fabs(weight) - held), weight);
+    if (!is_short_of_room || !room.awaits_sale)
+        stop_waiting(desk, instrument);
+    desk->broker->tally.orders.trimmed += is_short_of_room && !room.awaits_sale;
+    go_to_weight(desk, instrument, weight, equity, fill);
+}
+
 /* All are sized on the same equity, at the prices of their fills and before their costs. */
 static void trade_waiting(Desk *desk, Chance chance)
 {
@@ -130,12 +191,30 @@ static void trade_waiting(Desk *desk, Chance chance)
         broker->positions[i].price = isnan(price) ? broker->positions[i].price : price;
         has_price |= !isnan(price);
     }
-    double equity = has_price ? broker_equity(broker) : 0;
-    for (size_t i = 0; has_price && i < market->instrument_count; i++) {
-        double price = price_at(&market->instruments[i], bar, chance);
-        if (price > 0 && !isnan(desk->holdings[i].wanted))
-            go_to_weight(desk, i, equity,
-                         (Fill){price, bar, chance == NEXT_OPEN ? AT_OPEN : AT_CLOSE, true, price});
+    if (!has_price)
+        return;
+    double equity = broker_equity(broker);
+    Room room = equity > 0 ? find_room(desk, chance, equity) : (Room){.share = 1};
+    for (size_t i = 0; i < market->instrument_count; i++) {
+        double price = broker->positions[i].price;
+        if (trades_now(desk, i, chance))
+            trade_one(desk, i, equity, room,
+                      (Fill){price, bar, chance == NEXT_OPEN ? AT_OPEN : AT_CLOSE, true, price});
+    }
+}
+
+/* A weight for an instrument that has ended lapses. So does one for a later listing, unless that is
+ * so near that it may be only a holiday. */
+static void drop_unlisted(Desk *desk, bool has_time_run_out)
+{
+    const Broker *broker = desk->broker;
+    for (size_t i = 0; desk->waiting > 0 && i < desk->allocation->instruments; i++) {
+        size_t ends_at = broker->market.instruments[i].ends_at;
+        bool has_ended = ends_at && ends_at < broker->bar, is_new = broker->positions[i].close == 0;
+        if (isnan(desk->holdings[i].wanted) || !(has_ended || (is_new && has_time_run_out)))
+            continue;
+        desk->allocation->unpriced += desk->holdings[i].wanted != 0;
+        stop_waiting(desk, i);
     }
 }
 
@@ -146,7 +225,7 @@ static void cut_to_leverage(Broker *broker, double *weights)
     size_t count = 0;
     for (size_t i = 0; i < broker->market.instrument_count; i++) {
         gross += fabs(weights[i]);
-        margin += fabs(weights[i]) * (broker->market.instruments[i].margin ?: broker->terms.margin);
+        margin += fabs(weights[i]) * margin_of(broker, i);
         count += weights[i] != 0;
     }
     if (margin <= 1 + 1e-9)
@@ -170,13 +249,12 @@ static bool take_weights(Desk *desk, ptrdiff_t bar)
         return false;
     double *weights = allocation_row(allocation, desk->next++);
     cut_to_leverage(broker, weights);
+    drop_unlisted(desk, true);
     desk->waiting = 0;
+    desk->asked_at = (size_t)MAX(bar, 0);
     for (size_t i = 0; i < allocation->instruments; i++) {
         double *wanted = &desk->holdings[i].wanted;
         bool is_flat = broker->positions[i].units == 0;
-        size_t ends_at = broker->market.instruments[i].ends_at;
-        bool is_listed = broker->positions[i].close != 0 && !(ends_at && ends_at < broker->bar);
-        allocation->unpriced += !is_listed && fabs(*wanted) > 0;
         *wanted = is_flat && weights[i] == 0 ? NAN : weights[i];
         desk->waiting += !isnan(*wanted);
     }
@@ -212,15 +290,13 @@ static void end_bar(Desk *desk)
         close_all(desk);
         return;
     }
-    double gross = 0, net = 0, per_money = 1 / broker->equity[bar];
+    double gross = 0, net = 0;
     for (size_t i = 0; i < allocation->instruments; i++) {
-        const Position *position = &broker->positions[i];
-        double weight =
-            position->units * position->price * costs_of(broker, i)->multiplier * per_money;
+        double weight = weight_of(broker, i, broker->equity[bar]);
         gross += fabs(weight);
         net += weight;
         allocation->contributions[i].weight += weight;
-        allocation->contributions[i].bars_held += position->units != 0;
+        allocation->contributions[i].bars_held += broker->positions[i].units != 0;
     }
     allocation->gross[bar] = gross;
     allocation->net[bar] = net;
@@ -232,6 +308,9 @@ static void trade_bar(Desk *desk, size_t bar)
     broker->bar = bar;
     if (broker->has_carry && bar > 0)
         carry_overnight(broker);
+    const int64_t *time = broker->market.time;
+    drop_unlisted(desk, bar > desk->asked_at + 1 &&
+                            time[bar] - LONGEST_WAIT_TO_LIST > time[desk->asked_at]);
     trade_waiting(desk, NEXT_OPEN);
     broker_see_closes(broker);
     if (broker->has_carry)

@@ -55,8 +55,11 @@ void broker_setup_set_number(BrokerSetup *setup, const char *name, double value)
 
 void broker_setup_set_text(BrokerSetup *setup, const char *name, const char *value)
 {
-    if (strcmp(name, "market") == 0)
+    if (strcmp(name, "market") == 0) {
         setup->costs.is_future = strcmp(value, "futures") == 0;
+        setup->is_fx = strcmp(value, "fx") == 0;
+    }
+    setup->has_carry |= strcmp(name, "carry") == 0;
 }
 
 const char *broker_setup_finish(BrokerSetup *setup)
@@ -78,6 +81,8 @@ const char *broker_setup_finish(BrokerSetup *setup)
         return "the multiplier should be above 0";
     if (!(setup->fractional_unit >= 1e-18 && setup->fractional_unit <= 1))
         return "fractional_unit should be between 1e-18 and 1";
+    costs->is_future |=
+        setup->is_fx && setup->has_carry; /* which is all that a pair costs to hold */
     double steps = 1 / setup->fractional_unit;
     bool is_whole = fabs(steps - rint(steps)) < steps * 1e-12;
     costs->steps_per_unit = !setup->is_fractional ? 1 : is_whole ? rint(steps) : steps;

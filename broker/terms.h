@@ -50,7 +50,7 @@ typedef struct {
 typedef struct {
     Terms terms;
     Costs costs;
-    bool is_fractional;
+    bool is_fractional, is_fx, has_carry;
     double fractional_unit;
 } BrokerSetup;
 

@@ -17,6 +17,7 @@ from wire import Column, Json
 
 MOST_LISTED = 12
 LARGEST_WEIGHT = 1e6  # as in execute/harness/weights.c
+WEEKS_ENDS = (4, 5, 6)
 ENDS_PERIODS = re.compile(r"\d*(W|[BCS]*[MQY]E)(-|$)")
 
 
@@ -39,20 +40,19 @@ class Data:
         return len(self.index)
 
     def __contains__(self, name: object) -> bool:
-        return name in STANDARD or name in self._tables
+        return name in PRICES or name in self._tables
 
     def __getitem__(self, name: str) -> Any:
         if name in PRICES and name not in self._tables:
             self._tables[name] = self._tables["Close"].copy()
-        if name == "Volume" and name not in self._tables:
-            self._tables[name] = pd.DataFrame(np.nan, self.index, self.symbols)
         if name in self._tables:
             return self._tables[name]
-        if not isinstance(name, str) or name in self.symbols or name.title() in STANDARD:
+        if not isinstance(name, str) or name in self.symbols or name in map(str.lower, STANDARD):
             raise LookupError(f"data has no {name!r}; write data.Close, or data.Close[SYMBOL]")
+        series = "" if name in STANDARD else f", or {mention('set', 'with', f'{name}=FILE')}"
         raise UsageError(
             f"the code reads {name}, but the data has only {_list(self._tables)}\n"
-            f"{mention('set', 'with', f'{name}=FILE')}, or give the universe such a column"
+            f"give the universe such a column{series}"
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -101,6 +101,7 @@ def _stamps(index: pd.Index, bars: pd.DatetimeIndex) -> pd.DatetimeIndex:
         index.inferred_type == "date"
         or ENDS_PERIODS.match(stamps.freqstr or "")
         or stamps.is_month_end.all()
+        or any((stamps.dayofweek == day).all() for day in WEEKS_ENDS)
     )
     if is_of_days and stamps.is_normalized and not bars.is_normalized:
         return stamps.tz_localize(None) + pd.Timedelta(days=1, nanoseconds=-1)

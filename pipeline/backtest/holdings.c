@@ -1,5 +1,7 @@
 #include "pipeline/backtest/holdings.h"
 
+#include "base/message.h"
+#include "market/bar_timing.h"
 #include "market/cell.h"
 #include "results/metrics/calendar.h"
 
@@ -59,6 +61,18 @@ static void warn_of_delistings(Warnings *warnings, const Bars *bars, const Alloc
                      symbols->len, symbols->len == 1 ? " was" : "s were", list);
 }
 
+static void warn_of_late_fills(Warnings *warnings, const Bars *bars, const Allocation *allocation)
+{
+    gint64 days = bar_timing_recent_step(bars) / NANOSECONDS_PER_DAY;
+    if (days > 3 && !allocation->trades_on_close &&
+        universe_member(bars->universe, 0)->has_only_closes)
+        warnings_add(
+            warnings, "late_fills",
+            "the data has only closes, so each rebalance trades about %d days after its signal\n"
+            "to trade at the close of the signal, as most papers do, " PASS("trade-on-close"),
+            (int)days);
+}
+
 void holdings_warn(Warnings *warnings, const Bars *bars, const Backtest *backtest)
 {
     const Allocation *allocation = backtest->ledger.allocation;
@@ -68,6 +82,7 @@ void holdings_warn(Warnings *warnings, const Bars *bars, const Backtest *backtes
                      "That money stayed in cash.",
                      allocation->unpriced, allocation->unpriced == 1 ? "" : "s");
     warn_of_delistings(warnings, bars, allocation);
+    warn_of_late_fills(warnings, bars, allocation);
 }
 
 static void append_numbers(GString *bytes, const double *values, gsize count)

@@ -9,7 +9,7 @@
 void holdings_describe(Result *result, const Bars *bars, const Ledger *ledger,
                        const char *benchmark);
 
-/* Of weights that could not be held, and of holdings that were delisted. */
+/* Of weights that could not be held or were traded late, and of holdings that were delisted. */
 void holdings_warn(Warnings *warnings, const Bars *bars, const Backtest *backtest);
 
 /* FILE_WEIGHTS and FILE_EXPOSURE; NULL for one instrument. Free with g_bytes_unref(). */

@@ -128,12 +128,17 @@ LuckTiming luck_random_picks(const Steps *steps)
                    .started.members = lists + 2 * members,
                    .held.members = lists + 3 * members};
     double work = 0;
+    bool has_held = false, changes_picks = false;
     for (gsize step = 0; step < steps->count; step++) {
         go_to_step(&now, steps, step);
+        changes_picks |= has_held && now.started.count > now.listed.count;
+        has_held |= now.held.count > 0;
         work += WORK_OF_STEP + WORK_TO_HOLD * (double)now.held.count +
                 WORK_TO_PICK * (double)now.started.count;
     }
 
+    if (!changes_picks) /* they may have been chosen with hindsight */
+        return luck_rank(0, 0);
     gsize count = steps_draws(work);
     g_autofree Index *room = g_new0(Index, 2 * members * count);
     g_autofree Draw *draws = g_new(Draw, count);

@@ -120,7 +120,7 @@ static bool beats_random_timing(const Result *result, GString *reason)
     return passes;
 }
 
-/* A pair has no selection and a fixed holding no timing, so either will do, at half the chance. */
+/* A pair has no selection and a rotation no timing, so either will do, at half the chance. */
 static bool picks_or_times(const Result *result, GString *reason)
 {
     const LuckTiming *picks = result->luck.random_picks, *timing = &result->luck.random_timing;
@@ -128,13 +128,23 @@ static bool picks_or_times(const Result *result, GString *reason)
         return true;
     double chance = (1 - JUDGEMENT_CONFIDENCE) / 2;
     bool passes = picks->p_value <= chance || timing->p_value <= chance;
-    g_string_printf(reason,
-                    "It beat the same weights on random picks in %.1f%% of draws, and at random "
-                    "times in %.1f%%",
-                    judgement_percent(fmax(picks->beaten_pct, 0) / 100),
-                    judgement_percent(fmax(timing->beaten_pct, 0) / 100));
+    double timed = judgement_percent(fmax(timing->beaten_pct, 0) / 100);
+    bool is_fixed = isnan(picks->p_value);
+    if (is_fixed)
+        g_string_printf(reason,
+                        "Its picks never change, so they could be hindsight. It beat the same "
+                        "weights at random times in %.1f%% of draws",
+                        timed);
+    else
+        g_string_printf(
+            reason,
+            "It beat the same weights on random picks in %.1f%% of draws, and at random "
+            "times in %.1f%%",
+            judgement_percent(picks->beaten_pct / 100), timed);
     if (!passes)
-        g_string_append_printf(reason, "; one of the two must reach %.1f%%", 100 * (1 - chance));
+        g_string_append_printf(reason, "; %s %.1f%%",
+                               is_fixed ? "it takes" : "one of the two must reach",
+                               100 * (1 - chance));
     g_string_append_c(reason, '.');
     return passes;
 }

@@ -28,6 +28,7 @@ ALL_COSTS = {
     "borrow_rate": 0.05,
     "cash_rate": 0.02,
 }
+RATES = [("AUDUSD", 3), ("CHFUSD", -2)]
 FREE = ("--commission", "0")
 
 
@@ -58,7 +59,7 @@ def test_the_equity_is_that_of_plain_arithmetic(rbi, seed, code, terms, on_close
     rbi.write("u.csv", (table if has_opens else closes).to_csv())
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in terms.items()]
     flags += ["--trade-on-close"] * on_close
-    run = rbi.run_code(code, "--universe", "u.csv", "--margin", "0.4", *flags)
+    run = rbi.run_code(code, "--universe", "u.csv", "--margin", "0.2", *flags)
 
     equity, profits = account(weights_of(code, table), opens, closes, on_close, **terms)
     (result,) = run["results"]
@@ -102,11 +103,53 @@ def test_an_order_waits_for_a_real_price_and_a_delisted_holding_is_closed_and_co
     assert len({i["data_sha256"] for i in result["instruments"]}) == 3
 
 
-def test_a_weight_for_what_is_not_listed_stays_in_cash_and_is_named(rbi):
+def test_a_weight_for_a_later_listing_stays_in_cash_and_is_named(rbi):
     rbi.write("u.csv", SMALL)
-    code = portfolio('return (close * 0).fillna(0).assign(AAA=0.5, CCC=0.5).loc[:"2024-02-02"]')
+    code = holding({"AAA": 0.5, "CCC": 0.5}, "2024-01-29")
     (result,) = rbi.run_code(code, "--universe", "u.csv", *FREE)["results"]
+    assert result["metrics"]["return_pct"] == pytest.approx(20)  # half of AAA's 40%
     assert "unpriced_weights" in kinds(result)
+
+
+@pytest.mark.parametrize(
+    ("kept", "margin", "gain"),
+    # A is sold at 110, a day late. B goes from 100 to 110 meanwhile, and then to 121.
+    [(1, "1", 0.21), (0.6, "1", 0.21), (1, "0.5", 0.31)],
+    ids=["all waits", "a part is bought", "with leverage"],
+)
+def test_a_purchase_waits_for_the_sale_that_pays_for_it(rbi, kept, margin, gain):
+    rows = ["100,100", "100,100", "100,100", ",100", "110,110", "110,121"]
+    days = [f"2024-01-0{day},{row}\n" for day, row in zip((1, 2, 3, 4, 5, 8), rows, strict=True)]
+    rbi.write("u.csv", "Date,A,B\n" + "".join(days))
+    code = portfolio(f'return pd.DataFrame({{"A": [{kept}, 0], "B": [0, 1]}}, close.index[[0, 2]])')
+    run = rbi.run_code(code, "--universe", "u.csv", "--margin", margin, *FREE)
+    (result,) = run["results"]
+    assert result["metrics"]["return_pct"] == pytest.approx(100 * gain)
+    assert result["portfolio"]["max_gross_exposure_pct"] == pytest.approx(100 / float(margin))
+
+
+def test_currency_pairs_earn_their_carry_beside_the_interest_on_all_the_cash(rbi):
+    rows = [f"2024-0{month}-01,{pair},1,{rate}" for month in (1, 2, 3) for pair, rate in RATES]
+    rbi.write("u.csv", "Date,Symbol,Close,Rate (%)\n" + "\n".join(rows))
+    code = holding({"AUDUSD": 0.5, "CHFUSD": -0.5}, "2024-01-01")
+    flags = ("--market", "fx", "--carry", "Rate (%)", "--cash-rate", "2%", "--spread", "0", *FREE)
+    (result,) = rbi.run_code(code, "--universe", "u.csv", *flags)["results"]
+    # It trades on 1 February, and holds for 29 days.
+    start = 1e6 * (1 + 0.02 * 31 / 365)
+    assert result["metrics"]["equity_final"] == pytest.approx(start * (1 + 0.045 * 29 / 365))
+    assert "late_fills" in kinds(result)
+
+
+def test_a_fixed_choice_of_winners_is_no_evidence(rbi):
+    closes = ragged(12, 26, 1500)["Close"].unstack().drop(columns=["BBB", "CCC"])
+    winners = closes.columns[:4]
+    closes[winners] = closes[winners].mul(1.001 ** np.arange(1500), axis=0)
+    rbi.write("u.csv", closes.to_csv())
+    code = portfolio(f"return monthly[{list(winners)}].notna() / 4")
+    (result,) = rbi.run_code(code, "--universe", "u.csv")["results"]
+    assert result["luck"]["beyond_market"]["probability"] > 0.99
+    assert result["verdict"]["grade"] == "no_evidence"
+    assert "could be hindsight" in result["verdict"]["reasons"][0]
 
 
 def test_weights_beyond_the_leverage_are_scaled_down_and_the_verdict_says_so_first(rbi):
@@ -161,6 +204,12 @@ def test_month_ends_of_intraday_bars_are_known_at_the_end_of_that_day_on_the_mar
     trades = pd.read_csv(Path(run["dir"]) / "results/1/trades.csv")
     assert trades["entry_time"][0] == "2024-01-31T15:00:00Z"  # midnight in Tokyo
     assert run["results"][0]["checks"]["lookahead"] == "pass"
+    weekly = portfolio(
+        'rows = top(close.resample("W").last().diff(), 1)\nreturn rows[rows.index.day > 9]'
+    )
+    assert (
+        rbi.run_code(weekly, "--universe", "u.csv")["results"][0]["checks"]["lookahead"] == "pass"
+    )
 
 
 @pytest.mark.parametrize(
@@ -172,9 +221,19 @@ def test_month_ends_of_intraday_bars_are_known_at_the_end_of_that_day_on_the_mar
         (portfolio("return data.close"), 1, "data has no close"),
         (portfolio('return close[["SPY", "AAA"]]'), 2, "names SPY, but the universe has AAA"),
         (portfolio('return close.mul(data["VIX"], axis=0)'), 2, "pass --with VIX=FILE"),
+        (portfolio("return top(data.Volume)"), 2, "reads Volume, but the data has only Close"),
         (SMA_CROSS, 2, "is a Strategy, which trades one instrument"),
     ],
-    ids=["a Series", "no times", "infinite", "misspelt", "symbol", "series", "a Strategy"],
+    ids=[
+        "a Series",
+        "no times",
+        "infinite",
+        "misspelt",
+        "symbol",
+        "series",
+        "volume",
+        "a Strategy",
+    ],
 )
 def test_a_mistake_is_named(rbi, code, status, words):
     rbi.write("u.csv", SMALL)

@@ -227,7 +227,7 @@ TEST(foresight_beats_every_draw_of_the_test_that_it_bears_on)
     assert_near(number_at(times, "random_timing.p_value"), 0.001, 0);
 }
 
-TEST(holding_the_best_of_five_beats_four_picks_in_five_and_has_no_timing)
+TEST(holding_the_best_of_five_shows_neither_picks_nor_timing)
 {
     g_autoptr(Bars) bars = simulate_universe((World){0}, 5, 500, 1);
     for (gsize row = 0; row < 500; row++)
@@ -235,7 +235,7 @@ TEST(holding_the_best_of_five_beats_four_picks_in_five_and_has_no_timing)
             bars->universe->values[field][row] *= pow(1.01, (double)row);
     g_auto(Ledger) ledger = hold(bars, (double[]){1, 0, 0, 0, 0}, 0);
     g_autoptr(json_t) luck = luck_of(bars, &ledger);
-    assert_near(number_at(luck, "random_picks.p_value"), 0.2, 3 * sqrt(0.16 / 999));
+    assert_true(isnan(number_at(luck, "random_picks.p_value")));
     assert_near(number_at(luck, "random_timing.p_value"), 1, 0);
 }
 
@@ -245,7 +245,7 @@ TEST(both_tests_are_fair_to_a_rotation_with_no_skill_on_a_ragged_universe)
     const World world = {{.is_wild = true}, .is_ragged = true};
     double picks = 0, timing = 0;
     for (guint64 seed = 1; seed <= 40; seed++) {
-        g_autoptr(Bars) bars = simulate_universe(world, 12, 330, seed);
+        g_autoptr(Bars) bars = simulate_universe(world, 12, 560, seed);
         g_auto(Ledger) ledger = trade_rule(bars, (Rule){rotation, YEAR, 2}, 0);
         g_autoptr(json_t) luck = luck_of(bars, &ledger);
         picks += number_at(luck, "random_picks.p_value");
@@ -315,7 +315,7 @@ int main(void)
         cmocka_unit_test(a_sweep_walks_forward_on_the_members_own_prices),
         cmocka_unit_test(a_step_runs_between_fills_on_an_instruments_own_bars),
         cmocka_unit_test(foresight_beats_every_draw_of_the_test_that_it_bears_on),
-        cmocka_unit_test(holding_the_best_of_five_beats_four_picks_in_five_and_has_no_timing),
+        cmocka_unit_test(holding_the_best_of_five_shows_neither_picks_nor_timing),
         cmocka_unit_test(both_tests_are_fair_to_a_rotation_with_no_skill_on_a_ragged_universe),
         cmocka_unit_test(naming_a_benchmark_can_only_lower_what_is_beyond_the_market),
         cmocka_unit_test(senseless_weights_and_prices_are_judged_without_a_fault),

@@ -51,7 +51,9 @@ function drawsTests({ random_picks: picks, random_timing: timing }, { confidence
       "Better than random picks",
       picks,
       shared,
-      "the same weights on random instruments. Either this or the timing must hold.",
+      picks.draws
+        ? "the same weights on random instruments. Either this or the timing must hold."
+        : "other picks. Its own never change, so they could be hindsight, and are not tested.",
     ),
     drawsTest(
       timed,
