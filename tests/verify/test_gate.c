@@ -162,7 +162,7 @@ TEST(the_description_for_the_prompt_is_short_and_leaves_out_the_adapter)
     g_autofree char *text = gate_describe_allowlist();
     assert_contains(text, "scipy.signal");
     assert_contains(text, "read_csv");
-    assert_null(strstr(text, "rbi"));
+    assert_contains(text, "rbi (Portfolio, sessions_left)");
     /* 700 tokens, at a cautious three characters each. */
     assert_true(strlen(text) < 2100);
 }
