@@ -134,8 +134,8 @@ static void fetch(GStrv words, const json_t *options, Warnings *warnings, GError
         print_bars(words[0], market_fetch(words[0], options, refresh, warnings, error), warnings);
         return;
     }
-    g_auto(GStrv) specs = feed_split(words[0]);
-    for (char **spec = specs; *spec && !*error; spec++) {
+    g_auto(GStrv) specs = feed_split(words[0], error);
+    for (char **spec = specs; !*error && *spec; spec++) {
         g_autoptr(Warnings) repeated = warnings_new();
         bars_free(market_fetch(*spec, options, refresh, repeated, error));
     }

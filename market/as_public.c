@@ -77,18 +77,25 @@ static gint64 lagged_day(const Pairing *pairing, gsize value)
 }
 
 /* A long bar may be dated by its start, so only its own date is safe. One that is dated by a
- * weekend may have closed on the Friday. */
+ * weekend or a holiday closed before it, and so did a price that was filled in there. */
 static gint64 closing_day(const Pairing *pairing, gsize row)
 {
-    gint64 day = bars_day(pairing->traded.bars, row);
+    const Bars *bars = pairing->traded.bars;
+    const double *close = bars->columns[COLUMN_CLOSE];
+    const Exchange *exchange = pairing->traded.venue.exchange;
     bool is_longer = pairing->traded_size >= SIZE_OF_WEEK && pairing->size < SIZE_OF_WEEK;
-    return is_longer ? day - MAX(weekday_of(day) - FRIDAY, 0) : day;
+    bool repeats = pairing->traded_size == DAY && row > 0 && close[row] == close[row - 1];
+    gint64 day = bars_day(bars, row);
+    while ((is_longer && weekday_of(day) > FRIDAY) ||
+           ((is_longer || repeats) && exchange && !exchange_is_open(exchange, day)))
+        day--;
+    return day;
 }
 
 /* On the clock of the series' times. Where it is not known, the day's start is safe. */
 static gint64 closing_time(const Pairing *pairing, gsize row)
 {
-    Closing closing = pairing->traded.closing;
+    Closing closing = pairing->traded.venue.closing;
     const Zone *zone = pairing->series.bars->clock.zone;
     const Bars *bars = pairing->traded.bars;
     gint64 day = closing_day(pairing, row);
@@ -118,8 +125,9 @@ static bool is_public(const Pairing *pairing, gsize value, gsize row)
     if (pairing->traded_size >= DAY)
         return day + pairing->closes_later <= closing_day(pairing, row);
     return day < bars_day(traded, row) &&
-           (!pairing->series.closing.zone || !traded->clock.zone ||
-            closing_on(pairing->series.closing, day) <= traded->time[row] + pairing->traded_size);
+           (!pairing->series.venue.closing.zone || !traded->clock.zone ||
+            closing_on(pairing->series.venue.closing, day) <=
+                traded->time[row] + pairing->traded_size);
 }
 
 static gint64 find_last_day(const Pairing *pairing)
@@ -138,8 +146,9 @@ bool as_public(Timed traded, Timed series, Lag lag, const char *name, double *la
                        bar_size_of(traded.bars),
                        bar_size_of(series.bars),
                        lag,
-                       .closes_later = !lag.months && !lag.time &&
-                                       closing_is_early(traded.closing, series.closing)};
+                       .closes_later =
+                           !lag.months && !lag.time &&
+                           closing_is_early(traded.venue.closing, series.venue.closing)};
     if (pairing.size < DAY && pairing.traded_size < DAY &&
         !traded.bars->clock.zone != !series.bars->clock.zone)
         return error_set(error, ERROR_INPUT,

@@ -15,11 +15,6 @@ bool lag_parse(const char *text, Lag *lag);
 /* That of a weekly or slower series, as text; NULL for any other. */
 const char *lag_by_default(const Bars *series);
 
-typedef struct {
-    const Bars *bars;
-    Closing closing;
-} Timed;
-
 /* Fills `laid` from the closes of `series`, with NaN before its first value and soon after its
  * last. Fails if the times of day of only one of the two have a zone. */
 bool as_public(Timed traded, Timed series, Lag lag, const char *name, double *laid, GError **error);

@@ -81,6 +81,24 @@ bool bar_size_dates_ends(const Bars *bars, gint64 size)
     return 2 * ends > bars->count;
 }
 
+bool bar_size_dates_starts(const Bars *bars, gint64 size)
+{
+    gsize starts = 0;
+    for (gsize row = 0; row < bars->count && size >= SIZE_OF_WEEK; row++) {
+        gint64 day = bars_day(bars, row), earlier = day - (size == SIZE_OF_WEEK ? 1 : 5);
+        starts += bar_size_period(size, day) != bar_size_period(size, earlier);
+    }
+    return 3 * starts >= 2 * bars->count;
+}
+
+gint64 bar_size_last_day(gint64 size, gint64 day)
+{
+    gint64 period = bar_size_period(size, day);
+    while (bar_size_period(size, day + 1) == period)
+        day++;
+    return day;
+}
+
 gint64 day_add_months(gint64 day, guint months)
 {
     GDate date = date_of(day);

@@ -23,4 +23,10 @@ gint64 bar_size_period(gint64 size, gint64 day);
 /* Whether most of these bars, of a week or more, are dated by the last days of their periods. */
 bool bar_size_dates_ends(const Bars *bars, gint64 size);
 
+/* Whether they are of a week or more, and mostly dated by the first days of their periods. */
+bool bar_size_dates_starts(const Bars *bars, gint64 size);
+
+/* The last day of the period that holds `day`. */
+gint64 bar_size_last_day(gint64 size, gint64 day);
+
 gint64 day_add_months(gint64 day, guint months);

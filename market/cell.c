@@ -11,8 +11,8 @@
 #define LONGEST_FOLDED 400
 
 static const char *const MISSING[] = {
-    "",     "-",    "--",   ".",   "nan", "-nan", "na", "n/a",      "#n/a",
-    "<na>", "null", "none", "\\n", "–",   "—",    "nd", "#n/a n/a",
+    "",    "-", "--", ".",  "nan",  "-nan", "na",  "n/a",     "#n/a",    "<na>",  "null",   "none",
+    "\\n", "–", "—",  "nd", "n.a.", "n.a",  "#na", "#value!", "#div/0!", "#num!", "#null!",
 };
 
 char *cell_text(const char *cell)
@@ -94,10 +94,21 @@ bool cell_key_matches(const char *cell, const char *pattern)
     return g_regex_match(cell_pattern(pattern), key, 0, NULL);
 }
 
+bool cell_parse_flag(const char *cell, double *value)
+{
+    static const char *const WORDS[] = {"false", "true", "no", "yes", "n", "y"};
+    for (gsize i = 0; i < G_N_ELEMENTS(WORDS); i++)
+        if (g_ascii_strcasecmp(cell, WORDS[i]) == 0) {
+            *value = (double)(i % 2);
+            return true;
+        }
+    return false;
+}
+
 bool cell_is_missing(const char *cell)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(MISSING); i++)
         if (g_ascii_strcasecmp(cell, MISSING[i]) == 0)
             return true;
-    return false;
+    return g_ascii_strncasecmp(cell, "#n/a ", 5) == 0; /* Bloomberg adds the reason */
 }

@@ -28,3 +28,6 @@ bool cell_key_matches(const char *cell, const char *pattern);
 
 /* Whether the cell says that there is no value: "", "null", "n/a" and the like. */
 bool cell_is_missing(const char *cell);
+
+/* Reads True, yes or Y as 1, and False, no or N as 0, in any case. */
+bool cell_parse_flag(const char *cell, double *value);

@@ -13,6 +13,7 @@ typedef struct {
     char currency[CURRENCY_SIZE]; /* as its source gives it, or "" */
     char *heading;                /* of the column of its closes, or NULL */
     bool is_of_returns;
+    bool is_of_table; /* which gave its symbol */
     Venue venue;
 
     /* listing_pack() sets these. */

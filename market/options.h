@@ -68,6 +68,7 @@ typedef struct {
     bool is_of_rates;  /* the file has one value in each row, which stands in for the four prices */
     bool is_of_values; /* a close that stands alone may be 0 */
     bool is_of_many;   /* every symbol of the file is read */
+    bool is_of_members; /* for a universe */
 } MarketOptions;
 
 /* `json` may be NULL. Free with g_free(). */

@@ -143,6 +143,18 @@ static DateOrder evident_order(const Field *fields, DateOrder given)
     return given;
 }
 
+/* 2014Q1, 2014-Q1 or Q1 2014 stands for the quarter's first month. */
+static bool parse_quarter(const char *next, Stamp *stamp)
+{
+    Field year = take_number(&next, 4);
+    skip_punctuation(&next);
+    Field quarter = take_word(&next, "q") ? take_number(&next, 1) : (Field){0};
+    skip_punctuation(&next);
+    year = year.digits ? year : take_number(&next, 4);
+    return !*next && quarter.value >= 1 && quarter.value <= 4 &&
+           set_month(stamp, year, (Field){3 * quarter.value - 2, 2});
+}
+
 static bool take_date(const char **at, DateOrder order, Stamp *stamp)
 {
     Field fields[3];
@@ -263,8 +275,9 @@ static bool parse_zone(const char *at, Stamp *stamp)
 static bool parse_stamp(const char *at, DateOrder order, Stamp *stamp)
 {
     *stamp = (Stamp){0};
+    const char *cell = at;
     if (!take_date(&at, order, stamp))
-        return false;
+        return parse_quarter(cell, stamp);
     if (*at && strchr("Tt_,;.", *at))
         at++;
     skip_spaces(&at);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "market/bar_size.h"
 #include "market/cell.h"
 
 #define WINTER_DAY 19737 /* 2024-01-15 */
@@ -34,6 +35,34 @@ static const struct {
     {" JO ", "XJSE", "ZAR"},    {" TA ", "XTAE", "ILS"},
 };
 
+/* Each may have a ^ in front. Those that show one here are also tickers without it. */
+static const struct {
+    const char *symbols, *exchange;
+} INDICES[] = {
+    {" GSPC SPX SP500 SP500TR OEX ^DJI DJIA IXIC NDX ^NDQ RUT ^NYA VIX VIX3M VVIX VXN ^TNX ^IRX ",
+     "XNYS"},
+    {" GDAXI DAX MDAXI STOXX50E STOXX ", "XETR"},
+    {" FTSE FTSE100 UKX FTMC ", "XLON"},
+    {" FCHI ^CAC CAC40 N100 ", "XPAR"},
+    {" N225 NIKKEI NIKKEI225 NKY ^NKX TOPIX ", "XTKS"},
+    {" HSI HSCE HANGSENG ", "XHKG"},
+    {" KS11 KOSPI ", "XKRX"},
+    {" NSEI NSEBANK BSESN NIFTY NIFTY50 SENSEX ", "XBOM"},
+    {" AXJO AORD ASX200 ", "XASX"},
+    {" SSEC CSI300 ", "XSHG"},
+    {" AEX ", "XAMS"},
+    {" ^IBEX IBEX35 ", "XMAD"},
+    {" SSMI ", "XSWX"},
+    {" TWII ", "XTAI"},
+    {" ^STI ", "XSES"},
+    {" NZ50 ", "XNZE"},
+    {" JKSE ", "XIDX"},
+    {" KLSE ", "XKLS"},
+    {" GSPTSE ", "XTSE"},
+    {" BVSP ", "BVMF"},
+    {" MXX ", "XMEX"},
+};
+
 static const char *const SAME_CURRENCIES[][2] = {
     {"GBX", "GBP"},  {"ZAC", "ZAR"},  {"ILA", "ILS"},  {"CNH", "CNY"},   {"USDT", "USD"},
     {"USDC", "USD"}, {"BUSD", "USD"}, {"TUSD", "USD"}, {"FDUSD", "USD"},
@@ -64,6 +93,12 @@ static void set_exchange(Venue *venue, const Exchange *exchange)
             g_strlcpy(venue->currency, PLACES[i].currency, CURRENCY_SIZE);
 }
 
+static bool is_among(const char *words, const char *word)
+{
+    g_autofree char *spaced = g_strdup_printf(" %s ", word);
+    return strstr(words, spaced);
+}
+
 Venue venue_of_symbol(const char *symbol, const char *market)
 {
     g_autofree char *upper = g_ascii_strup(symbol, -1);
@@ -80,11 +115,17 @@ Venue venue_of_symbol(const char *symbol, const char *market)
     }
     venue.may_be_stock = g_strcmp0(market, "futures") != 0 && !g_str_has_suffix(upper, "=F");
     const char *dot = strrchr(upper, '.');
-    g_autofree char *suffix = dot ? g_strdup_printf(" %s ", dot + 1) : NULL;
-    for (gsize i = 0; suffix && i < G_N_ELEMENTS(PLACES); i++)
-        if (strstr(PLACES[i].suffixes, suffix))
+    for (gsize i = 0; dot && i < G_N_ELEMENTS(PLACES); i++)
+        if (is_among(PLACES[i].suffixes, dot + 1))
             set_exchange(&venue, exchange_named(PLACES[i].exchange, NULL));
-    venue.has_suffix = venue.exchange;
+    for (gsize i = 0; i < G_N_ELEMENTS(INDICES); i++)
+        if (is_among(INDICES[i].symbols, upper) ||
+            is_among(INDICES[i].symbols, upper + (*upper == '^'))) {
+            set_exchange(&venue, exchange_named(INDICES[i].exchange, NULL));
+            venue.may_be_stock = false;
+        }
+    venue.is_named = venue.exchange;
+    venue.is_yahoos = venue.is_named && (dot || *upper == '^');
     return venue;
 }
 
@@ -118,9 +159,58 @@ Venue venue_of(const char *symbol, const Bars *bars, const char *market)
 
 void venue_take_as_yahoo(Venue *venue, const char *symbol)
 {
-    if (venue->may_be_stock && !venue->has_suffix &&
+    if (venue->may_be_stock && !venue->is_named &&
         g_regex_match(cell_pattern("^[A-Z]{1,5}(-[A-Z])?$"), symbol, 0, NULL))
         set_exchange(venue, exchange_named("XNYS", NULL));
+}
+
+/* Whether `own` moves, more than once a year, on days when `other` does not trade. */
+static bool has_own_days(const Bars *own, Timed other)
+{
+    const double *close = own->columns[COLUMN_CLOSE];
+    gsize shared = 0, lone = 0, next = 0;
+    for (gsize row = 1; row < own->count; row++) {
+        gint64 day = bars_day(own, row);
+        while (next < other.bars->count && bars_day(other.bars, next) < day)
+            next++;
+        if (next == 0 || next == other.bars->count || close[row] == close[row - 1])
+            continue;
+        bool trades = other.venue.exchange ? exchange_is_open(other.venue.exchange, day)
+                                           : bars_day(other.bars, next) == day;
+        shared += trades;
+        lone += !trades;
+    }
+    return lone >= 2 && FEWEST_DAYS * lone >= shared;
+}
+
+bool venue_is_named_and_early(Venue venue)
+{
+    return venue.is_named && closing_is_early(venue.closing, closing_or_late((Closing){0}));
+}
+
+bool venues_seem_apart(Timed a, Timed b)
+{
+    if (a.venue.closing.zone && b.venue.closing.zone)
+        return false;
+    if (venue_is_named_and_early(a.venue) || venue_is_named_and_early(b.venue))
+        return true;
+    /* A thin stock only lacks days that others have, and chance gaps fit no exchange. */
+    return bar_size_of(a.bars) == SIZE_OF_DAY && bar_size_of(b.bars) == SIZE_OF_DAY &&
+           (a.venue.closing.zone || has_own_days(a.bars, b)) &&
+           (b.venue.closing.zone || has_own_days(b.bars, a)) &&
+           (a.venue.closing.zone || b.venue.closing.zone ||
+            exchange_has_holidays(exchange_of(a.bars)) ||
+            exchange_has_holidays(exchange_of(b.bars)));
+}
+
+Closing closing_or_early(Closing closing)
+{
+    return closing.zone ? closing : closing_of(exchange_named("XTKS", NULL));
+}
+
+Closing closing_or_late(Closing closing)
+{
+    return closing.zone ? closing : closing_of(exchange_named("XNYS", NULL));
 }
 
 gint64 closing_on(Closing closing, gint64 day)

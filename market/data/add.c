@@ -10,6 +10,7 @@
 #include "market/data/lay_rates.h"
 #include "market/data/load.h"
 #include "market/data/names.h"
+#include "market/data/values.h"
 #include "market/dating.h"
 #include "market/files/csv.h"
 #include "market/files/series.h"
@@ -120,6 +121,20 @@ static Bars *read_with_zeros(const char *path, const MarketOptions *parsed, cons
                : NULL;
 }
 
+/* Notes whose rates they are, if the file says so. */
+static void note_symbol(json_t *record, const char *path, const json_t *options)
+{
+    g_autoptr(Warnings) repeated = warnings_new();
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autoptr(GPtrArray) all =
+        g_file_test(whole, G_FILE_TEST_IS_REGULAR)
+            ? values_load_all(whole, &(Beside){.options = options}, repeated, NULL)
+            : NULL;
+    const Listing *only = all && all->len == 1 ? all->pdata[0] : NULL;
+    if (only && only->is_of_table)
+        json_object_set_new(record, "rates_of", json_clean_string(only->symbol));
+}
+
 /* A file that is not one instrument's may be a universe. */
 static Bars *add_otherwise(const char *name, const char *path, const json_t *options,
                            json_t *settings, GError *cause, Warnings *warnings, GError **error)
@@ -155,6 +170,8 @@ Bars *market_add(const char *name, const char *path, const json_t *options, json
     if (!record)
         return NULL;
     json_object_update_new(record, catalog_describe(bars));
+    if (parsed->is_of_rates)
+        note_symbol(record, path, options);
     if (parsed->is_of_rates)
         warnings_add(warnings, "added_rates",
                      "%s holds rates, not prices\ngive it to " SETTING("funding") " or " SETTING(

@@ -21,12 +21,10 @@ static bool admit(Listing *listing, const MarketOptions *given, void *data, GErr
     const char *market = admission->market ?: json_get_string(listing->settings, "market");
     if (!market_finish(listing->bars, listing->name, &options, true, listing->warnings, error))
         return false;
-    if (listing->bars->count >= 2 && !listing->is_of_returns)
-        carried_remove(listing, venue_of_symbol(listing->symbol, market).exchange);
     const Bars *bars = listing->bars;
     if (bars->count < 2)
         return true;
-    listing->venue = venue_of(listing->symbol, bars, market);
+    carried_remove(listing, market);
     admission->years += (double)(bars_day(bars, bars->count - 1) - bars_day(bars, 0)) / 365;
     return true;
 }

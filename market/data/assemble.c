@@ -11,6 +11,7 @@
 #include "market/data/lay_series.h"
 #include "market/data/load.h"
 #include "market/data/member_rates.h"
+#include "market/members/carried.h"
 #include "market/members/review.h"
 #include "market/members/weave.h"
 #include "market/terms.h"
@@ -43,20 +44,23 @@ static Bars *assemble_universe(const Wanted *wanted, Warnings *warnings, GError 
     if (!bars)
         return NULL;
     malloc_trim(0); /* the listings' bars lay in thousands of small blocks */
-    Closing closing = review_closings(bars, listings,
-                                      json_get_flag(wanted->settings, "trade_on_close"), warnings);
+    bool is_on_close = json_get_flag(wanted->settings, "trade_on_close");
+    Venue latest = review_closings(bars, listings, is_on_close, warnings);
     review_survivors(bars, listings, warnings);
     Beside beside = {wanted->options, wanted->manner, bars->time[0]};
     char account[CURRENCY_SIZE];
-    if (!convert_universe(bars, closing, listings, sources, &beside, account, warnings, error))
+    weave_index(bars);
+    if (!convert_universe(bars, latest, listings, sources, &beside, account, warnings, error))
         return NULL;
     weave_index(bars);
     g_autoptr(json_t) terms = settle_members(bars, wanted->settings, error);
-    return terms && lay_series(bars, closing, sources, &beside, warnings, error) &&
+    return terms &&
+                   lay_series(bars, (Timed){bars, latest}, is_on_close, sources, &beside, warnings,
+                              error) &&
                    member_rates_add(bars, terms, &beside, warnings, error) &&
                    carry_add(bars, "the universe", json_array_get(terms, 0), wanted->options,
                              warnings, error) &&
-                   benchmark_add(bars, closing, account, sources, &beside, warnings, error)
+                   benchmark_add(bars, latest, account, sources, &beside, warnings, error)
                ? g_steal_pointer(&bars)
                : NULL;
 }
@@ -68,9 +72,12 @@ static bool add_series(Bars *bars, const Wanted *wanted, const json_t *terms, Wa
         return true;
     g_autofree char *symbol =
         g_strdup(json_get_string(wanted->options, "symbol")) ?: market_symbol(wanted->data);
-    Venue venue = venue_of(symbol, bars, json_get_string(terms, "market"));
+    g_autoptr(Listing) traded =
+        carried_remove_from_copy(symbol, bars, json_get_string(terms, "market"));
     Beside beside = {wanted->options, wanted->manner, bars->time[0]};
-    return lay_series(bars, venue.closing, wanted->sources, &beside, warnings, error);
+    return lay_series(bars, (Timed){traded->bars, traded->venue},
+                      json_get_flag(terms, "trade_on_close"), wanted->sources, &beside, warnings,
+                      error);
 }
 
 static Bars *assemble_one(const Wanted *wanted, json_t **terms, Warnings *warnings, GError **error)

@@ -7,6 +7,7 @@
 #include "market/data/convert.h"
 #include "market/data/load.h"
 #include "market/flow_columns.h"
+#include "market/members/carried.h"
 #include "market/members/weave.h"
 
 #define SLACK_DAYS 7 /* at either end, for holidays */
@@ -79,7 +80,7 @@ static bool convert(const Bars *bars, const double *rates, double *flow, GError 
     return true;
 }
 
-bool benchmark_add(Bars *bars, Closing closing, const char *account, const json_t *sources,
+bool benchmark_add(Bars *bars, Venue latest, const char *account, const json_t *sources,
                    const Beside *beside, Warnings *warnings, GError **error)
 {
     const char *spec = json_get_string(sources, "benchmark");
@@ -98,10 +99,11 @@ bool benchmark_add(Bars *bars, Closing closing, const char *account, const json_
     double *flow = flow_add(bars, FLOW_BENCHMARK, "the universe", error);
     if (!flow || !reinvest(own, spec, error) || !lay(bars, own, spec, flow, error))
         return false;
-    Venue venue = venue_of(SHORT(market_symbol(spec)), own, NULL);
+    g_autoptr(Listing) placed = carried_remove_from_copy(SHORT(market_symbol(spec)), own, NULL);
+    Venue venue = placed->venue;
     if (is_member || !*account || !*venue.currency || g_str_equal(account, venue.currency))
         return true;
-    g_autofree double *rates = convert_rates((Timed){bars, closing}, venue.currency, account,
+    g_autofree double *rates = convert_rates((Timed){bars, latest}, venue.currency, account,
                                              sources, beside, warnings, error);
     if (!rates)
         g_prefix_error(error, "the benchmark is in %s: ", venue.currency);

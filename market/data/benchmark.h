@@ -4,5 +4,5 @@
 #include "market/data/values.h"
 
 /* Does nothing unless `sources` has a "benchmark". `account` is the prices' currency, or "". */
-bool benchmark_add(Bars *bars, Closing closing, const char *account, const json_t *sources,
+bool benchmark_add(Bars *bars, Venue latest, const char *account, const json_t *sources,
                    const Beside *beside, Warnings *warnings, GError **error);

@@ -58,6 +58,20 @@ static GStrv find_pair(const json_t *sources, const char *currency, const char *
     return NULL;
 }
 
+/* Returns a view of the bars with each on the last day of its period, or on `last` if that comes
+ * between. Free its `time` with g_free(). */
+static Bars date_by_ends(const Bars *bars, gint64 size, gint64 last)
+{
+    Bars view = *bars;
+    view.clock = (Clock){0};
+    view.time = g_new(gint64, bars->count);
+    for (gsize row = 0; row < bars->count; row++) {
+        gint64 day = bars_day(bars, row);
+        view.time[row] = MAX(day, MIN(bar_size_last_day(size, day), last)) * SIZE_OF_DAY;
+    }
+    return view;
+}
+
 double *convert_rates(Timed traded, const char *currency, const char *account,
                       const json_t *sources, const Beside *beside, Warnings *warnings,
                       GError **error)
@@ -85,9 +99,26 @@ double *convert_rates(Timed traded, const char *currency, const char *account,
               &lag);
     gsize count = traded.bars->count;
     g_autofree double *rates = g_new(double, count), *same_day = g_new(double, count);
-    Closing closing = venue_of_symbol("", "fx").closing;
-    if (!as_public(traded, (Timed){given, closing}, lag, pair[0], rates, error) ||
-        !as_public(traded, (Timed){given, {0}}, lag, pair[0], same_day, error))
+    Timed market = {given, venue_of_symbol("", "fx")};
+
+    /* A month's bar that is dated the 1st closes at the month's end. */
+    gint64 size = bar_size_of(traded.bars);
+    bool is_alike = size >= SIZE_OF_WEEK && bar_size_of(given) == size;
+    Bars closes = {0}, ends = {0};
+    if (is_alike || bar_size_dates_starts(traded.bars, size)) {
+        closes = date_by_ends(traded.bars, size,
+                              is_alike ? G_MAXINT : bars_day(given, given->count - 1));
+        traded.bars = &closes;
+    }
+    if (is_alike) {
+        ends = date_by_ends(given, size, G_MAXINT);
+        market = (Timed){.bars = &ends};
+    }
+    bool is_laid = as_public(traded, market, lag, pair[0], rates, error) &&
+                   as_public(traded, (Timed){.bars = market.bars}, lag, pair[0], same_day, error);
+    g_free(closes.time);
+    g_free(ends.time);
+    if (!is_laid)
         return NULL;
     for (gsize row = 0; row < count; row++) {
         double rate = isnan(rates[row]) ? same_day[row] : rates[row]; /* on the rates' first day */
@@ -134,7 +165,7 @@ static void take_own_currencies(const Universe *universe, const GPtrArray *listi
     FOR_EACH_POINTER (const Listing, listing, listings) {
         char code[CURRENCY_SIZE];
         if (!currency_parse(listing->currency, code) &&
-            (!listing->is_of_returns || listing->venue.has_suffix))
+            (!listing->is_of_returns || listing->venue.is_yahoos))
             g_strlcpy(code, listing->venue.currency, sizeof code);
         Member *member = universe->members->pdata[listing_index];
         set_text(&member->currency, *code && !listing->venue.is_pair ? code : NULL);
@@ -199,7 +230,7 @@ static char *describe_lack(const json_t *firsts, const char *account, const json
                    : NULL;
 }
 
-bool convert_universe(Bars *bars, Closing closing, const GPtrArray *listings, const json_t *sources,
+bool convert_universe(Bars *bars, Venue latest, const GPtrArray *listings, const json_t *sources,
                       const Beside *beside, char account[CURRENCY_SIZE], Warnings *warnings,
                       GError **error)
 {
@@ -226,7 +257,7 @@ bool convert_universe(Bars *bars, Closing closing, const GPtrArray *listings, co
     FOR_EACH_MEMBER (currency, symbol, firsts) {
         if (g_str_equal(currency, account))
             continue;
-        g_autofree double *rates = convert_rates((Timed){bars, closing}, currency, account, sources,
+        g_autofree double *rates = convert_rates((Timed){bars, latest}, currency, account, sources,
                                                  beside, warnings, error);
         FOR_EACH_POINTER (const Member, member, universe->members) {
             if (g_strcmp0(member->currency, currency) != 0)

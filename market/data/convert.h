@@ -4,9 +4,9 @@
 #include "market/as_public.h"
 #include "market/data/values.h"
 
-/* `listings` are those that the Bars were woven from, and `closing` is their latest. Sets `account`
+/* `listings` are those that the Bars were woven from, and `latest` closes last. Sets `account`
  * to the currency that all prices are now in, or to "" if none is known. */
-bool convert_universe(Bars *bars, Closing closing, const GPtrArray *listings, const json_t *sources,
+bool convert_universe(Bars *bars, Venue latest, const GPtrArray *listings, const json_t *sources,
                       const Beside *beside, char account[CURRENCY_SIZE], Warnings *warnings,
                       GError **error);
 

@@ -132,6 +132,7 @@ static bool read_file(Gathering *gathering, const char *path, bool is_of_many, G
 {
     MarketOptions options = gathering->options;
     options.is_of_many = is_of_many;
+    options.is_of_members = true;
     options.is_of_values = options.manner.keeps_zeros;
     return market_prepare_file(path, &options, error) &&
            many_read(path, &options, &gathering->intake, error);
@@ -180,13 +181,13 @@ static bool read_one(Gathering *gathering, const char *spec, GError **error)
 
 static bool read_feeds(Gathering *gathering, const char *spec, GError **error)
 {
-    g_auto(GStrv) specs = feed_split(spec);
-    for (char **one = specs; *one; one++) {
+    g_auto(GStrv) specs = feed_split(spec, error);
+    for (char **one = specs; one && *one; one++) {
         g_autoptr(Feed) feed = feed_parse(*one, error);
         if (!feed || !read_one(gathering, feed->spec, error))
             return false;
     }
-    return true;
+    return specs != NULL;
 }
 
 static bool read_made_up(Gathering *gathering, GError **error)

@@ -4,6 +4,7 @@
 
 #include "base/message.h"
 #include "base/settings.h"
+#include "market/bar_size.h"
 #include "market/bar_timing.h"
 #include "market/flow_columns.h"
 
@@ -23,6 +24,9 @@
 
 /* Without a unit, cash rates up to here are fractions, and those that pass 1 are in percent. */
 #define HIGHEST_PLAIN_FRACTION 0.12
+
+/* Treasury bills never paid as much in a year. */
+#define HIGHEST_BILL_RATE 0.25
 
 static double days_between(gint64 start, gint64 end)
 {
@@ -187,12 +191,63 @@ static bool check_cash_covers(const Rates *rates, const Bars *bars, Warnings *wa
     return rates->time[0] <= first || allow_hole(rates, first, rates->time[0], warnings, error);
 }
 
+/* When the period of that return ends, as the bars date it: they may go by their starts. */
+static gint64 end_of_return(gint64 time, gint64 size, bool by_starts)
+{
+    gint64 day = day_number(time);
+    if (size < SIZE_OF_MONTH)
+        return time;
+    if (!by_starts)
+        return bar_size_last_day(size, day) * DAY;
+    while (bar_size_period(size, day - 1) == bar_size_period(size, day))
+        day--;
+    return day * DAY;
+}
+
+/* Kenneth French's RF is what bills returned in the period that ends with its row, in percent with
+ * few decimals. Larger numbers are yearly rates under the same name. */
+static bool settle_rf(Rates *rates, const Bars *bars, Warnings *warnings, GError **error)
+{
+    gint64 size = bar_size_of(&(Bars){.count = rates->count, .time = rates->time});
+    double largest = 0, periods = size == SIZE_OF_DAY ? 252 : 365.0 * DAY / (double)size;
+    bool is_rounded = true;
+    for (gsize i = 0; i < rates->count; i++) {
+        double steps = rates->value[i] * (size < SIZE_OF_MONTH ? 1000 : 100);
+        is_rounded &= fabs(steps - round(steps)) < 1e-6;
+        largest = fmax(largest, rates->value[i]);
+    }
+    if (largest * periods > HIGHEST_BILL_RATE * (is_rounded ? 100 : 1))
+        return true;
+    if (!is_rounded || size < SIZE_OF_DAY)
+        return error_set(error, ERROR_INPUT,
+                         "%s: an RF of %g could be for a year, or for one row\n"
+                         "give Kenneth French's numbers as he does, in percent, or yearly rates in "
+                         "a column \"Rate (fraction)\"",
+                         rates->name, largest);
+    bool by_starts = bar_size_of(bars) == size && bar_size_dates_starts(bars, size);
+    gint64 start = end_of_return(rates->time[0], size, true);
+    start = end_of_return(start - (size < SIZE_OF_MONTH ? size : DAY), size, by_starts);
+    for (gsize i = 0; i < rates->count; i++) {
+        gint64 end = end_of_return(rates->time[i], size, by_starts);
+        rates->value[i] *= 365 / fmax(days_between(start, end), 1);
+        rates->time[i] = start;
+        start = end;
+    }
+    rates_set_unit(rates, 100);
+    warnings_add(warnings, "assumed_rates",
+                 "%s: RF was read as %s returns in percent, as Kenneth French gives it\n"
+                 "for yearly rates, name its column \"Rate (%%)\" or \"Rate (fraction)\"",
+                 rates->name, SHORT(bar_size_describe(size)));
+    return true;
+}
+
 /* Each rate holds until the next. A bar in which it changes gets the average over its time. */
 static bool lay_cash_rate(Rates *rates, const Bars *bars, double *flow, Warnings *warnings,
                           GError **error)
 {
     const Setting *setting = setting_find("cash_rate");
-    if (!rates_settle_yearly(&rates, 1, warnings, error) ||
+    if ((rates->is_rf && !settle_rf(rates, bars, warnings, error)) ||
+        !rates_settle_yearly(&rates, 1, warnings, error) ||
         !check_range(rates, setting->least, setting->most, error) ||
         !check_cash_covers(rates, bars, warnings, error))
         return false;

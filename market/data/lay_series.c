@@ -7,6 +7,7 @@
 #include "market/as_public.h"
 #include "market/bar_size.h"
 #include "market/cell.h"
+#include "market/members/carried.h"
 
 #define LONGEST_NAME 64
 #define COINS "btc|xbt|coin|crypto|^eth"
@@ -121,37 +122,68 @@ static bool check_cover(const Bars *bars, const double *laid, const char *name, 
 
 /* Many statistics have a value for all seven days too. Only a market has a range or a coin's name.
  */
-static Closing closing_of(const Listing *series, const char *name)
+static Listing *find_market(const Listing *series, const char *name)
 {
     const Bars *bars = series->bars;
-    Venue venue = venue_of(series->symbol, bars, json_get_string(series->settings, "market"));
-    bool is_market = !venue.exchange || exchange_has_holidays(venue.exchange) ||
-                     cell_key_matches(name, COINS) || cell_key_matches(series->symbol, COINS) ||
-                     memcmp(bars->columns[COLUMN_HIGH], bars->columns[COLUMN_LOW],
-                            bars->count * sizeof(double)) != 0;
-    return is_market ? venue.closing : (Closing){0};
+    const char *market = json_get_string(series->settings, "market");
+    bool name_tells = !venue_of_symbol(series->symbol, market).closing.zone &&
+                      venue_of_symbol(name, NULL).is_named;
+    Listing *own = carried_remove_from_copy(name_tells ? name : series->symbol, bars, market);
+    if (own->venue.exchange && !exchange_has_holidays(own->venue.exchange) &&
+        !cell_key_matches(name, COINS) && !cell_key_matches(series->symbol, COINS) &&
+        memcmp(bars->columns[COLUMN_HIGH], bars->columns[COLUMN_LOW],
+               bars->count * sizeof(double)) == 0)
+        own->venue = (Venue){0};
+    return own;
 }
 
-static bool add_one(Timed traded, Bars *bars, const char *name, const Listing *series,
-                    const char *stated, Warnings *warnings, GError **error)
+/* Of two markets that may close in either order, the series' is taken to close later. */
+static void take_safe_side(Timed *traded, Timed *series, const char *name, Warnings *warnings)
+{
+    Closing early = closing_or_early(traded->venue.closing),
+            late = closing_or_late(series->venue.closing);
+    if (!closing_is_early(early, late) || !venues_seem_apart(*traded, *series))
+        return;
+    traded->venue.closing = early;
+    series->venue.closing = late;
+    warnings_add(warnings, "series_lag",
+                 "%s seems to be of another market, which may close later, so with " SETTING(
+                     "trade-on-close") " each value counts only from the next day\n"
+                                       "if it is known by the close, " PASS_AS("lag", "%s=0"),
+                 name, name);
+}
+
+static bool add_one(Bars *bars, Timed market, bool trades_on_close, const char *name,
+                    const Listing *series, const char *stated, Warnings *warnings, GError **error)
 {
     const char *usual = lag_by_default(series->bars);
     Lag lag;
     lag_parse(stated ?: usual ?: "0", &lag);
+    if (stated && lag.time && g_str_has_suffix(stated, "m") &&
+        bar_size_of(series->bars) >= SIZE_OF_DAY)
+        return error_set(
+            error, ERROR_INPUT,
+            SETTING("lag") " gives %s minutes, but it is %s\nfor months, " PASS_AS("lag", "%s=%so"),
+            name, SHORT(bar_size_describe(bar_size_of(series->bars))), name, stated);
     if (usual && !stated)
         warnings_add(
             warnings, "series_lag",
             "%s is %s, so each value counts as public only %s after its date\n"
             "if it comes out sooner or later, " PASS_AS("lag", "%s=TIME") ", such as 45d, 3mo or 0",
             name, SHORT(bar_size_describe(bar_size_of(series->bars))), usual, name);
+    g_autoptr(Listing) own = find_market(series, name);
+    Timed other = {own->bars, own->venue};
+    if (trades_on_close && !stated && bar_size_of(bars) >= SIZE_OF_DAY &&
+        bar_size_of(series->bars) == SIZE_OF_DAY)
+        take_safe_side(&market, &other, name, warnings);
     double *laid = insert_column(bars, name);
-    return as_public(traded, (Timed){series->bars, closing_of(series, name)}, lag, name, laid,
-                     error) &&
+    return as_public((Timed){bars, market.venue}, (Timed){series->bars, other.venue}, lag, name,
+                     laid, error) &&
            check_cover(bars, laid, name, series->bars, warnings, error);
 }
 
-bool lay_series(Bars *bars, Closing closing, const json_t *sources, const Beside *beside,
-                Warnings *warnings, GError **error)
+bool lay_series(Bars *bars, Timed market, bool trades_on_close, const json_t *sources,
+                const Beside *beside, Warnings *warnings, GError **error)
 {
     g_autoptr(json_t) lags = read_lags(sources, error);
     if (!lags)
@@ -167,7 +199,7 @@ bool lay_series(Bars *bars, Closing closing, const json_t *sources, const Beside
         earlier.from -= lag.time + (gint64)lag.months * 31 * SIZE_OF_DAY;
         g_autoptr(Listing) series = values_load(halves[1], name, &earlier, warnings, error);
         if (!series ||
-            !add_one((Timed){bars, closing}, bars, name, series, stated, warnings, error))
+            !add_one(bars, market, trades_on_close, name, series, stated, warnings, error))
             return false;
         json_object_del(lags, name);
     }

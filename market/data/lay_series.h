@@ -3,9 +3,10 @@
 
 #include "market/data/values.h"
 
-/* `sources` has "with" and "lag", or neither. `closing` is that of the bars' market. */
-bool lay_series(Bars *bars, Closing closing, const json_t *sources, const Beside *beside,
-                Warnings *warnings, GError **error);
+/* `sources` has "with" and "lag", or neither. `market` has the bars' venue, and those of them
+ * on which it traded. */
+bool lay_series(Bars *bars, Timed market, bool trades_on_close, const json_t *sources,
+                const Beside *beside, Warnings *warnings, GError **error);
 
 /* Splits one item of `flag` at its first =, and fails if either side is empty. Free with
  * g_strfreev(). */

@@ -203,9 +203,12 @@ bool market_finish(Bars *bars, const char *spec, const MarketOptions *options, b
         return false;
     if (may_be_short && bars->count < 2)
         return true;
+    MarketOptions of_jumps = *options;
+    if (!options->splits && warnings_has(warnings, "compounded_returns"))
+        of_jumps.splits = "none";
     if (!market_options_check_count(options, spec, bars->count, first, last, error) ||
         !adjust_prices(bars, options, spec, warnings, error) ||
-        !splits_treat(bars, options, spec, warnings, error))
+        !splits_treat(bars, &of_jumps, spec, warnings, error))
         return false;
     quality_warn(bars, spec, warnings);
     return true;

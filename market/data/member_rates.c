@@ -12,7 +12,7 @@
 typedef struct {
     Bars *bars;
     const Beside *beside;
-    GHashTable *tables; /* by spec: its Listings if it has several series, or else NULL */
+    GHashTable *tables; /* by spec: its Listings if they are named for symbols, or else NULL */
     Warnings *warnings;
 } Laying;
 
@@ -34,13 +34,29 @@ static bool names_data(const char *spec)
            (market_kind(spec) == SPEC_FILE && g_path_is_absolute(spec));
 }
 
+/* By a column of symbols, or by a member's symbol over it or at the start of the file's name. */
+static bool is_one_symbols(const Laying *laying, Listing *only)
+{
+    FOR_EACH_POINTER (const Member, member, laying->bars->universe->members) {
+        gsize length = strlen(member->symbol);
+        if (g_ascii_strncasecmp(only->symbol, member->symbol, length) == 0 &&
+            (!only->symbol[length] || (length > 2 && strchr("-_ ", only->symbol[length])))) {
+            set_text(&only->symbol, member->symbol);
+            return true;
+        }
+    }
+    return only->is_of_table;
+}
+
 static const GPtrArray *table_of(const Laying *laying, const char *spec)
 {
     if (!g_hash_table_contains(laying->tables, spec)) {
         g_autoptr(Warnings) unused = warnings_new();
         g_autoptr(GPtrArray) all = values_load_all(spec, laying->beside, unused, NULL);
+        bool is_table = all && (all->len > 1 || (universe_count(laying->bars->universe) > 1 &&
+                                                 is_one_symbols(laying, all->pdata[0])));
         g_hash_table_insert(laying->tables, g_strdup(spec),
-                            all && all->len > 1 ? g_steal_pointer(&all) : NULL);
+                            is_table ? g_steal_pointer(&all) : NULL);
     }
     return g_hash_table_lookup(laying->tables, spec);
 }
@@ -55,12 +71,16 @@ static bool has_column(char *const *names, guint count, const char *name)
 }
 
 /* Leaves `*rates` NULL for a member that has none, where others do. */
-static bool load(const Laying *laying, gsize member, const char *spec, Rates **rates,
-                 GError **error)
+static bool load(const Laying *laying, gsize member, const char *setting, const char *spec,
+                 Rates **rates, GError **error)
 {
     const Bars *bars = laying->bars;
     const char *symbol = universe_member(bars->universe, member)->symbol;
     const GPtrArray *table = names_data(spec) ? table_of(laying, spec) : NULL;
+    if (table && table->len == 1 &&
+        (json_says(universe_member(bars->universe, member)->settings, setting, spec) ||
+         g_ascii_strcasecmp(((const Listing *)table->pdata[0])->symbol, symbol) == 0))
+        table = NULL; /* it is this member's own */
     for (guint i = 0; table && i < table->len; i++) {
         const Listing *listing = table->pdata[i];
         if (g_ascii_strcasecmp(listing->symbol, symbol) == 0)
@@ -113,7 +133,7 @@ static bool add_kind(const Laying *laying, const RateKind *kind, const json_t *t
     FOR_EACH_ITEM (own, terms) {
         const char *spec = json_get_string(own, kind->setting);
         Rates *rates = NULL;
-        if (spec && !load(laying, own_index, spec, &rates, error))
+        if (spec && !load(laying, own_index, kind->setting, spec, &rates, error))
             return false;
         g_ptr_array_add(all, rates);
         if (spec && !rates)

@@ -59,6 +59,7 @@ Rates *rates_from_column(const Bars *bars, guint column, const char *heading, co
             error, ERROR_INPUT,
             "the column %s has no rate on these bars\nwiden " SETTING("from") " and " SETTING("to"),
             rates->name);
+    rates->is_rf = g_regex_match(cell_pattern("^(rate: )?RF$"), heading, 0, NULL);
     g_autofree char *key = cell_key(heading);
     for (gsize i = 0; i < G_N_ELEMENTS(UNITS) && !rates->has_unit; i++)
         if (g_regex_match(cell_pattern(UNITS[i].pattern), key, 0, NULL))

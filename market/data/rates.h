@@ -9,6 +9,7 @@ typedef struct {
     gint64 *time;  /* rising, in whole seconds */
     double *value; /* finite */
     bool has_unit; /* the source said it, and so the values are fractions */
+    bool is_rf;    /* their column has the name of Kenneth French's bill returns */
     char *name;    /* for messages */
 } Rates;
 

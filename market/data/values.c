@@ -77,6 +77,8 @@ static bool read_other(GPtrArray *listings, const char *spec, MarketOptions *opt
     g_autoptr(json_t) record = market_kind(spec) == SPEC_NAME ? names_read(spec, NULL) : NULL;
     g_autoptr(Listing) listing = listing_new(SHORT(market_symbol(spec)), spec, NULL, NULL);
     set_json(&listing->settings, market_settings(spec));
+    if ((listing->is_of_table = json_get_string(record, "rates_of")))
+        set_text(&listing->symbol, json_get_string(record, "rates_of"));
     listing->bars = json_get_flag(record, "rates")
                         ? snapshot_load(json_get_string(record, "sha256"), error)
                     : record ? market_read_name(spec, options, listing->warnings, error)

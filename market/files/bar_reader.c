@@ -142,7 +142,8 @@ bool bar_reader_take_timeless_row(BarReader *reader, const Row *row, GError **er
         row->cells[0][0] == '#' && !g_ascii_isupper(row->cells[0][1]) && row->cells[0][1] != '#';
     bool is_above_bars = reader->first > reader->last;
     bool has_price = table_has_price(reader->table, row);
-    if ((reader->table->returns != RETURNS_NONE || reader->options->is_of_values) &&
+    bool is_rf = g_str_equal(cell_of(reader, reader->table->header->row, COLUMN_CLOSE), "RF");
+    if ((reader->table->returns != RETURNS_NONE || reader->options->is_of_values || is_rf) &&
         !is_above_bars && take_title(reader, row))
         return true;
     if (has_price && !is_comment && !is_summary(row))
@@ -267,7 +268,7 @@ static bool take_bar(BarReader *reader, const Row *row, gint64 time, GError **er
     if (!check_width(reader, row, error))
         return drop_bad_row(reader, row, error);
     if (!read_values(reader, row, values, error)) {
-        extras_keep_payouts(reader->extras, row, time);
+        extras_keep_strays(reader->extras, row, time);
         return drop_bad_row(reader, row, error);
     }
     if (!reader->options->is_of_many && !check_symbol(reader, row, error))
@@ -322,7 +323,7 @@ bool bar_reader_take_timed_row(BarReader *reader, const Row *row, gint64 time, G
         return true;
     if (!is_empty(reader, row))
         return (reader->packs ? take_close : take_bar)(reader, row, time, error);
-    extras_keep_payouts(reader->extras, row, time);
+    extras_keep_strays(reader->extras, row, time);
     if (!reader->is_member)
         cases_add(&reader->empty, row->line);
     return true;

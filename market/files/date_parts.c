@@ -25,6 +25,14 @@ static bool holds_months(const GPtrArray *sample, int column, const char *name)
     return count > 0 && is_sure;
 }
 
+static bool holds_years(const GPtrArray *sample, int column)
+{
+    FOR_EACH_POINTER (const Row, row, sample)
+        if (!header_is_year(row_cell(row, column)))
+            return false;
+    return sample->len > 0;
+}
+
 static bool has_whole_dates(const Header *header, const GPtrArray *sample)
 {
     for (int i = 0; i < (int)header->row->count; i++) {
@@ -52,6 +60,8 @@ void date_parts_join(Header *header, Rows *rows)
     for (int part = 0; part < DATE_PARTS && columns[part] == NO_COLUMN; part++)
         if ((columns[part] = role_find_date_part(names, part)) == NO_COLUMN)
             break;
+    if (columns[0] == NO_COLUMN && role_is_time_name(names->cells[0]) && holds_years(sample, 0))
+        columns[0] = 0;
     if (columns[0] == NO_COLUMN)
         return;
     for (int part = 1; part < DATE_PARTS && columns[part] != columns[0] && columns[part] >= 0;

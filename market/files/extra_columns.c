@@ -8,7 +8,7 @@
 #include "market/number.h"
 #include "market/payouts.h"
 
-/* A dividend or a split on a row that is no bar. */
+/* A value on a row that is no bar. */
 typedef struct {
     gint64 time;
     guint extra;
@@ -19,6 +19,7 @@ struct Extras {
     const Table *table;
     gsize numbers[BARS_MAX_COLUMNS];
     bool is_of_splits[BARS_MAX_COLUMNS], is_of_dividends[BARS_MAX_COLUMNS];
+    bool has_amounts[BARS_MAX_COLUMNS]; /* so an N in it is no flag */
     GArray *strays;
     Cases words[BARS_MAX_COLUMNS];
 };
@@ -71,7 +72,14 @@ void extras_free(Extras *extras)
 static bool parse(const Extras *extras, guint extra, const char *cell, double *value)
 {
     return number_parse(cell, extras->table->format.decimal, value) ||
-           (extras->is_of_splits[extra] && payouts_parse_ratio(cell, value));
+           (extras->is_of_splits[extra] && payouts_parse_ratio(cell, value)) ||
+           (extras->table->is_of_members && !extras->has_amounts[extra] &&
+            cell_parse_flag(cell, value));
+}
+
+static bool is_payout(const Extras *extras, guint extra)
+{
+    return extras->is_of_splits[extra] || extras->is_of_dividends[extra];
 }
 
 void extras_read(Extras *extras, const Row *row, double *values)
@@ -81,6 +89,7 @@ void extras_read(Extras *extras, const Row *row, double *values)
         const char *cell = row_cell(row, g_array_index(table->extras, int, i));
         if (parse(extras, i, cell, &values[i])) {
             extras->numbers[i]++;
+            extras->has_amounts[i] |= values[i] != 0 && values[i] != 1;
             continue;
         }
         values[i] = NAN;
@@ -89,32 +98,43 @@ void extras_read(Extras *extras, const Row *row, double *values)
     }
 }
 
-void extras_keep_payouts(Extras *extras, const Row *row, gint64 time)
+void extras_keep_strays(Extras *extras, const Row *row, gint64 time)
 {
     const GArray *columns = extras->table->extras;
     for (Stray stray = {time, 0, 0}; stray.extra < columns->len; stray.extra++) {
         guint i = stray.extra;
-        if ((extras->is_of_splits[i] || extras->is_of_dividends[i]) &&
+        if ((is_payout(extras, i) || extras->table->is_of_members) &&
             parse(extras, i, row_cell(row, g_array_index(columns, int, i)), &stray.value) &&
-            stray.value > 0) {
+            (stray.value > 0 || !is_payout(extras, i))) {
             g_array_append_val(extras->strays, stray);
             extras->numbers[i]++;
         }
     }
 }
 
+static int latest_first(gconstpointer a, gconstpointer b)
+{
+    gint64 of_a = ((const Stray *)a)->time, of_b = ((const Stray *)b)->time;
+    return (of_a < of_b) - (of_a > of_b);
+}
+
 /* Each goes to the next bar, unless a bar of the same time lists it too. */
 static void place_strays(const Extras *extras, Bars *bars)
 {
+    if (extras->table->is_of_members)
+        g_array_sort(extras->strays, latest_first);
     for (guint i = 0; i < extras->strays->len; i++) {
         Stray stray = g_array_index(extras->strays, Stray, i);
         gsize row = bars_find(bars, stray.time);
         double *value = &bars->columns[STANDARD_COLUMNS + stray.extra][row];
         if (row == bars->count || (bars->time[row] == stray.time && *value == stray.value))
             continue;
-        *value = !(*value > 0)                       ? stray.value
-                 : extras->is_of_splits[stray.extra] ? *value * stray.value
-                                                     : *value + stray.value;
+        if (!is_payout(extras, stray.extra))
+            *value = isnan(*value) ? stray.value : *value;
+        else
+            *value = !(*value > 0)                       ? stray.value
+                     : extras->is_of_splits[stray.extra] ? *value * stray.value
+                                                         : *value + stray.value;
     }
 }
 

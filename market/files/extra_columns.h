@@ -15,8 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Extras, extras_free)
 /* Puts the row's extra cells in `values`, as NaN where they hold no number. */
 void extras_read(Extras *extras, const Row *row, double *values);
 
-/* For a row that is left out: extras_finish() moves its dividend or split to the next bar. */
-void extras_keep_payouts(Extras *extras, const Row *row, gint64 time);
+/* For a row that is left out: extras_finish() moves its dividend or split to the next bar. In a
+ * universe it does so with any value that the bar lacks. */
+void extras_keep_strays(Extras *extras, const Row *row, gint64 time);
 
 /* Removes the columns that proved empty or mostly words, and warns of stray words in the rest. */
 void extras_finish(const Extras *extras, Bars *bars, const char *path, Warnings *warnings);

@@ -258,6 +258,11 @@ static Header *find_by_first_bar(Rows *rows, char separator, guint fewest_number
     return NULL;
 }
 
+bool header_is_year(const char *cell)
+{
+    return g_ascii_string_to_unsigned(cell, 10, 1800, 2100, NULL, NULL);
+}
+
 /* A row of words with a time's name anywhere in it, over a row with a time there. */
 static Header *find_by_time_name(Rows *rows, char separator)
 {
@@ -269,7 +274,8 @@ static Header *find_by_time_name(Rows *rows, char separator)
         for (int column = 0; above && above->count > 1 && column < (int)above->count; column++)
             if (column == year
                     ? number_is_valid(row_cell(row, column))
-                    : is_time(row_cell(row, column)) && role_is_time_name(above->cells[column]))
+                    : (is_time(row_cell(row, column)) || header_is_year(row_cell(row, column))) &&
+                          role_is_time_name(above->cells[column]))
                 return header_new(separator, above);
         g_clear_pointer(&above, row_free);
         above = has_number(row) ? NULL : row_copy(row);

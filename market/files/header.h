@@ -22,3 +22,6 @@ bool header_labels_symbols(const Row *row);
 
 /* Rewinds `rows`, and returns the first row under the header, or NULL. */
 const Row *header_next_row(const Header *header, Rows *rows);
+
+/* Whether the cell is like 2014. */
+bool header_is_year(const char *cell);

@@ -82,16 +82,35 @@ static Slot *add_whole(const Pass *pass, const char *symbol, GError **error)
     return add_slot(pass, symbol, table, error);
 }
 
-static void warn_of_other_columns(const Pass *pass, Warnings *warnings)
+/* `only` has the bars of a table that proved to be one instrument's, or is NULL. */
+static bool is_read(const Table *table, const Bars *only, int column)
 {
-    const Table *table = pass->table;
     const Symbols *symbols = table->series.symbols;
+    const char *name = table->series.names->cells[column];
+    for (int role = 0; role < ROLE_COUNT; role++)
+        if (table->columns[role] == column && (only || role != COLUMN_VOLUME))
+            return true;
+    if (only)
+        return table->series.name &&
+               g_strv_contains((const char **)only->names, SHORT(cell_text(name)));
+    for (guint i = 0; symbols->owners[column] == SHARED && i < symbols->names->len; i++)
+        if (symbols->starts[i] == column)
+            return true;
+    return symbols->owners[column] != SHARED;
+}
+
+static void warn_of_other_columns(const Pass *pass, const Bars *only, Warnings *warnings)
+{
+    const Series *series = &pass->table->series;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (int i = 0; symbols && table->series.name && i < (int)symbols->fields->count; i++) {
-        char *name = symbols->fields->cells[i];
-        if (symbols->owners[i] == SHARED && *name && !role_is_time_name(name) &&
-            i != table->columns[ROLE_TIME] && i != table->columns[ROLE_CLOCK] && i > 0 &&
-            !pass->has_parts)
+    /* NAV may be the name of a fund's closes, or a ticker. */
+    const char *close = row_cell(pass->table->header->row, pass->table->columns[COLUMN_CLOSE]);
+    bool is_of_closes =
+        series->name || (only && table_has_closes_alone(pass->table) &&
+                         g_regex_match(cell_pattern("^[A-Z]{1,4}$"), close, 0, NULL));
+    for (int i = 1; series->names && is_of_closes && i < (int)series->names->count; i++) {
+        char *name = series->names->cells[i];
+        if (*name && !g_str_has_prefix(name, "Unnamed: ") && !is_read(pass->table, only, i))
             g_ptr_array_add(names, name);
     }
     g_autofree char *list = cell_list(names);
@@ -238,7 +257,8 @@ static const char *find_ticker(const Pass *pass)
 static bool deliver(const Pass *pass, const char *path, Warnings *warnings, GError **error)
 {
     bar_reader_warn(pass->others, warnings);
-    warn_of_other_columns(pass, warnings);
+    if (pass->table->series.symbols)
+        warn_of_other_columns(pass, NULL, warnings);
     const Times *clocked = NULL;
     Clock clock = {0};
     FOR_EACH_POINTER (Slot, slot, pass->slots) {
@@ -252,6 +272,9 @@ static bool deliver(const Pass *pass, const char *path, Warnings *warnings, GErr
         if (!(listing->bars = bar_reader_finish(slot->reader, listing->warnings, error)))
             return false;
         g_clear_pointer(&slot->reader, bar_reader_free);
+        if (!slot->symbol)
+            warn_of_other_columns(pass, listing->bars, listing->warnings);
+        listing->is_of_table = slot->symbol;
         listing->bars->clock = clock;
         listing->heading = table_name(pass->table, slot->table.columns[COLUMN_CLOSE]);
         listing->is_of_returns = pass->table->returns != RETURNS_NONE;

@@ -88,6 +88,7 @@ Profile profile_column(const GPtrArray *sample, int column)
             previous = number == 0 ? previous : number;
         } else {
             profile.words += !cell_is_missing(cell);
+            profile.flags += cell_parse_flag(cell, &number);
         }
     }
     return profile;
@@ -108,5 +109,6 @@ Contents profile_contents(const Profile *profile)
 
 bool profile_swings(const Profile *profile)
 {
-    return profile->sign_changes > 0 && 7 * profile->sign_changes >= profile->numbers;
+    guint of_one_dip = profile->numbers > 5 && profile->smallest >= 2 ? 2 : 0;
+    return profile->sign_changes > of_one_dip && 7 * profile->sign_changes >= profile->numbers;
 }

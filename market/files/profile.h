@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     guint dates, moments, clocks; /* how many cells can be read as each */
     guint numbers, fractions, words;
+    guint flags;              /* the words that say yes or no */
     guint percents;           /* the numbers that end in % */
     double smallest, largest; /* of the numbers, without their signs */
     double lowest;            /* with its sign, if that is below 0 */

@@ -8,6 +8,7 @@
 #include "market/files/profile.h"
 
 #define BASE 100
+#define LEFT_BY_RUIN 1e-9 /* of the price, since one of 0 is no bar */
 
 /* Patterns of keys. */
 #define RETURN_NAME                                                                                      \
@@ -89,12 +90,24 @@ static double growth(double value, Returns unit)
     return unit == RETURNS_RATIO ? value : 1 + value / (unit == RETURNS_PERCENT ? 100 : 1);
 }
 
+/* After a real loss of everything there are only zeros, or the same again. */
+static bool is_last_move(const Bars *bars, gsize row, Returns unit)
+{
+    const double *value = bars->columns[COLUMN_CLOSE];
+    for (gsize later = row + 1; later < bars->count; later++)
+        if (growth(value[later], unit) != 1 && growth(value[later], unit) != 0)
+            return false;
+    return true;
+}
+
 bool returns_compound(Bars *bars, Returns unit, const char *path, GError **error)
 {
     double level = BASE;
     for (gsize row = 0; row < bars->count; row++) {
         double value = bars->columns[COLUMN_CLOSE][row];
-        level *= growth(value, unit);
+        bool ends = growth(value, unit) == 0 && is_last_move(bars, row, unit);
+        level *= ends ? LEFT_BY_RUIN : growth(value, unit);
+        bars->count = ends ? row + 1 : bars->count;
         if (!(level > 0) || isinf(level))
             return error_set(error, ERROR_INPUT,
                              "%s:%u: among %s, %g takes the index %s\n"

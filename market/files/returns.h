@@ -9,7 +9,8 @@
 bool returns_detect(Returns *unit, const Header *header, Rows *rows, int column,
                     const Series *series, GError **error);
 
-/* Turns the bars' returns into an index that was 100 before the first. They must have `lines`. */
+/* Turns the bars' returns into an index that was 100 before the first. They must have `lines`.
+ * A loss of 100% is their last bar. */
 bool returns_compound(Bars *bars, Returns unit, const char *path, GError **error);
 
 /* Says that this was done. */

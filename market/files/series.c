@@ -132,8 +132,14 @@ static bool check_encoding(const Header *header, const Rows *rows, GError **erro
 static bool are_tickers(const Row *header, const Roles *roles, const GPtrArray *sample)
 {
     const char *close = row_cell(header, roles->columns[COLUMN_CLOSE]);
-    if (header->count < FEWEST_TICKERS || strlen(close) > 4 || close[strspn(close, G_CSET_A_2_Z)])
+    bool are_few = header->count < FEWEST_TICKERS;
+    if (strlen(close) > (are_few ? 1 : 4) || close[strspn(close, G_CSET_A_2_Z)])
         return false;
+    for (int role = 0; role < COLUMN_CLOSE && are_few; role++) {
+        const char *name = row_cell(header, roles->columns[role]);
+        if (name[strspn(name, G_CSET_A_2_Z)] || (*name && role == COLUMN_HIGH))
+            return false;
+    }
     guint bars = 0;
     FOR_EACH_POINTER (const Row, row, sample) {
         double price[PRICE_COLUMNS];
@@ -173,6 +179,7 @@ static void choose_all(Series *series, Header *header, Rows *rows, const Choices
     series->is_long = roles.columns[ROLE_SYMBOL] != NO_COLUMN;
     if (series->is_long || header->is_assumed)
         return;
+    series->names = row_copy(header->row);
     g_autoptr(GPtrArray) sample = profile_take_sample(header, rows, NULL);
     g_autoptr(Symbols) fields = symbols_of_fields(header);
     if (fields && (fields->names->len > 1 || header->below)) {

@@ -15,10 +15,12 @@ typedef struct {
     bool is_question;      /* it failed only for want of --symbol */
     bool is_long;          /* for `is_of_many`: a column gives each row's symbol */
     Symbols *symbols;      /* for that too: those with columns of their own, or NULL */
+    Row *names;            /* and the header as it was */
 } Series;
 
 /* Renames the chosen symbol's columns in `header`, and blanks the names of the others'. For
- * `is_of_many` it chooses one that stands for all. The caller frees `name` and `symbols`. */
+ * `is_of_many` it chooses one that stands for all. The caller frees `name`, `symbols` and `names`.
+ */
 bool series_choose(Series *series, Header *header, Rows *rows, const Choices *choices,
                    const MarketOptions *options, GError **error);
 

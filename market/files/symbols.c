@@ -149,6 +149,22 @@ static bool holds_times(const char *name, bool leads, const Profile *profile)
     return contents != HOLDS_OTHER || cell_key_matches(name, "^(time|hour)$");
 }
 
+static bool may_name_prices(const char *name, const Profile *profile)
+{
+    bool are_codes = profile->numbers > 0 && profile->fractions == 0;
+    return !cell_key_matches(name, NO_PRICE) && !g_str_equal(name, "v") &&
+           !(are_codes && cell_key_matches(name, LIKELY_SYMBOL)) &&
+           !role_has_name(ROLE_SYMBOL, name);
+}
+
+/* TIME, VOL and YEAR are funds, and no time, volume or year has such numbers. */
+static bool is_ticker(const char *name, const Profile *profile)
+{
+    return strlen(name) <= 4 && !name[strspn(name, G_CSET_A_2_Z)] && profile->dates == 0 &&
+           2 * profile->fractions > profile->numbers && profile->smallest >= 1 &&
+           profile->largest < 1e4;
+}
+
 Symbols *symbols_of_columns(const Header *header, const GPtrArray *sample)
 {
     const Row *names = header->row;
@@ -163,15 +179,13 @@ Symbols *symbols_of_columns(const Header *header, const GPtrArray *sample)
         /* One that is blank so far may be of an instrument that was listed later. */
         bool has_numbers =
             profile.numbers > profile.words || (profile.words <= 1 && sample->len == SAMPLE_ROWS);
-        if (holds_times(name, leads, &profile)) {
+        bool is_sure = !leads && is_ticker(name, &profile);
+        if (!is_sure && holds_times(name, leads, &profile)) {
             bool starts_part = follows_series && profile_contents(&profile) >= HOLDS_SERIALS;
             part = starts_part ? i : part;
             follows_series = false;
-        } else if (*name && has_numbers && !counts_rows && !cell_key_matches(name, NO_PRICE) &&
-                   !g_str_equal(name, "v") &&
-                   !(profile.numbers > 0 && profile.fractions == 0 &&
-                     cell_key_matches(name, LIKELY_SYMBOL)) &&
-                   !role_has_name(ROLE_SYMBOL, name)) {
+        } else if (*name && has_numbers && !counts_rows &&
+                   (is_sure || may_name_prices(name, &profile))) {
             assign(symbols, i, name, STANDARD_NAMES[COLUMN_CLOSE]);
             symbols->starts[symbols->owners[i]] = part;
             follows_series = true;

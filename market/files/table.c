@@ -19,6 +19,7 @@ void table_free(Table *table)
     g_clear_pointer(&table->header, header_free);
     g_array_unref(table->extras);
     g_free(table->series.name);
+    g_clear_pointer(&table->series.names, row_free);
     g_clear_pointer(&table->series.symbols, symbols_free);
     g_free(table);
 }
@@ -258,8 +259,9 @@ static void place_extras(Table *table, const Profile *profiles)
         g_autofree char *name = table_name(table, i);
         bool is_row_number = !*name || g_str_has_prefix(name, "Unnamed: ");
         bool is_time = has_time_name(table, i) && profile_contents(&profiles[i]) >= HOLDS_DATES;
+        bool are_flags = table->is_of_members && profiles[i].flags == profiles[i].words;
         if (!has_role(table, i) && !is_row_number && !is_time &&
-            (profiles[i].words <= profiles[i].numbers || payouts_names_splits(name)))
+            (profiles[i].words <= profiles[i].numbers || are_flags || payouts_names_splits(name)))
             g_array_append_val(table->extras, i);
         if (*name || has_role(table, i) || profiles[i].numbers + profiles[i].words > 0)
             table->most_cells = i + 1;
@@ -268,7 +270,7 @@ static void place_extras(Table *table, const Profile *profiles)
     }
 }
 
-/* Where no column has a rate's name, the only one that could hold rates does. */
+/* Where no column has a rate's name, Kenneth French's RF does, or the only one that could. */
 static bool place_rate(Table *table, Rows *rows, Roles *roles, GError **error)
 {
     g_autoptr(GPtrArray) sample = profile_take_sample(table->header, rows, NULL);
@@ -279,9 +281,12 @@ static bool place_rate(Table *table, Rows *rows, Roles *roles, GError **error)
         if (profile.numbers <= profile.words || profile_contents(&profile) != HOLDS_OTHER ||
             counts_rows || has_time_name(table, i))
             continue;
-        found++;
+        bool is_rf = g_str_equal(table->header->row->cells[i], "RF");
+        found = is_rf ? 1 : found + 1;
         for (int role = 0; role < PRICE_COLUMNS; role++)
             table->columns[role] = roles->columns[role] = i;
+        if (is_rf)
+            break;
     }
     return rows_check(rows, error) &&
            (found == 1 || lacks(table, rows, "rate", "name the column of rates Rate", error));
@@ -429,6 +434,7 @@ static bool place_columns(Table *table, Rows *rows, const MarketOptions *options
                           Warnings *warnings, GError **error)
 {
     table->extras = g_array_new(FALSE, FALSE, sizeof(int));
+    table->is_of_members = options->is_of_members;
     g_autoptr(Choices) choices = choices_parse(options->columns, error);
     if (!choices)
         return false;

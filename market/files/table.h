@@ -16,6 +16,7 @@ typedef struct {
     guint fewest_cells, most_cells;
     TimeFormat format;   /* notation_settle() adds the date order and the decimal marks */
     char volume_decimal; /* a spreadsheet formats each column by itself */
+    bool is_of_members;  /* as the options say */
     bool is_found;       /* from then on, table_name() knows the columns of every symbol */
 } Table;
 

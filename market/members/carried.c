@@ -1,5 +1,7 @@
 #include "market/members/carried.h"
 
+#include <string.h>
+
 #include "market/bar_size.h"
 #include "market/cases.h"
 #include "market/flow_columns.h"
@@ -130,7 +132,15 @@ static void mark_holidays(const Search *search, const Exchange *known)
             search->is_same[row] && !exchange_is_open(exchange, bars_day(bars, row));
 }
 
-void carried_remove(Listing *listing, const Exchange *exchange)
+/* Gives the row's other columns to the next bar, where that has none. */
+static void hand_on(Bars *bars, gsize row)
+{
+    for (guint i = STANDARD_COLUMNS; i < bars->column_count && row + 1 < bars->count; i++)
+        if (isnan(bars->columns[i][row + 1]))
+            bars->columns[i][row + 1] = bars->columns[i][row];
+}
+
+static void remove_carried(Listing *listing, const Exchange *exchange)
 {
     Bars *bars = listing->bars;
     g_autofree bool *is_same = g_new0(bool, bars->count), *is_carried = g_new0(bool, bars->count);
@@ -159,5 +169,31 @@ void carried_remove(Listing *listing, const Exchange *exchange)
     for (gsize row = 0; row < bars->count; row++)
         if (!is_carried[row])
             bars_copy_row(bars, row, kept++);
+        else
+            hand_on(bars, row);
     bars->count = kept;
+}
+
+void carried_remove(Listing *listing, const char *market)
+{
+    if (!listing->is_of_returns)
+        remove_carried(listing, venue_of_symbol(listing->symbol, market).exchange);
+    listing->venue = venue_of(listing->symbol, listing->bars, market);
+}
+
+Listing *carried_remove_from_copy(const char *symbol, const Bars *bars, const char *market)
+{
+    Listing *listing = listing_new(symbol, symbol, bars_new(), NULL);
+    Bars *copy = listing->bars;
+    bool is_intraday = bar_size_of(bars) < SIZE_OF_DAY;
+    copy->clock = bars->clock;
+    bars_reserve(copy, copy->count = is_intraday ? 1 : bars->count);
+    memcpy(copy->time, bars->time, copy->count * sizeof(gint64));
+    for (Column column = 0; column < STANDARD_COLUMNS; column++)
+        memcpy(copy->columns[column], bars->columns[column], copy->count * sizeof(double));
+    if (is_intraday)
+        listing->venue = venue_of(symbol, bars, market);
+    else
+        carried_remove(listing, market);
+    return listing;
 }

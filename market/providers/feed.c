@@ -5,6 +5,7 @@
 #include "base/config.h"
 
 #define SYMBOL_LIMIT 32
+#define MOST_SYMBOLS 500
 
 static const gint64 UNITS[] = {
     ['s'] = NANOSECONDS_PER_SECOND, ['m'] = NANOSECONDS_PER_MINUTE,  ['h'] = NANOSECONDS_PER_HOUR,
@@ -61,15 +62,20 @@ static bool set_url(Feed *feed, GError **error)
                      provider->url_setting, provider->default_url);
 }
 
-GStrv feed_split(const char *spec)
+GStrv feed_split(const char *spec, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(spec, ":", 3);
-    GStrv specs = g_strsplit(*parts[1] ? parts[1] : " ", ",", -1);
+    g_auto(GStrv) specs = g_strsplit(*parts[1] ? parts[1] : " ", ",", -1);
+    if (g_strv_length(specs) > MOST_SYMBOLS)
+        return error_null(
+            error, ERROR_INPUT,
+            "the spec has more than the limit of %d symbols\ndivide them among several",
+            MOST_SYMBOLS);
     for (char **each = specs; *each; each++) {
         g_autofree char *symbol = *each;
         *each = g_strjoin(":", parts[0], g_strstrip(symbol), parts[2], NULL);
     }
-    return specs;
+    return g_steal_pointer(&specs);
 }
 
 Feed *feed_parse(const char *spec, GError **error)

@@ -20,7 +20,7 @@ char *feed_list_examples(void);
 
 /* Returns a spec for each symbol of a provider's PROVIDER:A,B,C:INTERVAL. Free with g_strfreev().
  */
-GStrv feed_split(const char *spec);
+GStrv feed_split(const char *spec, GError **error);
 
 /* Free with feed_free(). */
 Feed *feed_parse(const char *spec, GError **error);

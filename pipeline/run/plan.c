@@ -73,6 +73,26 @@ static void keep_others(json_t *request, const json_t *before, const json_t *cha
     json_object_set_new(request, key, all);
 }
 
+/* NAME=none takes a series away, with its lag. */
+static void drop_series(json_t *request, const json_t *before, const json_t *changes)
+{
+    g_autoptr(json_t) dropped = json_array();
+    FOR_EACH_ITEM (item, json_object_get(changes, "with")) {
+        const char *text = json_string_value(item) ?: "";
+        if (g_strcmp0(strchr(text, '='), "=none") == 0 &&
+            has_name_of(json_object_get(before, "with"), text))
+            json_array_append_new(dropped, json_string(text));
+    }
+    for (const char *const *key = (const char *[]){"with", "lag", NULL}; *key; key++) {
+        json_t *items = json_object_get(request, *key);
+        for (gsize i = json_array_size(items); i-- > 0;)
+            if (has_name_of(dropped, json_string_value(json_array_get(items, i)) ?: ""))
+                json_array_remove(items, i);
+        if (json_array_size(items) == 0)
+            json_object_del(request, *key);
+    }
+}
+
 json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params)
 {
     json_t *request = json_deep_copy(run->request);
@@ -87,6 +107,7 @@ json_t *request_with_changes(const Run *run, json_t *changes, bool drops_params)
     for (const char *const *key = (const char *[]){"with", "lag", "currency", "fx", NULL}; *key;
          key++)
         keep_others(request, before, changes, *key);
+    drop_series(request, before, changes);
     request_complete(request);
     return request;
 }

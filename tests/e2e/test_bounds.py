@@ -389,6 +389,22 @@ def test_a_providers_symbol_answer_and_attempts(rbi):
     assert kept_files(rbi) == before
 
 
+SYMBOLS = limit("symbols in one provider's spec")
+
+
+def test_the_symbols_in_a_providers_spec(rbi):
+    with Loopback(
+        lambda request: request.reply({"code": -1121, "msg": "Invalid symbol."}, 400)
+    ) as server:
+        rbi.env["RBI_BINANCE_URL"] = server.url
+        for command in (["fetch"], ["show", "--universe"]):
+            for count in (SYMBOLS, SYMBOLS + 1):
+                message = rbi.error(
+                    "data", *command, f"binance:{','.join('X' * count)}:1d", expect=BAD_INPUT
+                )
+                assert (f"limit of {SYMBOLS} symbols" in message) == (count > SYMBOLS)
+
+
 PRICE_FILE = limit("a price file")
 
 

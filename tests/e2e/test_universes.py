@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 import pytest
-from exchanges import HOUR, Binance, seconds_of
+from exchanges import DAY, HOUR, TIINGO_KEY, Binance, Coinbase, Tiingo, seconds_of
 from price_files import kinds
 from universes import portfolio, ragged
 
@@ -45,17 +45,34 @@ def test_a_table_in_any_container_is_added_listed_and_shown(rbi):
     assert listed[-1].startswith("sample:SECTORS") and listed[-1].endswith("made-up prices")
 
 
-def test_a_provider_gives_each_of_several_symbols(rbi):
-    start = seconds_of("2024-01-01")
-    with Binance(range(start, start + 5 * HOUR, HOUR)) as server:
-        rbi.env[Binance.setting] = server.url
-        provider, symbol, interval = server.spec.split(":")
-        shown = rbi.json("data", "show", "--universe", server.spec)
-        assert [(each["symbol"], each["currency"]) for each in shown["instruments"]] == [
-            (symbol, "USD")
+@pytest.mark.parametrize(
+    ("provider", "others"),
+    [(Binance, ["ETHUSDT", "SOLUSDT"]), (Coinbase, ["ETH-USD", "SOL-USD"]), (Tiingo, ["KO", "GE"])],
+)
+def test_a_provider_gives_each_of_several_symbols(rbi, provider, others):
+    name, own, interval = provider.spec.split(":")
+    symbols, step = [own, *others], HOUR if interval == "1h" else DAY
+    start = seconds_of("2024-01-02")
+
+    class Several(provider):
+        def serve(self, path, query, headers):
+            asked = query.get("symbol") or path.split("/")[-2]
+            if asked in symbols:
+                close = 100 + symbols.index(asked)
+                self.bars = {start + n * step: (100, 103, 99, close, n + 1) for n in range(4)}
+                path, query = path.replace(asked, own), query | {"symbol": own}
+            return super().serve(path, query, headers)
+
+    with Several() as server:
+        rbi.env |= {provider.setting: server.url, "TIINGO_API_KEY": TIINGO_KEY}
+        spec, period = f"{name}:{','.join(symbols)}:{interval}", ["--from=2024", "--to=2024-01-09"]
+        fetched = rbi.json("data", "fetch", spec, *period)["instruments"]
+        assert [(each["symbol"], each["bars"], each["close"]) for each in fetched] == [
+            (symbol, 4, 100 + n) for n, symbol in enumerate(symbols)
         ]
+        assert rbi.json("data", "show", "--universe", spec, *period)["instruments"] == fetched
         assert "NOPE" in rbi.error(
-            "data", "fetch", f"{provider}:{symbol},NOPE:{interval}", expect=2
+            "data", "fetch", f"{name}:{own},NOPE:{interval}", *period, expect=2
         )
 
 
@@ -76,6 +93,9 @@ def test_a_rerun_replaces_the_universe_and_keeps_other_series(rbi):
         "with": [f"{name}={rbi.folder}/x.csv" for name in "XY"],
         "lag": ["Y=1d", "X=9d"],
     }
+    rbi("rerun", run, "--with", "X=none", expect=0)
+    kept = plans(rbi, run)[2]["sources"]
+    assert (kept["with"], kept["lag"]) == ([f"Y={rbi.folder}/x.csv"], ["Y=1d"])
 
 
 @pytest.mark.warm

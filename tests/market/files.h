@@ -5,6 +5,7 @@
 
 #include "base/paths.h"
 #include "market/data/assemble.h"
+#include "market/exchange.h"
 #include "market/flow_columns.h"
 #include "tests/market/home.h"
 
@@ -19,6 +20,21 @@ static inline void put(const char *name, const char *text)
 {
     g_autofree char *path = path_in_home(name);
     assert_true(file_write(path, text, strlen(text), NULL));
+}
+
+/* `count` weekdays from 2021 on, with closes from 101 that rise on each session of `exchange`. Its
+ * holidays repeat the close if `is_filled`, and are otherwise left out. */
+static inline void put_sessions(const char *name, const char *exchange, int count, bool is_filled)
+{
+    g_autoptr(GString) text = g_string_new("Date,Close\n");
+    for (gint64 day = 18631, close = 100; count > 0; day++) {
+        bool is_open = exchange_is_open(exchange_named(exchange, NULL), day);
+        count -= weekday_of(day) < 5;
+        if (is_open || (is_filled && weekday_of(day) < 5))
+            g_string_append_printf(text, "%s,%d\n", BAR_TIME(day * NANOSECONDS_PER_DAY),
+                                   (int)(close += is_open));
+    }
+    put(name, text->str);
 }
 
 /* `request` is JSON with ' for " and @ for the scratch folder. */

@@ -63,6 +63,57 @@ TEST(a_later_market_is_known_only_on_the_next_day)
     assert_laid("{'data': '@SPY.US.csv', 'with': ['X=@btc.csv']}", "2 3 4 7");
 }
 
+#define ON_CLOSE ", 'settings': {'trade_on_close': true}"
+
+static void assert_first_laid(const char *request, const char *expected)
+{
+    g_autoptr(Bars) bars = must_load(request);
+    assert_values(flow_find(bars, "X"), 8, expected);
+}
+
+/* Tokyo was closed on the sixth of these days, 11 January 2021. */
+TEST(filled_holidays_do_not_hide_which_market_closes_later)
+{
+    put_sessions("east.csv", "XTKS", 260, true);
+    put_sessions("x.csv", "XNYS", 260, true);
+    assert_first_laid(WITH_X("east.csv", ""), "- 101 102 103 104 104 106 107");
+    assert_first_laid("{'universe': ['@east.csv'], 'with': ['X=@x.csv']}",
+                      "- 101 102 103 104 106 107 108");
+    assert_false(warnings_has(warnings, "series_lag"));
+}
+
+TEST(of_two_markets_that_are_not_known_the_series_waits_a_day)
+{
+    put_sessions("east.csv", "XTKS", 100, false);
+    put_sessions("x.csv", "XNYS", 100, false);
+    assert_first_laid(WITH_X("east.csv", ON_CLOSE), "- 101 102 103 104 106 107 108");
+    assert_warned("series_lag", "X seems to be of another market");
+    assert_first_laid(WITH_X("east.csv", ON_CLOSE ", 'lag': ['X=0']"),
+                      "101 102 103 104 105 107 108 109");
+    assert_first_laid(WITH_X("x.csv", ON_CLOSE), "101 102 103 104 105 106 107 108");
+}
+
+/* Tokyo was closed on Friday 23 February 2024. */
+TEST(a_weekly_bar_gets_no_close_of_a_later_market)
+{
+    put("^N225.csv", "Date,Close\n2024-02-16,1\n2024-02-23,2\n");
+    put("x.csv",
+        "Date,Close\n2024-02-15,15\n2024-02-16,16\n2024-02-21,21\n2024-02-22,22\n2024-02-23,23\n");
+    assert_laid(WITH_X("^N225.csv", ON_CLOSE), "15 21");
+    g_autoptr(Bars) named = must_load("{'data': '@^N225.csv', 'with': ['VIX=@x.csv']}");
+    assert_column(named, "VIX", "15 21");
+}
+
+TEST(quarters_and_years_are_dates)
+{
+    put("days.csv", "Date,Close\n2024-05-31,1\n2024-06-03,2\n2024-07-01,3\n");
+    put("x.csv", "DATE,V\n2023Q3,3\nQ4 2023,4\n2024-Q1,1\n");
+    assert_laid(WITH_X("days.csv", ""), "4 1 1");
+    put("x.csv", "DATE,V\n2021,21\n2022,22\n2023,23\n");
+    assert_laid(WITH_X("days.csv", ""), "22 22 23");
+    assert_refused(WITH_X("days.csv", ", 'lag': ['X=2m']"), "for months, pass --lag X=2mo");
+}
+
 TEST(intraday_bars_and_values_wait_for_each_other_to_end)
 {
     put("hours.csv", "Date,Close\n2024-01-03 22:00Z,1\n2024-01-03 23:00Z,2\n2024-01-04 "
@@ -152,6 +203,10 @@ int main(void)
         cmocka_unit_test(a_daily_value_is_known_at_the_close_of_its_date),
         cmocka_unit_test(a_stored_series_keeps_its_zeros_and_as_prices_loses_them),
         cmocka_unit_test(a_later_market_is_known_only_on_the_next_day),
+        cmocka_unit_test(filled_holidays_do_not_hide_which_market_closes_later),
+        cmocka_unit_test(of_two_markets_that_are_not_known_the_series_waits_a_day),
+        cmocka_unit_test(a_weekly_bar_gets_no_close_of_a_later_market),
+        cmocka_unit_test(quarters_and_years_are_dates),
         cmocka_unit_test(intraday_bars_and_values_wait_for_each_other_to_end),
         cmocka_unit_test(a_long_bar_gets_no_value_from_after_its_close),
         cmocka_unit_test(a_monthly_figure_is_known_only_after_its_month),

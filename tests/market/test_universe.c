@@ -300,6 +300,155 @@ TEST(carry_is_earned_at_the_rate_of_the_bar_before)
     assert_column(one, FLOW_FUNDING, "0 -0.0001 -0.0006");
 }
 
+#define ON_CLOSE "'settings': {'trade_on_close': true}"
+
+static void assert_early(const char *request, const char *expected)
+{
+    g_autoptr(Bars) bars = must_load(request);
+    g_autoptr(GString) marks = g_string_new(NULL);
+    FOR_EACH_POINTER (const Member, each, bars->universe->members)
+        g_string_append_c(marks, each->closes_early ? 'y' : 'n');
+    assert_string_equal(marks->str, expected);
+}
+
+TEST(a_market_that_may_close_first_does_not_trade_on_its_close)
+{
+    put("weeks.csv", "Date,^GSPC,^GDAXI,N225,SPY\n2024-01-05,1.5,2,3,4\n2024-01-12,1.6,2,3,4\n");
+    assert_refused(UNIVERSE("weeks.csv"), "^GDAXI is in EUR, N225 is in JPY");
+    assert_early("{'universe': ['@weeks.csv'], 'currency': ['*=USD']}", "nyyn");
+    put("weeks.csv", "Date,World,7203.T\n2024-01-05,1.5,2\n2024-01-12,1.6,2\n");
+    assert_early("{'universe': ['@weeks.csv'], " ON_CLOSE "}", "yy");
+    assert_warned("early_closes", "World seems to be of another market");
+    assert_early("{'universe': ['@weeks.csv'], 'options': {'calendar': 'XTKS'}, " ON_CLOSE "}",
+                 "nn");
+
+    put_sessions("east.csv", "XTKS", 100, false);
+    put_sessions("west.csv", "XNYS", 100, false);
+    put("thin.csv", "Date,Close\n2021-01-04,5\n2021-01-05,6\n2021-02-01,7\n2021-02-02,6\n");
+    assert_early("{'universe': ['@east.csv', '@west.csv'], " ON_CLOSE "}", "yy");
+    assert_early("{'universe': ['@thin.csv', '@west.csv'], " ON_CLOSE "}", "nn");
+}
+
+TEST(a_bar_that_is_dated_by_its_start_takes_the_rate_of_its_end)
+{
+    put("7203.T.csv", "Date,Close\n2024-01-01,600\n2024-02-01,600\n2024-03-01,600\n");
+    for (const char *const *rates =
+             (const char *[]){"Date,Close\n2024-01-29,1\n2024-01-30,100\n2024-01-31,100\n2024-02-"
+                              "01,1\n2024-02-28,120\n2024-03-01,150\n2024-03-04,150\n",
+                              "Date,Close\n2024-01-31,100\n2024-02-29,120\n2024-03-28,150\n",
+                              "Date,Close\n2024-01-01,100\n2024-02-01,120\n2024-03-01,150\n", NULL};
+         *rates; rates++) {
+        put("yen.csv", *rates);
+        g_autoptr(Bars) bars = must_load(
+            "{'universe': ['@7203.T.csv'], 'currency': ['USD'], 'fx': ['USDJPY=@yen.csv']}");
+        assert_field(bars, "Close", 0, "6 5 4");
+    }
+}
+
+TEST(no_column_of_a_table_is_lost_without_a_word)
+{
+    put("dip.csv", "Date,A,B\n2024-01-02,20,50\n2024-01-03,19,51\n2024-01-04,-37,52\n2024-01-05,15,"
+                   "53\n2024-01-08,12,54\n2024-01-09,11,55\n");
+    g_autoptr(Bars) dip = must_load("{'universe': ['@dip.csv'], 'options': {'spikes': 'keep'}}");
+    assert_field(dip, "Close", 0, "20 19 -37 15 12 11");
+    for (const char *const *names =
+             (const char *[]){"TIME,VOL,DAY", "LOW,OPEN,V", "T,YEAR,HOUR", NULL};
+         *names; names++) {
+        put("odd.csv", SHORT(g_strdup_printf(
+                           "Date,%s\n2024-01-02,1.5,n.a.,#DIV/0!\n2024-01-03,1.5,#VALUE!,#N/A "
+                           "Invalid Security\n2024-01-04,1.6,2.5,3.5\n2024-01-05,1.7,2.6,3.6\n",
+                           *names)));
+        g_autoptr(Bars) bars = must_load(UNIVERSE("odd.csv"));
+        assert_int_equal(universe_count(bars->universe), 3);
+        assert_field(bars, "Close", 2, "- - 3.5 3.6");
+    }
+    put("one.csv", "Date,A,B,Change,Late\n2024-01-02,10.5,x,0.1,\n2024-01-03,10.4,y,-0.1,\n");
+    bars_free(must_load(UNIVERSE("one.csv")));
+    assert_warned("skipped_columns", "not in the universe: B, Change, Late");
+    put("one.csv", "Date,A,NAV\n2024-01-02,10.5,2.5\n2024-01-03,10.4,2.6\n");
+    bars_free(must_load(UNIVERSE("one.csv")));
+    assert_warned("skipped_columns", "not in the universe: A");
+}
+
+TEST(flags_become_numbers_and_a_value_without_a_bar_waits_for_the_next)
+{
+    put("long.csv",
+        "Date,Symbol,Close,In,EPS\n2024-03-28,A,10,True,\n2024-03-31,A,,,-2\n2024-03-30,A,,,1\n"
+        "2024-04-01,A,11,FALSE,\n2024-03-28,B,20,n,\n2024-03-31,B,,,3\n2024-04-01,B,21,yes,4\n");
+    g_autoptr(Bars) bars = must_load(UNIVERSE("long.csv"));
+    assert_field(bars, "In", 0, "1 0");
+    assert_field(bars, "In", 1, "0 1");
+    assert_field(bars, "EPS", 0, "- -2");
+    assert_field(bars, "EPS", 1, "- 4");
+}
+
+TEST(a_return_of_minus_all_is_a_total_loss_and_a_delisting)
+{
+    put("returns.csv",
+        "Date,X,Y\n2024-01-31,0,0\n2024-02-29,10,-100\n2024-03-31,10,0\n2024-04-30,0,\n");
+    g_autoptr(Bars) bars =
+        must_load("{'universe': ['@returns.csv'], 'options': {'returns': 'percent'}}");
+    assert_true(member(bars, 1)->has_ended);
+    /* (10% - 100%) / 2, and then 10% alone */
+    assert_values(bars->columns[COLUMN_CLOSE], 4, "100 55 60.5 60.5");
+    g_autoptr(Bars) one =
+        must_load("{'data': '@returns.csv', 'options': {'returns': 'percent', 'symbol': 'Y'}}");
+    assert_true(one->count == 2 && one->columns[COLUMN_CLOSE][1] < 1e-6);
+}
+
+TEST(the_rates_of_one_symbol_are_not_paid_by_the_others)
+{
+    put("coins.csv", "Date,ETHUSDT,BTCUSDT\n2024-01-01,20.5,400\n2024-01-02,21,401\n");
+    put("long.csv", "fundingTime,symbol,fundingRate\n2024-01-01 08:00,BTCUSDT,0.0001\n2024-01-02 "
+                    "08:00,BTCUSDT,0.0002\n");
+    put("BTCUSDT-fundingRate.csv",
+        "calc_time,last_funding_rate\n2024-01-01 08:00,0.0001\n2024-01-02 08:00,0.0002\n");
+    bars_free(market_add("paid", SHORT(path_in_home("long.csv")), NULL, NULL, warnings, &error));
+    for (const char *const *spec =
+             (const char *[]){"@long.csv", "@BTCUSDT-fundingRate.csv", "paid", NULL};
+         *spec; spec++) {
+        g_autoptr(Bars) bars = must_load(SHORT(
+            g_strdup_printf("{'universe': ['@coins.csv'], 'settings': {'funding': '%s'}}", *spec)));
+        assert_field(bars, FLOW_FUNDING, 0, "0 0");
+        assert_field(bars, FLOW_FUNDING, 1, "0.0001 0.0002");
+        assert_warned("missing_rates", "count as 0: ETHUSDT");
+    }
+}
+
+/* Returns what cash earns up to each bar after the first, in percent. */
+static char *spell_interest(const char *prices)
+{
+    put("p.csv", prices);
+    g_autoptr(Bars) bars = must_load("{'data': '@p.csv', 'settings': {'cash_rate': '@ff.csv'}}");
+    double earned[2];
+    for (gsize i = 0; i < 2; i++)
+        earned[i] = flow_find(bars, FLOW_CASH_RATE)[i] *
+                    (double)(bars_day(bars, i + 1) - bars_day(bars, i)) / 3.65;
+    return spell(earned, 2);
+}
+
+TEST(the_rf_of_kenneth_french_is_the_return_of_its_own_period)
+{
+    put("ff.csv", "This file was created by "
+                  "hand\n\n,Mkt-RF,SMB,RF\n202401,1.5,-2.5,0.41\n202402,-1.5,2.5,0.42\n202403,1.5,"
+                  "2.5,0.43\n\n"
+                  " Annual Factors: January-December\n,Mkt-RF,SMB,RF\n2024,9.5,1.5,5.25\n");
+    assert_string_equal(
+        SHORT(spell_interest("Date,Close\n2024-01-31,5\n2024-02-29,6\n2024-03-31,7\n")),
+        "0.42 0.43");
+    assert_string_equal(
+        SHORT(spell_interest("Date,Close\n2024-01-01,5\n2024-02-01,6\n2024-03-01,7\n")),
+        "0.42 0.43");
+    const char *days = "Date,Close\n2024-01-04,5\n2024-01-05,6\n2024-01-08,7\n";
+    put("ff.csv", ",RF\n20240104,0.021\n20240105,0.022\n20240108,0.023\n");
+    assert_string_equal(SHORT(spell_interest(days)), "0.022 0.023");
+    put("ff.csv", "Date,RF\n2024-01-04,3.65\n2024-01-05,3.65\n");
+    assert_string_equal(SHORT(spell_interest(days)), "0.01 0.03");
+    put("ff.csv", "Date,RF\n2024-01-01,0.0041\n2024-02-01,0.0042\n");
+    assert_refused("{'data': '@p.csv', 'settings': {'cash_rate': '@ff.csv'}}",
+                   "for a year, or for one row");
+}
+
 TEST(each_member_has_its_own_terms)
 {
     put("pairs.csv",
@@ -384,6 +533,13 @@ int main(void)
         cmocka_unit_test(mixed_currencies_are_converted_or_refused),
         cmocka_unit_test(a_benchmark_is_a_member_or_any_prices_with_their_dividends),
         cmocka_unit_test(carry_is_earned_at_the_rate_of_the_bar_before),
+        cmocka_unit_test(a_market_that_may_close_first_does_not_trade_on_its_close),
+        cmocka_unit_test(a_bar_that_is_dated_by_its_start_takes_the_rate_of_its_end),
+        cmocka_unit_test(no_column_of_a_table_is_lost_without_a_word),
+        cmocka_unit_test(flags_become_numbers_and_a_value_without_a_bar_waits_for_the_next),
+        cmocka_unit_test(a_return_of_minus_all_is_a_total_loss_and_a_delisting),
+        cmocka_unit_test(the_rates_of_one_symbol_are_not_paid_by_the_others),
+        cmocka_unit_test(the_rf_of_kenneth_french_is_the_return_of_its_own_period),
         cmocka_unit_test(each_member_has_its_own_terms),
         cmocka_unit_test(the_sample_is_ragged_and_says_that_it_is_made_up),
         cmocka_unit_test(a_universe_that_lost_its_oldest_rows_is_not_followed),
