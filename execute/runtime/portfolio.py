@@ -49,10 +49,10 @@ class Data:
             return self._tables[name]
         if not isinstance(name, str) or name in self.symbols or name in map(str.lower, STANDARD):
             raise LookupError(f"data has no {name!r}; write data.Close, or data.Close[SYMBOL]")
-        series = "" if name in STANDARD else f", or {mention('set', 'with', f'{name}=FILE')}"
+        series = "" if name in STANDARD else f"{mention('set', 'with', f'{name}=FILE')}, or "
         raise UsageError(
             f"the code reads {name}, but the data has only {_list(self._tables)}\n"
-            f"give the universe such a column{series}"
+            f"{series}give the universe such a column"
         )
 
     def __getattr__(self, name: str) -> Any:
