@@ -26,6 +26,7 @@ typedef struct {
     size_t next;        /* rebalance */
     size_t waiting;     /* how many holdings do */
     size_t asked_at;    /* the bar of the latest weights */
+    bool is_untouched;  /* none of them has traded yet */
     int64_t known_from; /* no earlier bar can trade to the latest weights */
 } Desk;
 
@@ -185,16 +186,19 @@ static void trade_waiting(Desk *desk, Chance chance)
     size_t bar = broker->bar;
     if (desk->waiting == 0 || (chance != JUST_SEEN && market->time[bar] < desk->known_from))
         return;
-    bool has_price = false;
+    size_t priced = 0;
     for (size_t i = 0; i < market->instrument_count; i++) {
         double price = price_at(&market->instruments[i], bar, chance);
         broker->positions[i].price = isnan(price) ? broker->positions[i].price : price;
-        has_price |= !isnan(price);
+        priced += price > 0;
     }
-    if (!has_price)
+    if (priced == 0)
         return;
     double equity = broker_equity(broker);
-    Room room = equity > 0 ? find_room(desk, chance, equity) : (Room){.share = 1};
+    /* The weights fit the leverage, so there is room if all trade together. */
+    bool is_whole = priced == market->instrument_count && desk->is_untouched;
+    Room room = equity > 0 && !is_whole ? find_room(desk, chance, equity) : (Room){.share = 1};
+    desk->is_untouched = false;
     for (size_t i = 0; i < market->instrument_count; i++) {
         double price = broker->positions[i].price;
         if (trades_now(desk, i, chance))
@@ -251,6 +255,7 @@ static bool take_weights(Desk *desk, ptrdiff_t bar)
     cut_to_leverage(broker, weights);
     drop_unlisted(desk, true);
     desk->waiting = 0;
+    desk->is_untouched = true;
     desk->asked_at = (size_t)MAX(bar, 0);
     for (size_t i = 0; i < allocation->instruments; i++) {
         double *wanted = &desk->holdings[i].wanted;
