@@ -66,7 +66,9 @@ void broker_start(Broker *broker, size_t first_bar)
 
 double broker_open_profit(Broker *broker, size_t instrument)
 {
-    const Position *position = broker_position(broker, instrument);
+    const Position *position = &broker->positions[instrument];
+    if (position->is_stale)
+        broker_position(broker, instrument);
     return (position->price * position->units - position->cost) *
            costs_of(broker, instrument)->multiplier;
 }

@@ -34,6 +34,30 @@ static inline Fill fill_at_close(const Broker *broker, size_t instrument)
     return (Fill){position->close, position->bar, AT_CLOSE, true, position->close};
 }
 
+/* A size is that of the fill, so it is negative for a sale. */
+static inline double lots_fee(const Broker *broker, size_t instrument, double size, double price)
+{
+    const Costs *costs = costs_of(broker, instrument);
+    const Terms *terms = &broker->terms;
+    double commission = terms->commission
+                            ? terms->commission(terms->user, size, price)
+                            : fabs(size) * costs->multiplier * price * costs->commission;
+    return order_fee(broker, costs) + commission + fabs(size) * costs->fee_per_unit;
+}
+
+static inline double lots_slipped(const Costs *costs, Fill fill, double size)
+{
+    double side = copysign(1, size);
+    return fill.slips ? fill.price * (1 + side * costs->slippage) + side * costs->slippage_points
+                      : fill.price;
+}
+
+/* The whole spread is paid on entry. */
+static inline double lots_with_spread(const Costs *costs, double price, double size)
+{
+    return price * (1 + copysign(costs->spread, size)) + copysign(costs->spread_points, size);
+}
+
 /* queue.c. broker_submit() has made room for all that a fill can add. */
 void queue_remove(Broker *broker, Id ticket);
 Id queue_protect(Broker *broker, Id lot, double stop, double limit);
@@ -47,10 +71,7 @@ bool match_would_fill(const Broker *broker, Id ticket);
 /* sizing.c: trades a ticket, as far as the cash allows, and takes it from the queue. */
 void sizing_fill(Broker *broker, Id ticket, Fill fill);
 
-/* lots.c. A size is that of the fill, so it is negative for a sale. */
-double lots_fee(const Broker *broker, size_t instrument, double size, double price);
-double lots_slipped(const Costs *costs, Fill fill, double size);
-double lots_with_spread(const Costs *costs, double price, double size);
+/* lots.c */
 void lots_open(Broker *broker, Id ticket, double size, Fill fill);
 void lots_reduce(Broker *broker, Id lot, double size, Fill fill);
 void lots_undo(Broker *broker, Id lot);

@@ -1,16 +1,6 @@
-/* Opening and closing trades, and the costs of each fill. */
+/* Opening and closing trades. */
 #include "broker/broker.h"
 #include "broker/internal.h"
-
-double lots_fee(const Broker *broker, size_t instrument, double size, double price)
-{
-    const Costs *costs = costs_of(broker, instrument);
-    const Terms *terms = &broker->terms;
-    double commission = terms->commission
-                            ? terms->commission(terms->user, size, price)
-                            : fabs(size) * costs->multiplier * price * costs->commission;
-    return order_fee(broker, costs) + commission + fabs(size) * costs->fee_per_unit;
-}
 
 /* The library charges an order's fixed fee for each trade that it opens or closes. */
 static double charge(Broker *broker, size_t instrument, double size, double price)
@@ -20,19 +10,6 @@ static double charge(Broker *broker, size_t instrument, double size, double pric
         correct(broker, CORRECT_PARTIAL_CLOSE_FEE);
     broker->has_paid_order = true;
     return fee;
-}
-
-double lots_slipped(const Costs *costs, Fill fill, double size)
-{
-    double side = copysign(1, size);
-    return fill.slips ? fill.price * (1 + side * costs->slippage) + side * costs->slippage_points
-                      : fill.price;
-}
-
-/* The whole spread is paid on entry. */
-double lots_with_spread(const Costs *costs, double price, double size)
-{
-    return price * (1 + copysign(costs->spread, size)) + copysign(costs->spread_points, size);
 }
 
 static void add_to_sums(Position *position, const Trade *trade)

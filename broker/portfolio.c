@@ -12,6 +12,14 @@
 #define LONGEST_WAIT_TO_LIST (7 * NANOSECONDS_PER_DAY)
 #define DUST 1e-12 /* of the equity */
 
+/* When an instrument trades. `JUST_SEEN` is the close that the weights were made from. */
+typedef enum {
+    NEXT_OPEN,
+    NEXT_CLOSE,
+    JUST_SEEN,
+    CHANCES
+} Chance;
+
 typedef struct {
     Trade trade;   /* until it ends, its prices are the money that was paid and received */
     double mark;   /* its side's carry for one unit, at its last fill */
@@ -23,11 +31,12 @@ typedef struct {
     Allocation *allocation;
     Holding *holdings;
     GArray *trades;
-    size_t next;        /* rebalance */
-    size_t waiting;     /* how many holdings do */
-    size_t asked_at;    /* the bar of the latest weights */
-    bool is_untouched;  /* none of them has traded yet */
-    int64_t known_from; /* no earlier bar can trade to the latest weights */
+    size_t next;              /* rebalance */
+    size_t waiting;           /* how many holdings do */
+    size_t asked_at;          /* the bar of the latest weights */
+    bool is_untouched;        /* none of them has traded yet */
+    int64_t known_from;       /* no earlier bar can trade to the latest weights */
+    bool has_chance[CHANCES]; /* some instrument trades then */
 } Desk;
 
 static void end_trade(Desk *desk, Trade *trade, Fill fill)
@@ -104,14 +113,6 @@ static void go_to_weight(Desk *desk, size_t instrument, double weight, double eq
     desk->allocation->contributions[instrument].turnover += share;
 }
 
-/* When in its bar an instrument trades. The close that the weights were made from is `JUST_SEEN`.
- */
-typedef enum {
-    NEXT_OPEN,
-    NEXT_CLOSE,
-    JUST_SEEN
-} Chance;
-
 /* NaN if it does not trade then. */
 static double price_at(const Instrument *instrument, size_t bar, Chance chance)
 {
@@ -184,7 +185,8 @@ static void trade_waiting(Desk *desk, Chance chance)
     Broker *broker = desk->broker;
     const Market *market = &broker->market;
     size_t bar = broker->bar;
-    if (desk->waiting == 0 || (chance != JUST_SEEN && market->time[bar] < desk->known_from))
+    if (desk->waiting == 0 || !desk->has_chance[chance] ||
+        (chance != JUST_SEEN && market->time[bar] < desk->known_from))
         return;
     size_t priced = 0;
     for (size_t i = 0; i < market->instrument_count; i++) {
@@ -321,7 +323,7 @@ static void trade_bar(Desk *desk, size_t bar)
     if (broker->has_carry)
         carry_funding(broker);
     trade_waiting(desk, NEXT_CLOSE);
-    if (take_weights(desk, (ptrdiff_t)bar) && broker->terms.trade_on_close)
+    if (take_weights(desk, (ptrdiff_t)bar))
         trade_waiting(desk, JUST_SEEN);
     end_bar(desk);
 }
@@ -359,6 +361,10 @@ void portfolio_trade(Broker *broker, Ledger *ledger, GArray **held, double *equi
     Desk desk = {broker, allocation, holdings, g_array_new(FALSE, FALSE, sizeof(Trade)),
                  .known_from = INT64_MIN};
     allocation->trades_on_close = broker->terms.trade_on_close;
+    desk.has_chance[JUST_SEEN] = broker->terms.trade_on_close;
+    for (size_t i = 0; i < allocation->instruments; i++)
+        desk.has_chance[broker->market.instruments[i].has_only_closes ? NEXT_CLOSE : NEXT_OPEN] =
+            true;
     take_weights(&desk, BEFORE_BARS);
     for (size_t bar = 0;
          bar < broker->market.count && !broker->is_ruined && desk.trades->len <= MOST_TRADES; bar++)

@@ -27,6 +27,11 @@ def run_bt(desk: Desk, name: str) -> Finished:
     return desk.call(BT, "-B", HERE / "bt_portfolio.py", "closes.csv", name)
 
 
+def take_turns(desk: Desk, name: str, turns: int) -> tuple[list[Finished], list[Finished]]:
+    pairs = [(run(desk, name), run_bt(desk, name)) for _ in range(turns)]
+    return [ours for ours, _ in pairs], [theirs for _, theirs in pairs]
+
+
 def difference(ours: Finished, theirs: Finished) -> str:
     equity = pd.read_csv(Path(ours.json["dir"]) / "results/1/equity.csv")["equity"]
     return f"{(equity / equity[0] / theirs.json['growth'] - 1).abs().max():.0e}"
@@ -34,12 +39,12 @@ def difference(ours: Finished, theirs: Finished) -> str:
 
 def compare(desk: Desk, name: str) -> None:
     """rbi's time is all of the backtest but weights(), and so has the metrics too."""
-    runs, theirs = [run(desk, name) for _ in range(desk.repeats)], run_bt(desk, name)
+    runs, theirs = take_turns(desk, name, desk.repeats)
     results = [finished.json["results"][0] for finished in runs]
     ours = statistics.median(r["backtest_seconds"] - r["strategy_seconds"] for r in results)
-    seconds = theirs.json["seconds"]
+    seconds = statistics.median(finished.json["seconds"] for finished in theirs)
     times = f"{seconds:.2f}", f"{ours * 1000:.1f}", f"{seconds / ours:.0f}"
-    row(name, difference(runs[-1], theirs), *times)
+    row(name, difference(runs[-1], theirs[-1]), *times)
 
 
 def write_universe(path: Path, count: int, edge: float) -> None:
@@ -54,10 +59,10 @@ def write_universe(path: Path, count: int, edge: float) -> None:
 def measure(desk: Desk, count: int, edge: float) -> None:
     write_universe(desk.folder / "closes.csv", count, edge)
     peaks = find_peaks(desk, RULES, functools.partial(run, desk, "LongShort"))
-    runs, theirs = [run(desk, "LongShort") for _ in range(desk.repeats)], run_bt(desk, "LongShort")
+    runs, theirs = take_turns(desk, "LongShort", desk.repeats if count == UNIVERSES[0][0] else 1)
     grade = runs[-1].json["results"][0]["verdict"]["grade"].replace("_", " ")
-    times = f"{theirs.seconds:.1f}", f"{median_seconds(runs):.1f}"
-    row(f"{count:,}", grade, difference(runs[-1], theirs), *times, *peaks)
+    times = f"{median_seconds(theirs):.1f}", f"{median_seconds(runs):.1f}"
+    row(f"{count:,}", grade, difference(runs[-1], theirs[-1]), *times, *peaks)
 
 
 def report(desk: Desk) -> None:

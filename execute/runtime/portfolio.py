@@ -97,15 +97,15 @@ def _stamps(index: pd.Index, bars: pd.DatetimeIndex) -> pd.DatetimeIndex:
     stamps = pd.DatetimeIndex(index)
     if stamps.hasnans:
         raise ValueError("a row of weights() has no time")
+    if bars.is_normalized or not stamps.is_normalized:
+        return stamps
     is_of_days = (
         index.inferred_type == "date"
         or ENDS_PERIODS.match(stamps.freqstr or "")
         or stamps.is_month_end.all()
         or any((stamps.dayofweek == day).all() for day in WEEKS_ENDS)
     )
-    if is_of_days and stamps.is_normalized and not bars.is_normalized:
-        return stamps.tz_localize(None) + pd.Timedelta(days=1, nanoseconds=-1)
-    return stamps
+    return stamps.tz_localize(None) + pd.Timedelta(days=1, nanoseconds=-1) if is_of_days else stamps
 
 
 def _rebalances(weights: pd.DataFrame, data: Data, stamps: Column, times: Column) -> list[Column]:

@@ -23,7 +23,7 @@ LANGUAGE = -std=gnu17 $(EXACT) -D_GNU_SOURCE -DRBI_VERSION='"$(VERSION)"' -I. -I
 WERROR ?= -Werror -Wno-error=deprecated-declarations
 WARNINGS := -Wall -Wextra $(WERROR) -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wvla -Wwrite-strings -Wundef
-HARDENING := -fPIC -fstack-protector-strong -fstack-clash-protection \
+HARDENING := -fPIC -fno-semantic-interposition -fstack-protector-strong -fstack-clash-protection \
 	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection)
 LINKING := -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed
 HARDENED = $(HARDENING) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 -ffile-prefix-map='$(CURDIR)'=. \
