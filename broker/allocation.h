@@ -14,8 +14,7 @@ typedef struct {
     double weight;   /* its signed share of the equity at each close, added up */
     size_t bars_held;
     bool was_delisted; /* while it was held */
-    double units;      /* held after the last bar, before the forced close */
-    double waiting;    /* the weight that it had still to trade to by then, or NaN */
+    double waiting;    /* the weight that it had still to trade to after the last bar, or NaN */
 } Contribution;
 
 typedef struct {

@@ -334,14 +334,13 @@ static GArray *list_held(const Desk *desk)
     GArray *held = g_array_new(FALSE, FALSE, sizeof(Trade));
     for (size_t i = 0; i < desk->allocation->instruments; i++) {
         const Holding *holding = &desk->holdings[i];
-        Contribution *contribution = &desk->allocation->contributions[i];
-        contribution->units = desk->broker->positions[i].units;
-        contribution->waiting = holding->wanted;
-        if (contribution->units == 0)
+        double units = desk->broker->positions[i].units;
+        desk->allocation->contributions[i].waiting = holding->wanted;
+        if (units == 0)
             continue;
         Trade trade = holding->trade;
         trade.exit_price = trade.entry_price = trade.entry_price / trade.size;
-        trade.size = contribution->units;
+        trade.size = units;
         trade.exit_bar = trade.entry_bar;
         g_array_append_val(held, trade);
     }

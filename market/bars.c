@@ -69,6 +69,15 @@ char *clock_describe(const Clock *clock, gint64 time)
     return is_date ? format_time(time, "%F") : clock_format(clock, time);
 }
 
+bool bars_name_is_taken(const Bars *bars, const char *name)
+{
+    for (guint i = 0; i < bars->column_count; i++)
+        if (i < STANDARD_COLUMNS ? g_ascii_strcasecmp(bars->names[i], name) == 0
+                                 : g_str_equal(bars->names[i], name))
+            return true;
+    return false;
+}
+
 void bars_add_column(Bars *bars, const char *name)
 {
     guint column = bars->column_count++;

@@ -109,6 +109,9 @@ static inline const char *clock_zone_name(const Clock *clock)
 
 /* The rest is for those who build bars. Until they finish, the rules above need not hold. */
 
+/* Whether a column has that name. A standard one has it in any case of letters. */
+bool bars_name_is_taken(const Bars *bars, const char *name);
+
 /* Adds a last column, whose values are unset. */
 void bars_add_column(Bars *bars, const char *name);
 void bars_remove_column(Bars *bars, guint column);

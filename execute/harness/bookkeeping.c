@@ -66,18 +66,14 @@ static Timeline timeline_of(const Bars *bars)
 static const double *find_flow(Keeper *keeper, const Bars *given, const char *name, FlowKind kind)
 {
     const Bars *own = keeper->backtest->own_bars;
-    for (guint column = STANDARD_COLUMNS; column < given->column_count; column++) {
-        if (!g_str_equal(given->names[column], name))
-            continue;
-        if (!own)
-            return given->columns[column];
-        Timeline from = timeline_of(given), to = timeline_of(own);
-        double *moved = g_new(double, own->count);
-        flows_move(&from, given->columns[column], kind, &to, moved);
-        g_ptr_array_add(keeper->moved_flows, moved);
-        return moved;
-    }
-    return NULL;
+    const double *flow = flow_find(given, name);
+    if (!flow || !own)
+        return flow;
+    Timeline from = timeline_of(given), to = timeline_of(own);
+    double *moved = g_new(double, own->count);
+    flows_move(&from, flow, kind, &to, moved);
+    g_ptr_array_add(keeper->moved_flows, moved);
+    return moved;
 }
 
 static bool start_broker(Keeper *keeper, const Market *market, const Terms *terms, GError **error)

@@ -24,6 +24,7 @@ typedef struct {
     GArray *bars; /* in the order of time */
     Chained *chained;
     gsize chain_count;
+    const GPtrArray *series; /* all that the child is handed */
     gint64 started;
     double seconds;
     atomic_size_t cleared, missed;
@@ -66,14 +67,12 @@ static bool give_flat_future(Fd link, const Bars *given, const Variation *cut)
 
 /* A universe is large, so the child keeps the `shown` rows. It gets the new ones, and when the next
  * will come. */
-static bool give_new_rows(Fd link, const BacktestJob *job, gsize shown, const Variation *cut)
+static bool give_new_rows(Fd link, const Work *work, gsize shown, const Variation *cut)
 {
-    Bars view = *job->bars;
-    Universe narrowed;
-    handover_narrow(job, &view, &narrowed);
-    g_autoptr(GPtrArray) series = handover_list_series(&view);
+    const GPtrArray *series = work->series;
+    gint64 next_time = work->evidence->job.bars->time[cut->real_bars];
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(gint64));
-    g_array_append_vals(words, (gint64[]){(gint64)cut->last_bar, view.time[cut->real_bars]}, 2);
+    g_array_append_vals(words, (gint64[]){(gint64)cut->last_bar, next_time}, 2);
     for (guint i = 0; i < series->len; i++)
         g_array_append_vals(words, (const gint64 *)series->pdata[i] + shown,
                             (guint)(cut->real_bars - shown));
@@ -81,9 +80,10 @@ static bool give_new_rows(Fd link, const BacktestJob *job, gsize shown, const Va
 }
 
 /* Returns the child's reply, or NULL if the chain has broken. */
-static GBytes *ask(Fd link, const BacktestJob *job, gsize shown, const Variation *cut)
+static GBytes *ask(Fd link, const Work *work, gsize shown, const Variation *cut)
 {
-    bool ok = job->bars->universe ? give_new_rows(link, job, shown, cut)
+    const BacktestJob *job = &work->evidence->job;
+    bool ok = job->bars->universe ? give_new_rows(link, work, shown, cut)
                                   : give_flat_future(link, job->bars, cut);
     guint64 size;
     if (!ok || !receive(link, &size, sizeof size) || size > reply_size_limit(job->bars))
@@ -116,7 +116,7 @@ static void *feed(void *data)
                                      work->evidence->tested->universe ? FUTURE_NONE : FUTURE_FLAT);
         if (cut.real_bars < shown) /* the script's own bars can map back out of order */
             continue;
-        g_autoptr(GBytes) reply = ask(chain->link, &work->evidence->job, shown, &cut);
+        g_autoptr(GBytes) reply = ask(chain->link, work, shown, &cut);
         shown = cut.real_bars;
         if (!reply)
             break;
@@ -184,9 +184,14 @@ bool quick_pass_run(const Evidence *evidence, const GArray *ranked, double secon
         g_array_append_val(bars, g_array_index(ranked, RankedBar, i).bar);
     g_array_sort(bars, by_time);
 
+    Bars view = *evidence->job.bars;
+    Universe narrowed;
+    handover_narrow(&evidence->job, &view, &narrowed);
+    g_autoptr(GPtrArray) series = handover_list_series(&view);
+
     gsize lanes = job_lanes_worth(bars->len * job_guess_seconds(evidence->job.bars));
     gsize turns = (bars->len + lanes * LONGEST_CHAIN - 1) / (lanes * LONGEST_CHAIN);
-    Work work = {evidence,          bars, chained, lanes * turns, g_get_monotonic_time(),
+    Work work = {evidence,          bars, chained, lanes * turns, series, g_get_monotonic_time(),
                  .seconds = seconds};
     Chain chains[MOST_LANES] = {0};
     bool ok = run_chains(&work, chains, lanes, error);

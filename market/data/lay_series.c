@@ -30,12 +30,8 @@ GStrv split_named(const json_t *item, const char *flag, GError **error)
 
 static bool is_taken(const Bars *bars, const char *name)
 {
-    for (guint i = 0; i < bars->column_count; i++)
-        if (i < STANDARD_COLUMNS ? g_ascii_strcasecmp(bars->names[i], name) == 0
-                                 : g_str_equal(bars->names[i], name))
-            return true;
     g_autofree char *word = g_strdup_printf(" %s ", name);
-    return strstr(TAKEN_NAMES, word) ||
+    return bars_name_is_taken(bars, name) || strstr(TAKEN_NAMES, word) ||
            (bars->universe && universe_series(bars->universe, name, 0));
 }
 

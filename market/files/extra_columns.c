@@ -24,22 +24,13 @@ struct Extras {
     Cases words[BARS_MAX_COLUMNS];
 };
 
-static bool is_taken(const Bars *bars, const char *name)
-{
-    for (guint i = 0; i < bars->column_count; i++)
-        if (i < STANDARD_COLUMNS ? g_ascii_strcasecmp(bars->names[i], name) == 0
-                                 : g_str_equal(bars->names[i], name))
-            return true;
-    return false;
-}
-
 /* A second MA becomes MA.1, as it does in pandas. No file's column can pass for a flow. */
 static void add_column(Bars *bars, char *name)
 {
     if (flow_is_named(name))
         g_strdelimit(name, ":", '_');
     g_autoptr(GString) unique = g_string_new(name);
-    for (int copy = 1; is_taken(bars, unique->str); copy++)
+    for (int copy = 1; bars_name_is_taken(bars, unique->str); copy++)
         g_string_printf(unique, "%s.%d", name, copy);
     bars_add_column(bars, unique->str);
 }

@@ -17,14 +17,6 @@ enum {
     TRADING = COLUMN_VOLUME, /* but this is 0 in the warm-up */
 };
 
-static const double *find_cash_rates(const Bars *bars)
-{
-    for (guint i = STANDARD_COLUMNS; i < bars->column_count; i++)
-        if (g_str_equal(bars->names[i], FLOW_CASH_RATE))
-            return bars->columns[i];
-    return NULL;
-}
-
 static Bars *read_share(const Run *run, const Result *result)
 {
     g_autoptr(Bars) bars = run_load_bars(run, result_tested_sha256(result), NULL);
@@ -32,7 +24,7 @@ static Bars *read_share(const Run *run, const Result *result)
     g_autoptr(GArray) column = table ? ledger_csv_column(bytes_text(table), 1) : NULL;
     if (!bars || !column || column->len != bars->count)
         return NULL;
-    const double *equity = (double *)column->data, *rates = find_cash_rates(bars);
+    const double *equity = (double *)column->data, *rates = flow_find(bars, FLOW_CASH_RATE);
     g_autofree double *held =
         holding_values(bars, &(Ledger){.is_librarys = result_is_librarys(result)});
     double rate = json_number_value(json_object_get(result->settings, "cash_rate")), deposit = 1;

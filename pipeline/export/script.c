@@ -121,7 +121,7 @@ static json_t *list_differences(const Result *result)
 static guint count_shown_columns(const Bars *bars)
 {
     guint count = 0;
-    while (count < bars->column_count && !g_str_has_prefix(bars->names[count], FLOW_PREFIX))
+    while (count < bars->column_count && !flow_is_named(bars->names[count]))
         count++;
     return count;
 }

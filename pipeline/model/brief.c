@@ -54,11 +54,10 @@ static void append_names(GString *text, const char *title, GPtrArray *names)
     g_ptr_array_unref(names);
 }
 
-Briefing *briefing_new(const Run *run, GError **error)
+static Briefing *describe(const Run *run, const Bars *bars, GError **error)
 {
     g_autofree char *spec = spec_for_model(run, error);
-    g_autoptr(Bars) bars = spec ? load_bars(run, error) : NULL;
-    if (!bars)
+    if (!spec)
         return NULL;
     GString *text = g_string_new(spec);
     append_names(text, "The data's symbols: ", list_symbols(bars->universe));
@@ -67,6 +66,12 @@ Briefing *briefing_new(const Run *run, GError **error)
     Briefing *briefing = g_new(Briefing, 1);
     *briefing = (Briefing){{gate_describe_allowlist(), bars->universe}, g_string_free(text, FALSE)};
     return briefing;
+}
+
+Briefing *briefing_new(const Run *run, GError **error)
+{
+    g_autoptr(Bars) bars = load_bars(run, error);
+    return bars ? describe(run, bars, error) : NULL;
 }
 
 void briefing_free(Briefing *briefing)
@@ -152,12 +157,9 @@ static bool check_columns(const Run *run, const json_t *form, const Bars *bars, 
         list, run->id);
 }
 
-bool briefing_check_data(const Run *run, GError **error)
+static bool check_data(const Run *run, const Bars *bars, GError **error)
 {
     g_autoptr(json_t) form = run_read_json(run, FILE_SPEC_FORM, NULL);
-    g_autoptr(Bars) bars = load_bars(run, error);
-    if (!bars)
-        return false;
     if (bars->universe || !json_says(form, "kind", "portfolio"))
         return check_series(run, form, bars, error) && check_columns(run, form, bars, error);
     g_autoptr(GPtrArray) traded = list_with_role(form, false);
@@ -166,4 +168,10 @@ bool briefing_check_data(const Run *run, GError **error)
                      "the strategy is a portfolio of %s, and the data is one instrument\n"
                      "give their prices: " PASS("universe") TO_RESUME,
                      list ?: "several instruments", run->id);
+}
+
+Briefing *briefing_new_checked(const Run *run, GError **error)
+{
+    g_autoptr(Bars) bars = load_bars(run, error);
+    return bars && check_data(run, bars, error) ? describe(run, bars, error) : NULL;
 }

@@ -14,6 +14,6 @@ Briefing *briefing_new(const Run *run, GError **error);
 void briefing_free(Briefing *briefing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefing, briefing_free)
 
-/* Fails, saying what to supply, if the spec needs a universe, a series or a column that the run
- * lacks. Code written without it would test another strategy. */
-bool briefing_check_data(const Run *run, GError **error);
+/* As briefing_new(), but fails, saying what to supply, if the spec needs a universe, a series or a
+ * column that the run lacks. Code written without it would test another strategy. */
+Briefing *briefing_new_checked(const Run *run, GError **error);

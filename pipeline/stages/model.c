@@ -67,8 +67,7 @@ static char *take_saved_code(const Run *run, GError **error)
 
 static char *ask_for_code(Run *run, GBytes *parent, GError **error)
 {
-    g_autoptr(Briefing) told =
-        parent || briefing_check_data(run, error) ? briefing_new(run, error) : NULL;
+    g_autoptr(Briefing) told = parent ? briefing_new(run, error) : briefing_new_checked(run, error);
     g_autoptr(Exchanges) exchanges = told ? exchanges_new(run, error) : NULL;
     if (!exchanges)
         return NULL;

@@ -2,22 +2,14 @@
 
 #include "market/flow_columns.h"
 
-static const double *find_flow(const Bars *bars, const char *name)
-{
-    for (guint i = STANDARD_COLUMNS; i < bars->column_count; i++)
-        if (g_str_equal(bars->names[i], name))
-            return bars->columns[i];
-    return NULL;
-}
-
 const double *holding_dividends(const Bars *bars, const Ledger *ledger)
 {
-    return ledger->is_librarys ? NULL : find_flow(bars, FLOW_DIVIDEND);
+    return ledger->is_librarys ? NULL : flow_find(bars, FLOW_DIVIDEND);
 }
 
 const double *holding_benchmark(const Bars *bars)
 {
-    return find_flow(bars, FLOW_BENCHMARK);
+    return flow_find(bars, FLOW_BENCHMARK);
 }
 
 double *holding_own_values(const Bars *bars, const Ledger *ledger)
