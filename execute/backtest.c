@@ -3,6 +3,7 @@
 #include "base/elapsed.h"
 #include "execute/harness/job.h"
 #include "execute/harness/python.h"
+#include "execute/harness/reading.h"
 #include "execute/remote/remote.h"
 
 /* The sandboxes for the look-ahead check come up beside the first, on cores that would be idle. */
@@ -36,6 +37,7 @@ typedef struct {
     const Variation *variations;
     gsize count, submitted, delivered;
     Fd shared_bars; /* the job's, once a variation has needed them */
+    GQueue readings;
     gsize lanes;
     struct {
         bool is_busy, is_warm;
@@ -83,10 +85,8 @@ static bool deliver_one(Work *work, OnVariation on_variation, void *user, GError
     note_end(work, lane);
     if (!fill_lanes(work, error))
         return false;
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(Backtest) backtest =
-        job_read_outcome(work->job, &work->variations[index], outcome, &failure);
-    on_variation(index, backtest, failure, user);
+    readings_add(&work->readings, work->job, work->variations, index, g_steal_pointer(&outcome));
+    readings_deliver(&work->readings, work->lanes - 1, on_variation, user);
     work->delivered++;
     return true;
 }
@@ -107,6 +107,7 @@ bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsiz
     bool ok = fill_lanes(&work, error);
     while (ok && work.delivered < count)
         ok = deliver_one(&work, on_variation, user, error);
+    readings_deliver(&work.readings, 0, on_variation, user);
     fd_clear(&work.shared_bars);
     if (!ok)
         python_stop();
