@@ -128,3 +128,8 @@ build/tidy/%.ok: %.c build/obj/%.o .clang-tidy
 format: build/tools/.installed
 	@clang-format -i $(C_FILES)
 	@$(TOOLS)/ruff format .
+
+# Retakes the guide's screenshots. It needs Chromium.
+.PHONY: pictures
+pictures: all build/tools/.installed
+	$(TOOLS)/python tests/e2e/guide_pictures.py

@@ -32,11 +32,16 @@ class Terminal:
         os.close(self.keyboard)
         os.close(self.device)
 
+    def read(self, seconds):
+        """Adds to the screen, and returns whether there was anything to add within that time."""
+        if is_ready := bool(select.select([self.keyboard], [], [], seconds)[0]):
+            self.screen += os.read(self.keyboard, 65536).decode(errors="replace")
+        return is_ready
+
     def expect(self, text):
         """Waits for `text`, and returns what was shown before it since the last wait."""
         while (found := self.screen.find(text, self.read_to)) < 0:
-            assert select.select([self.keyboard], [], [], 60)[0], self.screen
-            self.screen += os.read(self.keyboard, 65536).decode(errors="replace")
+            assert self.read(60), self.screen
         before, self.read_to = self.screen[self.read_to : found], found + len(text)
         return before
 

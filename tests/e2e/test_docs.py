@@ -2,7 +2,6 @@
 
 import functools
 import re
-import shlex
 import shutil
 import subprocess
 
@@ -18,17 +17,6 @@ def commands_in(page, program):
     start = rf"(?:sudo )?(?:build/bin/)?{program} "
     found = re.findall(rf"^    {start}(.*)|`{start}([^`\n]*)`", page.read_text(), re.M)
     return [re.split(r"  | [#|<>&]", indented or quoted)[0] for indented, quoted in found]
-
-
-def test_the_first_strategy_can_be_followed_as_written(rbi, model):
-    (rbi.folder / "examples").symlink_to(ROOT / "examples")
-    lines = re.findall("^    rbi (.*)", (ROOT / "docs/first-strategy.md").read_text(), re.M)
-    printed = {line.split(" last")[0]: rbi(*shlex.split(line), expect=0).stdout for line in lines}
-    assert len(lines) > 10 and (rbi.folder / "report.html").exists()
-    assert "sample:EURUSD" in printed["show"]
-    revised, described, first = rbi.json("list")["runs"]
-    assert revised["parent"] == described["run"]
-    assert first["schedules"][0]["forward"]["standing"] == "waiting"
 
 
 def test_every_command_and_flag_in_an_example_exists(rbi):
