@@ -1,5 +1,5 @@
 # build/ has the shape of an install prefix: bin/ and lib/rbi/. See docs/architecture.md.
-VERSION := 0.1.0
+VERSION := 0.2.0
 PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
 

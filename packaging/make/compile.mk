@@ -9,6 +9,8 @@ LIBRARY_SOURCES := $(filter-out ingest/pdf/% ingest/html/% sandbox/guest/%, \
 CLI_SOURCES := $(wildcard cli/*.c)
 EMBEDDED := $(wildcard generate/prompts/* store/sql/* pipeline/export/templates/* web/assets/* \
 	web/ui/* web/api/*.txt web/api/*.json web/mcp/*.txt)
+# A new version must reach these without a `make clean`.
+VERSIONED := $(shell grep -l RBI_VERSION $(LIBRARY_SOURCES) $(CLI_SOURCES))
 COMMANDS := $(patsubst cli/cmd_%.c,%,$(wildcard cli/cmd_*.c))
 
 # Expanded on first use, since `make demo` starts before pkg-config is installed.
@@ -40,6 +42,7 @@ $(1)/obj/%.o: %.c | check-packages
 	@$$(CC) $$(LANGUAGE) $$(CPPFLAGS) $$(WARNINGS) $$($(2)) -MMD -MP -c $$< -o $$@
 
 $(1)/obj/cli/commands.o: build/generated/commands.inc
+$(VERSIONED:%.c=$(1)/obj/%.o): Makefile
 
 $(1)/obj/librbi.a: $(LIBRARY_SOURCES:%.c=$(1)/obj/%.o) $(EMBEDDED:%=build/obj/%.o) \
 		build/obj/grammar/parser.o build/obj/grammar/scanner.o
