@@ -91,7 +91,7 @@ void progress_show(Progress *progress)
     if (!is_live && (is_idle || g_get_monotonic_time() - progress->last_told < QUIET_US))
         return;
     g_autofree char *doing =
-        is_idle     ? g_strdup("watching")
+        is_idle     ? g_strdup(progress->is_watching ? "watching" : "done")
         : busy == 0 ? g_strdup("waiting for another rbi")
                     : g_strdup_printf("%d at work, %d of them with the model", busy, asking);
     log_progress("batch", "%zu of %u; %s; %" G_GINT64_FORMAT " tokens", ended,

@@ -83,6 +83,19 @@ static bool add_series(Bars *bars, const Wanted *wanted, const json_t *terms, Wa
                       error);
 }
 
+/* A rerun on other data keeps the run's flags, and so may bring another market's costs along. */
+static void warn_of_other_market(const char *data, const json_t *known, const json_t *terms,
+                                 Warnings *warnings)
+{
+    const char *own = json_get_string(known, "market"), *used = json_get_string(terms, "market");
+    if (own && used && !g_str_equal(own, used))
+        warnings_add(
+            warnings, "other_market",
+            "%s is a %s market, but it is tested with the default costs and trade size of %s\n"
+            "for its own, " PASS_AS("market", "%s"),
+            data, own, used, own);
+}
+
 static Bars *assemble_one(const Wanted *wanted, json_t **terms, Warnings *warnings, GError **error)
 {
     for (const char *const *key = PORTFOLIO_KEYS; *key; key++)
@@ -99,6 +112,7 @@ static Bars *assemble_one(const Wanted *wanted, json_t **terms, Warnings *warnin
     *terms = wanted->manner.is_followed
                  ? json_deep_copy(wanted->settings) ?: json_object()
                  : terms_settle(wanted->settings, known, bars, wanted->is_for_library, error);
+    warn_of_other_market(wanted->data, known, *terms, warnings);
     return *terms && add_series(bars, wanted, *terms, warnings, error) &&
                    carry_add(bars, wanted->data, *terms, wanted->options, warnings, error)
                ? g_steal_pointer(&bars)

@@ -101,6 +101,12 @@ void fills_warn_of_cancelled(Warnings *warnings, const Backtest *backtest)
 {
     const OrderCounts *orders = &backtest->tally.orders;
     g_autofree char *reason = fills_explain_cancelled(orders);
+    bool may_reverse = orders->filled > 0 && !(orders->leverage > 1) &&
+                       !backtest->ledger.allocation &&
+                       !json_get_flag(backtest->settings, "exclusive_orders");
     if (orders->lost > 0 || orders->cancelled * 2 > orders->placed)
-        warnings_add(warnings, "orders_cancelled", "%s", reason);
+        warnings_add(warnings, "orders_cancelled", "%s%s", reason,
+                     may_reverse
+                         ? "; if a new order should close the open trade, " PASS("exclusive-orders")
+                         : "");
 }
