@@ -20,7 +20,7 @@
 #define PASS_AS(flag, value) MENTION("set", "pass " ITS_FLAG(flag) " " ITS_VALUE(value))
 #define RAISE(flag) MENTION("raise", "raise " ITS_FLAG(flag))
 #define LOWER(flag) MENTION("lower", "lower " ITS_FLAG(flag))
-#define RESUME(run) MENTION("resume", "go on with: rbi resume " ITS_VALUE(run))
+#define RESUME(run) MENTION("resume", "continue with: rbi resume " ITS_VALUE(run))
 #define REVIEW(run) MENTION("review", "review it with: rbi approve " ITS_VALUE(run))
 #define UPLOAD(words) MENTION("upload", words)
 

@@ -28,7 +28,7 @@ static void print_next_step(const Run *run, const json_t *document, int status)
     const char *stage = json_get_string(json_object_get(document, "error"), "stage");
     g_autofree char *step = NULL;
     if (status == ERROR_UNAVAILABLE)
-        step = g_strdup_printf("then go on with: rbi resume %s", run->id);
+        step = g_strdup_printf("then continue with: rbi resume %s", run->id);
     else if (status == ERROR_STRATEGY)
         step = g_strdup_printf("its output is in %s/%s\n"
                                "to go on, correct %s/strategy.py and run: rbi resume %s",

@@ -192,7 +192,7 @@ static void print_next_steps(const json_t *report)
     bool is_whole = !report_count(report, STATE_WAITING) && !report_count(report, STATE_UNFINISHED);
     if (json_says(best, "grade", GRADE_WORTH_WATCHING))
         output_text("Read the best with: rbi show %s\n"
-                    "Then try it on bars that it has not met: rbi rerun %s --%s SPEC\n",
+                    "Then try it on data that it has not seen: rbi rerun %s --%s SPEC\n",
                     id, id, has_portfolio(report) ? "universe" : "data");
     else if (json_get_integer(best, "rank"))
         output_text("None %sis worth watching. See why the first is not with: rbi show %s\n",
@@ -201,7 +201,7 @@ static void print_next_steps(const json_t *report)
         output_text("Review the waiting code on a terminal with: rbi review\n"
                     "To run it unread, give the batch --approve.\n");
     if (report_count(report, STATE_UNFINISHED) > 0 && !json_object_get(report, "error"))
-        output_text("Run the batch again to go on with what is unfinished.\n");
+        output_text("Run the batch again to continue with what is unfinished.\n");
 }
 
 int print_batch(const json_t *report)

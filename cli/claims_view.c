@@ -90,7 +90,7 @@ void print_replication(const Replication *replication, const char *timezone)
             print_unclaimed(metric_named(*name)->label, metric_named(*name), replication->in_period,
                             replication->since_published);
     const Stretch *then = replication->period_tested, *since = replication->since_tested;
-    print_unclaimed("Holding, a year", metric_named("cagr_pct"), then ? &then->buy_hold : NULL,
+    print_unclaimed("Buy and hold, a year", metric_named("cagr_pct"), then ? &then->buy_hold : NULL,
                     since ? &since->buy_hold : NULL);
     output_text("\n");
     print_stretch("Reproduced", then, timezone, "");

@@ -43,7 +43,7 @@ const Command cmd_approve = {
     .name = "approve",
     .rank = 20,
     .usage = "RUN",
-    .summary = "Show a run's code, record your decision, and go on",
+    .summary = "Review a run's code, and test it if you approve",
     .details = "On a terminal it asks. Elsewhere it approves, and that is recorded as a command,\n"
                "not as a review.\n",
     .main = approve_main,

@@ -22,7 +22,7 @@ const Command cmd_backup = {
     .name = "backup",
     .rank = 107,
     .usage = "FOLDER",
-    .summary = "Copy the store, the runs and the data to a new folder",
+    .summary = "Copy the database, the runs and the data to a new folder",
     .details = "A server may be running. To restore, set RBI_HOME to the folder, or move it into\n"
                "RBI_HOME's place. The config file, and so the model's key, is not in it.\n",
     .main = backup_main,

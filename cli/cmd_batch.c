@@ -110,7 +110,7 @@ const Command cmd_batch = {
     .name = "batch",
     .rank = 45,
     .usage = "FILE|DIR [OPTION...]",
-    .summary = "Test many sources on the same bars, and rank them",
+    .summary = "Test many papers, videos, ideas or scripts, and rank them",
     .details =
         "FILE has one idea, link or path on each line; a .py or .ipynb is code.\n"
         "DIR holds PDFs, texts, captions or scripts. What is done already is skipped, so\n"

@@ -246,9 +246,9 @@ const Command cmd_data = {
     .name = "data",
     .rank = 100,
     .usage = USAGE,
-    .summary = "Check, name, fetch and list price data",
+    .summary = "Check, save, download and list price data",
     .details =
-        "SPEC is a price file, a name added before, sample:GOOG, sample:EURUSD, sample:BTCUSD\n"
+        "SPEC is a price file, a name saved with add, sample:GOOG, sample:EURUSD, sample:BTCUSD\n"
         "or PROVIDER:SYMBOL:INTERVAL, with one of the providers that list shows.\n"
         "A name keeps the market and the costs that it is added with. A folder, or a file of\n"
         "several symbols, is added as a universe for a portfolio; sample:SECTORS is a made-up "

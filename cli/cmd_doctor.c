@@ -41,7 +41,7 @@ const Command cmd_doctor = {
     .name = "doctor",
     .rank = 120,
     .usage = "[--online]",
-    .summary = "Try the sandbox, the gate, the runtime and the store, and name any fix",
+    .summary = "Check that rbi works on this machine, and say how to fix what does not",
     .details = "It exits 5 if a check fails; a missing model is only a warning. With --online it\n"
                "asks the model for one word, and each price provider that has a key or a schedule\n"
                "for a few bars. It also tries Redis or the executor, and each chat webhook, to\n"

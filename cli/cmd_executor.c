@@ -42,10 +42,11 @@ const Command cmd_executor = {
     .rank = 111,
     .usage = "[--listen HOST:PORT] [OPTION...]",
     .summary = "Run another machine's backtests, over HTTP",
-    .details = "It needs no key, store or shared disk, and checks all code with its own gate. It\n"
-               "does not start without a secret, which its callers need too:\n\n"
-               "  export RBI_EXECUTOR_SECRET=...    # from: openssl rand -hex 32\n"
-               "  rbi executor --listen 0.0.0.0:8751 --tls-cert chain.pem --tls-key key.pem\n"
-               "  RBI_EXECUTOR=https://runner.example.com:8751 rbi run ...\n",
+    .details =
+        "It needs no key, database or shared disk, and runs its own safety check on all code.\n"
+        "It does not start without a secret, which its callers need too:\n\n"
+        "  export RBI_EXECUTOR_SECRET=...    # from: openssl rand -hex 32\n"
+        "  rbi executor --listen 0.0.0.0:8751 --tls-cert chain.pem --tls-key key.pem\n"
+        "  RBI_EXECUTOR=https://runner.example.com:8751 rbi run ...\n",
     .main = executor_main,
 };

@@ -23,8 +23,8 @@ const Command cmd_reindex = {
     .name = "reindex",
     .rank = 108,
     .usage = "",
-    .summary = "List every run on the disk again, after a damaged or lost store",
-    .details = "A damaged store is moved aside first. Nothing is run, and no run is changed. It\n"
-               "also enters runs that were copied here from another machine.\n",
+    .summary = "List every run on the disk again, after a damaged or lost database",
+    .details = "A damaged database is moved aside first. Nothing is run, and no run is changed.\n"
+               "It also adds runs that were copied here from another machine.\n",
     .main = reindex_main,
 };

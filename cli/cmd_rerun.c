@@ -20,7 +20,7 @@ const Command cmd_rerun = {
     .name = "rerun",
     .rank = 40,
     .usage = "RUN [OPTION...]",
-    .summary = "Test a run's code again, on its data as it is now or on other data",
+    .summary = "Test a run's code again, with other data, costs or parameters",
     .details = "No model is called. The new results are added to the run, and whatever the flags\n"
                "do not change is as the run first had it, or as in --result.\n",
     .main = rerun_main,

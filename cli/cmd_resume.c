@@ -18,7 +18,7 @@ const Command cmd_resume = {
     .name = "resume",
     .rank = 30,
     .usage = "RUN [OPTION...]",
-    .summary = "Go on with a run that stopped, or whose code you edited",
+    .summary = "Continue a run that stopped, or whose code you edited",
     .details =
         "RUN is an ID, or \"last\". A finished model request is never made again.\n"
         "Until the run has a result, flags such as --universe correct its data and settings.\n",

@@ -9,7 +9,7 @@ static const GOptionEntry OPTIONS[] = {
     {"code", 0, 0, G_OPTION_ARG_FILENAME, &code_path,
      "A ready script or notebook; no model is needed", "FILE"},
     {"response", 0, 0, G_OPTION_ARG_FILENAME, &response_path,
-     "Take the model's code answer from a file, and call no model", "FILE"},
+     "Use a saved answer in this file, and call no model", "FILE"},
     {NULL},
 };
 
@@ -47,8 +47,10 @@ const Command cmd_run = {
     .name = "run",
     .rank = 10,
     .usage = "SOURCE [OPTION...]",
-    .summary = "Take a paper, video, text or script to stored metrics",
-    .details = "SOURCE is one of --pdf, --url, --youtube, --text, --file and --code. Examples:\n"
+    .summary = "Backtest a paper, a video, an idea or a script",
+    .details = "SOURCE is one of --pdf, --url, --youtube, --text, --file and --code.\n"
+               "SPEC is a price file, a name saved with rbi data add, or a provider's symbol such\n"
+               "as binance:BTCUSDT:1d; rbi data list shows them. Defaults are in brackets.\n\n"
                "  rbi run --pdf paper.pdf --data prices.csv\n"
                "  rbi run --text \"Buy when RSI(2) is under 10; sell when it is over 70\"\n"
                "  rbi run --code strategy.py --param period=50 --approve --json\n",

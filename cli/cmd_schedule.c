@@ -17,7 +17,7 @@ static gboolean is_now;
 static int status;
 
 static const GOptionEntry OPTIONS[] = {
-    {"now", 0, 0, G_OPTION_ARG_NONE, &is_now, "With tick: ignore the due times", NULL},
+    {"now", 0, 0, G_OPTION_ARG_NONE, &is_now, "With tick: check every schedule, due or not", NULL},
     {NULL},
 };
 
@@ -94,7 +94,7 @@ static json_t *remove_one(GStrv words, GError **error)
 static void print_removed(const json_t *document)
 {
     output_text(
-        "Removed schedule %s. Its run keeps the forward record, and rbi show RUN prints it.\n",
+        "Removed schedule %s. Its run keeps the forward test, and rbi show RUN prints it.\n",
         json_get_string(document, "removed"));
 }
 
@@ -250,13 +250,13 @@ const Command cmd_schedule = {
     .name = "schedule",
     .rank = 85,
     .usage = "add RUN | list | show ID | edit ID | test ID | remove ID | tick [--now]",
-    .summary = "Run approved code again as new bars come, and keep its forward record",
-    .details = "A schedule calls no model, and places no orders. rbi serve runs schedules itself;\n"
-               "without a server, call tick from cron. If a schedule fails, tick does the others,\n"
-               "and then exits with that failure's status. A webhook of Slack, Discord, Telegram\n"
-               "or ntfy gets a message; any other gets JSON, signed with RBI_WEBHOOK_SECRET.\n"
-               "test sends it one that is marked as a test. edit changes --every, --stale-after\n"
-               "and --webhook, and none takes either of the last two away.\n\n"
+    .summary = "Forward-test a strategy as new bars come, and get its signals",
+    .details = "A schedule calls no model, and places no orders. tick checks for new bars: call\n"
+               "it from cron, unless rbi serve is running. If one schedule fails, tick still\n"
+               "checks the others, and then exits with that failure's status.\n\n"
+               "A Slack, Discord, Telegram or ntfy webhook gets a message. Any other gets JSON,\n"
+               "signed with RBI_WEBHOOK_SECRET. test sends a test message. edit changes --every,\n"
+               "--stale-after and --webhook; the value none removes either of the last two.\n\n"
                "  rbi schedule add last --data binance:BTCUSDT:1d --every 1h\n"
                "  rbi schedule tick\n",
     .main = schedule_main,

@@ -14,9 +14,9 @@ static gboolean with_provenance;
 static char *result_number;
 
 static const GOptionEntry OPTIONS[] = {
-    {"result", 0, 0, G_OPTION_ARG_FILENAME, &result_number, "Only the Nth result, whole", "N"},
+    {"result", 0, 0, G_OPTION_ARG_FILENAME, &result_number, "Only the Nth result, in full", "N"},
     {"provenance", 0, 0, G_OPTION_ARG_NONE, &with_provenance,
-     "Walk from the source to the results, checking each hash", NULL},
+     "Check that no file of the run has changed, from source to results", NULL},
     {NULL},
 };
 
@@ -25,9 +25,11 @@ static void print_head(const Run *run, const json_t *document)
     const json_t *approval = json_object_get(document, "approval");
     output_styled(STYLE_BOLD, "%s\n", json_get_string(document, "title") ?: "");
     output_text("Started %.19sZ", json_get_string(document, "created"));
+    bool is_unread = json_says(approval, "method", "policy");
     if (approval)
-        output_text("; code %.12s, %s by %s", json_get_string(approval, "code_sha256"),
-                    json_get_string(approval, "decision"), json_get_string(approval, "method"));
+        output_text("; code %.12s, %s %s %s", json_get_string(approval, "code_sha256"),
+                    json_get_string(approval, "decision"), is_unread ? "without" : "by",
+                    is_unread ? "a review" : json_get_string(approval, "method"));
     output_text("\n");
     g_autoptr(GBytes) spec = run_read(run, FILE_SPEC, NULL);
     if (spec)
@@ -109,7 +111,7 @@ const Command cmd_show = {
     .name = "show",
     .rank = 50,
     .usage = "RUN [--result N] [--provenance]",
-    .summary = "Print a run's spec, findings and results",
+    .summary = "Print a run's rules, results and verdicts",
     .details = "RUN is an ID, or \"last\". With --provenance, a broken chain exits 2.\n",
     .main = show_main,
 };

@@ -16,7 +16,7 @@ static const GOptionEntry OPTIONS[] = {
     {"param", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &params,
      "Values to try, or NAME=a,b,c; may be repeated", "NAME=A:B:STEP"},
     {"data", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &data,
-     "Bars to sweep on (those of the latest result)", "SPEC"},
+     "The prices to sweep on (those of the latest result)", "SPEC"},
     {NULL},
 };
 
@@ -92,7 +92,7 @@ const Command cmd_sweep = {
     .name = "sweep",
     .rank = 47,
     .usage = "RUN --param NAME=A:B:STEP... [OPTION...]",
-    .summary = "Pick parameters on earlier bars, and judge them on later ones",
+    .summary = "Optimise parameters in sample, and judge them out of sample",
     .details = "  rbi sweep last --param fast=5:30:5 --param slow=20,50,100\n\n"
                "Every combination is run, up to " G_STRINGIFY(
                    SWEEP_MOST_POINTS) ", with the data and "

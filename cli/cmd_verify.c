@@ -9,10 +9,10 @@ static void print_verdict(const char *name, const json_t *verdict, bool passes, 
 {
     print_findings(name, json_object_get(verdict, "findings"), code);
     if (!passes) {
-        output_styled(STYLE_BAD, "The gate refuses %s.\n", name);
+        output_styled(STYLE_BAD, "%s fails the safety check.\n", name);
         return;
     }
-    output_styled(STYLE_GOOD, "The gate passes %s.\n", name);
+    output_styled(STYLE_GOOD, "%s passes the safety check.\n", name);
     FOR_EACH_ITEM (capabilitie, json_object_get(verdict, "capabilities"))
         output_text("  %s\n", json_string_value(capabilitie));
 }
@@ -42,7 +42,7 @@ const Command cmd_verify = {
     .name = "verify",
     .rank = 81,
     .usage = "FILE",
-    .summary = "Check a strategy's code without running it",
-    .details = "FILE may be - for standard input. Exits 0 if the gate passes it, and 3 if not.\n",
+    .summary = "Run the safety check on a strategy's code, without running the code",
+    .details = "FILE may be - for standard input. Exits 0 if it passes, and 3 if not.\n",
     .main = verify_main,
 };

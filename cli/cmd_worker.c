@@ -31,8 +31,8 @@ const Command cmd_worker = {
     .usage = "[--slots N] [--name NAME]",
     .summary = "Run other machines' backtests, from a Redis queue",
     .details =
-        "It needs no key, store or shared disk, and checks all code with its own gate. Give\n"
-        "it and its callers the same queue:\n\n"
+        "It needs no key, database or shared disk, and runs its own safety check on all code.\n"
+        "Give it and its callers the same queue:\n\n"
         "  export RBI_QUEUE=rediss://queue.example.com:6379 RBI_QUEUE_PASSWORD=...\n"
         "  rbi worker    # on each machine that runs strategies\n"
         "  rbi serve     # or run, sweep, batch\n",

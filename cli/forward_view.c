@@ -9,7 +9,7 @@
 
 #define LABEL "  %-10s "
 #define COLUMNS "  %-15s %12s %14s   %s\n"
-#define TABLE "%-8s  %-8s  %-5s  %-16s  %-7s  %6s %9s%1s %-7s  %-5s  %s\n"
+#define TABLE "%-8s  %-8s  %-5s  %-16s  %-7s  %6s %9s%1s %-7s  %-8s  %s\n"
 #define SIGNALS_SHOWN 5
 #define CHANGES_SHOWN 4
 #define HOLDINGS_SHOWN 12
@@ -171,7 +171,7 @@ static void print_trouble(const json_t *schedule, const char *key, const char *l
 void print_schedule(const json_t *schedule)
 {
     const json_t *forward = json_object_get(schedule, "forward");
-    output_styled(STYLE_BOLD, "Forward record of %s on %s\n", json_get_string(schedule, "strategy"),
+    output_styled(STYLE_BOLD, "Forward test of %s on %s\n", json_get_string(schedule, "strategy"),
                   json_get_string(schedule, "data"));
     if (json_is_object(forward)) {
         print_performance(forward);
@@ -179,10 +179,10 @@ void print_schedule(const json_t *schedule)
         print_pending(forward);
         print_newest(forward, json_object_get(forward, "signals"), SIGNALS_SHOWN, "Signals", "time",
                      "summary");
-        print_newest(NULL, json_object_get(forward, "changes"), CHANGES_SHOWN, "Noticed", "noticed",
+        print_newest(NULL, json_object_get(forward, "changes"), CHANGES_SHOWN, "Changes", "noticed",
                      "message");
     } else {
-        output_text("It starts at the first tick.\n\n");
+        output_text("It starts with the first check for new bars.\n\n");
     }
     print_terms(schedule);
     print_trouble(schedule, "failure", "Failing");
@@ -224,7 +224,7 @@ static Figure describe_holding(const json_t *forward)
 void print_schedule_table(const json_t *schedules)
 {
     output_styled(STYLE_BOLD, TABLE, "Schedule", "Run", "Every", "Next (UTC)", "State", "Bars",
-                  "Forward", "", "Range", "Holds", "Data");
+                  "Forward", "", "Range", "Position", "Data");
     bool has_note = false;
     FOR_EACH_ITEM (schedule, schedules) {
         const json_t *forward = json_object_get(schedule, "forward");

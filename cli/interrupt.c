@@ -20,6 +20,6 @@ void interrupt_advise_resume(const char *run)
     if (sigaction(SIGINT, NULL, &before) != 0 || before.sa_handler != SIG_DFL)
         return;
     advice_size = g_snprintf(advice, sizeof advice,
-                             "\nrbi: interrupted\n     go on with: rbi resume %.16s\n", run);
+                             "\nrbi: interrupted\n     continue with: rbi resume %.16s\n", run);
     sigaction(SIGINT, &(struct sigaction){.sa_handler = advise, .sa_flags = SA_RESETHAND}, NULL);
 }

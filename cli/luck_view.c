@@ -47,7 +47,7 @@ static void print_bootstrap(const LuckBootstrap *bootstrap)
 static void print_draws(const char *label, const LuckTiming *rank, const char *kept)
 {
     if (rank && rank->draws > 0)
-        output_text(LABEL "beats %.1f%% of %.0f draws of the same %s\n", label,
+        output_text(LABEL "beats %.1f%% of %.0f simulations with the same %s\n", label,
                     judgement_percent(rank->beaten_pct / 100), (double)rank->draws, kept);
 }
 
@@ -74,11 +74,12 @@ static void print_periods(const LuckPeriods *periods)
     output_text(LABEL "%s\n", label, lines);
 }
 
-void print_luck(const Luck *luck)
+void print_luck(const Luck *luck, gint64 trials)
 {
     if (luck->trades.count == 0)
         return;
-    output_styled(STYLE_BOLD, "  Luck\n");
+    output_styled(STYLE_BOLD, "\n  Luck");
+    output_text("%s\n", trials > 1 ? ", before allowing for the other trials" : "");
     print_confidence("Sharpe ratio", &luck->sharpe, "it is truly above zero");
     print_confidence("Beyond market", &luck->beyond_market,
                      "it earns more than its exposure explains");

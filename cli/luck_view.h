@@ -6,4 +6,4 @@
 /* The sentence, then its reasons. No blank line comes before or after. */
 void print_judgement(const Judgement *verdict);
 
-void print_luck(const Luck *luck);
+void print_luck(const Luck *luck, gint64 trials);

@@ -84,7 +84,7 @@ static void show_fits(const json_t *fits)
 void review_show(const json_t *dossier)
 {
     output_to_stderr(true);
-    show_text("Spec", json_get_string(dossier, "spec"));
+    show_text("Rules", json_get_string(dossier, "spec"));
     show_text("The fault that the model was asked to correct", json_get_string(dossier, "fault"));
     review_show_diff("Changes since the last version", json_get_string(dossier, "edit_diff"));
     review_show_diff(ADAPT_TITLE, json_get_string(dossier, "adapt_diff"));

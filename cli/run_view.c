@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/grades.h"
 #include "cli/claims_view.h"
 #include "cli/costs_view.h"
 #include "cli/figures.h"
@@ -77,14 +78,15 @@ void print_result(const Result *result)
     output_text("\n");
     print_holdings(result);
     print_costs(result);
-    output_text("\n");
-    print_luck(&result->luck);
+    /* Tests of luck would lend credit to figures that mean nothing. */
+    if (!result->verdict || !judgement_is(result->verdict, GRADE_INVALID))
+        print_luck(&result->luck, result->trials);
     output_text("\n  %-10s look-ahead: %s, audit: %s\n", "Checks", result->checks.lookahead,
                 result->checks.audit);
     print_corrections(result);
     print_fit(result->fit);
     print_values("Parameters", result->params);
-    print_values("Settings", result->settings);
+    print_settings(result->settings);
     print_other_warnings(result);
 }
 
@@ -127,16 +129,17 @@ static void print_results(const Run *run, const json_t *document, json_int_t kno
         print_results_table(results, json_object_get(document, "pooled"));
     print_results_troubles(brief);
     if (brief->len > 0)
-        output_text("\nSee one result whole with: rbi show %s --result N\n", run->id);
+        output_text("\nSee one result in full with: rbi show %s --result N\n", run->id);
 }
 
 static void print_model(const json_t *model)
 {
     if (!model)
         return;
-    output_text("Model %s: %s requests, %s tokens in, %s out\n",
+    output_text("Model %s: %s request%s, %s tokens in, %s out\n",
                 json_get_string(model, "answered") ?: json_get_string(model, "asked"),
                 figure(FIGURE_COUNT, json_get_number(model, "requests")).text,
+                json_get_integer(model, "requests") == 1 ? "" : "s",
                 figure(FIGURE_COUNT, json_get_number(model, "prompt_tokens")).text,
                 figure(FIGURE_COUNT, json_get_number(model, "completion_tokens")).text);
 }

@@ -30,8 +30,8 @@ static double number_in(const json_t *entry, const char *part, const char *name)
 
 static void print_heading(const char *title)
 {
-    output_styled(STYLE_BOLD, "\n  %-26s %8s %8s %12s %7s\n", "", "Earlier", "Later", "Later",
-                  "Later");
+    output_styled(STYLE_BOLD, "\n  %-25s %9s %29s\n", "", "In sample",
+                  "------ Out of sample ------");
     output_styled(STYLE_BOLD, ROW, title, "Sharpe", "Sharpe", "return", "trades", "Parameters");
 }
 
@@ -110,14 +110,14 @@ static void print_choice(const Run *run, const json_t *sweep)
     print_best(sweep);
     print_folds(sweep, json_object_get(walk, "folds"));
     output_text("\n");
-    print_stretch(sweep, "Hold-out", json_object_get(sweep, "holdout"), benchmark);
+    print_stretch(sweep, "Out of sample", json_object_get(sweep, "holdout"), benchmark);
     print_stretch(sweep, "Walk-forward", walk, benchmark);
     output_text("  %-15s %.1f%%: the best of %.0f trials has %.2f, where luck alone gives %.2f\n",
                 "Deflated Sharpe", judgement_percent(json_get_number(deflated, "probability")),
                 json_get_number(sweep, "trials"), json_get_number(deflated, "sharpe"),
                 json_get_number(deflated, "best_by_chance"));
     if (!isnan(number_in(sweep, "chosen", "result")))
-        output_text("  %-15s result %.0f of the run\n", "Chosen point",
+        output_text("  %-15s result %.0f of the run\n", "Chosen",
                     number_in(sweep, "chosen", "result"));
 }
 
@@ -133,8 +133,8 @@ static void warn_of(const json_t *points, const char *status, const char *what)
     const char *error = json_get_string(first, "error");
     g_autofree char *params = describe_params(first);
     g_autofree char *message =
-        g_strdup_printf("%zu of %zu points %s, such as %s%s%s", count, json_array_size(points),
-                        what, params, error ? "\n" : "", error ?: "");
+        g_strdup_printf("%zu of %zu combinations %s, such as %s%s%s", count,
+                        json_array_size(points), what, params, error ? "\n" : "", error ?: "");
     output_message(STYLE_WARNING, "warning:", message);
 }
 

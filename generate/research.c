@@ -24,7 +24,7 @@ typedef struct {
 static const char *find_spec_fault(const char *text, void *unused G_GNUC_UNUSED)
 {
     if (strlen(text) > MAX_SPEC_BYTES)
-        return "is longer than the limit of 64 KiB for a spec";
+        return "is longer than the limit of 64 KiB for a strategy's rules";
     return spec_is_garbled(text) ? "is not valid JSON with an entry rule and an exit" : NULL;
 }
 
@@ -134,11 +134,11 @@ Spec *generate_spec(const Model *model, const char *source, const Brief *brief, 
     Spec *spec = spec_parse(answer, source, warnings);
     if (reading.parts_read > 0)
         warnings_add(warnings, "read_in_parts",
-                     "the source is longer than the model's context, so the spec was written from "
-                     "the model's notes on %d parts of it",
+                     "the source is longer than the model's context, so the rules were written "
+                     "from the model's notes on %d parts of it",
                      reading.parts_read);
     if (!spec->form && !spec->refusal)
         warnings_add(warnings, "plain_spec",
-                     "the model's spec is not in the form asked for, and is kept as plain text");
+                     "the model's rules are not in the form asked for, and are kept as plain text");
     return spec;
 }

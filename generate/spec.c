@@ -74,7 +74,7 @@ static char *find_refusal(const Spec *spec)
         is_untestable ? json_get_string(spec->form, "reason") ?: "it gave no reason" : spec->text,
         LONGEST_REASON);
     return g_strconcat(is_untestable ? "the source has no strategy that price bars can test: "
-                                     : "the model gave no spec, but said: ",
+                                     : "the model gave no rules, but said: ",
                        words, NULL);
 }
 
@@ -86,7 +86,7 @@ Spec *spec_parse(const char *answer, const char *source, Warnings *warnings)
     int invented = spec->form ? support_check(spec->form, source) : 0;
     if (invented > 0)
         warnings_add(warnings, "quote_not_found",
-                     "%d of the spec's quotes could not be found in the source, so what they were "
+                     "%d of the rules' quotes could not be found in the source, so what they were "
                      "to support is marked as the model's own",
                      invented);
     g_autofree char *clean = g_strstrip(text_clean(answer, -1));

@@ -68,8 +68,8 @@ static bool forget(const char *id, bool was_on_disk, bool *found, GError **error
         return false;
     g_auto(GStrv) lines = g_strsplit(cause->message, "\n", 2);
     return error_set(error, cause->code,
-                     "the files of run %s were deleted, but it is still in the store: %s\n"
-                     "%s%sthen repeat: rbi delete %s",
+                     "the files of run %s were deleted, but it is still in the database: "
+                     "%s\n%s%sthen repeat: rbi delete %s",
                      id, lines[0], lines[1] ?: "", lines[1] ? ", " : "", id);
 }
 

@@ -53,8 +53,8 @@ bool review_decide(Run *run, Decision decision, const char *method, const char *
         return false;
     if (!json_says(verdict, "verdict", "pass"))
         return error_set(error, ERROR_REJECTED,
-                         "the gate rejected this code, and no decision can change that\n"
-                         "revise the run, or submit corrected code");
+                         "the safety check rejected this code, and no decision can change "
+                         "that\nrevise the run, or submit corrected code");
     if (!approval_record(run, decision, method, user, error))
         return false;
     if (decision == DECISION_APPROVED)

@@ -51,7 +51,7 @@ static bool can_sweep(const Result *result, const json_t *axes, GError **error)
     int bars = (int)result->bars;
     return bars >= SWEEP_FEWEST_BARS ||
            error_set(error, ERROR_INPUT,
-                     "%d bars are too few to split into earlier and later ones\n" PASS(
+                     "%d bars are too few to split into in-sample and out-of-sample parts\n" PASS(
                          "data") " with at least %d",
                      bars, SWEEP_FEWEST_BARS);
 }
@@ -75,8 +75,8 @@ static void take_point(gsize index, const Backtest *backtest, const GError *erro
         if (index == 0)
             progress->first_failure = g_error_copy(error);
     }
-    log_progress("sweep", "%zu of %zu points, %zu failed", ++progress->finished, progress->count,
-                 progress->failed);
+    log_progress("sweep", "%zu of %zu combinations, %zu failed", ++progress->finished,
+                 progress->count, progress->failed);
 }
 
 static bool run_points(Sweep *sweep, const BacktestJob *job, const json_t *grid, GError **error)
@@ -90,7 +90,8 @@ static bool run_points(Sweep *sweep, const BacktestJob *job, const json_t *grid,
     g_autoptr(GError) failure = progress.first_failure;
     if (!has_run || progress.failed < progress.count)
         return has_run;
-    g_propagate_prefixed_error(error, g_steal_pointer(&failure), "every point failed; the first: ");
+    g_propagate_prefixed_error(error, g_steal_pointer(&failure),
+                               "every combination failed; the first: ");
     return false;
 }
 

@@ -37,8 +37,9 @@ static char *check_fill(const Audit *audit, gsize bar, double price, const char 
     return g_strdup_printf(
         "%s filled at %.8g on %s (bar %zu), when prices ran only from %.8g to %.8g; %s", what,
         price, BAR_AT(audit->bars, bar), bar, low, high,
-        audit->on_close ? "with trade_on_close=True the library fills stop orders across a gap"
-                        : "the library can do that with an order that has both stop= and limit=");
+        audit->on_close
+            ? "with trade_on_close=True backtesting.py fills stop orders across a gap"
+            : "backtesting.py can do that with an order that has both stop= and limit=");
 }
 
 static char *check_terms(const Audit *audit, const Trade *trade, bool is_closed)

@@ -17,7 +17,7 @@ static const struct {
     {"raise", "raise "},
     {"lower", "lower "},
     {"upload", "upload that as a file"},
-    {"resume", "resume it to go on"},
+    {"resume", "resume it to continue"},
     {"review", "review the code, and approve it"},
     {"correct", "revise the run, or submit corrected code"},
     {"show", "its status says why"},

@@ -52,7 +52,7 @@ static inline bool is_sound_trade(const Trade *trade)
 static inline bool reply_is_malformed(const char *what, GError **error)
 {
     return error_set(error, ERROR_STRATEGY,
-                     "the strategy's result is not valid: %s\n"
-                     "nothing was stored; check that the code leaves the library's state alone",
+                     "the strategy's result is not valid: %s\nnothing was stored; check that the "
+                     "code does not change backtesting.py's internals",
                      what);
 }

@@ -109,7 +109,7 @@ const char *lookahead_check(const BacktestJob *job, const Backtest *full, Warnin
     bool is_portfolio = job->bars->universe;
     if (is_portfolio ? full->ledger.trade_count == 0 : cuts->len == 0)
         return "skipped";
-    log_step("check", "testing again with the future hidden");
+    log_step("check", "checking for look-ahead: running again with later bars hidden");
     if (!(is_portfolio ? rebalances_check_sample(&evidence, error)
                        : check_bars(&evidence, cuts, error)))
         return NULL;

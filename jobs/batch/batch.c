@@ -100,7 +100,7 @@ static void wind_down(Batch *batch)
 {
     gint64 now = g_get_monotonic_time();
     dispatcher_halt(&batch->dispatcher, "interrupted",
-                    "the batch was interrupted\nrun it again to go on");
+                    "the batch was interrupted\nrun it again to continue");
     if (!batch->last_moment && dispatcher_count_asking(&batch->dispatcher) > 0)
         log_step("batch", "waiting up to %d s for answers that are paid for; Ctrl-C drops them",
                  GRACE_SECONDS);

@@ -47,7 +47,7 @@ static void stop_if_spent(Dispatcher *dispatcher)
         return;
     g_autofree char *message = g_strdup_printf(
         "the budget of %" G_GINT64_FORMAT
-        " tokens is spent\nrun the batch again to go on; --budget counts from zero each time",
+        " tokens is spent\nrun the batch again to continue; --budget counts from zero each time",
         dispatcher->budget.limit);
     stop_asking(dispatcher, "budget", message);
 }

@@ -200,7 +200,7 @@ char *work_describe_stop(const Run *run)
     const json_t *finding = json_array_get(json_object_get(verdict, "findings"), 0);
     if (unanswered || !message || !json_says(verdict, "verdict", "fail"))
         return g_strdup(unanswered ?: message);
-    return g_strdup_printf("the gate rejected the code, at line %d: %s%s",
+    return g_strdup_printf("the safety check rejected the code, at line %d: %s%s",
                            (int)json_get_integer(finding, "line"),
                            json_get_string(finding, "message") ?: "", strchrnul(message, '\n'));
 }

@@ -128,7 +128,7 @@ static bool pass_gate(const char *code, GError **error)
             break;
     return error_set(
         error, ERROR_REJECTED,
-        "its gate rejects the code, at line %d: %s\nrun the same version of rbi on both",
+        "its safety check rejects the code, at line %d: %s\nrun the same version of rbi on both",
         (int)json_get_integer(finding, "line"), json_get_string(finding, "message"));
 }
 

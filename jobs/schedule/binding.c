@@ -17,7 +17,7 @@ static bool check_approved(const Run *run, GError **error)
     if (run->status == STATUS_REJECTED &&
         (!run->error || g_strcmp0(run->error->stage, "approve") != 0))
         return error_set(error, ERROR_REJECTED,
-                         "the gate rejected the code of run %s\ncorrect it" AT_TERMINAL(
+                         "the safety check rejected the code of run %s\ncorrect it" AT_TERMINAL(
                              ", and run: rbi resume %s"),
                          run->id, run->id);
     if (attempt_count(run) == 0)
@@ -84,8 +84,8 @@ GBytes *binding_read_code(const Run *run, const Schedule *entry, GError **error)
     if (checked && !checked->passes)
         return error_null(
             error, ERROR_REJECTED,
-            "the gate now rejects the scheduled code, and it did not run\n"
-            "edit the code, and schedule that run" AT_TERMINAL("; see why with: rbi verify %s/%s"),
+            "the safety check now rejects the scheduled code, and it did not run\nedit the code, "
+            "and schedule that run" AT_TERMINAL("; see why with: rbi verify %s/%s"),
             run->dir, name.path);
     return g_steal_pointer(&code);
 }

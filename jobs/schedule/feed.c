@@ -21,8 +21,8 @@ static bool check_not_shorter(const Feed *feed, const Schedule *entry, GError **
 {
     return last_time(feed->bars) >= last_credible_time(feed->held) ||
            error_set(error, ERROR_INPUT,
-                     "%s now ends at %s, but reached %s before\n"
-                     "if it is being rewritten, the next tick will have it; otherwise restore it",
+                     "%s now ends at %s, but reached %s before\nif it is being rewritten, the next "
+                     "check will have it; otherwise restore it",
                      entry->data, BAR_TIME(last_time(feed->bars)), BAR_TIME(last_time(feed->held)));
 }
 
@@ -79,8 +79,8 @@ static bool read_bars(Feed *feed, const Run *run, Schedule *entry, GError **erro
     warnings_remove(feed->warnings, "rewritten_bars");
     if (fresh->time[0] > last_time(feed->held))
         warnings_add(feed->warnings, "missed_bars",
-                     "the data no longer reaches back to the last tick, so bars may be missing\n"
-                     "tick more often, or keep more rows in the file");
+                     "the data no longer reaches back to the last check, so bars may be "
+                     "missing\ncheck more often, or keep more rows in the file");
     if (!(feed->bars = growing_join(feed->held, fresh, error)))
         return false;
     feed->sha256 = snapshot_hash(feed->bars);

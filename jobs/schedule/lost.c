@@ -15,8 +15,8 @@ static bool report_of_run(const Run *run, json_t *reports, GError **error)
             continue;
         g_autofree char *message = g_strdup_printf(
             "schedule %s of run %s is not running, since rbi.db lacks it, with its times and its "
-            "webhook\nrestore a backup; or add it again, which keeps its record: rbi schedule add "
-            "%s --data %s; or end it: rbi schedule remove %s",
+            "webhook\nrestore a backup; or add it again, which keeps its forward test: rbi "
+            "schedule add %s --data %s; or end it: rbi schedule remove %s",
             entry->id, run->id, run->id, entry->data, entry->id);
         json_array_append_new(
             reports,

@@ -53,7 +53,7 @@ static char *put_in_words(const json_t *order)
     const char *closed = g_str_equal(side, "sell") ? "long" : "short";
     GString *text = g_string_new(NULL);
     if (g_str_equal(action, "exit"))
-        g_string_printf(text, "a standing order closed %.10g %s at %.10g", size, closed,
+        g_string_printf(text, "a stop or target closed %.10g %s at %.10g", size, closed,
                         json_get_number(order, "price"));
     else if (g_str_equal(action, "close"))
         g_string_printf(text, "close %.10g %s", size, closed);

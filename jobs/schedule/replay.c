@@ -62,8 +62,8 @@ static bool check_position(const Replay *replay, const Result *result, GError **
     g_autofree char *fault =
         audit_ledger(replay->bars, &replay->ledger, replay->backtest->settings);
     return !fault || error_set(error, ERROR_STRATEGY,
-                               "the strategy's position does not agree with its trades: %s\n"
-                               "check that the code leaves the library's state alone",
+                               "the strategy's position does not agree with its trades: %s\ncheck "
+                               "that the code does not change backtesting.py's internals",
                                fault);
 }
 

@@ -111,9 +111,9 @@ static bool have_rules_changed(const Look *look, const Replay *replay)
 static const char *explain_change(const Look *look, const Replay *replay, bool have_bars_changed)
 {
     if (have_rules_changed(look, replay))
-        return replay->ledger.is_librarys ? ", as it now runs on the library's rules"
-                                          : ", as rbi's broker now corrects the library's rules; "
-                                            "see the result's corrections";
+        return replay->ledger.is_librarys ? ", as it now runs on backtesting.py's rules"
+                                          : ", as rbi's broker now corrects backtesting.py's "
+                                            "rules; see the result's corrections";
     return have_bars_changed ? "" : ", though no bar did: the code depends on later bars";
 }
 
@@ -169,9 +169,9 @@ static void add_checks(json_t *record, const Result *result)
     json_object_set_new(record, "checks", checks);
     FOR_EACH_MEMBER (name, outcome, checks)
         if (g_strcmp0(json_string_value(outcome), "fail") == 0)
-            warnings_add(json_object_get(record, "warnings"), "failed_check",
-                         "the %s check failed on these bars, so this record cannot be trusted",
-                         name);
+            warnings_add(
+                json_object_get(record, "warnings"), "failed_check",
+                "the %s check failed on these bars, so this forward test cannot be trusted", name);
 }
 
 /* Whether a backtest that no schedule made is this very result. Once there is a record, only one

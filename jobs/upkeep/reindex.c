@@ -54,8 +54,8 @@ static bool warn_of_others(json_t *report, json_t *ids, GError **error)
         store_rows(QUERY(runs, "others"), json_pack("{s:O}", "runs", ids), error);
     FOR_EACH_ITEM (other, others)
         warnings_add(json_object_get(report, "warnings"), "run_not_on_disk",
-                     "the store also lists run %s, whose folder is gone or cannot be read\n"
-                     "restore that, or use rbi delete",
+                     "the database also lists run %s, whose folder is gone or cannot be "
+                     "read\nrestore that, or use rbi delete",
                      json_string_value(other));
     return others != NULL;
 }
@@ -67,7 +67,7 @@ static bool fill_store(json_t *report, GError **error)
     log_progress_end();
     if (json_array_size(before) == 0 && json_array_size(ids) > 0)
         warnings_add(json_object_get(report, "warnings"), "new_store",
-                     "the store is new: an earlier one's tokens, limits, queue and schedules "
+                     "the database is new: an earlier one's tokens, limits, queue and schedules "
                      "are not in it\nrestore a backup, or set those up again");
     return ok;
 }

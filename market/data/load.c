@@ -108,13 +108,13 @@ bool market_prepare_file(const char *path, MarketOptions *options, GError **erro
         return true;
     g_autofree char *examples = feed_list_examples();
     if (has_colon)
-        return error_set(
-            error, ERROR_INPUT,
-            "\"%s\" names no file and no provider\ngive a price file, or a spec like %s",
-            EXCERPT(path, 200), examples);
+        return error_set(error, ERROR_INPUT,
+                         "\"%s\" names no file and no provider\ngive a price file, or a provider's "
+                         "symbol like %s",
+                         EXCERPT(path, 200), examples);
     return error_set(error, ERROR_INPUT,
-                     "there is no file or added name \"%s\"\n"
-                     "check the path, or see the names with rbi data list",
+                     "there is no file or saved data \"%s\"\ncheck the path, or see the names with "
+                     "rbi data list",
                      EXCERPT(path, 200));
 }
 
@@ -131,7 +131,8 @@ static Bars *refuse_file(const char *spec, MarketOptions *options G_GNUC_UNUSED,
     g_autofree char *examples = feed_list_examples();
     return error_null(error, ERROR_INPUT,
                       "the account has no data named \"%s\"\n"
-                      "upload it under a name, or give " DEFAULT_DATA " or a spec like %s",
+                      "upload it under a name, or give " DEFAULT_DATA
+                      " or a provider's symbol like %s",
                       EXCERPT(spec, 200), examples);
 }
 

@@ -174,8 +174,8 @@ Rates *rates_load(const char *spec, const Bars *bars, const json_t *options, War
     }
     return error_null(error, ERROR_INPUT,
                       market_may_read_files()
-                          ? "there is no file, added name or column of the bars called \"%s\"\n"
-                            "give a CSV file with the columns Date and Rate"
+                          ? "there is no file, saved data or column of the bars called "
+                            "\"%s\"\ngive a CSV file with the columns Date and Rate"
                           : "the account has no data, and the bars no column, called \"%s\"\n"
                             "upload a CSV file with the columns Date and Rate, and give its name",
                       EXCERPT(spec, 200));

@@ -288,8 +288,8 @@ bool resample(Bars **bars, gint64 size, const char *name, Warnings *warnings, GE
         return true;
     if (!resample_can(grouping.own, size))
         return error_set(error, ERROR_INPUT,
-                         "%s has %s bars, which cannot be joined into %s ones\n"
-                         "give shorter bars, or change " SETTING("bar"),
+                         "%s has %s bars, which cannot be resampled to %s ones\ngive shorter bars, "
+                         "or change " SETTING("bar"),
                          name, SHORT(bar_size_describe(grouping.own)),
                          SHORT(bar_size_describe(size)));
     if (grouping.own < DAY)

@@ -145,8 +145,8 @@ static bool settle_order(Table *table, Rows *rows, Warnings *warnings, GError **
     if (!is_dotted(survey.doubt.text) || !survey.is_ruled_out[ORDER_YMD])
         return refuse_order(&survey, rows, error);
     warnings_add(warnings, "assumed_date_order",
-                 "%s:%u: \"%s\" was read with the day first, as is the custom with dots\n"
-                 "if the month is first, " PASS_AS("date-order", "mdy"),
+                 "%s:%u: \"%s\" was read with the day first, as is usual with dots\nif the month "
+                 "is first, " PASS_AS("date-order", "mdy"),
                  rows_path(rows), survey.doubt.line, survey.doubt.text);
     return true;
 }
@@ -203,8 +203,8 @@ static bool settle_mark(Table *table, Rows *rows, Warnings *warnings, GError **e
                          rows_path(rows), survey.doubt.line, survey.doubt.text);
     if (separator != ',')
         warnings_add(warnings, "assumed_decimal",
-                     "%s:%u: the point in \"%s\" was read as the decimal mark\n"
-                     "if it sets off thousands, " PASS_AS("decimal", "comma"),
+                     "%s:%u: the point in \"%s\" was read as the decimal mark\nif it separates "
+                     "thousands, " PASS_AS("decimal", "comma"),
                      rows_path(rows), survey.doubt.line, survey.doubt.text);
     return true;
 }

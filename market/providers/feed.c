@@ -74,10 +74,9 @@ GStrv feed_split(const char *spec, GError **error)
     g_auto(GStrv) parts = g_strsplit(spec, ":", 3);
     g_auto(GStrv) specs = g_strsplit(*parts[1] ? parts[1] : " ", ",", -1);
     if (g_strv_length(specs) > MOST_SYMBOLS)
-        return error_null(
-            error, ERROR_INPUT,
-            "the spec has more than the limit of %d symbols\ndivide them among several",
-            MOST_SYMBOLS);
+        return error_null(error, ERROR_INPUT,
+                          "this names more than the limit of %d symbols\ndivide them among several",
+                          MOST_SYMBOLS);
     for (char **each = specs; *each; each++) {
         g_autofree char *symbol = *each;
         *each = g_strjoin(":", parts[0], g_strstrip(symbol), parts[2], NULL);

@@ -85,5 +85,5 @@ bool target_check(const char *path, GError **error)
     return !(is_own || is_input) ||
            error_set(error, ERROR_INPUT,
                      "%s is %s, so rbi will not write there\ngive --output another file", path,
-                     is_own ? "among rbi's own files" : "an input of a run or a stored name");
+                     is_own ? "among rbi's own files" : "an input of a run or of saved data");
 }

@@ -38,7 +38,7 @@ static void fit_market(const Fitting *fitting)
     if (!market || is_set(fitting, "market") || is_for_library(fitting))
         return;
     json_object_set_new(fitting->plan->settings, "market", json_string(market));
-    fit_choose(fitting, "market", "%s, as in the spec", market);
+    fit_choose(fitting, "market", "%s, as in the rules", market);
 }
 
 /* Reads 30, "1:30", "30:1", "up to 2x" and "200%". Returns NaN for words without a number. */
@@ -73,7 +73,7 @@ static void fit_leverage(const Fitting *fitting)
             fit_choose(fitting, "leverage", "%g, read from \"%s\"", 1 / margin,
                        EXCERPT(json_get_string(mark, "quote"), 100));
         else
-            fit_choose(fitting, "leverage", "%g, as in the spec", 1 / margin);
+            fit_choose(fitting, "leverage", "%g, as in the rules", 1 / margin);
     }
     double own = 1 / json_get_number(fitting->plan->settings, "margin");
     g_autofree char *phrase = g_strdup_printf("at a leverage of %.3g", own);

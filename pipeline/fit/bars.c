@@ -33,7 +33,7 @@ static void note_fills(const Fitting *fitting)
     const Plan *plan = fitting->plan;
     if (json_get_flag(plan->settings, "trade_on_close") &&
         !json_object_get(json_object_get(plan->request, "settings"), "trade_on_close"))
-        fit_choose(fitting, "fills", "at the close just seen, %s",
+        fit_choose(fitting, "fills", "at the close of the signal's bar, %s",
                    json_get_flag(fitting->needs->form, "trade_on_close")
                        ? fit_basis(fitting, "trade_on_close")
                        : "since the data's next price is a whole bar later");
@@ -118,7 +118,7 @@ bool fit_bars(Fitting *fitting, GError **error)
     if (size == own)
         fit_choose(fitting, "bars", "%s, %s", wanted, fit_basis(fitting, "bar"));
     else
-        fit_choose(fitting, "bars", "%s, %s, joined from %s ones", wanted,
+        fit_choose(fitting, "bars", "%s, %s, resampled from %s ones", wanted,
                    fit_basis(fitting, "bar"), SHORT(bar_size_describe(own)));
     plan->sources = plan->sources ?: json_object();
     json_object_set_new(plan->sources, "bar", json_string(SHORT(bar_size_format(size))));

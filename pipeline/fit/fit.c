@@ -64,7 +64,8 @@ static void note_rules(const Fitting *fitting)
               "The model added what the source lacks.");
     if (fitting->needs->is_unread)
         fit_choose(fitting, "spec",
-                   "not in form, so rbi could not check the source's bars, leverage or claims");
+                   "not in the form asked for, so rbi could not check the source's bars, leverage "
+                   "or claims");
 }
 
 static bool asks_nothing(const Needs *needs)

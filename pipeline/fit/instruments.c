@@ -56,11 +56,11 @@ static void depart(const Fitting *fitting, const char *wanted, const char *verb,
     const char *data = fitting->plan->data;
     g_autofree char *name =
         market_kind(data) == SPEC_FILE ? g_path_get_basename(data) : g_strdup(data);
-    g_autofree char *phrase = g_strdup_printf("on a stand-in for %s", EXCERPT(wanted, 40));
+    g_autofree char *phrase = g_strdup_printf("on a proxy for %s", EXCERPT(wanted, 40));
     fit_depart(fitting, STAND_IN, phrase,
-               is_sure ? "The %s %s %s, and %s is a stand-in for that."
+               is_sure ? "The %s %s %s, and %s is a proxy for that."
                        : "The %s %s %s. The name of %s does not show that instrument, so it counts "
-                         "as a stand-in.",
+                         "as a proxy.",
                fitting->needs->who, verb, wanted, EXCERPT(name, 100));
 }
 
@@ -92,10 +92,9 @@ static void check_universe(const Fitting *fitting)
     if (absent->len == 0)
         check_for_others(fitting);
     else
-        fit_depart(
-            fitting, STAND_IN, "on a stand-in universe",
-            "The %s trades %s, which the universe does not have under %s, so it is a stand-in.",
-            fitting->needs->who, list, absent->len > 1 ? "those names" : "that name");
+        fit_depart(fitting, STAND_IN, "on a proxy universe",
+                   "The %s trades %s, which the universe does not have under %s, so it is a proxy.",
+                   fitting->needs->who, list, absent->len > 1 ? "those names" : "that name");
 }
 
 static void check_one(const Fitting *fitting)
@@ -135,20 +134,19 @@ static void check_found(const Fitting *fitting)
     fit_choose(fitting, "data", "%s, %s%s", plan->data, json_get_string(fitting->found, "why"),
                dates->str);
     FOR_EACH_MEMBER (symbol, what, json_object_get(fitting->found, "stand_ins")) {
-        g_autofree char *phrase = g_strdup_printf("on a stand-in for %s", EXCERPT(symbol, 40));
+        g_autofree char *phrase = g_strdup_printf("on a proxy for %s", EXCERPT(symbol, 40));
         if (fitting->bars->universe || g_str_has_prefix(json_string_value(what), plan->data))
-            fit_depart(fitting, STAND_IN, phrase,
-                       "The %s trades %s, and the stand-in for it is %s.", fitting->needs->who,
-                       EXCERPT(symbol, 40), json_string_value(what));
+            fit_depart(fitting, STAND_IN, phrase, "The %s trades %s, and the proxy for it is %s.",
+                       fitting->needs->who, EXCERPT(symbol, 40), json_string_value(what));
     }
 }
 
 static void depart_for_unnamed(const Fitting *fitting, const char *name)
 {
-    g_autofree char *phrase = g_strdup_printf("with a stand-in for %s", EXCERPT(name, 40));
+    g_autofree char *phrase = g_strdup_printf("with a proxy for %s", EXCERPT(name, 40));
     fit_depart(fitting, STAND_IN, phrase,
                "The source reads %s, and nothing in the data has that name, so what the code reads "
-               "counts as a stand-in.",
+               "counts as a proxy.",
                EXCERPT(name, 40));
 }
 
@@ -158,13 +156,13 @@ static void check_feeds_of_series(const Fitting *fitting, const json_t *instrume
     g_autoptr(GPtrArray) offers = offers_find(symbol, json_get_string(instrument, "market"),
                                               bar_size_of(fitting->bars), USE_READ);
     g_autofree char *start = g_strconcat(SHORT(supply_name_series(symbol)), "=", NULL);
-    g_autofree char *phrase = g_strdup_printf("with a stand-in for %s", EXCERPT(symbol, 40));
+    g_autofree char *phrase = g_strdup_printf("with a proxy for %s", EXCERPT(symbol, 40));
     FOR_EACH_POINTER (const Offer, offer, offers)
         FOR_EACH_ITEM (item, json_object_get(fitting->plan->sources, "with"))
             if (offer->stand_in && g_str_has_prefix(json_string_value(item), start) &&
                 g_str_equal(json_string_value(item) + strlen(start), offer->spec))
                 fit_depart(fitting, STAND_IN, phrase,
-                           "The source reads %s, and the stand-in for it is %s, %s. Its levels are "
+                           "The source reads %s, and the proxy for it is %s, %s. Its levels are "
                            "not the same.",
                            EXCERPT(symbol, 40), offer->spec, offer->stand_in);
 }

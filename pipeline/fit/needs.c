@@ -64,7 +64,7 @@ Needs *needs_of(const Run *run)
 {
     Needs *needs = g_new(Needs, 1);
     *needs = (Needs){run_read_json(run, FILE_SPEC_FORM, NULL) ?: json_object(),
-                     run->parent ? "spec" : "source",
+                     run->parent ? "revision" : "source",
                      g_ptr_array_new(),
                      g_ptr_array_new(),
                      .run = run->id,

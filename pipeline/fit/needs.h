@@ -5,7 +5,7 @@
 
 typedef struct {
     json_t *form;             /* the spec's, or one like it; never NULL */
-    const char *who;          /* "source", "script" or, once revised, "spec" */
+    const char *who;          /* "source", "script" or, once revised, "revision" */
     GPtrArray *traded, *read; /* the form's instruments, borrowed */
     char *file;     /* the name of a script's price file; "" if its data is not plain to see */
     char *sample;   /* the spec of a script's sample */

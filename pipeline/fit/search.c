@@ -171,8 +171,8 @@ static bool refuse_missing(const Search *search, GError **error)
                                 : g_strdup("");
     return error_set(
         error, search->lookup.outage ? ERROR_UNAVAILABLE : ERROR_INPUT,
-        "the %s %s %s, and no stored name or provider gave %s%s%s\n"
-        "give %s prices%s: " PASS("%s") TO_GO_ON,
+        "the %s %s %s, and no saved data or provider gave %s%s%s\ngive %s prices%s: " PASS("%s")
+            TO_GO_ON,
         is_portfolio ? "strategy" : needs->who, is_portfolio ? "is a portfolio of" : "trades", all,
         lacks_all ? "those prices" : "the prices of ", lacks_all ? "" : missing, reasons->str,
         is_portfolio ? "all their" : "the", size, is_portfolio ? "universe" : "data", GO_ON(needs));
@@ -216,13 +216,14 @@ static const char *find_main(Search *search, GError **error)
 {
     const Needs *needs = search->needs;
     if (needs->file)
-        return find_file(search, error) ? "the stored name of the script's file" : NULL;
+        return find_file(search, error) ? "the saved data named like the script's file" : NULL;
     if (needs->mention && !needs_is_portfolio(needs) &&
         !symbol_is_in_name(needs->mention, DEFAULT_DATA + strlen(SAMPLE_PREFIX), true))
-        return error_null(error, ERROR_INPUT,
-                          "the source speaks of %s, but no spec says what it trades\n"
-                          "give its prices: " PASS("data") TO_GO_ON,
-                          EXCERPT(needs->mention, 40), GO_ON(needs));
+        return error_null(
+            error, ERROR_INPUT,
+            "the source speaks of %s, but no rules say what it trades\ngive its prices: " PASS(
+                "data") TO_GO_ON,
+            EXCERPT(needs->mention, 40), GO_ON(needs));
     if (!check_count(needs, error))
         return NULL;
     if (needs->traded->len == 0) {
@@ -236,7 +237,8 @@ static const char *find_main(Search *search, GError **error)
         return (refuse_missing(search, error), NULL);
     return needs->traded->len == 1 &&
                    g_str_has_prefix(json_string_value(first) ?: "", SAMPLE_PREFIX)
-               ? "the real prices that come with backtesting.py, as nothing else has that symbol"
+               ? "the real prices that come with backtesting.py, as no saved data or provider has "
+                 "that symbol"
                : "found by symbol";
 }
 

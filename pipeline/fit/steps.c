@@ -5,7 +5,7 @@ const char *fit_basis(const Fitting *fitting, const char *term)
     const json_t *mark = json_object_get(json_object_get(fitting->needs->form, "quotes"), term);
     return g_str_equal(fitting->needs->who, "script") && !mark ? "as in the script"
            : json_says(mark, "support", "quoted")              ? "as in the source"
-                                                               : "as in the spec";
+                                                               : "as in the rules";
 }
 
 void fit_choose(const Fitting *fitting, const char *key, const char *format, ...)

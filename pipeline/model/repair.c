@@ -77,7 +77,7 @@ static char *find_fault(const Run *run, const GError *cause)
     if (!cause)
         return find_fault_in_results(run);
     if (g_error_matches(cause, RBI_ERROR, ERROR_REJECTED))
-        return g_strdup("the gate rejected the code");
+        return g_strdup("the safety check rejected the code");
     return g_error_matches(cause, RBI_ERROR, ERROR_STRATEGY) ? text_clean(cause->message, -1)
                                                              : NULL;
 }

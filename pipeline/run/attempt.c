@@ -97,7 +97,7 @@ bool attempt_adopt_edit(Run *run, GError **error)
     if (intact && g_bytes_equal(code, intact))
         return true; /* only its line ends changed */
 
-    log_step("verify", "the code was edited, so it needs the gate and a new approval");
+    log_step("verify", "the code was edited, so it needs the safety check and a new approval");
     return attempt_add_change(run, "edit", intact, code, error);
 }
 

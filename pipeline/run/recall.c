@@ -43,9 +43,8 @@ bool recall_unlisted(Warnings *warnings, GError **error)
     if (entered > 0 && warnings)
         warnings_add(
             warnings, "runs_recalled",
-            "the store lacked %d run%s, which rbi has entered again\n"
-            "if rbi.db was lost, so are its tokens, limits and schedules: restore a backup, "
-            "or see rbi doctor",
+            "the database lacked %d run%s, which rbi has entered again\nif rbi.db was lost, so are "
+            "its tokens, limits and schedules: restore a backup, or see rbi doctor",
             entered, entered > 1 ? "s" : "");
     return ids != NULL;
 }

@@ -48,8 +48,10 @@ bool stage_approve(Run *run, const Approver *approver, GError **error)
         return error_set(error, ERROR_APPROVAL, "the code %s, and nothing ran\n" REVIEW("%s"),
                          decision == DECISION_DECLINED ? "was declined" : "awaits approval",
                          run->id);
-    bool is_unread = g_str_equal(method, "policy");
-    log_step("approve", "approved by %s%s%s", method, is_unread && !submitter ? " (--approve)" : "",
-             is_unread ? "; nobody reviewed the code" : "");
+    if (g_str_equal(method, "policy"))
+        log_step("approve", "approved automatically%s; nobody reviewed the code",
+                 submitter ? "" : " (--approve)");
+    else
+        log_step("approve", "approved by %s", method);
     return true;
 }

@@ -111,7 +111,7 @@ static bool check_plan(const Run *run, const Plan *plan, const Needs *needs, GEr
     if (meant && own && !keeps_clock_of(bars, meant) &&
         !json_object_get(plan->data_options, "timezone"))
         return error_set(error, ERROR_INPUT,
-                         "the spec goes by %s time, but the code would read the clock of %s, which "
+                         "the rules go by %s time, but the code would read the clock of %s, which "
                          "is %s\n" PASS_AS("timezone", "%s") TO_RERUN,
                          meant->name, plan->data, own, meant->name, run->id);
     return !needs->asks_sessions || exchange_surely_of(bars) ||

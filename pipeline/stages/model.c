@@ -29,7 +29,7 @@ static bool store_spec(Run *run, const Spec *spec, GError **error)
             "the model again, " RESUME("%s"),
             spec->refusal, run->id);
     }
-    log_step("research", "spec: %s", json_get_string(spec->form, "name") ?: "unnamed");
+    log_step("research", "rules: %s", json_get_string(spec->form, "name") ?: "unnamed");
     return (!spec->form || run_write_json(run, FILE_SPEC_FORM, spec->form, error)) &&
            run_write_text(run, FILE_SPEC, spec->text, error);
 }

@@ -66,9 +66,9 @@ bool stage_verify(Run *run, const Approver *approver G_GNUC_UNUSED, GError **err
     if (!checked->passes)
         return error_set(
             error, ERROR_REJECTED,
-            "the gate rejected the code, and nothing ran\n" MENTION(
-                "correct", "to go on, correct %s/" FILE_WORKING_COPY " and run: rbi resume %s"),
+            "the safety check rejected the code, and nothing ran\n" MENTION(
+                "correct", "to continue, correct %s/" FILE_WORKING_COPY " and run: rbi resume %s"),
             run->dir, run->id);
-    log_step("verify", "the gate passed the code");
+    log_step("verify", "the code passed the safety check");
     return check_parameters(run, bytes_text(checked->code), error);
 }

@@ -230,7 +230,8 @@ static void conclude(Replication *self, const Claimed *claimed)
     const Metrics *since = is_invalid ? NULL : self->since_published;
     if (since && isfinite(since->cagr_pct))
         g_string_append_printf(
-            text, " Since publication%s%sit returned %+.1f%% a year, against %+.1f%% for holding.",
+            text,
+            " Since publication%s%sit returned %+.1f%% a year, against %+.1f%% for buy and hold.",
             *departures ? ", " : " ", departures, since->cagr_pct,
             self->since_tested->buy_hold.cagr_pct);
     self->sentence = g_string_free(text, FALSE);

@@ -200,11 +200,11 @@ static void warn_of_late_start(json_t *record, const Forward *forward)
 {
     gint64 first = forward->bars->time[0];
     if (first > forward->since)
-        warnings_add(
-            json_object_get(record, "warnings"), "late_start",
-            "the data begins at %s, so the record leaves out what came between %s and then\n"
-            "schedule data that reaches back to the backtest",
-            BAR_AT(forward->bars, 0), SHORT(clock_describe(&forward->bars->clock, forward->since)));
+        warnings_add(json_object_get(record, "warnings"), "late_start",
+                     "the data begins at %s, so the forward test leaves out what came between %s "
+                     "and then\nschedule data that reaches back to the backtest",
+                     BAR_AT(forward->bars, 0),
+                     SHORT(clock_describe(&forward->bars->clock, forward->since)));
 }
 
 static const char *find_standing(const json_t *record)
@@ -229,20 +229,21 @@ static char *summarise(const json_t *record, const char *standing, const char *w
         return g_strdup_printf("No bar has come since %s, the last that was known at approval.",
                                when);
     if (isnan(change))
-        return g_strdup_printf("The account was wiped out by %s, so there is no record.", when);
+        return g_strdup_printf("The account was wiped out by %s, so there is no forward test.",
+                               when);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%+.2f%% over %zu %sbar%s since %s", change, bars,
                     (gsize)json_get_integer(record, "backfilled_bars") == bars ? "back-filled "
                                                                                : "",
                     bars == 1 ? "" : "s", when);
     if (range)
-        g_string_append_printf(text, ", %s the %+.2f%% to %+.2f%% that the backtest suggested.",
+        g_string_append_printf(text, ", %s the %+.2f%% to %+.2f%% expected from the backtest.",
                                standing, json_get_number(range, "low"),
                                json_get_number(range, "high"));
     else
         g_string_append(text, ". The backtest gives no range: it is too short, or never traded.");
     if (range && bars < FEW_BARS)
-        g_string_append(text, " So few bars say little.");
+        g_string_append(text, " That is too few bars to judge by.");
     return g_string_free(text, FALSE);
 }
 

@@ -12,7 +12,7 @@
 #define FORMS "write NAME=A:B:STEP or NAME=a,b,c, as in " AT_TERMINAL("--param ") "period=10:50:5"
 #define TOO_MANY                                                                                   \
     "a sweep has at most " G_STRINGIFY(                                                            \
-        SWEEP_MOST_POINTS) " points; take larger steps or fewer values"
+        SWEEP_MOST_POINTS) " combinations; take larger steps or fewer values"
 
 static bool refuse(const char *text, const char *cause, const char *advice, GError **error)
 {
@@ -143,7 +143,7 @@ json_t *sweep_axes_parse(const char *const *texts, GError **error)
         if (!add_axis(axes, *texts, error))
             return NULL;
     if (count_points(axes) > SWEEP_MOST_POINTS)
-        return error_null(error, ERROR_INPUT, "the grid has %.15g points\n" TOO_MANY,
+        return error_null(error, ERROR_INPUT, "the grid has %.15g combinations\n" TOO_MANY,
                           count_points(axes));
     return g_steal_pointer(&axes);
 }

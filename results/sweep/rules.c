@@ -23,7 +23,8 @@ static bool has_choice(const json_t *sweep, GString *reason)
 {
     if (json_is_object(json_object_get(sweep, "chosen")))
         return true;
-    g_string_printf(reason, "Before %.10s every point failed, made no trade or lost everything.",
+    g_string_printf(reason,
+                    "Before %.10s every combination failed, made no trade or lost everything.",
                     ON_CLOCK(sweep, json_get_string(sweep, "split")));
     return false;
 }
@@ -40,13 +41,13 @@ static Result *read_stretch(const json_t *sweep, const char *key, const json_t *
 static bool holds_out(const json_t *sweep, const json_t *portfolio, GString *reason)
 {
     g_autoptr(Result) holdout = read_stretch(sweep, "holdout", portfolio);
-    return judgement_state_return(g_string_append(reason, "On the held-out bars it "), holdout);
+    return judgement_state_return(g_string_append(reason, "Out of sample it "), holdout);
 }
 
 static bool beats_best_by_chance(const json_t *sweep, GString *reason)
 {
     return judgement_state_confidence(
-        reason, "the best Sharpe ratio on the earlier bars is more than luck",
+        reason, "the best in-sample Sharpe ratio is more than luck",
         json_get_number(json_object_get(sweep, "deflated_sharpe"), "probability"),
         json_get_number(sweep, "trials"));
 }
@@ -71,18 +72,18 @@ static bool stands_alone(const json_t *sweep, const Result *chosen, GString *rea
 
 static Judgement *judge(const json_t *sweep, const Result *chosen, const json_t *portfolio)
 {
-    Reasons all = reasons_start("parameters picked on earlier bars held up on later ones");
+    Reasons all = reasons_start("parameters picked in sample held up out of sample");
     if (!reasons_note(&all, has_choice(sweep, all.reason),
                       "there were no parameters to choose from"))
         return reasons_end(&all, 0, NULL);
     reasons_note(&all, holds_out(sweep, portfolio, all.reason),
-                 "the best parameters made no profit on later bars");
+                 "the best parameters made no profit out of sample");
     reasons_note(&all, beats_best_by_chance(sweep, all.reason),
                  "the best of this many trials could be luck");
     reasons_note(&all, walks_forward(sweep, portfolio, all.reason),
-                 "parameters picked on earlier bars prove nothing on later ones");
+                 "the parameters do not pass the walk-forward test");
     reasons_note(&all, stands_alone(sweep, chosen, all.reason),
-                 "the chosen parameters do not pass in their own full result");
+                 "the chosen parameters do not pass as a backtest on all the bars");
     return reasons_end(&all, json_get_integer(sweep, "trials"),
                        json_object_get(sweep, "trials_counted"));
 }

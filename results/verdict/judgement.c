@@ -60,10 +60,10 @@ static bool has_enough_history(const Result *result, GString *reason)
 {
     double count = fmax(result->luck.sharpe.observations, 0);
     if (count < FEWEST_RETURNS)
-        g_string_printf(reason,
-                        "It takes %d daily or longer returns to tell skill from luck, and the data "
-                        "gives %d.",
-                        FEWEST_RETURNS, (int)count);
+        g_string_printf(
+            reason,
+            "Telling skill from luck needs %d daily or longer returns, and the data gives %d.",
+            FEWEST_RETURNS, (int)count);
     return reason->len == 0;
 }
 
@@ -112,11 +112,12 @@ static bool beats_random_timing(const Result *result, GString *reason)
     if (result->luck.random_picks)
         return true;
     bool passes = p_value <= 1 - JUDGEMENT_CONFIDENCE;
-    g_autofree char *needed = g_strdup_printf("; it takes %.0f%%", JUDGEMENT_CONFIDENCE * 100);
+    g_autofree char *needed = g_strdup_printf("; it needs %.0f%%", JUDGEMENT_CONFIDENCE * 100);
     if (isnan(p_value))
         g_string_append(reason, "Its trades cannot be tried at random times on these prices.");
     else
-        g_string_printf(reason, "It beat the same trades at random times in %.1f%% of draws%s.",
+        g_string_printf(reason,
+                        "It beat the same trades at random times in %.1f%% of simulations%s.",
                         judgement_percent(timing->beaten_pct / 100), passes ? "" : needed);
     return passes;
 }
@@ -134,17 +135,16 @@ static bool picks_or_times(const Result *result, GString *reason)
     if (is_fixed)
         g_string_printf(reason,
                         "Its picks never change, so they could be hindsight. It beat the same "
-                        "weights at random times in %.1f%% of draws",
+                        "weights at random times in %.1f%% of simulations",
                         timed);
     else
-        g_string_printf(
-            reason,
-            "It beat the same weights on random picks in %.1f%% of draws, and at random "
-            "times in %.1f%%",
-            judgement_percent(picks->beaten_pct / 100), timed);
+        g_string_printf(reason,
+                        "It beat the same weights on random picks in %.1f%% of simulations, and at "
+                        "random times in %.1f%%",
+                        judgement_percent(picks->beaten_pct / 100), timed);
     if (!passes)
         g_string_append_printf(reason, "; %s %.1f%%",
-                               is_fixed ? "it takes" : "one of the two must reach",
+                               is_fixed ? "it needs" : "one of the two must reach",
                                100 * (1 - chance));
     g_string_append_c(reason, '.');
     return passes;

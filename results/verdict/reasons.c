@@ -79,7 +79,7 @@ bool judgement_state_confidence(GString *reason, const char *claim, double confi
     if (trials > 1)
         g_string_append_printf(reason, ", allowing for %.0f trials", trials);
     if (confidence < JUDGEMENT_CONFIDENCE)
-        g_string_append_printf(reason, "; it takes %.0f%%", JUDGEMENT_CONFIDENCE * 100);
+        g_string_append_printf(reason, "; it needs %.0f%%", JUDGEMENT_CONFIDENCE * 100);
     g_string_append_c(reason, '.');
     return confidence >= JUDGEMENT_CONFIDENCE;
 }
@@ -92,7 +92,7 @@ bool judgement_state_return(GString *reason, const Result *result)
     const ResultPortfolio *portfolio = result->portfolio;
     if (isfinite(held))
         g_string_append_printf(reason, ", against %+.1f%% for %s", held,
-                               !portfolio             ? "buying and holding"
+                               !portfolio             ? "buy and hold"
                                : portfolio->benchmark ? EXCERPT(portfolio->benchmark, 60)
                                                       : "the equally weighted universe");
     g_string_append_c(reason, '.');

@@ -459,7 +459,7 @@ SOUGHT = {
 def test_a_specs_claims_and_instruments(rbi, model):
     claims = [{"metric": "trades", "value": 1}] * (CLAIMS + 1)
     for kind, most in SOUGHT.items():
-        for count, words in [(most, "no stored name"), (most + 1, f"limit of {most} instruments")]:
+        for count, words in [(most, "no saved data"), (most + 1, f"limit of {most} instruments")]:
             fields = {
                 "kind": kind,
                 "instruments": [f"a {i}" for i in range(count)],

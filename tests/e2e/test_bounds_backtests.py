@@ -187,7 +187,7 @@ def test_sweeps(tested):
     for values in (f"1:{POINTS}:1", ",".join(map(str, range(POINTS))), "a," + "b" * SWEEP_VALUE):
         assert_explains(refusal(values), f"at least {SWEEP_BARS}")
     for values in (f"0:{POINTS}:1", ",".join(map(str, range(POINTS + 1)))):
-        assert_explains(refusal(values), f"at most {POINTS} points")
+        assert_explains(refusal(values), f"at most {POINTS} combinations")
     assert_explains(refusal(f"-{LARGEST}:{LARGEST}:{LARGEST}"), f"at least {SWEEP_BARS}")
     assert_explains(refusal(f"0:{LARGEST + 1}:{LARGEST}"), f"{LARGEST:g}".replace("+", ""))
     assert_explains(refusal("a," + "b" * (SWEEP_VALUE + 1)), f"1 to {SWEEP_VALUE}")

@@ -1,6 +1,7 @@
 """What trading and holding cost. Each expected value is worked out in a comment."""
 
 import csv
+import json
 import re
 from datetime import date, timedelta
 
@@ -207,7 +208,7 @@ def test_rates_in_doubt_are_refused_with_the_cause(rbi, flag, content, words):
         ("--commission $5", "--fee-per-order"),
         ("--cash-rate 5", "with % or bp"),
         ("--spread 2pips --market stocks", "0.25points"),
-        ("--funding missing.csv", "no file, added name or column"),
+        ("--funding missing.csv", "no file, saved data or column"),
         ("--slippage 1bp --engine reference", "cannot do --slippage"),
     ],
 )
@@ -287,6 +288,25 @@ def test_a_provider_knows_its_market(rbi):
     assert settings["fractional"]
 
 
+def test_a_rerun_that_brings_another_markets_costs_along_says_so(rbi):
+    rbi("data", "add", "coin", daily(rbi), "--market", "crypto", expect=0)
+    run = rbi.run_code(holding(), "--data", daily(rbi), "--market", "fx")
+    assert "other_market" not in json.dumps(run)
+    warned = rbi("rerun", "last", "--data", "coin", expect=0).stderr
+    assert "coin is a crypto market" in warned and "pass --market crypto" in warned
+    assert "--market" not in rbi("rerun", "last", "--data=coin", "--market=crypto", expect=0).stderr
+
+
+def test_the_terminal_gives_the_settings_in_a_traders_units(rbi):
+    flags = "--cash=25000 --margin=25% --commission=0 --slippage=0.00005points --exclusive-orders"
+    rbi.run_code(holding(), "--data", daily(rbi), *flags.split())
+    line = " ".join(rbi("show", "last", expect=0).stdout.split()).partition("Settings ")[2]
+    assert set(line.partition(" Run ")[0].split(", ")) == {
+        *("starting cash 25,000", "leverage 4", "commission 0%", "slippage 0.00005 points"),
+        "one trade at a time",
+    }
+
+
 def test_the_service_takes_costs_and_rates_but_reads_no_path(rbi):
     csv = {"Content-Type": "text/csv"}
     with Service(rbi) as service:
@@ -359,7 +379,7 @@ def test_the_terminal_and_the_export_show_costs_orders_and_rules(rbi):
     assert "Trades 1 Orders cancelled 1" in own and "Orders cancelled 1" in librarys
     assert "Commissions 6.00 Funding received 2.30 Return before costs -0.10%" in own
     assert "Corrected the backtest ended at the last close" in own
-    assert "the library's rules" in librarys and "no evidence*" in rbi("list").stdout
+    assert "backtesting.py's fill rules" in librarys and "no evidence*" in rbi("list").stdout
     first, second = csv.DictReader(rbi("export", expect=0).stdout.splitlines())
     assert (first["rules"], first["orders_cancelled"], second["rules"]) == ("rbi", "1", "library")
     assert float(first["funding_paid"]) == pytest.approx(-2.302)

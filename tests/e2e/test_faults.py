@@ -170,7 +170,7 @@ def test_ctrl_c_at_every_stage_leaves_a_run_that_goes_on(rbi, model):
         interrupt("research", lambda _: len(model.script) == 2, "resume", "last")
     interrupt("generate", lambda _: not model.script, "resume", "last")
     interrupt("execute", lambda process: processes.wait_for_sealed(process.pid), "resume", "last")
-    checking = lambda process: any(b"future hidden" in line for line in process.stderr)  # noqa: E731
+    checking = lambda process: any(b"bars hidden" in line for line in process.stderr)  # noqa: E731
     interrupt("execute", checking, "resume", "last")
     run = rbi.json("resume", "last")
     assert len(run["results"]) == 1 and len(model.requests) == 4

@@ -42,8 +42,8 @@ def test_a_missing_instrument_stops_before_code_is_paid_for_and_a_stand_in_is_ca
         assert words in stopped["error"]["message"]
 
     result = only_result(rbi, "resume", "last", "--data", "sample:GOOG")
-    assert ": on a stand-in for SPY, " in result["verdict"]["sentence"]
-    assert "sample:GOOG is a stand-in" in result["verdict"]["reasons"][0]
+    assert ": on a proxy for SPY, " in result["verdict"]["sentence"]
+    assert "sample:GOOG is a proxy" in result["verdict"]["reasons"][0]
     assert len(model.requests) == 2
 
 
@@ -73,7 +73,7 @@ def test_ten_months_are_not_ten_days(rbi, model):
     screen = " ".join(rbi("approve", waiting["run"]).stderr.split())
     assert (
         "spy-daily, found by symbol" in screen
-        and "monthly, as in the spec, joined from daily" in screen
+        and "monthly, as in the rules, resampled from daily" in screen
     )
     assert "The bars are monthly. Each is dated by the end" in model.prompts[1]
 
@@ -176,7 +176,7 @@ def test_providers_give_the_instrument_and_what_it_reads_and_an_outage_is_no_sta
 
 @pytest.mark.parametrize(
     ("series", "phrase"),
-    [("DGS2=b.csv", None), ("RATE=dgs2.csv", None), ("DGS10=b.csv", "with a stand-in for DGS2")],
+    [("DGS2=b.csv", None), ("RATE=dgs2.csv", None), ("DGS10=b.csv", "with a proxy for DGS2")],
 )
 def test_another_series_than_the_sources_is_called_a_stand_in(rbi, model, series, phrase):
     model.spec = spec(instruments=[{"symbol": "DGS2", "role": "read"}])
@@ -197,7 +197,7 @@ def test_a_term_is_put_down_to_the_source_only_by_its_quote(rbi, model):
     empty = {"costs": {"commission": None}, "period": {"from": None, "to": None}}
     model.spec = spec(bar="1d", leverage=2, quotes={"leverage": quote}, **empty)
     result = only_result(rbi, *RUN, "--data", "sample:GOOG")
-    assert result["fit"]["choices"]["bars"] == "daily, as in the spec"
+    assert result["fit"]["choices"]["bars"] == "daily, as in the rules"
     assert result["fit"]["choices"]["leverage"] == f'2, read from "{quote}"'
     assert "costs" not in result["fit"]["choices"]
     assert not result.get("replication")
@@ -245,8 +245,8 @@ def test_a_fund_that_is_read_for_an_index_is_a_stand_in_and_a_sweep_says_so(rbi,
     store(rbi, "spy")
     providers.put("tiingo", "QQQ", GOOG.Close)
     model.spec = spec(instruments=[*SPY, {"symbol": "NDX", "role": "read"}])
-    assert "with a stand-in for NDX" in only_result(rbi, *RUN)["verdict"]["sentence"]
-    assert "with a stand-in for NDX" in " ".join(
+    assert "with a proxy for NDX" in only_result(rbi, *RUN)["verdict"]["sentence"]
+    assert "with a proxy for NDX" in " ".join(
         rbi("sweep", "last", "--param", "fast=5,8").stdout.split()
     )
 

@@ -52,7 +52,7 @@ def test_a_lost_store_is_noticed_and_so_is_each_schedule_that_it_held(rbi, loss)
         assert "rbi reindex" in checks["store"]["message"]
 
     listed = rbi("list", expect=0)
-    assert run in listed.stdout and "the store lacked 1 run" in listed.stderr
+    assert run in listed.stdout and "the database lacked 1 run" in listed.stderr
     (report,) = rbi.json("schedule", "tick", expect=5)["schedules"]
     assert (report["schedule"], report["outcome"]) == (schedule, "failed")
     assert f"{schedule} of run {run} is not running" in rbi("schedule", "list").stderr

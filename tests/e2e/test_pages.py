@@ -86,9 +86,9 @@ def test_a_dropped_pdf_goes_through_review_and_approval_to_the_report(visit, mod
     thinking.go_on.set()
 
     page.wait(".dock", "Approve and run")
-    assert page.each("#spec blockquote q") == [QUOTE]
-    assert page.each("#spec cite") == ["page 1"]
-    assert "its quote is not in the source" in page.each("#spec .rule")[1]
+    assert page.each("#rules blockquote q") == [QUOTE]
+    assert page.each("#rules cite") == ["page 1"]
+    assert "its quote is not in the source" in page.each("#rules .rule")[1]
     assert page.each("#code .numbered .row") == SMA_CROSS.splitlines()
     assert "class" in page.each("#code .keyword")
     assert "tested on sample:GOOG, with Starting cash 10,000" in page.text(".notice.info")
@@ -149,7 +149,7 @@ def test_a_repair_and_a_revision_show_their_diffs_on_a_phone(visit, model):
     page.fill("textarea", IDEA)
     press(page, "Start backtest")
     page.wait("#code .row.bad", "-import helpers")
-    assert "the gate rejected" in page.text("#code .notice")
+    assert "the safety check rejected" in page.text("#code .notice")
     visit.check()
     press(page, "Reject")
     page.wait(".verdict", "you declined this code")
@@ -185,7 +185,7 @@ def test_code_that_the_gate_stops_can_be_edited(visit, rbi):
     page = visit.open()
     page.choose_file(".composer input", rbi.write("mine.py", strategy(head="import helpers")))
     press(page, "Start backtest")
-    page.wait(".verdict", "did not pass the safety gate")
+    page.wait(".verdict", "did not pass the safety check")
     assert page.each("#code .row.bad") == ["import helpers"]
     assert page.each(".dock") == []
     press(page, "Edit the code")
@@ -238,7 +238,7 @@ def test_words_from_a_video_a_model_or_a_script_stay_text(visit, model, world):
     press(page, "Start backtest")
     stays_text(".voice.reasoning", ".entry")
     thinking.go_on.set()
-    stays_text("#spec", "#code", "h1")
+    stays_text("#rules", "#code", "h1")
     press(page, "Delete")
     stays_text("dialog")
     page.press("Escape")

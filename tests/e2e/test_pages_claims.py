@@ -28,13 +28,13 @@ def service(tmp_path_factory):
 
 
 def check_claims(page):
-    page.wait("#claims", "Reproduced: on a stand-in for SPY, 1 of 1 figure agrees.")
+    page.wait("#claims", "Reproduced: on a proxy for SPY, 1 of 1 figure agrees.")
     _, claimed, measured, agrees, _ = page.each("#claims tbody tr:first-child > *")
     growth = GOOG.Close["2007-12-28"] / GOOG.Close["2004-12-31"]  # 156 weeks
     assert number(measured) == pytest.approx(100 * growth ** (365.25 / 1092) - 100, abs=0.1)
     assert (number(claimed), agrees) == (52.5, "Within ±5.25")
     assert QUOTE in page.each("#claims span[title]", "e.title")[0]
-    assert "on a stand-in for SPY" in page.text(".verdict")
+    assert "on a proxy for SPY" in page.text(".verdict")
     assert "It buys on the <i>first</i> bar." in page.text("body")
 
 
@@ -48,10 +48,10 @@ def test_a_run_waits_for_its_data_and_then_opens_with_its_claims(service, chromi
         page.wait(".cause", "trades SPY")
         press(page, "Choose the data")
         page.click("dialog [name=data][value='sample:GOOG']")
-        press(page, "Go on", "dialog")
+        press(page, "Continue", "dialog")
 
         page.wait("main .button", "Approve")
-        for words in ("joined from daily", "sample:GOOG is a stand-in", "Return a year: 52.5%"):
+        for words in ("resampled from daily", "sample:GOOG is a proxy", "Return a year: 52.5%"):
             assert words in page.text("main")
         visit.check()
         press(page, "Approve and run")

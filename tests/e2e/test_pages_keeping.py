@@ -268,7 +268,7 @@ def test_data_keeps_its_warnings_and_errors_are_in_the_pages_words(visit, rbi):
     run = visit.client.submit(code=strategy("if True\n    self.buy()"))
     visit.open(f"/runs/{run}").wait(".verdict", "has a syntax error")
     assert "it must end in a colon" in page.text("#code .notice")
-    assert "gate" not in page.text(".verdict")
+    assert "safety" not in page.text(".verdict")
     name = page.text("h1")
     assert f"class {name}(" in page.text("#code")
     assert [found["run"] for found in visit.client.runs(f"text={name}")] == [run]

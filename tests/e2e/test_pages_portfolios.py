@@ -89,7 +89,7 @@ def test_a_paper_gets_its_universe_and_series_when_it_asks_for_them(service, chr
         press(page, "Upload", "dialog:last-of-type")
         page.wait("[name=universe][value=four]:checked")
         page.fill("[name=benchmark]", "AAA")
-        press(page, "Go on", "dialog")
+        press(page, "Continue", "dialog")
 
         page.wait(".cause", "Add FEAR under “Other series”")
         press(page, "Choose the data")

@@ -225,7 +225,7 @@ def test_a_schedule_opens_on_its_own_backtest_and_record(visit):
     assert shown_return(page) == gain(100)
     press(page, "Full report")
     page.wait("#provenance")
-    assert "from result 1" in page.text("#forward-record")
+    assert "from result 1" in page.text("#forward-test")
     page.each("#schedule-picker", "(e.selectedIndex = 1, e.dispatchEvent(new Event('change')))")
     assert shown_return(page) == gain(7, 0.01)
 

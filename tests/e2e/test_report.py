@@ -197,7 +197,7 @@ def test_the_heat_map_is_the_slice_through_the_chosen_point(view, crossover):
 
 
 def test_a_rule_without_a_true_quote_is_marked(view, crossover):
-    rules = view(crossover[0]).each("#spec .rule")
+    rules = view(crossover[0]).each("#rules .rule")
     assert ["The model's own" in rule for rule in rules] == [False, True, True]
     assert rules[0].endswith("20-day mean.page 3")
     assert "not in the source" in rules[1]
@@ -227,7 +227,7 @@ def test_hostile_text_stays_text(view, rbi):
     assert (page.each("img"), len(page.each("script"))) == ([], 3)
     assert page.evaluate("document.title").startswith(path.name)
     assert "\N{RIGHT-TO-LEFT OVERRIDE}" not in page.text("main")
-    for place in ("h1", ".verdict", "#price", "#sweep", "#figures", "#spec", "#code"):
+    for place in ("h1", ".verdict", "#price", "#sweep", "#figures", "#rules", "#code"):
         assert HOSTILE[:50] in page.text(place), place
 
 
@@ -275,9 +275,9 @@ def test_a_repaired_run_shows_each_attempt_and_its_fault(view, rbi, model):
     rbi.json("run", "--text", IDEA, "--approve")
     page = view(rbi)
     assert page.each("#code h3") == ["1. Written by the model", "2. Repaired by the model"]
-    assert "the gate rejected" in page.text("#code .notice")
+    assert "the safety check rejected" in page.text("#code .notice")
     assert "-import helpers" in page.each("#code .row.bad")
-    assert page.each("#spec .rule")
+    assert page.each("#rules .rule")
 
 
 @pytest.mark.plain

@@ -131,7 +131,7 @@ def test_a_file_and_a_provider_grow_over_several_ticks(rbi, run, market, receive
         market.grow((94, IDLE), (89, IDLE), (89, IDLE), first=40)
         ticked, forward, told = tick_both(results=5)
         assert told == [("signal", time_of(64)), ("drawdown", time_of(64))]
-        assert forward["signals"][-1]["summary"] == "a standing order closed 10 long at 90"
+        assert forward["signals"][-1]["summary"] == "a stop or target closed 10 long at 90"
         assert (forward["changes"], forward["standing"]) == ([], "below")
         assert ticked["runs"][0]["results"][-1]["bars"] == 66
 
@@ -158,7 +158,7 @@ def test_a_file_and_a_provider_grow_over_several_ticks(rbi, run, market, receive
 
     assert rbi.json("list")["runs"][0]["results"] == listed
     shown = rbi("show", run, expect=0)
-    for words in ("Forward record of Test", "whose Open went from 100 to 100.5", "Failing"):
+    for words in ("Forward test of Test", "whose Open went from 100 to 100.5", "Failing"):
         assert words in shown.stdout
     assert "could have seen them" in shown.stderr
     assert rbi("export", run, "--format", "trades", "--result", 100006).stdout.count("\n") == 4

@@ -113,8 +113,8 @@ if __name__ == '__main__':
 def test_a_script_that_changes_the_prices_is_called_out(rbi, price):
     run = rbi.run_code(f"{CLASS}{READ}, index_col=0)\ndata['Open'] = {price}{RUN}", *SAMPLE)
     assert run["results"][0]["checks"]["audit"] == "fail"
-    stand_in, changed, *_ = run["results"][0]["verdict"]["reasons"]
-    assert "stand-in" in stand_in
+    proxy, changed, *_ = run["results"][0]["verdict"]["reasons"]
+    assert "proxy" in proxy
     assert "changed the prices" in changed
 
 

@@ -101,7 +101,7 @@ def test_a_stored_home_opens_whole_and_its_work_goes_on(rbi, release):
     old = facts["seen"][f"show {facts['scheduled']}"]["results"][0]
     shown = " ".join(rbi("show", facts["scheduled"], expect=0).stdout.split())
     assert f"Sharpe ratio {old['luck']['sharpe']['annual']:.2f}" in shown
-    assert "the library's rules" in shown
+    assert "backtesting.py's fill rules" in shown
     rbi("report", facts["scheduled"], "--output", "report.html", expect=0)
 
     # No model is set up, so none of this can ask one again.
@@ -134,7 +134,7 @@ def test_a_schedule_that_leaves_the_librarys_rules_does_not_blame_its_data_or_co
         rbi("schedule", "remove", ticked["schedules"][0]["id"], expect=0)
         records.append(ticked["schedules"][0]["forward"])
     (change,) = records[1]["changes"]
-    assert "rbi's broker now corrects the library's rules" in change["message"]
+    assert "rbi's broker now corrects backtesting.py's rules" in change["message"]
     # The range is that of a schedule that was on rbi's broker from its start.
     add_waves(rbi, 100)
     rbi.run_code(strategy(on_bar), "--data", "waves")

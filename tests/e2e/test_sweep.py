@@ -89,9 +89,9 @@ def test_a_random_walk_shows_no_evidence_and_trials_add_up(rbi):
     finished = rbi("sweep", "last", "--param", "period=-1,10,20,5000", expect=0)
     assert finished.stdout.lstrip().startswith("No evidence of an edge: ")
     assert max(map(len, finished.stdout.replace(str(rbi.folder), "").splitlines()[:-1])) < 100
-    assert "1 of 4 points failed, such as period=-1" in finished.stderr
+    assert "1 of 4 combinations failed, such as period=-1" in finished.stderr
     assert "the period is negative" in finished.stderr
-    assert "1 of 4 points made no trades, such as period=5000" in finished.stderr
+    assert "1 of 4 combinations made no trades, such as period=5000" in finished.stderr
 
     sweep = rbi.json("sweep", "last", "--param", "period=20,30")["sweep"]
     assert (sweep["number"], sweep["sweeps"], sweep["trials"]) == (2, 2, 5)
@@ -121,12 +121,12 @@ def test_what_cannot_be_swept_is_refused_with_the_next_step(rbi):
     def refusal(*arguments, expect=2):
         return rbi.error("sweep", "last", *arguments, expect=expect)
 
-    assert "at most 2000 points" in refusal("--param", "period=1:5000:1")
+    assert "at most 2000 combinations" in refusal("--param", "period=1:5000:1")
     assert "named perod; did you mean period?\nit has: period, peek" in refusal(
         "--param", "perod=1,2"
     )
     assert "need --data" in refusal("--param", "period=1,2", "--from", "2020-02-01")
-    assert "every point failed" in refusal("--param", "period=-2,-1", expect=1)
+    assert "every combination failed" in refusal("--param", "period=-2,-1", expect=1)
     short = rbi.write("short.csv", prices(30))
     assert "30 bars are too few" in refusal("--param", "period=2,3", "--data", short)
     assert not (Path(run["dir"]) / "sweeps").exists()

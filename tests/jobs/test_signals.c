@@ -59,7 +59,7 @@ TEST(a_stop_is_told_even_on_the_bar_after_a_partial_close)
     Order orders[] = {{2, ORDER_CLOSE, -1, 0, 0, .flags = 0}};
     g_autofree char *text =
         list_signals(false, orders, 1, (Trade){1, 3, 2, 11, 6, 0, .exit_moment = IN_BAR}, 1);
-    assert_string_equal(text, "2: close 1 long; 3: a standing order closed 2 long at 6; ");
+    assert_string_equal(text, "2: close 1 long; 3: a stop or target closed 2 long at 6; ");
 }
 
 /* As the library logs position.close() and then sell(), under exclusive_orders. */

@@ -48,7 +48,7 @@ TEST(a_schedule_tells_declined_code_from_code_that_the_gate_rejected)
     assert_null(binding_choose(declined, NULL, 0, NULL, &error));
     assert_error(error, ERROR_APPROVAL, "is not approved");
     assert_null(binding_choose(rejected, NULL, 0, NULL, &error));
-    assert_error(error, ERROR_REJECTED, "the gate rejected");
+    assert_error(error, ERROR_REJECTED, "the safety check rejected");
 }
 
 int main(void)

@@ -128,7 +128,7 @@ TEST(data_that_begins_after_the_last_known_bar_is_warned_of)
     g_autoptr(json_t) record = forward_record(&forward);
     assert_contains(
         json_get_string(json_array_get(json_object_get(record, "warnings"), 0), "message"),
-        "begins at 2000-01-03, so the record leaves out what came between 2000-01-01");
+        "begins at 2000-01-03, so the forward test leaves out what came between 2000-01-01");
 }
 
 TEST(bars_that_are_altered_removed_or_put_in_are_counted)
@@ -171,7 +171,7 @@ TEST(an_account_that_was_wiped_out_before_the_record_has_no_return)
     Forward forward = {bars, &(Ledger){.equity = equity}, known, known, known, equity, 3};
     g_autoptr(json_t) record = forward_record(&forward);
     assert_string_equal(json_get_string(record, "summary"),
-                        "The account was wiped out by 2000-01-05, so there is no record.");
+                        "The account was wiped out by 2000-01-05, so there is no forward test.");
     assert_string_equal(json_get_string(record, "standing"), "unknown");
     assert_true(json_is_null(json_object_get(json_object_get(record, "metrics"), "return_pct")));
     assert_near(number_at(record, "metrics.equity_final"), 0, 0);

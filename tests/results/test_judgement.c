@@ -51,8 +51,8 @@ static void assert_verdict(const char *changes, const char *grade, const char *s
 
 TEST(a_result_that_passes_every_rule_is_worth_watching)
 {
-    assert_verdict("{}", "worth_watching", "Worth watching: ",
-                   "It returned +150.0%, against +40.0% for buying and holding.");
+    assert_verdict("{}", "worth_watching",
+                   "Worth watching: ", "It returned +150.0%, against +40.0% for buy and hold.");
 }
 
 TEST(a_failed_check_is_invalid_and_gives_its_warning)
@@ -77,7 +77,7 @@ TEST(each_rule_alone_leaves_no_evidence)
         {"{'metrics': {'return_pct': -3}}", "no profit", "-3.0%"},
         {"{'luck': {'sharpe': {'observations': 29}}}", "too short", "gives 29"},
         /* 0.5 over ten years is 1.58 standard errors, or 94.3%. */
-        {"{'luck': {'sharpe': {'annual': 0.5}}}", "luck could", "94.3%; it takes 95%"},
+        {"{'luck': {'sharpe': {'annual': 0.5}}}", "luck could", "94.3%; it needs 95%"},
         {"{'luck': {'beyond_market': {'annual': 0}}}", "own move could", "50.0%"},
         {"{'luck': {'beyond_market': {'annual': null}}}", "own move could", "no sign"},
         {"{'luck': {'random_timing': {'p_value': 0.051, 'beaten_pct': 94.9}}}", "random times",
@@ -146,7 +146,7 @@ TEST(a_portfolio_needs_its_picks_or_its_timing_at_half_the_chance)
     assert_verdict("{'portfolio': {'benchmark': 'SPY'}, " DRAWS(1, 0.025) "}", "worth_watching",
                    "Worth", "+40.0% for SPY.");
     assert_verdict("{" DRAWS(0.03, 0.03) "}", "no_evidence", "neither its picks nor its timing",
-                   "random picks in 97.0% of draws");
+                   "random picks in 97.0% of simulations");
 }
 
 TEST(a_portfolios_check_counts_only_its_rebalances)

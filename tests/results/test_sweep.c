@@ -43,7 +43,7 @@ TEST(a_bad_grid_is_refused_with_its_cause)
         {{"a=1,,2"}, "empty"},
         {{"a=1,1.0"}, "repeats"},
         {{"a=1,2", "a=3"}, "again"},
-        {{"a=1:50:1", "b=1:41:1"}, "2050 points"},
+        {{"a=1:50:1", "b=1:41:1"}, "2050 combinations"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
@@ -127,7 +127,7 @@ TEST(a_pick_never_sees_the_bars_that_it_is_judged_on)
     assert_near(number_at(sweep, "walk_forward.metrics.trades"), 2, 0);
 
     g_autoptr(json_t) verdict = sweep_judge(sweep, NULL);
-    assert_contains(json_get_string(verdict, "sentence"), "no profit on later bars");
+    assert_contains(json_get_string(verdict, "sentence"), "no profit out of sample");
 }
 
 TEST(the_order_in_which_points_finish_changes_nothing)

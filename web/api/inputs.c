@@ -66,7 +66,7 @@ const Setting RESULT_FIELDS[] = {
 };
 const Setting REPORT_FIELDS[] = {
     {"schedule", TEXT_UP_TO(40), .by_default = "the result's own",
-     .help = "The schedule whose forward record the page opens on"},
+     .help = "The schedule whose forward test the page opens on"},
     {NULL},
 };
 const Setting EQUITY_FIELDS[] = {

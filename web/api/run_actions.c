@@ -73,7 +73,7 @@ static bool check_hash(const Request *request, const Run *run, GError **error)
         return true;
     return problem_set(error, PROBLEM_STALE_CODE, "%s, so nothing was decided\n%s",
                        own ? "the run's code is not the one that the hash names"
-                           : "the run has no code that the gate has seen",
+                           : "the run has no code that the safety check has seen",
                        own ? "review the code as it is now" : "wait for it, then review it");
 }
 

@@ -27,7 +27,7 @@ function claimsTable(replication) {
     })),
     {
       ...metricRow("cagr_pct"),
-      name: "Holding, a year",
+      name: "Buy and hold, a year",
       claim: {},
       figures: [replication.period_tested, replication.since_tested].map(
         (stretch) => stretch?.buy_hold.cagr_pct,

@@ -127,7 +127,7 @@ function provenanceSection({ run, provenance: { intact, steps } }, result) {
         "Approval",
         approval &&
           approval.code_sha256 === codeHash &&
-          `${approval.decision} by ${approval.method}`,
+          `${approval.decision} ${approval.method === "policy" ? "without a review" : `by ${approval.method}`}`,
       ],
       ["Data", result && [result.data, h("br"), hash(result.data_sha256)]],
       ["Engine", result?.engine],

@@ -24,7 +24,7 @@ const TROUBLES = {
   failure: ["bad", "Failing"],
   failed_check: ["bad", "A failed check"],
   invalid_backtest: ["bad", "Invalid backtest"],
-  drawdown: ["bad", "Record drawdown"],
+  drawdown: ["bad", "New worst drawdown"],
   stale: ["unsure", "Stale data"],
   backfilled: ["unsure", "Back-filled bars"],
   unwatched: ["unsure", "Bars from before the schedule"],
@@ -39,7 +39,7 @@ const isRuined = ({ metrics }) => metrics.equity_final === 0;
 const hasReturn = (forward) => forward?.bars > 0 && isNumber(forward.metrics.return_pct);
 
 function forwardBadge({ forward }) {
-  if (!forward) return badge("plain", "No record yet");
+  if (!forward) return badge("plain", "Not started yet");
   if (isDiscredited(forward)) return badge("bad", "Invalid");
   return isRuined(forward) ? badge("bad", "Wiped out") : badge(...STANDINGS[forward.standing]);
 }
@@ -179,10 +179,10 @@ function forwardSection(schedule, options) {
     select("Schedule", schedules.map(describeSchedule), chosen, (i) => onChoose(schedules[i]));
   if (picker) picker.lastChild.id = "schedule-picker";
   const unchecked = active
-    ? "The record starts with the first check of the data."
+    ? "The forward test starts with the first check of the data."
     : "It was removed before its first check.";
   const card = section(
-    "Forward record",
+    "Forward test",
     controls,
     picker,
     h(
@@ -223,11 +223,11 @@ function backtestHeading(run, result, schedule, onChoose) {
       ]
     : isMixed
       ? [
-          "The backtest and the forward record as one",
+          "The backtest and the forward test as one",
           "These figures mix the bars before the approval with those after it. ",
           base?.end < result.end && link("Show the backtest alone"),
         ]
-      : ["The backtest", "These figures are no part of the forward record."];
+      : ["The backtest", "These figures are no part of the forward test."];
   return h(
     "div.divide",
     { id: "backtest", "data-name": "Backtest", tabindex: -1 },

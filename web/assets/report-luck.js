@@ -1,7 +1,7 @@
 // How much of the result could be luck. results/luck/luck.h gives the form.
 
 const OUTCOMES = {
-  true: ["good", "Holds"],
+  true: ["good", "Passes"],
   false: ["unsure", "Falls short"],
   null: ["plain", "Not measured"],
 };

@@ -67,7 +67,7 @@ function specForm(spec) {
   const supported = (title, items) =>
     items.length > 0 && part(title, h("div", items.map(specRule)));
   return section(
-    "Spec",
+    "Rules",
     rules.length > 0 &&
       badge(
         quoted === rules.length ? "good" : "unsure",
@@ -83,7 +83,7 @@ function specForm(spec) {
       ),
       h(
         "div.stack",
-        list("Revised at the user's word", listOf(spec.revisions)),
+        list("Revised at the user's request", listOf(spec.revisions)),
         supported("Instruments", listOf(spec.instruments).map(specInstrument)),
         spec.timeframe && !spec.bar && part("Timeframe", h("p", [spec.timeframe])),
         supported("Terms", specTerms(spec)),
@@ -99,5 +99,5 @@ function specForm(spec) {
 
 function specSection({ spec, spec_text: text }) {
   if (spec) return specForm(spec);
-  return text && section("Spec", badge("unsure", "No quotes were checked"), h("p.prose", text));
+  return text && section("Rules", badge("unsure", "No quotes were checked"), h("p.prose", text));
 }

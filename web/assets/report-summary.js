@@ -4,7 +4,7 @@ const GRADE_TONES = { invalid: "bad", no_evidence: "unsure", worth_watching: "go
 const CHECK_NAMES = { lookahead: "Look-ahead check", audit: "Audit" };
 const CHECK_OUTCOMES = { pass: ["good", "passed"], fail: ["bad", "failed"] };
 const STATUSES = {
-  rejected: ["bad", "Rejected", "the code did not pass the gate, so it never ran."],
+  rejected: ["bad", "Rejected", "the code did not pass the safety check, so it never ran."],
   failed: ["bad", "Failed", "the run stopped before it had a result."],
   awaiting_approval: ["unsure", "Awaiting approval", "nothing runs until the code is approved."],
 };
@@ -26,7 +26,7 @@ function checkBadge(name, outcome) {
   return badge(tone, `${CHECK_NAMES[name] ?? format.words(name)} ${word}`);
 }
 
-const rulesBadge = (result) => result.rules === "library" && badge("unsure", "Library’s rules");
+const rulesBadge = (result) => result.rules === "library" && badge("unsure", "backtesting.py’s rules");
 
 function heading({ run, spec }, result) {
   const tested = result && [
@@ -161,7 +161,7 @@ function fillsPart({ rules, orders, corrections = [], timezone, portfolio }) {
     `${format.words(message)}: ${count > 1 ? `${format.count(count)} times, from` : "on"} ${format.date(first, timezone)}.`;
   const summary =
     rules === "library"
-      ? "These figures are from the library’s rules, which rbi’s own broker corrects. To compare, rerun on the native engine."
+      ? "These figures are from backtesting.py’s rules, which rbi’s own broker corrects. To compare, rerun on the native engine."
       : corrections.length
         ? "rbi’s broker departed from backtesting.py’s rules in these ways."
         : "None: backtesting.py’s rules give the same fills.";

@@ -112,13 +112,13 @@ function heatMaps(sweep) {
       h(
         "div.pair",
         part(
-          `Picked on the bars before ${format.date(sweep.split, sweep.timezone)}`,
+          `In sample, before ${format.date(sweep.split, sweep.timezone)}`,
           heatMap(sweep, view, "earlier"),
         ),
-        part("What happened afterwards", heatMap(sweep, view, "later")),
+        part("Out of sample", heatMap(sweep, view, "later")),
       ),
       note(
-        "The outline is the chosen point, and × one that failed. Press a point for its trades. An edge shows on both sides, and over a wide patch.",
+        "The outline is the chosen combination, and × one that failed. Press one for its trades. An edge shows on both sides, and over a wide patch.",
       ),
     );
     [...element.querySelectorAll("label")]
@@ -143,7 +143,7 @@ function sweepFacts(sweep, benchmark) {
       "Chosen",
       chosen && format.values(chosen.params) + (chosen.result ? ` (result ${chosen.result})` : ""),
     ],
-    ["Hold-out", stretch(holdout, sweep.points[chosen?.point]?.later?.sharpe)],
+    ["Out of sample", stretch(holdout, sweep.points[chosen?.point]?.later?.sharpe)],
     ["Walk-forward", stretch(walk, walk?.luck?.sharpe?.annual)],
     [
       "Deflated Sharpe ratio",
@@ -162,8 +162,8 @@ function foldsTable(folds) {
       left: true,
       cell: (fold) => format.values(fold.params) || "none, so it held cash",
     },
-    { name: "Sharpe before", cell: (fold) => format.decimal(fold.earlier?.sharpe) },
-    { name: "Sharpe within", cell: (fold) => format.decimal(fold.later?.sharpe) },
+    { name: "In-sample Sharpe", cell: (fold) => format.decimal(fold.earlier?.sharpe) },
+    { name: "Out-of-sample Sharpe", cell: (fold) => format.decimal(fold.later?.sharpe) },
     { name: "Return", cell: (fold) => change(fold.later?.return_pct) },
     { name: "Trades", cell: (fold) => format.count(fold.later?.trades) },
   ];

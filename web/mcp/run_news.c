@@ -22,8 +22,8 @@ static const struct {
      "is done. Tell the person the verdict's sentence and reasons, with the figures."},
     {"rejected", "approve", "was declined by the person, and nothing ran. Ask what to change."},
     {"rejected", NULL,
-     "was refused by the gate, and nothing ran. Correct the findings, check the "
-     "code with verify_code, and submit it again."},
+     "was refused by the safety check, and nothing ran. Correct the findings, check the code with "
+     "verify_code, and submit it again."},
     {"failed", NULL,
      "has stopped. If the error is in the code, correct that and submit it again. "
      "Otherwise mend the cause, and call resume."},

@@ -47,7 +47,7 @@ function apiUrl(path, query = {}) {
 export const linkUrl = (path, query) => apiUrl(path, { ...query, csrf_token: session.csrf_token });
 
 const signedOut = () =>
-  new ApiError("unauthenticated", "You are no longer signed in.\nSign in again to go on.");
+  new ApiError("unauthenticated", "You are no longer signed in.\nSign in again to continue.");
 const offline = () =>
   new ApiError("offline", "The server does not answer.\nCheck that it is running, and try again.");
 

@@ -68,7 +68,7 @@ async function findStored(name, known) {
 function showWarnings(data) {
   return ask({
     title: `${data.spec} is added, with warnings`,
-    about: `${describeBars(data)}. They stay in the list of data. If one matters, mend the file and upload it again.`,
+    about: `${describeBars(data)}. They stay in the list of data. If one matters, fix the file and upload it again.`,
     body: warningNotices(data.warnings),
     label: "Done",
     dismissal: null,

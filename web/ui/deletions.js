@@ -15,7 +15,7 @@ const nameOf = (schedule, _, all) =>
     `${schedule.strategy} on ${format.data(schedule.data)}`,
     describeOwnTerms(schedule, all),
     schedule.active ? `checked every ${schedule.every}` : "removed before",
-    schedule.forward?.bars > 0 && `${format.plural(schedule.forward.bars, "bar")} of forward record`,
+    schedule.forward?.bars > 0 && `${format.plural(schedule.forward.bars, "bar")} of forward test`,
   );
 
 const casualties = (lead, names) =>
@@ -41,12 +41,12 @@ export async function deleteRuns(runs, { onStart, onDeleted }) {
   await confirmDeletion({
     title: only ? "Delete this run?" : `Delete ${runs.length} runs?`,
     about: only
-      ? `“${titleOf(only)}” goes for good, with its source, its code and ${results > 1 ? `its ${results} results` : "any results"}. Its revisions stay.`
-      : "These go for good, with their sources, their code and all their results. What is running is stopped first.",
+      ? `“${titleOf(only)}” will be deleted for good, with its source, its code and ${results > 1 ? `its ${results} results` : "any results"}. Its revisions stay.`
+      : "These will be deleted for good, with their sources, their code and all their results. What is running is stopped first.",
     body: [
       !only && points(runs.map((run) => dotted(titleOf(run), run.run))),
       casualties(
-        `${format.plural(schedules.length, "schedule")} will be deleted too, with the forward record and the deliveries.`,
+        `${format.plural(schedules.length, "schedule")} will be deleted too, with the forward test and the deliveries.`,
         schedules.map(nameOf),
       ),
     ],

@@ -129,7 +129,7 @@ function deletionCard({ account }) {
     const name = textInput("confirm", { required: true });
     const isDeleted = await confirmDeletion({
       title: "Delete your account?",
-      about: "All its runs, data and tokens go for good.",
+      about: "All its runs, data and tokens will be deleted for good.",
       body: field(`Type ${account} to confirm`, name),
       submit() {
         if (name.value !== account) throw new Error(`That is not the name.\nType ${account}`);

@@ -52,7 +52,7 @@ export async function editPage({ params: [id], query, signal }) {
   test.settings.open ||= describeSettings(settings) !== "";
   const params = paramsInput(request.params, {
     isWhole: true,
-    hint: "These beat the values in the code, unless you empty them or edit their lines.",
+    hint: "These override the values in the code, unless you empty them or edit their lines.",
   });
   code.addEventListener("input", () => yieldToEdits(params.inputs, code));
   const approve = checkbox("approve");
@@ -79,7 +79,7 @@ export async function editPage({ params: [id], query, signal }) {
       test.sources,
       test.settings,
     ],
-    beside: checkField("Skip my review", approve, "Run whatever passes the safety gate"),
+    beside: checkField("Skip my review", approve, "Run any code that passes the safety check"),
     submit,
     label: "Start backtest",
     kind: ".primary.large",

@@ -18,7 +18,7 @@ import { SOURCE_NAMES, ago, dotted, titleOf } from "./words.js";
 const RECENT_RUNS = 6;
 const STEPS = [
   ["A model writes the rules", "Each rule quotes the passage that it comes from."],
-  ["You review the code", "It has passed a safety gate, and waits for your approval."],
+  ["You review the code", "It has passed a safety check, and waits for your approval."],
   ["It runs in a sandbox", "With no network, and no way to your files."],
   ["You get a verdict", "On the source's claims, and on look-ahead and luck."],
 ];
@@ -128,7 +128,7 @@ export async function newPage({ query, signal }) {
     ownData,
     settings.element,
   ];
-  const beside = checkField("Skip my review", approve, "Run whatever passes the safety gate");
+  const beside = checkField("Skip my review", approve, "Run any code that passes the safety check");
   const element = form({ body, beside, submit, label: "Start backtest", kind: ".primary.large" });
   const file = keptFile;
   source.write("");

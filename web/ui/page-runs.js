@@ -17,7 +17,7 @@ const SORTS = {
   newest: "Newest",
   oldest: "Oldest",
   return: "Return",
-  excess: "Return over holding",
+  excess: "Return over buy and hold",
   cagr: "Return a year",
   sharpe: "Sharpe ratio",
   sortino: "Sortino ratio",

@@ -13,7 +13,7 @@ export function renewSession() {
   const hint = ["For a new link, run ", h("code", "rbi token link"), " on the server."];
   pending ??= ask({
     title: "Your session has ended",
-    about: "Sign in again, and you go on where you were.",
+    about: "Sign in again, and you continue where you were.",
     body: [
       // A password manager files the token under this name.
       h("input", { autocomplete: "username", value: "rbi", hidden: true }),

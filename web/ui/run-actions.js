@@ -28,7 +28,7 @@ const CORRECTION = {
   verb: "resume",
   title: "Choose the data",
   about: "The rules are kept, and the model writes the code for this data.",
-  label: "Go on",
+  label: "Continue",
 };
 
 const startingFrom = (basis) =>

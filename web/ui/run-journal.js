@@ -6,7 +6,7 @@ const LABELS = {
   ingest: "Source",
   research: "Rules",
   generate: "Code",
-  verify: "Gate",
+  verify: "Safety",
   approve: "Review",
   execute: "Backtest",
   check: "Checks",

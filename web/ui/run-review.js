@@ -61,8 +61,8 @@ function codeCard(run, review, isUnderReview) {
   return section(
     "Code",
     review.verdict === "pass"
-      ? badge("good", "Passed the gate")
-      : badge("bad", hasOnlySyntaxErrors(review.findings) ? "Syntax error" : "Stopped by the gate"),
+      ? badge("good", "Passed the safety check")
+      : badge("bad", hasOnlySyntaxErrors(review.findings) ? "Syntax error" : "Stopped by the safety check"),
     note(originOf(review), review.attempt > 1 && ` · attempt ${review.attempt}`),
     review.findings.map((finding) => findingNotice(finding, listing)),
     changes(review, isUnderReview),

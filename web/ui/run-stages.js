@@ -19,7 +19,7 @@ const STAGES = [
     covers: ["generate", "repair"],
     byModel: true,
   },
-  { name: "Gate", doing: "Checking that the code is safe", covers: ["verify"] },
+  { name: "Safety", doing: "Checking that the code is safe", covers: ["verify"] },
   { name: "Review", doing: "Recording the approval", covers: ["approve"] },
   { name: "Backtest", doing: "Running the backtest and its checks", covers: ["execute", "sweep"] },
 ];

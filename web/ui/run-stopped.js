@@ -9,7 +9,7 @@ const ENDINGS = {
   cancelled: {
     tone: "plain",
     title: "Cancelled: you stopped this run.",
-    advice: "What it had finished is kept, so it can go on from there.",
+    advice: "What it had finished is kept, so it can continue from there.",
     ways: ["resume"],
     isOwnDoing: true,
   },
@@ -21,7 +21,7 @@ const ENDINGS = {
     isOwnDoing: true,
   },
   verify: {
-    title: "Rejected: the code did not pass the safety gate, so it never ran.",
+    title: "Rejected: the code did not pass the safety check, so it never ran.",
     advice: "The lines at fault are marked below. Change them, and test it again.",
     ways: ["edit", "revise"],
   },
@@ -32,7 +32,7 @@ const ENDINGS = {
   },
   ingest: {
     title: "Failed: the source or the data could not be read.",
-    advice: "If the fault was a passing one, try again. If not, start over with another.",
+    advice: "If the fault was temporary, try again. If not, start over with another.",
     ways: ["resume", "restart"],
   },
   model: {
@@ -42,7 +42,7 @@ const ENDINGS = {
   },
   execute: {
     title: "Failed: the backtest did not finish.",
-    advice: "Mend the code, or test it with other data or settings.",
+    advice: "Fix the code, or test it with other data or settings.",
     ways: ["edit", "revise", "rerun", "resume"],
   },
   rerun: {
@@ -61,13 +61,13 @@ const ENDINGS = {
   sources: {
     tone: "unsure",
     title: "Stopped: the strategy needs other data.",
-    advice: "What is done so far is kept, and the run goes on with the data that you choose.",
+    advice: "What is done so far is kept, and the run continues with the data that you choose.",
     ways: ["rerun", "edit"],
     words: { rerun: "Choose the data" },
   },
   other: {
     title: "Failed: the run stopped before it had a result.",
-    advice: "Try again, and it goes on from where it stopped.",
+    advice: "Try again, and it continues from where it stopped.",
     ways: ["resume", "restart"],
   },
 };

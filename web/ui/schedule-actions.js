@@ -55,7 +55,7 @@ async function showSecret(schedule) {
 }
 
 const WEBHOOK_HINT =
-  "It hears of each signal, a record drawdown, stale data and a failure. Slack, Discord, " +
+  "It is sent each signal, a new worst drawdown, stale data and a failure. Slack, Discord, " +
   "Telegram and ntfy get a message, and any other address gets signed JSON.";
 
 function termFields({ every = "1h", stale_after_seconds: patience, webhook } = {}) {
@@ -95,7 +95,7 @@ export async function editSchedule(schedule) {
   const terms = termFields(schedule);
   const outcome = await ask({
     title: "Edit the schedule",
-    about: "Its forward record and its deliveries stay. What still waits goes to the new webhook.",
+    about: "Its forward test and its deliveries stay. What still waits goes to the new webhook.",
     body: [h("div.fields", terms.timing), terms.webhook],
     label: "Save",
     submit: () => api.post(`/schedules/${schedule.id}/edit`, terms.read()),
@@ -128,7 +128,7 @@ export async function addSchedule({ run, basis: result, account }) {
   }
   const params = format.values(result.params);
   const outcome = await ask({
-    title: "Test it on bars to come",
+    title: "Start a forward test",
     about: `The approved code${params && `, with ${params},`} runs again whenever the data changes. No model is called, and no order is placed.`,
     body: [
       data ? data.element : note(`It follows the universe ${format.data(result.data)}.`),
@@ -155,7 +155,7 @@ export async function removeSchedule({ id, strategy, data, params }) {
   const own = format.values(params);
   const isRemoved = await ask({
     title: "Remove this schedule?",
-    about: `${strategy}${own && `, with ${own},`} will no longer be checked on ${format.data(data)}. Its webhook and the list of deliveries go, with any that still wait. The run keeps the forward record, which goes on if you schedule it again.`,
+    about: `${strategy}${own && `, with ${own},`} will no longer be checked on ${format.data(data)}. Its webhook and the list of deliveries go, with any that still wait. The run keeps the forward test, which goes on if you schedule it again.`,
     label: "Remove",
     kind: ".danger",
     submit: () => api.delete(`/schedules/${id}`),
