@@ -22,12 +22,13 @@ OF_REPORTS = {
 }
 
 
-def save(page: Browser, name: str, first: str, last: str, most: int = 1200) -> None:
+def save(page: Browser, name: str, first: str, last: str, margin: int = 12) -> None:
     page.wait(last)
     page.settle()
     top = max(page.each(first, "e.getBoundingClientRect().top + scrollY")[0] - 12, 0)
-    bottom = page.each(last, "e.getBoundingClientRect().bottom + scrollY")[0] + 12
-    clip = {"x": 0, "y": top, "width": WIDTH, "height": min(bottom - top, most), "scale": 1}
+    bottom = page.each(last, "e.getBoundingClientRect().bottom + scrollY")[0] + margin
+    bottom = min(bottom, page.evaluate("innerHeight"))
+    clip = {"x": 0, "y": top, "width": WIDTH, "height": bottom - top, "scale": 1}
     shot = base64.b64decode(page.call("Page.captureScreenshot", clip=clip)["data"])
     image = Image.open(io.BytesIO(shot)).convert("RGB")
     few_colours = image.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=2)
@@ -53,17 +54,18 @@ def take_pages(page: Browser, folder: Path) -> None:
     with Service(rbi) as service:
         page.open(service.link, WIDTH, 1400)
         page.wait("#main h1")
-        save(page, "new", "body", "#main form")
+        save(page, "new", "body", "#main form", margin=36)
         flags = "--pdf", "examples/paper.pdf", "--response", "examples/sample-answer.md"
         run = rbi.json("run", *flags, expect=4)["run"]
-        page.open(f"{service.url}/runs/{run}", WIDTH, 1000)
+        page.open(f"{service.url}/runs/{run}", WIDTH, 1240)
         page.wait(".button", "Approve and run")
-        save(page, "review", "body", "body", most=1000)
+        save(page, "review", "body", "body")
         page.leave()
 
 
 if __name__ == "__main__":
     with Browser() as chromium:
+        chromium.call("Emulation.setScrollbarsHidden", hidden=True)
         for take in (take_pages, take_reports):
             with tempfile.TemporaryDirectory(prefix="rbi-") as name:
                 take(chromium, Path(name))

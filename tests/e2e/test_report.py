@@ -131,6 +131,13 @@ def test_the_tests_of_luck_agree_with_the_verdict_after_a_sweep(view, rbi):
     assert (len(page.each("#sweep .shaded")), len(page.each("#sweep .chosen"))) == (6, 2)
 
 
+def test_random_timing_is_rounded_down_as_in_the_verdict(view, crossover):
+    rbi, run = crossover
+    beaten = run["results"][1]["luck"]["random_timing"]["beaten_pct"]
+    assert f"{beaten:.1f}" != f"{beaten // 0.1 / 10:.1f}"
+    assert view(rbi).each("#luck strong")[3] == f"{beaten // 0.1 / 10:.1f}%"
+
+
 def test_monthly_returns_are_those_that_pandas_finds(view, crossover):
     rbi, run = crossover
     rows = stored(run, "equity.csv")

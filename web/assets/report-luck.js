@@ -35,9 +35,9 @@ function drawsTest(name, { draws, beaten_pct: beaten, p_value: chance }, confide
   return luckTest(
     name,
     isNumber(chance) ? chance <= 1 - confidence : null,
-    format.percent(beaten, 1),
+    format.probability(isNumber(beaten) ? beaten / 100 : null),
     meter(0, beaten / 100, confidence),
-    `The share that it beat of ${draws ? format.count(draws) : "the"} runs with ${meaning}`,
+    `How many it beat of ${draws ? format.count(draws) : "the"} simulations with ${meaning}`,
   );
 }
 
@@ -131,7 +131,7 @@ function luckSection(result) {
   const bets = luck.trades.bets ? `${format.plural(luck.trades.bets, "separate bet")}. ` : "";
   return section(
     "Luck",
-    note(`${bets}A mark is the level that a test asks for`),
+    note(`${bets}The mark on each bar is the level needed to pass`),
     h(
       "div.tests",
       probabilityTest(
@@ -141,7 +141,7 @@ function luckSection(result) {
         "Its probability, given the length, skew and tails of the returns.",
       ),
       probabilityTest(
-        "More than the market",
+        "Beyond the market",
         luck.beyond_market,
         result,
         "The same, once the market's own move is taken away.",
