@@ -1,4 +1,4 @@
-# build/ has the shape of an install prefix: bin/ and lib/rbi/. See docs/architecture.md.
+# build/ has the shape of an install prefix: bin/ and lib/rbi/. See docs/develop/architecture.md.
 VERSION := 0.2.0
 PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g

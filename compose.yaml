@@ -1,4 +1,4 @@
-# `docker compose up` serves rbi at http://localhost:8750. See docs/container.md.
+# `docker compose up` serves rbi at http://localhost:8750. See docs/operate/install.md.
 name: rbi
 
 x-confined: &confined

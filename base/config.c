@@ -1,17 +1,13 @@
 #include "base/config.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "base/config_names.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/secrets.h"
 #include "base/text.h"
-
-static const char *const SECRET_SETTINGS[] = {
-    "DEEPSEEK_API_KEY",    "RBI_LLM_KEY", "RBI_WEBHOOK_SECRET",
-    "RBI_EXECUTOR_SECRET", "RBI_QUEUE",   "RBI_QUEUE_PASSWORD",
-};
+#include "base/variables.h"
 
 static GHashTable *from_file;
 static GHashTable *moved_from_environment;
@@ -33,13 +29,13 @@ static char *unquote(char *value)
 /* Anything but a name in capitals may be part of a key, and is not shown. */
 static bool check_name(const char *name, const char *place, GError **error)
 {
-    const char *nearest = config_names_nearest(name);
-    if (g_strcmp0(nearest, name) == 0)
+    const Variable *nearest = variable_nearest(name);
+    if (nearest && g_str_equal(nearest->name, name))
         return true;
     if (nearest)
         return error_set(error, ERROR_INPUT,
-                         "%s: there is no setting %s\nwrite %s, or start the line with #", place,
-                         name, nearest);
+                         "%s: there is no setting %s\nwrite %s (%s), or start the line with #",
+                         place, name, nearest->name, nearest->help);
     const char *shown = g_regex_match_simple("^[A-Z]+(_[A-Z]+)*$|^[a-z]+(_[a-z]+)+$", name, 0, 0)
                             ? name
                             : "of that name";
@@ -115,8 +111,9 @@ bool config_load(const char *const *more_secrets, GError **error)
     reset(&from_file);
     reset(&moved_from_environment);
     bool ok = read_file(error);
-    for (gsize i = 0; i < G_N_ELEMENTS(SECRET_SETTINGS); i++)
-        move_secret(SECRET_SETTINGS[i]);
+    for (const Variable *variable = VARIABLES; variable->name; variable++)
+        if (variable->is_secret)
+            move_secret(variable->name);
     for (; more_secrets && *more_secrets; more_secrets++)
         move_secret(*more_secrets);
     return ok;
@@ -186,4 +183,17 @@ bool config_get_count(const char *name, double minimum, double maximum, double *
         return false;
     *value = (double)count;
     return true;
+}
+
+bool config_read(const char *name, double *value, GError **error)
+{
+    const Variable *row = variable_nearest(name);
+    g_assert(row && g_str_equal(row->name, name) && row->most > 0);
+    if (!isnan(row->by_default))
+        *value = row->by_default;
+    g_autoptr(GError) cause = NULL;
+    return (row->is_whole ? config_get_count : config_get_number)(name, row->least, row->most,
+                                                                  value, &cause) ||
+           error_set(error, ERROR_INPUT, "%s: %s%s%s", cause->message, row->help,
+                     row->unit ? ", in " : "", row->unit ?: "");
 }

@@ -22,6 +22,9 @@ bool config_is_from_environment(const char *name);
 /* Returns the setting, or else `fallback`, without a final slash. Free with g_free(). */
 char *config_get_base_url(const char *name, const char *fallback);
 
+/* Sets `*value` to a numeric setting or its default, by its row in base/variables.c. */
+bool config_read(const char *name, double *value, GError **error);
+
 /* Sets `*value` to the setting, or leaves it alone if there is none. */
 bool config_get_number(const char *name, double minimum, double maximum, double *value,
                        GError **error);

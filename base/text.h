@@ -7,7 +7,8 @@
 gsize text_mark_size(const char *text, gsize length);
 
 /* Returns a text file's bytes as UTF-8 with \n line ends. Reads UTF-8, UTF-16 and, failing those,
- * Windows-1252. A binary file is an error that calls it `name`. */
+ * Windows-1252. A binary file is an error that calls it `name`. Detectors such as uchardet and
+ * ICU misread short texts that this rule gets right. */
 char *text_decode(GBytes *bytes, const char *name, GError **error);
 
 /* The same for a file that grows. Each line is decoded by itself, so that one in another encoding,

@@ -1,4 +1,4 @@
-"""Times `rbi data show` beside pandas.read_csv on generated minute bars. See docs/data.md."""
+"""Times `rbi data show` beside pandas.read_csv on generated minute bars."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""How workers scale, and how fast the server feeds them. docs/deploy.md has the method."""
+"""How workers scale, and how fast the server feeds them. See docs/develop/performance.md."""
 
 import argparse
 import contextlib

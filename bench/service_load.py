@@ -1,5 +1,5 @@
 """Loads `rbi serve` with wrk while its workers run backtests, and times a short run while other
-accounts sweep. See docs/service.md."""
+accounts sweep. See docs/develop/performance.md."""
 
 import argparse
 import contextlib

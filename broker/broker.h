@@ -1,4 +1,4 @@
-/* Orders go in; fills, cash flows and equity come out. docs/broker.md has the rules.
+/* Orders go in; fills, cash flows and equity come out. docs/reference/orders.md has the rules.
  *
  * It does no I/O and needs only the C library, since the sandbox links a copy. The same orders
  * always give the same account, to the last bit. Where its rules are backtesting.py's, its sums are

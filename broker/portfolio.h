@@ -1,4 +1,4 @@
-/* Trades an account to a portfolio's weights. docs/portfolios.md has the rules. */
+/* Trades an account to a portfolio's weights. docs/reference/orders.md has the rules. */
 #pragma once
 
 #include "broker/ledger.h"

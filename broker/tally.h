@@ -3,8 +3,24 @@
 
 #include <stddef.h>
 
-/* Where backtesting.py's rules give a wrong result, and are not followed. docs/broker.md has each.
- * Only the harness can see those from CORRECT_EXCLUSIVE_ORDERS on. */
+/* Where backtesting.py's rules give a wrong result, and are not followed. Only the harness can see
+ * those from CORRECT_EXCLUSIVE_ORDERS on. In their order, the library:
+ *
+ * - skips a stop-loss on the bar where a limit or stop order enters, and
+ * - a take-profit there;
+ * - can fill a stop order inside a gap, and
+ * - a stop-limit order at a price from before its stop;
+ * - fills in the order of its queue, and not of time;
+ * - sizes an order by the bar's close, which is still to come, with an order's fee on each unit;
+ * - drops an order that the cash does not quite cover;
+ * - charges the entry's fee again with each part that is closed;
+ * - counts the return from after a fill on the first bar;
+ * - leaves some trades open when the account is wiped out;
+ * - ends by going through the last bar again, and closes at its open;
+ * - cancels only every other waiting order for an exclusive one;
+ * - gives TrailingStrategy the ranges of later bars;
+ * - shows a fractional strategy prices 1e-8 of the real ones;
+ * - fills at prices that a strategy wrote into self.data. */
 typedef enum {
     CORRECT_ENTRY_BAR_STOP,
     CORRECT_ENTRY_BAR_TARGET,

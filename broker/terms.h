@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* docs/costs.md says what each means. */
+/* docs/reference/orders.md says what each means. */
 typedef struct {
     double commission, fee_per_unit, fee_per_order;
     double spread, spread_points, slippage, slippage_points;

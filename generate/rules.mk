@@ -1,4 +1,4 @@
-# docs/evaluation.md lists what EVAL_FLAGS can hold.
+# docs/develop/testing.md lists what EVAL_FLAGS can hold.
 EVAL := $(PYTHON) -B bench/eval/main.py
 
 .PHONY: eval eval-controls

@@ -5,8 +5,8 @@
 
 /* In `form`, each rule, instrument and claim has a "quote", a "where" and a "support", and "quotes"
  * has those three for each of the other terms. The support is "quoted" if rbi found the quote in
- * the source; else "not_in_source", "none", or "revision" for the user's own change. docs/models.md
- * lists the keys. */
+ * the source; else "not_in_source", "none", or "revision" for the user's own change.
+ * docs/reference/models.md lists the keys. */
 typedef struct {
     json_t *form;  /* NULL if the answer was not in the form asked for */
     char *text;    /* for people */

@@ -53,8 +53,8 @@ static bool check_end(const SandboxOutcome *outcome, double seconds, GError **er
  * untrusted as the page. */
 static json_t *run_reader(const char *html, GError **error)
 {
-    double seconds = HTML_SECONDS;
-    if (!config_get_number("RBI_HTML_TIMEOUT", 0.01, LONGEST_TIME_LIMIT, &seconds, error))
+    double seconds = 0;
+    if (!config_read("RBI_HTML_TIMEOUT", &seconds, error))
         return NULL;
     g_autoptr(GBytes) input = g_bytes_new_static(html, strlen(html));
     SandboxJob job = {

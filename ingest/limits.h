@@ -1,4 +1,4 @@
-/* How much of a source is taken. docs/sources.md lists these. */
+/* How much of a source is taken. docs/reference/limits.md lists these. */
 #pragma once
 
 #include "base/file.h"
@@ -7,18 +7,13 @@
 #define TEXT_LIMIT (8 * MIB)
 
 #define PDF_LIMIT (64 * MIB)
-#define PDF_PAGES 500
-#define PDF_SECONDS 120
-#define OCR_SECONDS 900
 
 #define HTML_LIMIT (16 * MIB)
 #define HTML_DEPTH 512
-#define HTML_SECONDS 30
 
 #define MOST_REDIRECTS 5
 #define DOWNLOAD_SECONDS 300
 #define STALL_SECONDS 30
-#define YT_DLP_SECONDS 120
 
 static inline bool refuse_long_text(GError **error)
 {

@@ -1,4 +1,5 @@
-/* Markdown, without what its rendered form does not show. */
+/* Markdown, without what its rendered form does not show. Not cmark or md4c, which take many
+ * seconds on hostile brackets, and do not say which HTML is hidden. */
 #pragma once
 
 #include "base/warnings.h"

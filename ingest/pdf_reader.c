@@ -16,13 +16,12 @@ typedef struct {
 
 static bool read_settings(Reading *reading, bool with_ocr, GError **error)
 {
-    *reading = (Reading){PDF_PAGES, PDF_SECONDS, "RBI_PDF_TIMEOUT", NULL};
+    *reading = (Reading){.time_setting = "RBI_PDF_TIMEOUT"};
     if (with_ocr)
-        *reading = (Reading){PDF_PAGES, OCR_SECONDS, "RBI_OCR_TIMEOUT",
-                             config_get("RBI_OCR_LANGUAGE") ?: "eng"};
-    return config_get_count("RBI_PDF_PAGES", 1, 100000, &reading->most_pages, error) &&
-           config_get_number(reading->time_setting, 0.01, LONGEST_TIME_LIMIT, &reading->seconds,
-                             error);
+        *reading = (Reading){.time_setting = "RBI_OCR_TIMEOUT",
+                             .languages = config_get("RBI_OCR_LANGUAGE") ?: "eng"};
+    return config_read("RBI_PDF_PAGES", &reading->most_pages, error) &&
+           config_read(reading->time_setting, &reading->seconds, error);
 }
 
 static SandboxOutcome *run(GBytes *pdf, const Reading *reading, GError **error)

@@ -97,9 +97,9 @@ static GBytes *explain(const char *folder, GError **error)
 static GBytes *fetch_into(const char *folder, const char *program, const char *url,
                           const char *languages, GError **error)
 {
-    double seconds = YT_DLP_SECONDS;
+    double seconds = 0;
     GPid pid = 0;
-    if (!config_get_number("RBI_YT_DLP_TIMEOUT", 0.1, 3600, &seconds, error) ||
+    if (!config_read("RBI_YT_DLP_TIMEOUT", &seconds, error) ||
         !start(program, url, languages, folder, &pid, error))
         return NULL;
     if (!wait_then_kill(pid, seconds))

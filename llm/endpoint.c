@@ -13,10 +13,6 @@ const Preset PRESETS[] = {
     {NULL},
 };
 
-/* For a URL that is not the preset's. */
-#define OTHER_CONTEXT_TOKENS 64000
-#define OTHER_MAX_TOKENS 32768
-
 const Preset *preset_find(const char *name)
 {
     for (const Preset *preset = PRESETS; preset->name; preset++)
@@ -79,12 +75,12 @@ static void choose_key(Endpoint *endpoint, const Preset *preset)
 
 static bool read_numbers(Endpoint *endpoint, GError **error)
 {
-    return config_get_count("RBI_LLM_CONTEXT", 2048, 1e8, &endpoint->context_tokens, error) &&
-           config_get_count("RBI_LLM_MAX_TOKENS", 0, 1e7, &endpoint->max_tokens, error) &&
-           config_get_count("RBI_LLM_TRIES", 1, 20, &endpoint->tries, error) &&
-           config_get_number("RBI_LLM_BACKOFF", 0, 60, &endpoint->backoff_seconds, error) &&
-           config_get_number("RBI_LLM_STALL", 0.1, 86400, &endpoint->stall_seconds, error) &&
-           config_get_number("RBI_LLM_TIMEOUT", 0.1, 86400, &endpoint->timeout_seconds, error);
+    return config_read("RBI_LLM_CONTEXT", &endpoint->context_tokens, error) &&
+           config_read("RBI_LLM_MAX_TOKENS", &endpoint->max_tokens, error) &&
+           config_read("RBI_LLM_TRIES", &endpoint->tries, error) &&
+           config_read("RBI_LLM_BACKOFF", &endpoint->backoff_seconds, error) &&
+           config_read("RBI_LLM_STALL", &endpoint->stall_seconds, error) &&
+           config_read("RBI_LLM_TIMEOUT", &endpoint->timeout_seconds, error);
 }
 
 /* Puts `path` before any query, such as Azure's. People paste the whole address as often as the
@@ -138,10 +134,6 @@ static Endpoint *new_without_key(const Preset *preset, const char *url, const ch
         .max_tokens = cap > 0            ? cap
                       : has_preset_limit ? preset->max_tokens
                                          : OTHER_MAX_TOKENS,
-        .tries = 4,
-        .backoff_seconds = 1,
-        .stall_seconds = 300,
-        .timeout_seconds = 3600,
     };
     if (!read_numbers(endpoint, error))
         return NULL;

@@ -15,6 +15,10 @@ typedef struct {
 /* Ends with a NULL name. */
 extern const Preset PRESETS[];
 
+/* For a URL that is not the preset's. */
+#define OTHER_CONTEXT_TOKENS 64000
+#define OTHER_MAX_TOKENS 32768
+
 /* Returns the default for NULL, and NULL for a name that is none. */
 const Preset *preset_find(const char *name);
 

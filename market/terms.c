@@ -9,18 +9,30 @@
 #define DEFAULT_CASH 1000000.0
 #define DEFAULT_COMMISSION 0.001
 
-/* A retail trader's costs; docs/costs.md gives the sources. They are fractions wherever they can
- * be, since a fee for each share would be far too much on old prices that splits have shrunk. */
-static const struct {
-    const char *name;
-    double commission, spread;
-    double fee_per_contract; /* in place of the commission, once a contract's size is known */
-    bool is_fractional;
-} MARKETS[] = {
+/* A retail trader's costs on a liquid instrument. They are fractions wherever they can be, since a
+ * fee for each share would be far too much on old prices that splits have shrunk.
+ *
+ * - stocks: Interactive Brokers' $0.005 a share, and one minimum tick of $0.01, on a $50 share.
+ *   https://www.interactivebrokers.co.uk/en/pricing/commissions-stocks.php?re=amer
+ *   https://www.sec.gov/divisions/marketreg/subpenny612faq.htm
+ * - crypto: Binance's spot fee for a regular user.
+ *   https://www.binance.bh/en-AE/square/post/32297519585338
+ * - fx: Interactive Brokers' fee. The spread is about 0.55 pips on EURUSD, between 0.1 on raw
+ *   accounts and about 1 on standard ones.
+ *   https://www.interactivebrokers.com/en/index.php?f=commission&p=fx1
+ *   https://fx-brokers.co.uk/blog/spread-vs-commission-long-run-math-active-traders-2026
+ * - futures: $0.85 of commission and $1.38 of exchange fee on ES, which is 0.2bp at 2,230. The
+ *   spread is one tick of ES, 0.25 points, at 2,500.
+ *   https://www.interactivebrokers.com.hk/en/index.php?f=49560
+ *   https://ndcdyn.interactivebrokers.com/en/accounts/fees/CME.php
+ *   http://www.cmegroup.com/trading/equity-index/us-index/e-mini-sandp500_contract_specifications.html
+ */
+const UsualCosts MARKETS[] = {
     {"stocks", 0.0001, 0.0002, 0, false},
     {"crypto", 0.001, 0, 0, true},
     {"fx", 0.00002, 0.00005, 0, false},
     {"futures", 0.00002, 0.0001, 2.23, false},
+    {NULL},
 };
 
 /* A currency pair's spread is never this much of its price. */
@@ -138,7 +150,7 @@ json_t *terms_defaults(const json_t *settings)
 {
     json_t *defaults = json_pack("{s:f, s:f, s:b}", "cash", DEFAULT_CASH, "commission",
                                  DEFAULT_COMMISSION, "finalize_trades", true);
-    for (gsize i = 0; i < G_N_ELEMENTS(MARKETS); i++) {
+    for (gsize i = 0; MARKETS[i].name; i++) {
         if (g_strcmp0(MARKETS[i].name, json_get_string(settings, "market")) != 0)
             continue;
         double fee = json_object_get(settings, "multiplier") ? MARKETS[i].fee_per_contract : 0;

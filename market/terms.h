@@ -3,6 +3,16 @@
 
 #include "market/bars.h"
 
+typedef struct {
+    const char *name;
+    double commission, spread;
+    double fee_per_contract; /* in place of the commission, once a contract's size is known */
+    bool is_fractional;
+} UsualCosts;
+
+/* Ends with a NULL name. */
+extern const UsualCosts MARKETS[];
+
 /* Returns `stated` over `known`, which are the data's own settings, with pips and points as
  * "spread_points" and "slippage_points". For the library's engine, fails on any setting that it
  * cannot do, but leaves out a market that was not stated. Free with json_decref(). */

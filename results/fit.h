@@ -1,5 +1,5 @@
-/* How a test stands to its source, and what became of the source's claims. docs/claims.md describes
- * the keys. */
+/* How a test stands to its source, and what became of the source's claims. web/api/schemas.txt
+ * describes the keys. */
 #pragma once
 
 #include "results/metrics/table.h"

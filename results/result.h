@@ -1,5 +1,5 @@
 /* One entry of a run's "results": a backtest's figures, the checks on them, and what they are
- * worth. docs/runs.md and docs/verdicts.md describe the keys. */
+ * worth. web/api/schemas.txt describes the keys. */
 #pragma once
 
 #include "results/fit.h"

@@ -1,4 +1,4 @@
-/* A run as one HTML page that loads nothing. docs/reports.md says what it shows. */
+/* A run as one HTML page that loads nothing. */
 #pragma once
 
 #include "pipeline/run/run.h"

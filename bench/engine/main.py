@@ -1,4 +1,4 @@
-"""Measures the engines. docs/performance.md has the method and the figures."""
+"""Measures the engines. docs/develop/performance.md has the method and the figures."""
 
 import argparse
 import tempfile

@@ -1,6 +1,31 @@
 """The cases: NAME.toml describes a strategy or names its source, NAME.py is the reference's code,
 and a source's NAME.json is the reference's spec."""
 
+# A case is a reference, cases/NAME.py, and NAME.toml beside it:
+#
+#     data = "sample:GOOG"
+#     flags = ["--with", "VIX=vix.csv"]       # if it needs any
+#     terms = { bar = "1h", margin = "0.5" }  # the reference's flags, if not 1d and 1
+#     sizing = "units"            # or "equity"; or "weights", which makes the data a universe
+#     topics = ["cross"]
+#     description = "Daily bars, long only. Buy 100 shares when ..."
+#
+#     [[mutants]]                 # a change to the reference that must be scored wrong
+#     fault = "a period off by one"
+#     old = "slow = 30"
+#     new = "slow = 31"
+#
+# A source has `source = "FILE"` for its description, the reference's spec as NAME.json, and:
+#
+#     [expected]                  # a list gives several right values; "none" is an empty field
+#     instruments = { traded = ["SPX|GSPC"], read = ["VIX"] }
+#     leverage = [1, "none"]
+#     claims = { cagr_pct = 4.7, max_drawdown_pct = -19.3 }
+#
+# A mutant with `fields` changes the spec, and must fail exactly those; its `grade` is the code's,
+# and "right" if left out. Try a case with `make eval-controls EVAL_FLAGS=NAME`. A reference must
+# pass the gate and both checks, and on one instrument open 20 trades from bar 400 on.
+
 import re
 import tomllib
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What it means to trade as the reference does. docs/evaluation.md says the same in words."""
+"""What it means to trade as the reference does."""
 
 import math
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Scores a spec's fields against a case's expected values. docs/evaluation.md has the rules."""
+"""Scores a spec's fields against a case's expected values. What a source omits must be empty."""
 
 import json
 import math

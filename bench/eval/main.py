@@ -1,4 +1,4 @@
-"""Measures how well the configured model writes strategies. See docs/evaluation.md."""
+"""Measures how well the configured model writes strategies. See docs/develop/testing.md."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Published results, through `rbi run` and by plain arithmetic. docs/claims.md has the method."""
+"""Published results, through `rbi run` and by plain arithmetic. See docs/develop/testing.md."""
 
 import json
 import os

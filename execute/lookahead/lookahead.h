@@ -1,4 +1,5 @@
-/* Whether a strategy depends on bars that had not happened yet. docs/checks.md has the method.
+/* Whether a strategy depends on bars that had not happened yet. docs/reference/checks.md has the
+ * method.
  *
  * `full` is the result of `job`, with DETAIL_ALL. Both functions return "pass", "fail" or
  * "skipped", and give the reason as a warning. They return NULL only if the sandbox fails. */

@@ -1,4 +1,4 @@
-/* Where backtests run, as RBI_QUEUE and RBI_EXECUTOR say. docs/deploy.md lists the settings. */
+/* Where backtests run, as RBI_QUEUE and RBI_EXECUTOR say. base/variables.c lists the rest. */
 #pragma once
 
 #include "execute/remote/redis_place.h"

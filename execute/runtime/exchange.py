@@ -1,4 +1,4 @@
-"""What a strategy may know ahead: the days on which its exchange trades. See docs/time.md."""
+"""What a strategy may know ahead: the days on which its exchange trades."""
 
 from typing import Any
 

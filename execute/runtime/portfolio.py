@@ -1,4 +1,4 @@
-"""A portfolio's weights, as plain numbers. docs/portfolios.md has the rules."""
+"""A portfolio's weights, as plain numbers. docs/reference/orders.md has the rules."""
 
 import re
 import time

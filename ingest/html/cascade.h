@@ -1,4 +1,6 @@
-/* Finds the text that a reader would not see, from the page's own styles. */
+/* Finds the text that a reader would not see, from the page's own styles. Debian has no C library
+ * for the cascade, and a browser would not run in the sandbox. gumbo parses the page, since libxml2
+ * builds other trees than browsers do, and so would disagree on what an element hides. */
 #pragma once
 
 #include "ingest/html/node.h"

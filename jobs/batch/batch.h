@@ -1,4 +1,5 @@
-/* Many sources, tested side by side on the same bars. docs/batches.md gives the rules. */
+/* Many sources, tested side by side on the same bars. docs/reference/commands.md gives the rules.
+ */
 #pragma once
 
 #include <signal.h>

@@ -1,4 +1,5 @@
-/* How a batch ended, as `rbi batch --json` prints it. docs/batches.md lists the fields. */
+/* How a batch ended, as `rbi batch --json` prints it. docs/reference/commands.md lists the fields.
+ */
 #pragma once
 
 #include "jobs/batch/setup.h"

@@ -27,11 +27,10 @@ static void warn_of_secrets(const char *const *names, RunnerLog *log)
 Runner *runner_new(const RunnerOptions *options, GError **error)
 {
     Limits limits;
-    double grace = 10, cache_mib = 1024;
+    double grace = 0, cache_mib = 0;
     if (!limits_from_settings(&limits, 0, error) ||
-        !config_get_number("RBI_WORKER_GRACE", 0, 86400, &grace, error) ||
-        !config_get_number("RBI_WORKER_CACHE", 0, 1 << 20, &cache_mib, error) ||
-        !kernel_choose(options->log, error))
+        !config_read("RBI_WORKER_GRACE", &grace, error) ||
+        !config_read("RBI_WORKER_CACHE", &cache_mib, error) || !kernel_choose(options->log, error))
         return NULL;
     json_t *versions = python_versions(error);
     if (!versions)

@@ -1,5 +1,5 @@
-/* What a backtest holds and has ordered, in words and JSON. docs/schedules.md gives the forms. The
- * caller frees the JSON that it gets. */
+/* What a backtest holds and has ordered, in words and JSON. web/api/schemas.txt gives the forms.
+ * The caller frees the JSON that it gets. */
 #pragma once
 
 #include "execute/backtest.h"

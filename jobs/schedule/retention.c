@@ -7,16 +7,14 @@
 #include "pipeline/run/files.h"
 #include "pipeline/run/schedules.h"
 
-#define DEFAULT_RESULTS 50
-#define MOST_RESULTS 1000
 #define BYTES_FOR_EACH (5 * MIB) /* on average: fewer results are kept of large data */
 
 bool retention_add(Schedule *entry, const Result *result, gsize bytes, GError **error)
 {
-    gint64 most = DEFAULT_RESULTS;
-    if (!text_to_count(config_get("RBI_SCHEDULE_KEEP"), "RBI_SCHEDULE_KEEP", 1, MOST_RESULTS, &most,
-                       error))
+    double setting = 0;
+    if (!config_read("RBI_SCHEDULE_KEEP", &setting, error))
         return false;
+    gint64 most = (gint64)setting;
     GPtrArray *kept = entry->state.kept;
     KeptResult newest = {result->number, (gint64)bytes,
                          .bars = json_pack("[s, s*]", result->data_sha256, result->tested_sha256)};

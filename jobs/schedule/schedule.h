@@ -1,4 +1,5 @@
-/* Schedules: approved code, run again whenever its data changes. docs/schedules.md gives the JSON.
+/* Schedules: approved code, run again whenever its data changes. web/api/schemas.txt gives the
+ * JSON.
  *
  * `account` may be NULL, for any. An ID that names none of its schedules is SCHEDULE_NOT_FOUND.
  * The caller frees the JSON that it gets. */

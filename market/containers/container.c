@@ -14,7 +14,6 @@
 
 #define MOUNTS "unpack.mounts"
 #define LIMIT_SETTING "RBI_UNPACKED_MIB"
-#define DEFAULT_MIB 512
 #define HEAD_SIZE 512
 #define AS_CSV "save the prices as a plain CSV file" AT_TERMINAL(", or raise " LIMIT_SETTING)
 
@@ -181,8 +180,8 @@ static bool unpack(GPtrArray *parts, GBytes *bytes, const char *name, const char
 
 static bool read_limit(gsize *limit, GError **error)
 {
-    double mib = DEFAULT_MIB;
-    bool ok = config_get_count(LIMIT_SETTING, 1, 4096, &mib, error);
+    double mib = 0;
+    bool ok = config_read(LIMIT_SETTING, &mib, error);
     *limit = (gsize)mib * MIB;
     return ok;
 }

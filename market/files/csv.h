@@ -1,4 +1,4 @@
-/* Reads a price file, whatever its shape. See docs/data.md for the shapes. */
+/* Reads a price file, whatever its shape. See docs/reference/data.md for the shapes. */
 #pragma once
 
 #include "base/warnings.h"

@@ -115,9 +115,9 @@ static HttpResponse *ask(const Feed *feed, const Span *span, GError **error)
     if (key_advice)
         return error_null(error, ERROR_INPUT, "%s needs a key\nset %s; %s", provider->name,
                           SHORT(provider_list_keys(provider, " and ")), key_advice);
-    double timeout = 30, backoff = 1;
-    if (!config_get_number("RBI_FETCH_TIMEOUT", 0.1, 3600, &timeout, error) ||
-        !config_get_number("RBI_FETCH_BACKOFF", 0, 60, &backoff, error))
+    double timeout = 0, backoff = 0;
+    if (!config_read("RBI_FETCH_TIMEOUT", &timeout, error) ||
+        !config_read("RBI_FETCH_BACKOFF", &backoff, error))
         return NULL;
     g_autofree char *path = provider->page_path(feed, span);
     if (!path)

@@ -1,4 +1,4 @@
-# The fuzz targets: with libFuzzer in build/fuzz/, and as one unit test. See docs/fuzzing.md.
+# The fuzz targets: with libFuzzer in build/fuzz/, and as one unit test. See tests/fuzz/fuzz.h.
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))

@@ -1,4 +1,4 @@
-# What is installed beside the program, and the ways to install it. See docs/install.md.
+# What is installed beside the program, and the ways to install it. See docs/operate/install.md.
 PREFIX ?= /usr/local
 STRIP ?= strip
 export PREFIX DESTDIR STRIP

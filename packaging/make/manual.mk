@@ -3,7 +3,9 @@
 all: build/generated/manual-docs
 
 docs: build/generated/manual-docs
-	@$< docs/*.md
+	@$< docs/*/*.md
+
+build/generated/manual-docs: $(patsubst %.c,build/obj/%.o,$(wildcard packaging/manual/tables_*.c))
 
 build/generated/manual-%: build/obj/packaging/manual/%.o \
 		$(filter-out %/main.o,$(CLI_SOURCES:%.c=build/obj/%.o)) build/obj/librbi.a

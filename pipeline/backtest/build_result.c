@@ -17,8 +17,6 @@
 #include "results/verdict/cautions.h"
 #include "results/verdict/judgement.h"
 
-#define DEEP_CHECK_SECONDS 60
-
 static void warn_of_ruin(Warnings *warnings, const Bars *bars, const Ledger *ledger)
 {
     gsize bar = 0;
@@ -115,8 +113,7 @@ static bool checks_run(Result *result, const BacktestJob *job, const Backtest *b
 
 bool checks_read_limit(double *seconds, GError **error)
 {
-    *seconds = DEEP_CHECK_SECONDS;
-    return config_get_number("RBI_LIMIT_LOOKAHEAD", 0, LONGEST_TIME_LIMIT, seconds, error);
+    return config_read("RBI_LIMIT_LOOKAHEAD", seconds, error);
 }
 
 /* For a result that would be worth watching. */

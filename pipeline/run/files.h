@@ -26,9 +26,11 @@
 #define FILE_OUTPUT "output.txt"
 #define FILE_TRADES "trades.csv"
 #define FILE_EQUITY "equity.csv"
+/* A row of native doubles for each of the result's "indicators". */
 #define FILE_INDICATORS "indicators.f64"
-/* A portfolio's. For each rebalance, the last bar that it may use, or -1, and a weight for each of
- * the result's "instruments"; and for all bars the gross exposure, then the net, then the turnover.
+/* A portfolio's, likewise. For each rebalance, the last bar that it may use, or -1, and a weight
+ * for each of the result's "instruments"; and for all bars the gross exposure, then the net, then
+ * the turnover.
  */
 #define FILE_WEIGHTS "weights.f64"
 #define FILE_EXPOSURE "exposure.f64"

@@ -1,4 +1,4 @@
-/* What a run's manifest holds. docs/runs.md describes the keys. */
+/* What a run's manifest holds. */
 #pragma once
 
 #include "base/json_struct.h"
@@ -57,7 +57,7 @@ JSON_STRUCT(KeptResult, kept_result, KEPT_RESULT)
     _(LIST, kept, KeptResult)
 JSON_STRUCT(ScheduleState, schedule_state, SCHEDULE_STATE)
 
-/* As docs/schedules.md gives it, without "forward", and with its state. */
+/* As Schedule in web/api/schemas.txt, without "forward", and with its state. */
 #define SCHEDULE(_) \
     _(TEXT, id) _(TEXT, run) _(FLAG, active) _(TEXT, data) _(JSON, data_options) \
     _(COUNT, based_on) _(COUNT, attempt) _(TEXT, code_sha256) _(TEXT, strategy) _(JSON, settings) \

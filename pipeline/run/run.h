@@ -1,4 +1,5 @@
-/* A run's directory, RBI_HOME/runs/ID, and its manifest. docs/runs.md lists what they hold. */
+/* A run's directory, RBI_HOME/runs/ID, and its manifest. docs/reference/commands.md lists what they
+ * hold. */
 #pragma once
 
 #include "pipeline/run/manifest.h"

@@ -9,13 +9,8 @@
 #define ENOUGH_FOR_A_RATE 0.8
 #define ENOUGH_FOR_A_TOTAL 0.98
 
-/* A figure agrees within `points` of its own unit, or within `share` of the claim if that is more.
- * Vendors' prices, fill times and bill rates differ by about so much. */
-static const struct {
-    const char *metric;
-    double points, share;
-    bool is_total;
-} TOLERANCES[] = {
+/* Vendors' prices, fill times and bill rates differ by about so much. */
+const Tolerance TOLERANCES[] = {
     {"cagr_pct", 1, 0.1, false},
     {"return_annual_pct", 1, 0.1, false},
     {"mean_annual_pct", 1, 0.1, false},

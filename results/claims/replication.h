@@ -1,4 +1,4 @@
-/* Puts a source's claims beside what rbi measures. docs/claims.md gives the rules. */
+/* Puts a source's claims beside what rbi measures. docs/reference/checks.md gives the rules. */
 #pragma once
 
 #include "results/claims/stretch.h"
@@ -12,6 +12,17 @@ typedef struct {
     const json_t *notes;    /* what else to say of the comparison */
     const char *departures; /* such as "on a stand-in for SPY, ", or "" */
 } Claimed;
+
+/* A figure agrees within `points` of its own unit, or within `share` of the claim if that is more.
+ */
+typedef struct {
+    const char *metric;
+    double points, share;
+    bool is_total;
+} Tolerance;
+
+/* The last row has a NULL metric, and is for all others. */
+extern const Tolerance TOLERANCES[];
 
 /* Whether there is anything to compare, and whether the second of the two backtests would show. */
 bool replication_is_wanted(const Claimed *claimed);

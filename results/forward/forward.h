@@ -1,5 +1,5 @@
 /* The forward record: what a strategy did after the last bar that was known at its approval.
- * docs/schedules.md gives the JSON. Times are those of bars, in nanoseconds. The caller frees
+ * web/api/schemas.txt gives the JSON. Times are those of bars, in nanoseconds. The caller frees
  * the JSON that these return. */
 #pragma once
 

@@ -1,5 +1,5 @@
-/* The range that a backtest leads one to expect of the bars after it. docs/schedules.md gives the
- * method. */
+/* The range that a backtest leads one to expect of the bars after it. Paths are drawn from circular
+ * blocks of its n log returns, each the cube root of n long. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-/* How much of a backtest could be luck. docs/verdicts.md gives the methods. */
+/* How much of a backtest could be luck. Each test's file gives its method. */
 #pragma once
 
 #include "broker/ledger.h"

@@ -1,5 +1,5 @@
 /* Every metric. Its member of Metrics, its key in JSON, the terminal's table, the report, the CSV
- * export, OpenAPI and docs/metrics.md all come from its row. metrics.c works it out. */
+ * export, OpenAPI and docs/reference/metrics.md all come from its row. metrics.c works it out. */
 #pragma once
 
 #include "base/json_struct.h"

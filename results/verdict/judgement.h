@@ -1,4 +1,4 @@
-/* What a result is worth, in plain words. docs/verdicts.md gives the rules. */
+/* What a result is worth, in plain words. docs/reference/checks.md gives the rules. */
 #pragma once
 
 #include "results/result.h"

@@ -1,4 +1,4 @@
-"""The table in docs/limits.md, from which the tests of limits take their values."""
+"""The limits and settings in the manual, from which the tests of limits take their values."""
 
 import contextlib
 import json
@@ -39,14 +39,26 @@ class Row:
     setting_range: list
 
 
+def read_rows():
+    """Fixed limits are in lists. Flags, quotas and variables are in the generated tables."""
+    limits, variables = (
+        (ROOT / "docs/reference" / page).read_text() for page in ("limits.md", "settings.md")
+    )
+    for what, value in re.findall(r"^- (.+): ([^;\n]+)", limits, re.M):
+        yield what, Row(quantities(value), None, [])
+    for line in re.findall(r"^\| (`.*) \|$", limits + variables, re.M):
+        what, *cells = (cell.strip() for cell in line.split("|"))
+        if what.startswith("`--"):
+            yield what, Row(quantities(cells[-1]), None, [])
+        elif cells[-1]:
+            yield what, Row(quantities(cells[-2]), what.strip("`"), quantities(cells[-1]))
+
+
 def read_table():
     rows = {}
-    for line in (ROOT / "docs/limits.md").read_text().splitlines():
-        if line.startswith("| ") and not line.startswith("| what |"):
-            what, value, setting, _ = (cell.strip() for cell in line.strip("|").split("|"))
-            name, _, ends = setting.partition(", ")
-            assert what not in rows, f"two rows are called {what}"
-            rows[what] = Row(quantities(value), name.strip("`") or None, quantities(ends))
+    for what, row in read_rows():
+        assert what not in rows, f"two rows are called {what}"
+        rows[what] = row
     return rows
 
 

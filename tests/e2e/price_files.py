@@ -35,7 +35,7 @@ def kinds(shown):
 
 
 def decode_snapshot(data):
-    """The columns by name, following docs/data.md."""
+    """The columns by name, following docs/reference/data.md."""
     magic, version, width, count, names_size = struct.unpack_from("<8sIIQQ", data)
     assert magic == b"RBIBARS\0"
     start = {1: 32, 2: 96}[version]

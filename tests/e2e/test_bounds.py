@@ -1,4 +1,4 @@
-"""Each limit of the command line, at the value in docs/limits.md and just past it."""
+"""Each limit of the command line, at the value in docs/reference/limits.md and just past it."""
 
 import json
 import math
@@ -98,7 +98,7 @@ def model_name(rbi, size):
     return "init", "--preset", "ollama", "--no-test", "--model", "m" * size
 
 
-@trial("a text or caption file, and any source's text", "limit of 8 MiB")
+@trial("a source's text", "limit of 8 MiB")
 def text_file(rbi, size):
     return "ingest", "--file", rbi.write("a.txt", IDEA.ljust(size))
 
@@ -119,12 +119,12 @@ def web_page(rbi, size):
     return "ingest", "--file", rbi.write("a.html", f"<p>{IDEA}<a href=a".ljust(size))
 
 
-@trial("a page's elements within each other", "more than {}")
+@trial("a page's nested elements", "more than {}")
 def nested_elements(rbi, depth):
     return "ingest", "--file", rbi.write("a.html", "<html><body>" + "<i>" * (depth - 2) + IDEA)
 
 
-@trial("pages of a PDF", "over the limit of {}")
+@trial("`RBI_PDF_PAGES`", "over the limit of {}")
 def pdf_pages(rbi, count):
     def small(canvas):
         canvas.setPageSize((600, 3))  # quick to draw
@@ -133,7 +133,7 @@ def pdf_pages(rbi, count):
     return "ingest", "--pdf", rbi.write("a.pdf", pdf)
 
 
-@trial("a file for `--code`, `--response` or `verify`", "limit of 64", REJECTED)
+@trial("a script, notebook or saved answer", "limit of 64", REJECTED)
 def code_file(rbi, size):
     return "verify", sparse(rbi, "a.py", size, "x = 1\n")
 
@@ -143,19 +143,19 @@ def saved_answer(rbi, size):
     return "verify", rbi.write("a.md", f"```python\n{strategy()}```\n".ljust(size, "."))
 
 
-@trial("a notebook's JSON values, with those of its outputs", "more than {} values")
+@trial("a notebook's JSON values", "more than {} values")
 def notebook_values(rbi, count):
     cell = {"cell_type": "code", "source": strategy(), "outputs": [0] * (count - 5)}
     return "verify", rbi.write("a.ipynb", json.dumps({"cells": [cell]}))
 
 
-@trial("a row, with its line break", "limit of 2 MiB")
+@trial("a row", "limit of 2 MiB")
 def row_size(rbi, size):
     rows = [HEADER + ",Note", BARS[0] + ",x", f"{BARS[1]},".ljust(size - 1, "x")]
     return "data", "add", "mine", prices(rbi, rows)
 
 
-@trial("a cell that is read as a number", "is not a number")
+@trial("a numeric cell", "is not a number")
 def cell_size(rbi, size):
     rows = [HEADER, BARS[0], f"2024-01-03,{'1.'.ljust(size, '0')},2,1,2,5"]
     return "data", "add", "mine", prices(rbi, rows)
@@ -285,7 +285,7 @@ GATE = [
     (limit("tokens in a statement"), lambda count: "".join("1,"[n % 2] for n in range(count))),
     # The statement and the number are two of the levels.
     (limit("depth of the syntax tree"), lambda depth: "-" * (depth - 2) + "1"),
-    (limit("findings"), advice),
+    (limit("findings listed"), advice),
 ]
 
 
@@ -299,7 +299,7 @@ def test_the_gate_passes_code_at_each_limit_and_no_larger(rbi, most, code):
 DRIVER = [
     (limit("its sources of prices"), 'bars = pd.read_csv("a.csv")\n', "io"),
     (limit("a script's calls of `Backtest`"), "Backtest(bars, Mine).run()\n", "driver"),
-    (limit("its imports of one name that rbi drops"), "import matplotlib\n", "import"),
+    (limit("its unused imports of one name"), "import matplotlib\n", "import"),
 ]
 
 
@@ -451,8 +451,8 @@ WORDS, PARTS = limit("the words of `revise`"), limit("parts of a source")
 
 CLAIMS = limit("claims of a spec")
 SOUGHT = {
-    "single": limit("instruments that rbi looks for, tested one by one"),
-    "portfolio": limit("those of a portfolio"),
+    "single": limit("a source's separate instruments"),
+    "portfolio": limit("a source's portfolio instruments"),
 }
 
 
@@ -514,7 +514,7 @@ def test_a_long_line_fails_alone(rbi):
     assert said.count(f"limit of {LINE} bytes") == 1 and "line 2: hostile.py (run " in said
 
 
-STREAM, PROVIDER_REDIRECTS = limit("the stream that carries it"), limit("a provider's redirects")
+STREAM, PROVIDER_REDIRECTS = limit("an answer's stream"), limit("a provider's redirects")
 
 
 def test_the_models_stream(rbi, model):
@@ -548,7 +548,7 @@ def test_a_providers_redirects(rbi):
         assert_explains(rbi.error(*fetch, expect=UNAVAILABLE), f"more than {PROVIDER_REDIRECTS}")
 
 
-TOLD = limit("findings that a repair tells the model")
+TOLD = limit("findings sent for a repair")
 
 
 def test_a_repair_tells_the_model_the_first_findings(rbi, model):
@@ -559,7 +559,7 @@ def test_a_repair_tells_the_model_the_first_findings(rbi, model):
     assert told == [str(n + 1) for n in range(TOLD)]
 
 
-EMPTY_PAGES = limit("a provider's pages in a row that hold no bar, but point to another")
+EMPTY_PAGES = limit("a provider's empty pages in a row")
 
 
 def test_a_providers_pages_without_a_bar(rbi, providers):

@@ -48,9 +48,15 @@ count(lambda: files.append(os.open("/tmp/0", os.O_RDONLY)) or 1)
 print(max(files) + 1)
 """
 SHARES = [
-    limit(what) for what in ("a file that it writes", "the size of `/tmp`", "threads", "open files")
+    limit(what)
+    for what in (
+        "`RBI_LIMIT_FILE_SIZE`",
+        "`RBI_LIMIT_TMP_SIZE`",
+        "`RBI_LIMIT_THREADS`",
+        "`RBI_LIMIT_OPEN_FILES`",
+    )
 ]
-TMP_FILES, OUTPUT = limit("files in `/tmp`"), limit("output")
+TMP_FILES, OUTPUT = limit("`RBI_LIMIT_TMP_FILES`"), limit("`RBI_LIMIT_OUTPUT`")
 
 
 def test_a_backtest_gets_its_share_of_the_machine_and_no_more(open_folder):
@@ -68,7 +74,7 @@ def test_a_backtest_gets_its_share_of_the_machine_and_no_more(open_folder):
     assert_explains(use(0, OUTPUT + 1).stderr, f"output limit of {OUTPUT >> 20} MiB")
 
 
-MEMORY, KEPT = limit("memory, as address space"), limit("output that is kept, at each end")
+MEMORY, KEPT = limit("`RBI_LIMIT_MEMORY`"), limit("printed output kept at each end")
 
 # The pages are never touched, so they cost nothing.
 HOARDER = """
@@ -141,8 +147,8 @@ def test_the_native_engine_ends_at_the_limit_on_orders(rbi):
 
 SWEEP_BARS, POINTS = limit("the fewest bars for a sweep"), limit("points of a sweep")
 SWEEP_VALUE, WEBHOOK = limit("a value in a sweep's list"), limit("a webhook's URL")
-INDICATORS, RECORDED = limit("indicators that are kept"), limit("parameters that are recorded")
-LARGEST = limit("a number in a sweep's range, of either sign")
+INDICATORS, RECORDED = limit("indicators charted"), limit("parameters recorded")
+LARGEST = limit("a number in a sweep's range")
 PERIODS = limit("`--every` and `--stale-after`")
 
 
@@ -163,7 +169,7 @@ def test_a_result_keeps_the_first_indicators_and_parameters(tested):
     assert (len(result["indicators"]), len(result["params"])) == (INDICATORS, RECORDED)
 
 
-CHARTED = limit("bars that a report charts of its other results")
+CHARTED = limit("bars of other results that a report charts")
 
 
 @LARGE
@@ -210,7 +216,7 @@ def test_schedules(tested):
     assert kept_files(tested) == before
 
 
-ANSWERING, PATIENCE = limit("a webhook's answer"), limit("trying one event")
+ANSWERING, PATIENCE = limit("a webhook's answer"), limit("retries of one event")
 EVENTS, SHOWN = limit("events that a schedule keeps"), limit("events that are shown")
 
 

@@ -8,11 +8,9 @@ from price_files import zipped
 
 pytestmark = pytest.mark.plain
 
-UNPACKED = limit(
-    "a price file that is packed, a workbook, JSON, Parquet or piped in, and all that it unpacks to"
-)
+UNPACKED = limit("`RBI_UNPACKED_MIB`")
 PARTS = limit("files, sheets or tables in it")
-DEPTH = limit("times that it is packed over")
+DEPTH = limit("nested archives")
 GOOD = "\n".join([HEADER, *BARS]).encode()
 MIB = 2**20
 

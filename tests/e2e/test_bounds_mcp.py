@@ -16,7 +16,7 @@ PAGE = limit("a page of an answer")
 ITEMS = limit("findings, results, instruments or points in an answer")
 CALLS = limit("calls under way")
 WAIT = limit("a call's wait")
-KEPT = limit("the life of an answer that no call has taken")
+KEPT = limit("the life of an uncollected answer")
 
 
 def test_a_message_and_a_name(rbi):

@@ -9,9 +9,9 @@ pytestmark = pytest.mark.plain
 
 FUNDING, CASH_RATE = limit("a funding rate"), limit("`--cash-rate`")
 CARRY = limit("a carry rate")
-UNCOVERED = limit("bars without a rate, in a row") // 86400
+UNCOVERED = limit("a gap in rates") // 86400
 STALE = limit("bars after the last cash rate, beyond its longest gap") // 86400
-SPEC = limit("the value of a setting")
+SPEC = limit("a cost flag's value")
 
 
 def day(number):

@@ -40,10 +40,10 @@ def calling(url):
     return {"RBI_EXECUTOR": url, "RBI_EXECUTOR_SECRET": SECRET}
 
 
-ATTEMPTS = limit("tries of a backtest whose machine dies")
+ATTEMPTS = limit("`RBI_REMOTE_ATTEMPTS`")
 AWAY, MESSAGE = (
-    limit("the wait for a machine that is away"),
-    limit("a request to an executor, or any answer"),
+    limit("`RBI_REMOTE_WAIT`"),
+    limit("a message between machines"),
 )
 
 
@@ -68,7 +68,7 @@ def test_a_machine_that_stays_away(rbi, clock):
 
 
 PULSE, REQUESTS = (
-    limit("an executor's answer to a check that it is there"),
+    limit("an executor's answer to a health check"),
     limit("requests for the same bars"),
 )
 NEEDS_BARS = {"error": {"code": "needs_bars", "message": "-"}}, 409
@@ -105,7 +105,7 @@ def test_a_redis_that_never_answers(rbi, clock):
             assert any(f"silent for {REDIS_SILENCE} s".encode() in line for line in process.stderr)
 
 
-NAME, LEASE = limit("`--name`"), limit("silence of a worker or a caller")
+NAME, LEASE = limit("`--name`"), limit("`RBI_QUEUE_LEASE`")
 JOBS = ("rbi:1:jobs", "workers")
 
 
@@ -170,9 +170,9 @@ def ask(executor, line, bars=b""):
 
 SLOT, GRACE = (
     limit("the wait for an executor's free slot"),
-    limit("work under way when a runner stops"),
+    limit("`RBI_WORKER_GRACE`"),
 )
-SETS, CACHE = limit("sets of bars in it"), limit("bars in a runner's memory")
+SETS, CACHE = limit("sets of bars in a worker's memory"), limit("`RBI_WORKER_CACHE`")
 
 
 def test_a_busy_executor_and_its_stop(tmp_path, errand):

@@ -1,4 +1,4 @@
-"""Each limit of the service, at the value in docs/limits.md and just past it."""
+"""Each limit of the service, at the value in docs/reference/limits.md and just past it."""
 
 import contextlib
 import json
@@ -171,7 +171,7 @@ def test_connections_from_one_address(rbi):
             check_health()
 
 
-DEATHS, EVENTS = limit("a server's deaths during one job"), limit("a run's events")
+DEATHS, EVENTS = limit("a server's crashes during one job"), limit("a run's streamed events")
 
 
 def test_a_job_that_the_server_died_in_too_often_and_one_with_too_many_events(tmp_path):

@@ -98,8 +98,8 @@ def head(client, request, length=0):
     )
 
 
-PATIENCE = limit("a request's headers, or an idle connection")
-BYTES_A_SECOND = limit("the least of a body for each further second")
+PATIENCE = limit("`RBI_SERVE_CLIENT_TIMEOUT`")
+BYTES_A_SECOND = limit("the slowest upload, each second")
 
 
 def test_a_slow_request_is_cut_off(service):
@@ -113,7 +113,7 @@ def test_a_slow_request_is_cut_off(service):
         assert faster.recv(1) == b""
 
 
-TAKING = limit("taking an answer")
+TAKING = limit("downloading an answer")
 
 
 def test_an_answer_that_is_not_taken_is_cut_off(service):
@@ -165,8 +165,8 @@ def test_a_fetch_that_outlasts_its_request(service):
     assert client.runs() == []
 
 
-JOB = limit("one job: a run until it rests, a sweep or a tick")
-GRACE = limit("work under way when the server stops")
+JOB = limit("`RBI_SERVE_JOB_TIMEOUT`")
+GRACE = limit("`RBI_SERVE_GRACE`")
 
 
 def test_a_job_that_never_rests(service):
@@ -194,7 +194,7 @@ def test_work_goes_back_to_the_queue_after_the_grace(service):
 
 SHORTEST, PAUSE = (
     limit("the shortest of those over HTTP"),
-    limit("the pause between checks of a market by hand"),
+    limit("the pause between manual checks of a provider"),
 )
 TICKS, OWN_TICKS = limit("a server's ticks at once"), limit("one account's ticks at once")
 

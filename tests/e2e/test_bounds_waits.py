@@ -81,7 +81,7 @@ def test_a_download_that_trickles(rbi, clock):
             assert_explains(failure_of(process, UNAVAILABLE), f"within {DOWNLOAD} s")
 
 
-CONNECTING = limit("connecting to a web server, up to the end of any TLS handshake")
+CONNECTING = limit("connecting to a web server")
 
 
 def test_a_server_that_never_shakes_hands(rbi, clock):
@@ -93,7 +93,7 @@ def test_a_server_that_never_shakes_hands(rbi, clock):
             assert_explains(failure_of(process, UNAVAILABLE), "127.0.0.1")
 
 
-SILENCES = [(limit("the model's silence"), ASK), (limit("a provider's silence"), FETCH)]
+SILENCES = [(limit("`RBI_LLM_STALL`"), ASK), (limit("`RBI_FETCH_TIMEOUT`"), FETCH)]
 
 
 @pytest.mark.parametrize(("seconds", "command"), SILENCES, ids=["model", "provider"])
@@ -108,7 +108,7 @@ def test_a_silence_leads_to_another_try(rbi, clock, seconds, command):
             assert f"nothing for {seconds} s; trying again" in process.stderr.read().decode()
 
 
-ONE_TRY = limit("one try")
+ONE_TRY = limit("`RBI_LLM_TIMEOUT`")
 
 
 def test_a_model_that_only_keeps_alive(rbi, clock):
@@ -123,8 +123,8 @@ def test_a_model_that_only_keeps_alive(rbi, clock):
 
 # The command; its tries; its first wait; the most that chance stretches a wait.
 RETRIES = [
-    (ASK, limit("tries of one request"), limit("the wait before the second try"), 1.25),
-    (FETCH, limit("attempts at a provider's page"), limit("the wait before the second attempt"), 1),
+    (ASK, limit("`RBI_LLM_TRIES`"), limit("`RBI_LLM_BACKOFF`"), 1.25),
+    (FETCH, limit("attempts at a provider's page"), limit("`RBI_FETCH_BACKOFF`"), 1),
 ]
 
 
@@ -139,7 +139,7 @@ def test_each_wait_doubles_until_the_tries_are_spent(rbi, clock, command, tries,
 
 
 AFTER_CTRL_C = limit("a batch's wait for answers after Ctrl-C")
-REFUSALS = limit("sources in a row that get no word from the model")
+REFUSALS = limit("sources in a row that get no answer from the model")
 
 
 def test_a_batch_drops_an_answer_that_is_late_after_ctrl_c(rbi, model, clock):
@@ -161,7 +161,7 @@ def test_a_batch_stops_asking_a_model_that_gives_no_word(rbi, model):
     assert len(model.requests) == REFUSALS + 1
 
 
-YT_DLP, START_UP = limit("yt-dlp"), limit("start-up of the sandbox")
+YT_DLP, START_UP = limit("`RBI_YT_DLP_TIMEOUT`"), limit("start-up of the sandbox")
 
 
 def install_sleeper(rbi, folder, name):
@@ -208,19 +208,19 @@ def halt_once_at_work(pid):
     os.kill(pid, signal.SIGSTOP)
 
 
-BACKTEST = limit("time, from the end of start-up")
+BACKTEST = limit("`RBI_LIMIT_TIME`")
 
 
 def test_a_backtest(rbi, clock):
     with under_way(rbi, *endless_run(rbi)) as process:
         halt_once_at_work(child := wait_for_sealed(process.pid))
-        assert [soft_limit(child, "cpu time")] == TABLE["CPU time"].values
+        assert [soft_limit(child, "cpu time")] == TABLE["`RBI_LIMIT_CPU`"].values
         clock.run_out(BACKTEST, process)
         assert_explains(failure_of(process, FAILED), f"time limit of {BACKTEST} s")
 
 
-PAGE = limit("reading a web page")
-READING, OCR = limit("reading a PDF"), limit("reading it again with tesseract")
+PAGE = limit("`RBI_HTML_TIMEOUT`")
+READING, OCR = limit("`RBI_PDF_TIMEOUT`"), limit("`RBI_OCR_TIMEOUT`")
 
 
 def wait_for_reader(process, last_argument):
@@ -241,7 +241,7 @@ def soft_limit(pid, name):
 def test_reading_a_pdf(rbi, clock):
     pdf = draw_pdf(lambda canvas: canvas.addLiteral("0 0 m 600 700 l 0 700 l f " * 20000))
     with under_way(rbi, "ingest", "--pdf", rbi.write("a.pdf", pdf)) as process:
-        halt_once_at_work(reader := wait_for_reader(process, limit("pages of a PDF")))
+        halt_once_at_work(reader := wait_for_reader(process, limit("`RBI_PDF_PAGES`")))
         assert [soft_limit(reader, "address space")] == TABLE["memory to read a PDF"].values
         clock.run_out(READING, process)
         assert_explains(failure_of(process, BAD_INPUT), f"{READING} s", "RBI_PDF_TIMEOUT")
@@ -281,7 +281,7 @@ def test_parsing(rbi, clock):
     assert verify(lines, PARSING - INSTANT).code == DONE
 
 
-EVERY_BAR = limit("the look-ahead check of every bar")
+EVERY_BAR = limit("`RBI_LIMIT_LOOKAHEAD`")
 
 
 def test_the_look_ahead_check_of_every_bar(rbi, clock):

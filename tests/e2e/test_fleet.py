@@ -112,7 +112,9 @@ def test_killing_workers_and_redis_loses_and_doubles_nothing(tmp_path):
 
 def test_tls_and_the_documented_users_work_and_each_mistake_is_named(rbi, tmp_path):
     certificate, key = make_certificate(tmp_path)
-    users = "\n".join(re.findall("^    (user .*)", (ROOT / "docs/deploy.md").read_text(), re.M))
+    users = "\n".join(
+        re.findall("^    (user .*)", (ROOT / "docs/operate/server.md").read_text(), re.M)
+    )
     tls = f"tls-cert-file {certificate}\ntls-key-file {key}\ntls-ca-cert-file {certificate}"
     with Redis(tmp_path, f"port 0\ntls-port {{port}}\n{tls}\n{users}") as redis:
         place = f"127.0.0.1:{redis.port}/2"

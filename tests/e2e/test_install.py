@@ -67,14 +67,13 @@ def check_manual(prefix):
 
 def check_licences(prefix):
     text = (prefix / "share/doc/rbi/third-party-licences.txt").read_text()
-    page = (ROOT / "docs/licences.md").read_text().lower()
+    page = (ROOT / "docs/operate/install.md").read_text().lower()
     for name, version in LOCKED:
         assert re.search(rf"^{name.replace('-', '.')} +{version} +\w", text, re.M | re.I), name
         has_text = re.search(
             rf"^{name.replace('-', '_')}-{version}.*/(LICENSE|COPYING)", text, re.M
         )
         assert has_text or f"[{name}](https://" in page, name
-        assert name in page
 
 
 def check_units(prefix, destination):

@@ -161,7 +161,7 @@ def test_a_setting_that_rbi_lacks_is_named_with_its_line(rbi, line, code, words)
 
 def test_every_setting_in_the_code_may_stand_in_the_config_file():
     name = re.compile(r'"(RBI_[A-Z_]+|[A-Z]+_API_[A-Z_]+)"')
-    known = ROOT / "base/config_names.c"
+    known = ROOT / "base/variables.c"
     folders = set(ROOT.iterdir()) - {ROOT / "tests", ROOT / "build", ROOT / "bench"}
     sources = {path for folder in folders for path in folder.rglob("*.[ch]")} - {known}
     used = {found for path in sources for found in name.findall(path.read_text())}

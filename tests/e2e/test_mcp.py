@@ -110,7 +110,9 @@ def test_each_tool_takes_the_apis_own_fields_and_none_approves(rbi, assistant):
 
 
 def manual_table():
-    rows = (ROOT / "docs/assistants.md").read_text().partition("| tool |")[2].partition("\n\n")[0]
+    rows = (
+        (ROOT / "docs/reference/api.md").read_text().partition("| tool |")[2].partition("\n\n")[0]
+    )
     return "".join(row.split("|")[1] for row in rows.splitlines()[1:])
 
 

@@ -1,4 +1,12 @@
-/* What the fuzz targets share. See docs/fuzzing.md. */
+/* What the fuzz targets share.
+ *
+ * A target is fuzz_NAME.c with one FUZZ(NAME), seeds in inputs/NAME/ and words in words/NAME.dict;
+ * the build finds all three. `make fuzz-NAME FUZZ_SECONDS=900` needs clang and libclang-rt-dev.
+ *
+ * A crash, a leak, a GLib warning, a broken invariant or an input that takes 10 s is a finding, and
+ * is saved in build/fuzz/NAME/. Run it again with `G_SLICE=always-malloc build/fuzz/NAME/fuzzer
+ * FILE`, and shrink it with -minimize_crash=1 -runs=20000. After the fix, copy it to inputs/NAME/,
+ * which `make test` replays. */
 #pragma once
 
 #include <string.h>

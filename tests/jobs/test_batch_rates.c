@@ -1,5 +1,5 @@
 /* How often a batch of 100 calls a strategy worth watching, with and without an edge. With the
- * arguments FIRST_SEED COUNT, it prints the table of docs/batches.md instead. */
+ * arguments FIRST_SEED COUNT, it prints the figures of docs/develop/testing.md instead. */
 
 #include <stdio.h>
 

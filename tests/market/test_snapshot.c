@@ -7,7 +7,7 @@
 #include "market/snapshot.h"
 #include "tests/market/home.h"
 
-/* Format 1, written out from docs/data.md. Every later release must open it. */
+/* Format 1, written out from market/bars_format.h. Every later release must open it. */
 #define TWO_BARS                                                                                   \
     "RBIBARS\0"                                                                                    \
     "\1\0\0\0"                                                                                     \

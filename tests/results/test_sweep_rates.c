@@ -1,5 +1,5 @@
 /* How often a sweep of moving-average crosses is called worth watching, with and without an edge.
- * With the arguments FIRST_SEED COUNT, it prints the table of docs/verdicts.md instead. */
+ * With the arguments FIRST_SEED COUNT, it prints the figures of docs/develop/testing.md instead. */
 
 #include <stdio.h>
 

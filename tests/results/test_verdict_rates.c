@@ -1,5 +1,6 @@
 /* How often slow rules and portfolios are called worth watching, with and without an edge. With the
- * arguments FIRST_SEED COUNT [PART_OF_NAME], it prints the table of docs/verdicts.md instead. */
+ * arguments FIRST_SEED COUNT [PART_OF_NAME], it prints the figures of docs/develop/testing.md
+ * instead. */
 
 #include <stdio.h>
 

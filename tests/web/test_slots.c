@@ -33,7 +33,7 @@ static void assert_shares(SlotKind kind, guint each, guint in_all, guint few)
     assert_int_equal(take_all(slots, number, kind), 1);
 }
 
-/* The values are those of docs/limits.md. */
+/* The values are those of docs/reference/limits.md. */
 TEST(half_of_the_slots_are_kept_for_accounts_that_hold_few)
 {
     assert_shares(SLOT_STREAM, 64, 192, 2);

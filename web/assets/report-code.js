@@ -1,5 +1,6 @@
 // The code that ran, what was changed in it, and the chain of hashes from the source to the result.
 
+// One pattern, since a highlighting library would be copied into every report.
 const PYTHON_TOKEN = new RegExp(
   [
     /(?<comment>#.*)/,

@@ -1,5 +1,5 @@
-// The forward record: what a schedule has seen since its code was approved. docs/schedules.md gives
-// the form.
+// The forward record: what a schedule has seen since its code was approved.
+// web/api/schemas.txt gives the form.
 
 const MOST_OPEN_CHANGES = 2;
 

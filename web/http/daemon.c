@@ -67,8 +67,8 @@ static void on_connection(void *user, struct MHD_Connection *connection, void **
 bool daemon_start(Daemon *daemon, Site *site, MHD_AccessHandlerCallback on_request,
                   MHD_RequestCompletedCallback on_request_end, GError **error)
 {
-    double seconds = 15;
-    if (!config_get_number("RBI_SERVE_CLIENT_TIMEOUT", 0.1, 600, &seconds, error))
+    double seconds = 0;
+    if (!config_read("RBI_SERVE_CLIENT_TIMEOUT", &seconds, error))
         return false;
     *daemon = (Daemon){.site = site, .patience = (gint64)(seconds * G_USEC_PER_SEC)};
 

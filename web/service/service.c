@@ -63,9 +63,9 @@ static int wait_for_signal(void)
 
 static bool serve(Site *site, int worker_count, ServiceReady *ready, GError **error)
 {
-    double grace = 10, job_seconds = 7200;
-    if (!config_get_number("RBI_SERVE_GRACE", 0, 3600, &grace, error) ||
-        !config_get_number("RBI_SERVE_JOB_TIMEOUT", 0.1, 604800, &job_seconds, error) ||
+    double grace = 0, job_seconds = 0;
+    if (!config_read("RBI_SERVE_GRACE", &grace, error) ||
+        !config_read("RBI_SERVE_JOB_TIMEOUT", &job_seconds, error) ||
         !kernel_choose(server_log_write, error) || !credentials_start(error) || !recover(error) ||
         !store_change(QUERY(credentials, "set-url"), json_pack("{s:s}", "url", site->url), error))
         return false;

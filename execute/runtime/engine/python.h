@@ -1,5 +1,6 @@
-/* CPython and numpy, as every file of the native engine uses them. docs/performance.md says how the
- * engine works. A function that fails returns NULL or false, with a Python exception set. */
+/* CPython and numpy, as every file of the native engine uses them. docs/develop/performance.md says
+ * how the engine works. A function that fails returns NULL or false, with a Python exception set.
+ */
 #pragma once
 
 #define PY_SSIZE_T_CLEAN
