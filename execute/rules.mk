@@ -1,5 +1,6 @@
 # The native engine: a Python extension, which only the sandbox loads.
 ENGINE_SOURCES := $(wildcard execute/runtime/engine/*.c)
+PARENT_SOURCES := $(wildcard execute/runtime/parent/*.c)
 BROKER_SOURCES := $(filter-out broker/allocation.c broker/ledger.c broker/portfolio.c,\
 	$(wildcard broker/*.c))
 ENGINE_FILES := $(ENGINE_SOURCES) $(BROKER_SOURCES) \
@@ -18,7 +19,7 @@ define link_engine
 @chmod a+rX $@ $(@D)
 endef
 
-runtime: $(LIB)/engine/_engine.so
+runtime: $(LIB)/engine/_engine.so $(LIB)/engine/parent.so
 test-e2e: build/sanitized/test/engine/_engine.so
 
 $(LIB)/engine/_engine.so: $(ENGINE_FILES) $(LIB)/versions
@@ -28,7 +29,14 @@ $(LIB)/engine/_engine.so: $(ENGINE_FILES) $(LIB)/versions
 build/sanitized/test/engine/_engine.so: $(ENGINE_FILES) $(LIB)/versions
 	$(call link_engine,$(SANITIZED))
 
-$(ENGINE_SOURCES:%.c=build/tidy/%.ok): build/tidy/%.ok: %.c $(LIB)/engine/_engine.so .clang-tidy
+$(LIB)/engine/parent.so: $(PARENT_SOURCES) execute/runtime/parent/heap.h build/obj/sandbox/seal.o
+	@mkdir -p $(@D)
+	@echo "LINK $@"
+	@$(CC) $(ENGINE_LANGUAGE) $(CPPFLAGS) $(WARNINGS) $(HARDENED) -shared $(LINKING) $(LDFLAGS) \
+		$(filter-out %.h,$^) -o $@
+	@chmod a+rX $@ $(@D)
+
+$(patsubst %.c,build/tidy/%.ok,$(ENGINE_SOURCES) $(PARENT_SOURCES)): build/tidy/%.ok: %.c $(LIB)/engine/_engine.so .clang-tidy
 	$(call tidy,$(ENGINE_LANGUAGE))
 
 .PHONY: bench bench-cheats bench-published

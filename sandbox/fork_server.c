@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "sandbox/descriptors.h"
+#include "sandbox/seal.h"
 #include "sandbox/watch.h"
 
 struct ForkServer {

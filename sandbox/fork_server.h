@@ -3,16 +3,11 @@
  * Its program is a trusted parent, with a socket as standard input. It forks a child, which takes
  * a job's five descriptors (sandbox/seal.h) and any attachment from the socket, closes the socket
  * and seals itself. So the parent never holds a job, a bar or a result. When the child has ended,
- * the parent sends a ForkServerReport. execute/runtime/fork_server.py is such a parent. */
+ * the parent sends a ForkServerReport. execute/runtime/parent/ is such a parent. */
 #pragma once
 
 #include "base/file.h"
 #include "sandbox/job.h"
-
-typedef struct {
-    gint32 status;   /* as a shell gives it */
-    gint32 is_spent; /* the child touched /tmp, so no other may follow it */
-} ForkServerReport;
 
 typedef struct ForkServer ForkServer;
 

@@ -15,6 +15,12 @@
  * sandbox that could not be built from a child that failed. */
 #define SANDBOX_SEALED 'S'
 
+/* What a fork server sends when a child has ended. */
+typedef struct {
+    int status;   /* as a shell gives it */
+    int is_spent; /* the child touched /tmp, so no other may follow it */
+} ForkServerReport;
+
 #define SEAL_LIMITS 6
 
 /* In the filter, this stands for the ID of the process that loads it. No real one is as high. */

@@ -74,7 +74,7 @@ static ForkServer *start(guint imports, const Limits *limits, GError **error)
         .argv = (const char *const *)argv,
         /* So that sets iterate in the same order on every run. */
         .environment = (const char *[]){"PYTHONHASHSEED=0", NULL},
-        .parts = (const char *[]){"python", "harness", "engine", "seal.so", NULL},
+        .parts = (const char *[]){"python", "harness", "engine", NULL},
         .mounts = MOUNTS,
         .limits = *limits,
     };

@@ -1,19 +1,26 @@
-"""Brings the libraries up, then seals the process. No untrusted code runs before seal()."""
+"""Brings the libraries up, then forks sealed children. No untrusted code runs before that."""
 
 import ctypes
+import functools
 import gc
 import importlib
 import importlib.machinery
 import importlib.util
 import os
 import sys
+import traceback
 import types
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 import amendments
 
 LIB = "/rbi"
+
+
+@functools.cache
+def parent() -> ctypes.PyDLL:
+    return ctypes.PyDLL(f"{LIB}/engine/parent.so")
 
 
 def _no_plotting(*args: object, **kwargs: object) -> NoReturn:
@@ -74,5 +81,25 @@ def load_libraries(more: Sequence[str]) -> None:
     gc.enable()
 
 
-def seal() -> None:
-    ctypes.CDLL(f"{LIB}/seal.so").sandbox_seal()
+def _exit_status(work: Callable[[], None]) -> int:
+    try:
+        work()
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except BaseException:
+        traceback.print_exc()
+        return 1
+    return 0
+
+
+def serve(work: Callable[[], None]) -> NoReturn:
+    """Does `work` in a fresh, sealed child for each job. See parent/serve.c."""
+    gc.freeze()  # a collection in a child would copy every page of the parent
+    parent().serve()
+    status = 1
+    try:
+        status = _exit_status(work)
+        sys.stdout.flush()
+        sys.stderr.flush()
+    finally:
+        os._exit(status)  # tearing the interpreter down takes longer than most backtests

@@ -6,12 +6,12 @@ import sys
 
 import confine
 
+confine.parent().heap_gather()
 confine.load_libraries(sys.argv[1:])
 
 import _engine  # noqa: E402
 import backtest  # noqa: E402
 import failure  # noqa: E402
-import fork_server  # noqa: E402
 import rehearsal  # noqa: E402
 import strategy  # noqa: E402
 import wire  # noqa: E402
@@ -68,4 +68,4 @@ def do_job() -> None:
 
 if __name__ == "__main__":
     rehearsal.rehearse()
-    fork_server.serve(do_job)
+    confine.serve(do_job)

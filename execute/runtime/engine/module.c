@@ -3,7 +3,6 @@
 #define IMPORTS_NUMPY
 #include "execute/runtime/engine/data.h"
 #include "execute/runtime/engine/fields.h"
-#include "execute/runtime/engine/heap.h"
 #include "execute/runtime/engine/loop.h"
 #include "execute/runtime/engine/orders.h"
 #include "execute/runtime/engine/scalars.h"
@@ -80,13 +79,6 @@ static PyObject *run(PyObject *module, PyObject *arguments)
               : NULL;
 }
 
-static PyObject *tidy_heap(PyObject *module, PyObject *unused)
-{
-    (void)module, (void)unused;
-    heap_tidy();
-    Py_RETURN_NONE;
-}
-
 static PyMethodDef functions[] = {
     {"prepare", prepare, METH_NOARGS, NULL},
     {"reset", reset, METH_NOARGS, NULL},
@@ -100,7 +92,6 @@ static PyMethodDef functions[] = {
     {"corrections", account_corrections, METH_NOARGS, NULL},
     {"finish", account_finish, METH_NOARGS, NULL},
     {"log", orders_log, METH_NOARGS, NULL},
-    {"tidy_heap", tidy_heap, METH_NOARGS, NULL},
     {0},
 };
 

@@ -1,7 +1,11 @@
 /* Makes the warm parent's memory cheap to fork from. */
 #pragma once
 
+/* Call it before the libraries are imported. What they allocate then lies in huge pages, where the
+ * kernel offers them, and a fork copies one entry for each in place of 512. */
+void heap_gather(void);
+
 /* A child pays a page fault for each page that it writes, and the gaps that importing leaves in the
  * heap are spread over thousands. This fills them, so that a child's allocations lie together, in
- * huge pages where the kernel offers them. */
+ * huge pages of its own. */
 void heap_tidy(void);

@@ -1,0 +1,108 @@
+#include <Python.h>
+
+#include "execute/runtime/parent/heap.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE ((size_t)2 << 20)
+#define GATHERED (32 * HUGE_PAGE) /* the usual imports take about 24 */
+#define RESERVE (16 * HUGE_PAGE)  /* for a child */
+
+/* As in CPython's allocator. */
+#define LARGEST_SMALL_OBJECT 512
+#define SIZE_STEP 16
+
+static PyObjectArenaAllocator mapped;
+static char *heap_start, *newest_arena;
+static size_t arena_size;
+
+static char *heap_top(void)
+{
+    return (char *)sbrk(0) - mallinfo2().keepcost;
+}
+
+static int is_in_heap(const char *block)
+{
+    return block >= heap_start && block < (char *)sbrk(0);
+}
+
+static void *take_arena(void *context, size_t size)
+{
+    char *arena = malloc(size);
+    if (!is_in_heap(arena)) {
+        free(arena);
+        arena = mapped.alloc(context, size);
+    }
+    arena_size = size;
+    return newest_arena = arena;
+}
+
+static void return_arena(void *context, void *arena, size_t size)
+{
+    if (is_in_heap(arena))
+        free(arena);
+    else
+        mapped.free(context, arena, size);
+}
+
+/* Leaves that much room at the top, in huge pages that nobody has touched. */
+static void reserve(size_t size)
+{
+    static void *volatile block;
+    mallopt(M_TOP_PAD, (int)size);
+    size_t room = mallinfo2().keepcost;
+    if (room < size)
+        free(block = malloc(room + 1));
+    mallopt(M_TOP_PAD, (int)HUGE_PAGE);
+    char *start = heap_top() + HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE;
+    if (start < (char *)sbrk(0) && madvise(start, (char *)sbrk(0) - start, MADV_DONTNEED) == 0)
+        madvise(start, (char *)sbrk(0) - start, MADV_HUGEPAGE);
+}
+
+void heap_gather(void)
+{
+    mallopt(M_MMAP_THRESHOLD, RESERVE);
+    mallopt(M_TRIM_THRESHOLD, 2 * GATHERED);
+    heap_start = heap_top();
+    reserve(GATHERED);
+    PyObject_GetArenaAllocator(&mapped);
+    PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){mapped.ctx, take_arena, return_arena});
+}
+
+/* CPython turns to a new arena only when the old ones have no room for that size. */
+static void fill_pools(void)
+{
+    const char *last = newest_arena;
+    for (size_t size = LARGEST_SMALL_OBJECT; size > 0; size -= SIZE_STEP)
+        for (size_t filled = 0; filled < RESERVE; filled += size) {
+            char *block = PyObject_Malloc(size);
+            if (!block || (newest_arena != last && (size_t)(block - newest_arena) < arena_size))
+                break;
+        }
+}
+
+/* malloc() turns to the top of the heap only when no gap is large enough. */
+static void fill_gaps(void)
+{
+    const char *top = heap_top();
+    for (size_t size = HUGE_PAGE; size > LARGEST_SMALL_OBJECT; size /= 2)
+        for (size_t filled = 0; filled < RESERVE; filled += size) {
+            char *block = malloc(size);
+            if (!block || block >= top) {
+                free(block);
+                break;
+            }
+        }
+}
+
+void heap_tidy(void)
+{
+    static void *volatile padding;
+    fill_pools();
+    fill_gaps();
+    padding = malloc(HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE - 1024);
+    if (padding)
+        reserve(RESERVE);
+}

@@ -1,0 +1,83 @@
+/* The warm parent, which forks a fresh child for each job. See sandbox/fork_server.h.
+ *
+ * It never holds a job, a bar or a result, so a child finds nothing of another in its memory. It
+ * runs no Python between forks, as each page that it wrote would be copied. Python needs no word of
+ * the fork, since there is one thread, and a backtest seeds its own random numbers. */
+#include <Python.h>
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "execute/runtime/parent/heap.h"
+#include "sandbox/seal.h"
+
+#define CHANNEL STDIN_FILENO
+
+/* Returns only in a child, which then has a job's descriptors and is sealed. */
+void serve(void);
+
+static void require(bool ok, const char *step)
+{
+    if (!ok) {
+        perror(step);
+        _exit(1);
+    }
+}
+
+/* Puts the job's descriptors in place of the parent's. */
+static void take_job(void)
+{
+    int fds[MOST_SENT_FDS];
+    union {
+        struct cmsghdr header;
+        char bytes[CMSG_SPACE(sizeof fds)];
+    } control = {.bytes = {0}};
+    struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = control.bytes,
+                             .msg_controllen = sizeof control};
+    if (recvmsg(CHANNEL, &message, 0) <= 0 || !CMSG_FIRSTHDR(&message))
+        _exit(0);
+    int count = (int)((control.header.cmsg_len - CMSG_LEN(0)) / sizeof(int)), highest = 0;
+    memcpy(fds, control.bytes + CMSG_LEN(0), count * sizeof(int));
+    for (int i = 0; i < count; i++) {
+        highest = Py_MAX(highest, fds[i]);
+        fds[i] = fcntl(fds[i], F_DUPFD, count);
+        highest = Py_MAX(highest, fds[i]);
+    }
+    for (int i = 0; i < count; i++)
+        require(dup2(fds[i], i) == i, "taking a job");
+    for (int fd = count; fd <= highest; fd++)
+        close(fd);
+}
+
+static bool is_same_folder(const struct stat *a, const struct stat *b)
+{
+    return a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec &&
+           a->st_size == b->st_size && a->st_nlink == b->st_nlink;
+}
+
+void serve(void)
+{
+    struct stat fresh, now;
+    (void)signal(SIGINT, SIG_DFL); /* PID 1 gets only the signals that it handles */
+    /* So that any change shows, however soon it comes. */
+    require(utimensat(AT_FDCWD, "/tmp", (struct timespec[2]){0}, 0) == 0 &&
+                stat("/tmp", &fresh) == 0,
+            "/tmp");
+    heap_tidy();
+    for (pid_t child; (child = fork()) != 0;) {
+        int status;
+        require(child > 0 && waitpid(child, &status, 0) == child, "forking");
+        ForkServerReport report = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                                   stat("/tmp", &now) != 0 || !is_same_folder(&fresh, &now)};
+        if (send(CHANNEL, &report, sizeof report, MSG_NOSIGNAL) != sizeof report || report.is_spent)
+            _exit(0);
+    }
+    take_job();
+    sandbox_seal();
+}
