@@ -9,6 +9,7 @@ from typing import Any
 
 import derived
 import driver
+import frames
 import native
 import numpy as np
 import pandas as pd
@@ -18,7 +19,6 @@ import series
 import settings
 import strategy
 import watch
-from backtesting import Backtest
 from wire import Column, Json
 
 MOST_PARAMETERS = 200
@@ -59,7 +59,7 @@ def _frames(setup: driver.Setup, bars: pd.DataFrame) -> tuple[pd.DataFrame, list
     if setup.clock is None:
         return setup.frame, []
     with warnings.catch_warnings(action="ignore"):  # the script's own Backtest() has given them
-        frame = Backtest(setup.frame, setup.cls, cash=math.inf)._data  # sorted, and with a volume
+        frame = frames.checked(setup.frame, setup.cls, {"cash": math.inf})
     return frame, [column.copy() for column in derived.columns_if_changed(frame, bars, setup.clock)]
 
 

@@ -234,16 +234,15 @@ class Clock:
             yield bars.index[rows] if rows.min() >= 0 else _localize(plain, zone).tz_convert(None)
 
     def own_times(
-        self, index: pd.DatetimeIndex, opens: Any, bars: pd.DataFrame
+        self, index: pd.DatetimeIndex, own: pd.DataFrame, bars: pd.DataFrame
     ) -> pd.DatetimeIndex:
-        """A script's own `index` as rbi holds times. It may have moved them to another clock."""
-
+        """The `index` of a script's `own` bars as rbi holds times. It may be on another clock."""
         if not index.tz and (not self._is_utc or {self._shown_zone, *self._usage.zones} == {"UTC"}):
             return index
         best, most = index, -1
         for times in self._readings(index, bars):
             rows = bars.index.searchsorted(times).clip(max=len(bars) - 1)
-            agreeing = int((bars["Open"].to_numpy()[rows] == np.asarray(opens)).sum())
+            agreeing = int((bars["Open"].to_numpy()[rows] == np.asarray(own["Open"])).sum())
             if agreeing > most:
                 best, most = times, agreeing
             if most == len(index):

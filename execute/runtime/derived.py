@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from clock import Clock
 from failure import UsageError
+from frames import floats
 from hints import mention
 from shapes import PRICES, STANDARD, own_index
 from wire import Column, Json
@@ -15,7 +16,7 @@ PER_UNIT = ("fee_per_unit", "spread_points", "slippage_points")
 
 def _times(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) -> pd.DatetimeIndex:
     if (index := own_index(frame)) is not None:
-        return clock.own_times(index, frame["Open"], bars)
+        return clock.own_times(index, frame, bars)
     if pd.api.types.is_integer_dtype(frame.index) and frame.index.max() < len(bars):
         for rows in (frame.index.to_numpy(), np.arange(len(bars))[-len(frame) :]):
             closes, own = bars["Close"].to_numpy()[rows], frame["Close"].to_numpy()
@@ -33,8 +34,8 @@ def _times(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) -> pd.Datetime
 def columns_if_changed(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) -> list[Column]:
     """The times, then OHLCV; or nothing if times and prices are still the run's own."""
     times = _times(frame, bars, clock).as_unit("ns").asi8
-    pairs = [(times, bars.index.asi8), *((frame[name], bars[name]) for name in PRICES)]
-    if all(np.array_equal(*pair) for pair in pairs):
+    prices = (floats(one, PRICES) or [one[name] for name in PRICES] for one in (frame, bars))
+    if np.array_equal(times, bars.index.asi8) and all(map(np.array_equal, *prices)):
         return []
     return [times, *(frame[name].to_numpy("float64") for name in STANDARD)]
 

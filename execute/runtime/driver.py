@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import failure
+import frames
 import pandas as pd
 import shapes
 import strategy as classes
-from backtesting import Backtest
 from clock import Clock
 from exchange import Exchange
 from settings import FLAGS
@@ -56,7 +56,7 @@ class _Driver:
     def backtest(self, data: pd.DataFrame, strategy: type, **settings: Any) -> int:
         """Returns only a number, which gives the script no way to the class or the settings."""
         self._shape.check_order(data)
-        Backtest(data, strategy, **settings)  # fails here, on the script's line, if it is wrong
+        frames.checked(data, strategy, settings)  # fails here, on the script's line, if it is wrong
         settings |= {name: bool(settings[name]) for name in FLAGS if name in settings}
         self.setups.append(Setup(data.copy(deep=False), strategy, settings, clock=self._clock))
         return len(self.setups)

@@ -9,6 +9,7 @@ import _engine
 import account
 import causal  # noqa: F401  (the engine calls it)
 import extensions
+import frames
 import numpy as np
 import pandas as pd
 import trailing
@@ -25,6 +26,7 @@ def prepare(source: str) -> None:
     _engine.prepare()
     account.install(source, extensions.TARGET in extensions.used_in(source))
     trailing.install()
+    frames.install()
 
 
 def _prices(data: Any) -> tuple[Column, ...]:

@@ -12,11 +12,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import frames
 import numpy as np
 import pandas as pd
+from frames import PRICES, STANDARD
 
-PRICES = ["Open", "High", "Low", "Close"]
-STANDARD = [*PRICES, "Volume"]
 TIME = "time"
 TIME_NAME = re.compile(r"((open|local|gmt)[ _]?)?(date|time|date[ _]?time|timestamp)|ts|unix")
 DROPS_LAST_COLUMN = re.compile(r"iloc\[:,\s*:-1\]|columns\[:?-1\]")
@@ -123,9 +123,15 @@ class Shape:
         """What yfinance, or backtesting.test, would give: times in the index."""
         names = [name.title() for name in self.order or [] if role_of(name) != TIME]
         bars = bars.iloc[::-1] if self.is_newest_first else bars
-        frame = self._frame(bars, names or [*bars.columns, *self.others])
+        names = names or [*bars.columns, *self.others]
         name = "Datetime" if self.time_name == "Datetime" else "Date"
-        frame.index = bars.index.copy(name if like == "yfinance" else None, deep=True)
+        index = bars.index.copy(name if like == "yfinance" else None, deep=True)
+        columns = frames.floats(bars, names) if names == STANDARD else None
+        if columns and not np.isnan(columns[-1]).all():
+            frame = frames.of_table(np.array(columns), names, index)
+        else:
+            frame = self._frame(bars, names)
+            frame.index = index
         if like == "yfinance" and self.is_raw:
             frame.columns = pd.MultiIndex.from_product(
                 [frame.columns, [""]], names=["Price", "Ticker"]

@@ -7,6 +7,7 @@ import struct
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, TextIO
 
+import frames
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
@@ -39,8 +40,8 @@ def _unpack_bars(form: Json, read: Callable[[int, int], bytes]) -> Bars:
     hidden = [name.removeprefix(FLOW_PREFIX) for name in form["columns"][len(shown) :]]
     flows = dict(zip(hidden, table[len(shown) :].copy(), strict=True))
     table[len(shown) :] = 0  # a strategy can reach all of the table
-    index = pd.DatetimeIndex(times, copy=False)
-    return pd.DataFrame(table[: len(shown)].T, index, shown, copy=False), flows
+    index = pd.DatetimeIndex._simple_new(pd.arrays.DatetimeArray._simple_new(times))
+    return frames.of_table(table[: len(shown)], shown, index), flows
 
 
 def _unpack_universe(form: Json, table: Column) -> Bars:
