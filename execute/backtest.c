@@ -2,6 +2,7 @@
 
 #include "base/elapsed.h"
 #include "execute/harness/job.h"
+#include "execute/harness/points.h"
 #include "execute/harness/python.h"
 #include "execute/harness/reading.h"
 #include "execute/remote/remote.h"
@@ -35,7 +36,9 @@ Backtest *backtest_run(const BacktestJob *job, char **output, GError **error)
 typedef struct {
     const BacktestJob *job;
     const Variation *variations;
-    gsize count, submitted, delivered;
+    const bool *is_done; /* of each, beforehand */
+    gsize count;         /* of the others */
+    gsize next, submitted, delivered;
     Fd shared_bars; /* the job's, once a variation has needed them */
     GQueue readings;
     gsize lanes;
@@ -48,7 +51,10 @@ typedef struct {
 
 static bool submit(Work *work, gsize lane, GError **error)
 {
-    gsize index = work->submitted++;
+    while (work->is_done[work->next])
+        work->next++;
+    gsize index = work->next++;
+    work->submitted++;
     work->lane[lane].is_busy = true;
     work->lane[lane].index = index;
     work->lane[lane].started = g_get_monotonic_time();
@@ -96,16 +102,19 @@ bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsiz
 {
     if (remote_is_set())
         return remote_run_many(job, variations, count, on_variation, user, error);
+    g_autofree bool *is_done = g_new0(bool, count + 1);
+    points_run(job, variations, count, on_variation, user, is_done);
+    Work work = {job, variations, is_done, .shared_bars = -1};
     double seconds = 0;
     for (gsize i = 0; i < count; i++) {
         Bars view = variation_view(job, &variations[i]);
-        seconds += job_guess_seconds(&view);
+        seconds += is_done[i] ? 0 : job_guess_seconds(&view);
+        work.count += !is_done[i];
     }
-    Work work = {job, variations, count, .shared_bars = -1,
-                 .lanes = MAX(job_lanes_worth(seconds), python_count_warm())};
+    work.lanes = MAX(job_lanes_worth(seconds), python_count_warm());
 
     bool ok = fill_lanes(&work, error);
-    while (ok && work.delivered < count)
+    while (ok && work.delivered < work.count)
         ok = deliver_one(&work, on_variation, user, error);
     readings_deliver(&work.readings, 0, on_variation, user);
     fd_clear(&work.shared_bars);

@@ -11,8 +11,9 @@
  * for that. Free the result with backtest_free(). */
 Backtest *backtest_run(const BacktestJob *job, char **output, GError **error);
 
-/* Runs one for each variation, on all cores. Each has a fresh process, which is given only its own
- * bars. Fails only if the sandbox, or the way to it, does. What the strategy prints is discarded.
+/* Runs one for each variation, on all cores. Each has a fresh or a rewound process, which is given
+ * only its own bars. Fails only if the sandbox, or the way to it, does. What the strategy prints is
+ * discarded.
  */
 bool backtest_run_many(const BacktestJob *job, const Variation *variations, gsize count,
                        OnVariation on_variation, void *user, GError **error);

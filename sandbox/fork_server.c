@@ -56,6 +56,32 @@ bool fork_server_submit(ForkServer *server, const SandboxJob *job, Fd attachment
     return true;
 }
 
+pid_t fork_server_find_child(ForkServer *server)
+{
+    union {
+        struct cmsghdr header;
+        char bytes[CMSG_SPACE(sizeof(struct ucred))];
+    } control = {.bytes = {0}};
+    struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = control.bytes,
+                             .msg_controllen = sizeof control};
+    Fd socket = server->socket;
+    struct ucred sender = {0};
+    if (setsockopt(socket, SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)) != 0)
+        return 0;
+    if (send(socket, "", 1, MSG_NOSIGNAL) == 1 &&
+        TEMP_FAILURE_RETRY(poll(&(struct pollfd){socket, POLLIN, 0}, 1, START_SECONDS * 1000)) >
+            0 &&
+        recvmsg(socket, &message, 0) == 1)
+        memcpy(&sender, control.bytes + CMSG_LEN(0), sizeof sender);
+    if (sender.pid == 0) {
+        fork_server_stop(server);
+        bubblewrap_wait(&server->sandbox);
+    }
+    return sender.pid;
+}
+
 gsize fork_server_wait(ForkServer *const *servers, gsize count)
 {
     g_autofree Watch **watches = g_new(Watch *, count);

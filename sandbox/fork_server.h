@@ -20,6 +20,10 @@ ForkServer *fork_server_start(const SandboxJob *job, GError **error);
  * jobs, or a socket of its own. */
 bool fork_server_submit(ForkServer *server, const SandboxJob *job, Fd attachment, GError **error);
 
+/* Returns the host's ID of the child that waits for the next job, or 0 if the sandbox has failed.
+ * It waits for the sandbox to come up. Not for gVisor. */
+pid_t fork_server_find_child(ForkServer *server);
+
 /* Returns the index of the first whose job has ended. At least one must have a job. */
 gsize fork_server_wait(ForkServer *const *servers, gsize count);
 

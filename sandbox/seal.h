@@ -15,6 +15,10 @@
  * sandbox that could not be built from a child that failed. */
 #define SANDBOX_SEALED 'S'
 
+/* A mark of sandbox/rewind.h is a harmless system call, with this, an address and a size. */
+#define SANDBOX_MARK_CALL SYS_getppid
+#define SANDBOX_MARK 0x6d61726bUL
+
 /* What a fork server sends when a child has ended. */
 typedef struct {
     int status;   /* as a shell gives it */

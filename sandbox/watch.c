@@ -12,10 +12,6 @@
 #define KEPT_HALF (500 * KIB)
 #define CHECK_INTERVAL_MS 50
 
-/* Start-up runs only trusted code. It gets this long even under a shorter time limit, so that a
- * slow machine is not taken for a broken sandbox. */
-#define START_SECONDS 60
-
 /* So that a child that prints much seldom has to wait for rbi. */
 #define PIPE_SIZE (256 * KIB)
 

@@ -3,6 +3,10 @@
 
 #include "sandbox/bubblewrap.h"
 
+/* Start-up runs only trusted code. It gets this long even under a shorter time limit, so that a
+ * slow machine is not taken for a broken sandbox. */
+#define START_SECONDS 60
+
 typedef enum {
     CHANNEL_OUTPUT,
     CHANNEL_ERRORS,

@@ -58,14 +58,30 @@ bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, 
     return *bars >= 0 && python_submit(lane, &task, error);
 }
 
-bool job_submit_chain(gsize lane, const BacktestJob *job, Fd link, GError **error)
+/* `*bars` is packed if it is -1. */
+static bool submit_task(gsize lane, const BacktestJob *job, const char *task, Fd *bars,
+                        GError **error)
 {
     Bars view = *job->bars;
     Universe narrowed;
     handover_narrow(job, &view, &narrowed);
     g_autoptr(json_t) description = describe(job, &view);
-    json_object_set_new(description, "task", json_string("chain"));
-    return python_submit(lane, &(PythonJob){description, link, .limits = &job->limits}, error);
+    json_object_set_new(description, "task", json_string(task));
+    json_object_set_new(description, "is_quiet", json_true());
+    if (*bars < 0)
+        *bars = pack_bars(&view, error);
+    return description && *bars >= 0 &&
+           python_submit(lane, &(PythonJob){description, *bars, .limits = &job->limits}, error);
+}
+
+bool job_submit_chain(gsize lane, const BacktestJob *job, Fd link, GError **error)
+{
+    return submit_task(lane, job, "chain", &link, error);
+}
+
+bool job_submit_points(gsize lane, const BacktestJob *job, Fd *packed, GError **error)
+{
+    return submit_task(lane, job, "points", packed, error);
 }
 
 static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GError **error)

@@ -115,6 +115,11 @@ gsize python_count_warm(void)
     return count;
 }
 
+pid_t python_find_child(gsize lane)
+{
+    return fork_server_find_child(lanes[lane]->server);
+}
+
 bool python_submit(gsize lane, const PythonJob *job, GError **error)
 {
     char *text = json_dumps(job->description, JSON_COMPACT | JSON_ENSURE_ASCII);

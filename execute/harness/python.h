@@ -25,6 +25,9 @@ bool python_warm_lane(gsize lane, const char *code, const Limits *limits, GError
 /* How many lanes, from the first on, have a sandbox. */
 gsize python_count_warm(void);
 
+/* As fork_server_find_child(), for a warm lane that has no job. */
+pid_t python_find_child(gsize lane);
+
 /* The lane must have no job. */
 bool python_submit(gsize lane, const PythonJob *job, GError **error);
 

@@ -1,10 +1,12 @@
 """One backtest, reduced to plain numbers. execute/harness/reply.h gives their order."""
 
+import functools
 import math
 import numbers
 import random
 import time
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import derived
@@ -22,6 +24,8 @@ import watch
 from wire import Column, Json
 
 MOST_PARAMETERS = 200
+
+Reply = tuple[Json, list[Column]]
 
 _seed_one = random.Random.seed
 
@@ -68,45 +72,56 @@ def _describe(cls: type, parameters: Json) -> Json:
     return {"status": "done", "strategy": cls.__name__, "params": values}
 
 
-def run(job: Json, bars: pd.DataFrame) -> tuple[Json, list[Column]]:
+def _finish_portfolio(job: Json, bars: pd.DataFrame, params: Json) -> Reply:
+    cls, parameters, header, columns = portfolio.run(job | {"params": params}, bars)
+    return _describe(cls, parameters) | header, columns
+
+
+def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Json], Reply]:
+    """Does all that no parameter bears on. What it returns takes them, and may be called once."""
     _seed_everything()
     if "symbols" in job.get("bars", {}):
-        cls, parameters, header, columns = portfolio.run(job, bars)
-        return _describe(cls, parameters) | header, columns
+        return functools.partial(_finish_portfolio, job, bars)
     module: Any = native if job["native"] else reference
     module.prepare(job["code"])
     setup = driver.load(job["code"], bars, job.get("bars", {}), job["strategy"])
-    parameters = setup.params | strategy.check_parameters(setup.cls, job["params"])
     used = settings.merge(job["defaults"], setup.settings, job["settings"])
     used = settings.for_broker(used) if job["native"] else used
-    frame, columns = _frames(setup, bars)
-    frame = derived.with_series(frame, bars, columns, job["code"])
-    if columns:
+    frame, own = _frames(setup, bars)
+    frame = derived.with_series(frame, bars, own, job["code"])
+    if own:
         derived.check_amounts(frame, bars, used, job)
-    header = _describe(setup.cls, parameters) | {
-        "settings": _plain_values(used),
-        "own_bars": len(columns[0]) if columns else 0,
-    }
-
-    seen = series.Series(job)
     started = time.perf_counter()
-    engine = module.Engine(job, frame, bars, columns)
-    try:
-        engine.run(setup.cls, parameters, used, seen.begin)
-    except (watch.Enough, Exception) as error:
-        # For a check, a strategy that fails once it has started has still placed its orders.
-        if job["with_ledger"] or engine.warmup is None or isinstance(error, MemoryError):
-            raise
-    header |= {
-        "seconds": time.perf_counter() - started,
-        "warmup": engine.warmup,
-        "fallback": engine.fallback,
-        "own_seconds": engine.own_seconds,
-    }
-    parts = engine.describe()
-    if job["with_orders"]:
-        parts.append(seen.describe(len(frame)))
-    for counts, more in parts:
-        header |= counts
-        columns += more
-    return header, columns
+    engine = module.Engine(job, frame, bars, own)
+    seconds = time.perf_counter() - started
+
+    def finish(params: Json) -> Reply:
+        parameters = setup.params | strategy.check_parameters(setup.cls, params)
+        header = _describe(setup.cls, parameters)
+        header |= {"settings": _plain_values(used), "own_bars": len(own[0]) if own else 0}
+        seen = series.Series(job)
+        started = time.perf_counter()
+        try:
+            engine.run(setup.cls, parameters, used, seen.begin)
+        except (watch.Enough, Exception) as error:
+            # For a check, a strategy that fails once it has started has still placed its orders.
+            if job["with_ledger"] or engine.warmup is None or isinstance(error, MemoryError):
+                raise
+        header |= {
+            "seconds": seconds + time.perf_counter() - started,
+            "warmup": engine.warmup,
+            "fallback": engine.fallback,
+            "own_seconds": engine.own_seconds,
+        }
+        parts = engine.describe()
+        if job["with_orders"]:
+            parts.append(seen.describe(len(frame)))
+        for counts, _ in parts:
+            header |= counts
+        return header, own + [column for _, more in parts for column in more]
+
+    return finish
+
+
+def run(job: Json, bars: pd.DataFrame) -> Reply:
+    return prepare(job, bars)(job["params"])

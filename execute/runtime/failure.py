@@ -74,13 +74,14 @@ def _print_traceback(error: BaseException) -> None:
     print(place.sub(lambda found: found[0] + _in_notebook(int(found[1])), text), end="")
 
 
-def describe(error: BaseException) -> Json:
+def describe(error: BaseException, is_quiet: bool = False) -> Json:
     if isinstance(error, UsageError):
         return {"status": "usage", "message": str(error)[:2000]}
     cause = _root_cause(error)
     if limit := find_limit(cause):
         return {"status": "limit", "limit": limit}
-    _print_traceback(error)
+    if not is_quiet:
+        _print_traceback(error)
     lines = _own_lines(cause) or _own_lines(error)
     message = f"{type(cause).__name__}: {cause}"[:2000].removesuffix(": ")
     return {

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import json
 import sys
 
 import confine
@@ -13,8 +14,11 @@ import _engine  # noqa: E402
 import backtest  # noqa: E402
 import failure  # noqa: E402
 import rehearsal  # noqa: E402
+import rewind  # noqa: E402
 import strategy  # noqa: E402
 import wire  # noqa: E402
+
+LEAST_ROOM, MOST_ROOM = 2**25, 2**28
 
 
 def probe(job: wire.Json) -> None:
@@ -48,7 +52,7 @@ def run_chain(job: wire.Json) -> None:
     wire.replace_with_nothing(1, 2)
     for number, (cut, (bars, beside)) in enumerate(wire.read_cuts(job["bars"])):
         try:
-            header, columns = backtest.run(job | cut | {"beside": beside, "is_quiet": True}, bars)
+            header, columns = backtest.run(job | cut | {"beside": beside}, bars)
         except BaseException:
             header, columns = {}, []  # a fresh process will find the cause
         wire.answer_cut(header, columns)
@@ -58,7 +62,27 @@ def run_chain(job: wire.Json) -> None:
             gc.freeze()  # what it imported need not be searched again
 
 
-TASKS = {"probe": probe, "layers": try_layers, "backtest": run_backtest, "chain": run_chain}
+def run_points(job: wire.Json) -> None:
+    """See execute/harness/points.h. If this fails, a fresh process will find the cause."""
+    rewind.silence()
+    bars, job["beside"] = wire.read_bars(job["bars"])
+    finish = backtest.prepare(job, bars)
+    size = bars.memory_usage().sum() + sum(column.nbytes for column in job["beside"].values())
+    params = json.loads(rewind.wait(min(LEAST_ROOM + 24 * int(size), MOST_ROOM)))
+    try:
+        header, columns = finish(job["params"] | params)
+    except BaseException as error:
+        header, columns = failure.describe(error, is_quiet=True), []
+    rewind.answer(b"".join(wire.pack_reply(header, columns)))
+
+
+TASKS = {
+    "probe": probe,
+    "layers": try_layers,
+    "backtest": run_backtest,
+    "chain": run_chain,
+    "points": run_points,
+}
 
 
 def do_job() -> None:

@@ -94,7 +94,7 @@ def replace_with_nothing(*fds: int) -> None:
             os.dup2(nothing.fileno(), fd)
 
 
-def _pack_reply(header: Json, columns: Iterable[Column]) -> Iterator[bytes]:
+def pack_reply(header: Json, columns: Iterable[Column]) -> Iterator[bytes]:
     line = json.dumps(header, allow_nan=False, ensure_ascii=False).replace("\\u0000", "\\u0020")
     yield line.encode(errors="replace") + b"\n"
     for column in columns:
@@ -103,11 +103,11 @@ def _pack_reply(header: Json, columns: Iterable[Column]) -> Iterator[bytes]:
 
 def write_reply(header: Json, columns: Iterable[Column] = ()) -> None:
     with open(RESULT_FD, "wb", closefd=False) as result:
-        result.writelines(_pack_reply(header, columns))
+        result.writelines(pack_reply(header, columns))
 
 
 def answer_cut(header: Json, columns: Iterable[Column]) -> None:
     """The reply's size, then the reply."""
-    pieces = list(_pack_reply(header, columns))
+    pieces = list(pack_reply(header, columns))
     with open(BARS_FD, "wb", closefd=False) as link:
         link.write(b"".join([NUMBER.pack(sum(map(len, pieces))), *pieces]))

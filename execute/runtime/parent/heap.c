@@ -10,6 +10,8 @@
 #define GATHERED (32 * HUGE_PAGE) /* the usual imports take about 24 */
 #define RESERVE (16 * HUGE_PAGE)  /* for a child */
 
+#define MOST_MAPPINGS 65536 /* as is glibc's default */
+
 /* As in CPython's allocator. */
 #define LARGEST_SMALL_OBJECT 512
 #define SIZE_STEP 16
@@ -47,14 +49,16 @@ static void return_arena(void *context, void *arena, size_t size)
         mapped.free(context, arena, size);
 }
 
-/* Leaves that much room at the top, in huge pages that nobody has touched. */
-static void reserve(size_t size)
+void heap_reserve(size_t size)
 {
     static void *volatile block;
-    mallopt(M_TOP_PAD, (int)size);
     size_t room = mallinfo2().keepcost;
+    mallopt(M_TRIM_THRESHOLD, (int)(size + GATHERED));
+    mallopt(M_TOP_PAD, (int)(size - Py_MIN(room, size)));
+    mallopt(M_MMAP_MAX, 0);
     if (room < size)
         free(block = malloc(room + 1));
+    mallopt(M_MMAP_MAX, MOST_MAPPINGS);
     mallopt(M_TOP_PAD, (int)HUGE_PAGE);
     char *start = heap_top() + HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE;
     if (start < (char *)sbrk(0) && madvise(start, (char *)sbrk(0) - start, MADV_DONTNEED) == 0)
@@ -64,9 +68,8 @@ static void reserve(size_t size)
 void heap_gather(void)
 {
     mallopt(M_MMAP_THRESHOLD, RESERVE);
-    mallopt(M_TRIM_THRESHOLD, 2 * GATHERED);
     heap_start = heap_top();
-    reserve(GATHERED);
+    heap_reserve(GATHERED);
     PyObject_GetArenaAllocator(&mapped);
     PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){mapped.ctx, take_arena, return_arena});
 }
@@ -104,5 +107,5 @@ void heap_tidy(void)
     fill_gaps();
     padding = malloc(HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE - 1024);
     if (padding)
-        reserve(RESERVE);
+        heap_reserve(RESERVE);
 }

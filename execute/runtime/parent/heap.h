@@ -1,6 +1,8 @@
 /* Makes the warm parent's memory cheap to fork from. */
 #pragma once
 
+#include <stddef.h>
+
 /* Call it before the libraries are imported. What they allocate then lies in huge pages, where the
  * kernel offers them, and a fork copies one entry for each in place of 512. */
 void heap_gather(void);
@@ -9,3 +11,6 @@ void heap_gather(void);
  * heap are spread over thousands. This fills them, so that a child's allocations lie together, in
  * huge pages of its own. */
 void heap_tidy(void);
+
+/* Makes room for malloc() to give that many bytes without a system call, if the limits allow. */
+void heap_reserve(size_t size);

@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "execute/runtime/parent/heap.h"
@@ -20,6 +21,9 @@
 /* Returns only in a child, which then has a job's descriptors and is sealed. */
 void serve(void);
 
+/* See sandbox/rewind.h. */
+void mark(const void *address, size_t size);
+
 static void require(bool ok, const char *step)
 {
     if (!ok) {
@@ -28,8 +32,8 @@ static void require(bool ok, const char *step)
     }
 }
 
-/* Puts the job's descriptors in place of the parent's. */
-static void take_job(void)
+/* Puts the job's descriptors in place of the parent's. A message without any asks who this is. */
+static bool take_job(void)
 {
     int fds[MOST_SENT_FDS];
     union {
@@ -40,8 +44,10 @@ static void take_job(void)
                              .msg_iovlen = 1,
                              .msg_control = control.bytes,
                              .msg_controllen = sizeof control};
-    if (recvmsg(CHANNEL, &message, 0) <= 0 || !CMSG_FIRSTHDR(&message))
+    if (recvmsg(CHANNEL, &message, 0) <= 0)
         _exit(0);
+    if (!CMSG_FIRSTHDR(&message))
+        return require(send(CHANNEL, "", 1, MSG_NOSIGNAL) == 1, "answering"), false;
     int count = (int)((control.header.cmsg_len - CMSG_LEN(0)) / sizeof(int)), highest = 0;
     memcpy(fds, control.bytes + CMSG_LEN(0), count * sizeof(int));
     for (int i = 0; i < count; i++) {
@@ -53,6 +59,7 @@ static void take_job(void)
         require(dup2(fds[i], i) == i, "taking a job");
     for (int fd = count; fd <= highest; fd++)
         close(fd);
+    return true;
 }
 
 static bool is_same_folder(const struct stat *a, const struct stat *b)
@@ -78,6 +85,12 @@ void serve(void)
         if (send(CHANNEL, &report, sizeof report, MSG_NOSIGNAL) != sizeof report || report.is_spent)
             _exit(0);
     }
-    take_job();
+    while (!take_job())
+        continue;
     sandbox_seal();
+}
+
+void mark(const void *address, size_t size)
+{
+    syscall(SANDBOX_MARK_CALL, SANDBOX_MARK, address, size);
 }

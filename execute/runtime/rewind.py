@@ -1,0 +1,36 @@
+"""The child's side of sandbox/rewind.h. After the first mark, nothing may make a system call."""
+
+import ctypes
+import io
+import sys
+import warnings
+from typing import Any
+
+import confine
+import numpy as np
+
+LONGEST_QUESTION = 2**14
+
+
+class _Nowhere(io.FileIO):
+    def write(self, data: Any, /) -> int:
+        return len(data)
+
+
+def silence() -> None:
+    nowhere = io.BufferedWriter(_Nowhere(1, "w", closefd=False))
+    sys.stdout = sys.stderr = io.TextIOWrapper(nowhere, "utf-8", "surrogateescape")
+    warnings.formatwarning = lambda *parts, **more: ""  # which would read the source
+
+
+def wait(room: int) -> bytes:
+    """Returns once for each question. `room` is how much memory an answer may need."""
+    np._core.multiarray._set_madvise_hugepage(False)  # type: ignore[attr-defined]
+    question = ctypes.create_string_buffer(LONGEST_QUESTION)
+    confine.parent().heap_reserve(ctypes.c_size_t(room))
+    confine.parent().mark(question, ctypes.c_size_t(LONGEST_QUESTION))
+    return question.value
+
+
+def answer(reply: bytes) -> None:
+    confine.parent().mark(reply, ctypes.c_size_t(len(reply)))
