@@ -58,19 +58,31 @@ static bool of_slice(Node *node, const Value *whole, Frame *frame)
            value_slice(whole, start, end, &node->value);
 }
 
+/* The usual `x[-1]` is in range on all later bars too, and needs no more looking at. */
+static bool of_item(Node *node, const Value *series, const Value *key)
+{
+    Py_ssize_t position;
+    if (!find_position(key, length_of(series), &position))
+        return false;
+    if (series->length == GROWING && !series->has_flags && key->number < 0 &&
+        holds(node->children) && holds(&node->children[1])) {
+        node->recent_until = idle.epoch;
+        node->stride = series->stride;
+        node->recent = series->first + (position - data.bar) * series->stride;
+    }
+    return give(&node->value, series->has_flags ? IS_BOOL : IS_FLOAT, series_at(series, position));
+}
+
 static bool of_subscript(Node *node, Frame *frame)
 {
     const Value *whole = evaluate(node->children, frame);
     if (!whole || node->children[1].type == AST_Slice)
         return whole && of_slice(node, whole, frame);
     const Value *key = evaluate(&node->children[1], frame);
-    Py_ssize_t position;
     if (key && whole->kind == IS_FRAME)
         return is_text(key) && follow_pandas(node, whole, key->object, true);
     if (key && (whole->kind == IS_SERIES || whole->kind == IS_ILOC))
-        return find_position(key, length_of(whole), &position) &&
-               give(&node->value, whole->has_flags ? IS_BOOL : IS_FLOAT,
-                    series_at(whole, position));
+        return of_item(node, whole, key);
     return key && value_index(whole, key, &node->value) &&
            hold_if(node,
                    whole->kind == IS_OBJECT && holds(node->children) && holds(&node->children[1]));

@@ -24,6 +24,10 @@ static inline const Value *evaluate(Node *node, Frame *frame)
 {
     if (holds(node))
         return &node->value;
+    if (node->recent_until >= idle.epoch) {
+        node->value.number = *(const double *)(node->recent + data.bar * node->stride);
+        return &node->value;
+    }
     if (node->type == AST_LOCAL)
         return frame->locals[node->local].kind != IS_UNSET ? &frame->locals[node->local] : NULL;
     return FOLLOWERS[node->type] && FOLLOWERS[node->type](node, frame) ? &node->value : NULL;

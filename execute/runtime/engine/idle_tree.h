@@ -32,8 +32,11 @@ typedef enum {
 typedef struct Function Function;
 
 typedef struct Node {
-    size_t holds_until; /* the epoch through which `value` stays as it is */
-    Value value;        /* its latest */
+    size_t holds_until;  /* the epoch through which `value` stays as it is */
+    Value value;         /* its latest */
+    size_t recent_until; /* the epoch through which it is `x[-k]` of the same growing series */
+    const char *recent;  /* where that would be on bar 0 */
+    int stride;
     NodeType type;
     int count, local;
     struct Node *children;

@@ -15,7 +15,8 @@ unsigned next_spare_scalar;
 
 PyObject *imported(const char *module, const char *name)
 {
-    OWNED found = PyImport_ImportModule(module);
+    OWNED found = Py_XNewRef(PyDict_GetItemString(PyImport_GetModuleDict(), module))
+                      ?: PyImport_ImportModule(module);
     return found ? PyObject_GetAttrString(found, name) : NULL;
 }
 

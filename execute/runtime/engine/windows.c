@@ -49,20 +49,27 @@ static Py_ssize_t find_extreme(Window window, double sign)
     return found;
 }
 
-/* Four at a time, since each comparison would wait for the last. Which of 0 and -0 numpy picks
- * depends on the processor. */
-static double extreme_of(Window window, double sign)
+/* Four at a time, since each comparison would wait for the last. A NaN shows in the sum.
+ * Which of 0 and -0 it picks depends on the processor. */
+static inline double extreme_of(Window window, double sign)
 {
-    double lanes[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    bool has_nan = false;
-    for (Py_ssize_t i = 0; i < window.count; i += 4)
+    double last = sign * value_at(window, window.count - 1), sums[4] = {0};
+    double lanes[4] = {last, last, last, last};
+    Py_ssize_t i = 0;
+    for (; i + 4 <= window.count; i += 4)
+#pragma GCC unroll 4
         for (Py_ssize_t lane = 0; lane < 4; lane++) {
-            double value = sign * value_at(window, Py_MIN(i + lane, window.count - 1));
-            has_nan |= isnan(value);
-            lanes[lane] = value > lanes[lane] ? value : lanes[lane];
+            double value = sign * value_at(window, i + lane);
+            sums[lane] += value;
+            lanes[lane] = lanes[lane] > value ? lanes[lane] : value;
         }
+    for (; i < window.count; i++) {
+        double value = sign * value_at(window, i);
+        sums[0] += value;
+        lanes[0] = lanes[0] > value ? lanes[0] : value;
+    }
     double extreme = Py_MAX(Py_MAX(lanes[0], lanes[1]), Py_MAX(lanes[2], lanes[3]));
-    return has_nan || extreme == 0 ? NAN : sign * extreme;
+    return isnan(sums[0] + sums[1] + sums[2] + sums[3]) || extreme == 0 ? NAN : sign * extreme;
 }
 
 static PyObject *extreme_position(PyArrayObject *window, double sign)
@@ -100,7 +107,7 @@ double window_summarise(Window window, Summary summary)
     if (window.count < 1 || window.count > LONGEST_WINDOW)
         return NAN;
     if (summary == SUMMARY_MAX || summary == SUMMARY_MIN)
-        return extreme_of(window, summary == SUMMARY_MAX ? 1 : -1);
+        return summary == SUMMARY_MAX ? extreme_of(window, 1) : extreme_of(window, -1);
     double sum = window.stride > 0 ? add_up(window.first, window.count, window.stride) : NAN;
     double mean = sum / (double)window.count;
     double value = summary == SUMMARY_SUM    ? sum
