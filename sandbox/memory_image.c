@@ -152,7 +152,6 @@ bool memory_image_save(MemoryImage *image)
     if (!maps)
         return false;
     image->maps = -1;
-    madvise(image->pages, MOST_MAPPED, MADV_HUGEPAGE);
     char *line = NULL;
     bool ok = true;
     for (size_t room = 0; ok && getline(&line, &room, maps) > 0;)
