@@ -1,5 +1,6 @@
 """What a strategy may know ahead: the days on which its exchange trades."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,12 @@ class Exchange:
 
     def __init__(self, form: dict[str, Any] | None) -> None:
         self._form = form or {"name": "", "first": 0, "days": ""}
-        is_open = np.frombuffer(self._form["days"].encode(), "S1") == b"1"
-        self._days = self._form["first"] + np.flatnonzero(is_open)
         self._left: dict[tuple[int, str], int] = {}
+
+    @functools.cached_property
+    def _days(self) -> Any:
+        is_open = np.frombuffer(self._form["days"].encode(), "S1") == b"1"
+        return self._form["first"] + np.flatnonzero(is_open)
 
     def sessions(self) -> pd.DatetimeIndex:
         """The dates of all sessions, from a year before the bars to two years after."""

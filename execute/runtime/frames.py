@@ -18,6 +18,7 @@ from pandas.core.internals.blocks import NumpyBlock
 
 PRICES = ["Open", "High", "Low", "Close"]
 STANDARD = [*PRICES, "Volume"]
+FLOAT = np.dtype("float64")
 DEFAULT_CASH = 10_000
 PLAIN_SETTINGS = {"cash", "spread", "commission", "margin"}
 PLAIN_SETTINGS |= {"trade_on_close", "hedging", "exclusive_orders", "finalize_trades"}
@@ -39,13 +40,17 @@ def of_table(table: Any, names: Sequence[str], index: pd.Index) -> pd.DataFrame:
 
 
 def floats(frame: pd.DataFrame, names: Sequence[str]) -> list[Any] | None:
-    """Those columns, if each is there once and is of float64."""
+    """Those columns, if each is there and is of float64, and all names differ."""
     labels = frame.columns.tolist()
-    if not all(type(label) is str for label in labels) or any(labels.count(n) != 1 for n in names):
+    if set(map(type, labels)) != {str} or len(set(labels)) < len(labels):
         return None
-    columns = [frame._get_column_array(labels.index(name)) for name in names]
-    is_plain = all(type(column) is np.ndarray and column.dtype == np.float64 for column in columns)
-    return columns if is_plain else None
+    columns = []
+    for name in names:
+        column = frame._mgr.iget_values(labels.index(name)) if name in labels else None
+        if type(column) is not np.ndarray or column.dtype is not FLOAT:
+            return None
+        columns.append(column)
+    return columns
 
 
 def _is_plain(frame: Any, cls: object, settings: dict[str, Any]) -> bool:

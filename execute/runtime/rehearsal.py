@@ -3,6 +3,7 @@
 from typing import Any
 
 import derived
+import frames
 import numpy as np
 import pandas as pd
 import shapes
@@ -35,7 +36,7 @@ def rehearse() -> None:
     _skip_needless_cache()
     _skip_needless_search()
     times = pd.DatetimeIndex(np.arange(3).astype("datetime64[ns]"))
-    bars = pd.DataFrame({name: np.ones(3) for name in shapes.STANDARD}, times)
+    bars = pd.DataFrame({name: np.ones(3) for name in frames.STANDARD}, times)
     frame = next(shapes.guess(SAMPLE)).as_file(bars, {})
     frame.columns = frame.columns.str.strip().str.lower()
     frame = frame.drop(columns=[]).rename(columns=str.title)
