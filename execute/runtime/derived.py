@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from clock import Clock
 from failure import UsageError
-from frames import PRICES, STANDARD, floats
+from frames import floats
 from hints import mention
-from shapes import own_index
+from shapes import PRICES, STANDARD, own_index
 from wire import Column, Json
 
 PER_UNIT = ("fee_per_unit", "spread_points", "slippage_points")

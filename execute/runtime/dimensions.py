@@ -7,7 +7,7 @@ values that the text gives it before its use, if they agree.
 import ast
 import functools
 
-from frames import PRICES
+from shapes import PRICES
 
 Place = tuple[int, int]
 

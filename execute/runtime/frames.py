@@ -15,9 +15,8 @@ from backtesting._util import _Array, _Data
 from pandas._libs.internals import BlockPlacement
 from pandas.core.internals import BlockManager
 from pandas.core.internals.blocks import NumpyBlock
+from shapes import PRICES, STANDARD
 
-PRICES = ["Open", "High", "Low", "Close"]
-STANDARD = [*PRICES, "Volume"]
 FLOAT = np.dtype("float64")
 DEFAULT_CASH = 10_000
 PLAIN_SETTINGS = {"cash", "spread", "commission", "margin"}
@@ -83,7 +82,8 @@ def _update(data: Any) -> None:
     names = frame.columns.tolist() if type(frame) is pd.DataFrame else [None]
     columns = None if frame._item_cache or names != STANDARD else floats(frame, names)
     if not columns:
-        return _update_slowly(data)
+        _update_slowly(data)
+        return
     index = frame.index.copy()
     pairs = zip(names, columns, strict=True)
     arrays = {name: _Array(column, name=name, index=index) for name, column in pairs}

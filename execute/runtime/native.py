@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import trailing
 from backtesting._util import _Data, _indicator_warmup_nbars, _strategy_indicators
-from frames import PRICES
+from shapes import PRICES
 from wire import Column, Json
 
 FLOWS = ("dividend", "funding", "cash_rate")  # as in market/flow_columns.h

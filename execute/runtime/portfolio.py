@@ -11,8 +11,8 @@ import pandas as pd
 import strategy
 from clock import Clock
 from failure import UsageError
-from frames import PRICES, STANDARD
 from hints import mention
+from shapes import PRICES, STANDARD
 from wire import Column, Json
 
 MOST_LISTED = 12

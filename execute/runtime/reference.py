@@ -10,9 +10,9 @@ import pandas as pd
 import watch
 from backtesting import Backtest
 from failure import UsageError
-from frames import PRICES
 from hints import ON_THE_LIBRARY
 from settings import for_library
+from shapes import PRICES
 from wire import Column, Json
 
 FRACTIONAL_UNIT = 1e-8  # as in broker/terms.h

@@ -3,7 +3,6 @@
 from typing import Any
 
 import derived
-import frames
 import numpy as np
 import pandas as pd
 import shapes
@@ -36,7 +35,7 @@ def rehearse() -> None:
     _skip_needless_cache()
     _skip_needless_search()
     times = pd.DatetimeIndex(np.arange(3).astype("datetime64[ns]"))
-    bars = pd.DataFrame({name: np.ones(3) for name in frames.STANDARD}, times)
+    bars = pd.DataFrame({name: np.ones(3) for name in shapes.STANDARD}, times)
     frame = next(shapes.guess(SAMPLE)).as_file(bars, {})
     frame.columns = frame.columns.str.strip().str.lower()
     frame = frame.drop(columns=[]).rename(columns=str.title)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import tracing
 from backtesting import backtesting as library
-from frames import STANDARD
+from shapes import STANDARD
 from wire import Column, Json
 
 # These are as in execute/harness/series.h.

@@ -12,11 +12,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import frames
 import numpy as np
 import pandas as pd
-from frames import PRICES, STANDARD
 
+PRICES = ["Open", "High", "Low", "Close"]
+STANDARD = [*PRICES, "Volume"]
 TIME = "time"
 TIME_NAME = re.compile(r"((open|local|gmt)[ _]?)?(date|time|date[ _]?time|timestamp)|ts|unix")
 DROPS_LAST_COLUMN = re.compile(r"iloc\[:,\s*:-1\]|columns\[:?-1\]")
@@ -125,13 +125,9 @@ class Shape:
         bars = bars.iloc[::-1] if self.is_newest_first else bars
         names = names or [*bars.columns, *self.others]
         name = "Datetime" if self.time_name == "Datetime" else "Date"
-        index = bars.index.copy(name if like == "yfinance" else None, deep=True)
-        columns = frames.floats(bars, names) if names == STANDARD else None
-        if columns and not np.isnan(columns[-1]).all():
-            frame = frames.of_table(np.array(columns), names, index)
-        else:
-            frame = self._frame(bars, names)
-            frame.index = index
+        is_same = names == bars.columns.tolist() == STANDARD and not np.isnan(bars.values).any()
+        frame = bars.copy() if is_same else self._frame(bars, names)
+        frame.index = bars.index.copy(name if like == "yfinance" else None, deep=True)
         if like == "yfinance" and self.is_raw:
             frame.columns = pd.MultiIndex.from_product(
                 [frame.columns, [""]], names=["Price", "Ticker"]
