@@ -1,4 +1,7 @@
-/* `rbi executor`: runs backtests for callers that know its secret, over HTTP. */
+/* `rbi executor`: runs backtests for callers that know its secret, over HTTP.
+ *
+ * POST /v1/backtests answers 200 with the sandbox's output, 409 if it needs the bars, 422 if its
+ * gate rejects the code, and 429 if no slot comes free in time. */
 #pragma once
 
 #include "jobs/fleet/runner.h"
