@@ -69,8 +69,7 @@ double broker_open_profit(Broker *broker, size_t instrument)
     const Position *position = &broker->positions[instrument];
     if (position->is_stale)
         broker_position(broker, instrument);
-    return (position->price * position->units - position->cost) *
-           costs_of(broker, instrument)->multiplier;
+    return profit_at(position, position->price, costs_of(broker, instrument)->multiplier);
 }
 
 double broker_equity(Broker *broker)
@@ -158,6 +157,27 @@ bool broker_step(Broker *broker)
     if (broker->bar == broker->first_bar && broker->lot_count > 0)
         tally_correct(&broker->tally, CORRECT_STARTING_EQUITY, 0);
     return !broker->is_ruined;
+}
+
+void broker_coast(Broker *broker, size_t end)
+{
+    if (broker->has_carry || broker->market.instrument_count > 1)
+        return;
+    const Instrument instrument = broker->market.instruments[0];
+    const Position position = *broker_position(broker, 0);
+    const double cash = broker->cash;
+    size_t bar = broker->bar + 1;
+    for (; bar < end; bar++) {
+        double equity =
+            cash + profit_at(&position, instrument.close[bar], instrument.costs.multiplier);
+        if (!(equity > 0) ||
+            (broker->pending_count > 0 && leaves(&instrument, bar, position.of_all)))
+            break;
+        broker->equity[bar] = equity;
+    }
+    broker->bar = bar - 1;
+    broker_see_closes(broker);
+    broker->seen_equity = broker->equity[broker->bar];
 }
 
 /* The library goes through the last bar again: it closes at that bar's open, and fills orders that

@@ -20,6 +20,10 @@ void broker_start(Broker *broker, size_t first_bar);
 /* Goes through the next bar, to its close. Returns false once the account is wiped out. */
 bool broker_step(Broker *broker);
 
+/* Right after a step, passes the bars before `end` on which only the price can change. It is faster
+ * than a step for each. The next call must be a step, if it passed any. */
+void broker_coast(Broker *broker, size_t end);
+
 typedef enum {
     SUBMITTED,
     SUBMIT_INVALID, /* it names nothing that exists, or its numbers make no order */

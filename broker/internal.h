@@ -72,6 +72,18 @@ Id queue_after_resting(const Broker *broker);
          ((id) = (id) && (id) <= (broker)->passed_over ? queue_after_resting(broker) : (id));      \
          (id) = (broker)->tickets[id].next)
 
+/* An order at the market can fill at the last close, even where this bar has no prices. */
+static inline bool leaves(const Instrument *instrument, size_t bar, Bounds bounds)
+{
+    return bounds.floor == INFINITY || instrument->low[bar] <= bounds.floor ||
+           instrument->high[bar] >= bounds.ceiling;
+}
+
+static inline double profit_at(const Position *position, double price, double multiplier)
+{
+    return (price * position->units - position->cost) * multiplier;
+}
+
 /* match.c. The first comes before the others on a bar, and says whether any ticket may fill. */
 bool match_begin(Broker *broker);
 void match_on_close(Broker *broker);

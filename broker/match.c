@@ -138,13 +138,6 @@ static void age_tickets(Broker *broker)
     }
 }
 
-/* An order at the market can fill at the last close, even where this bar has no prices. */
-static bool leaves(const Instrument *instrument, size_t bar, Bounds bounds)
-{
-    return bounds.floor == INFINITY || instrument->low[bar] <= bounds.floor ||
-           instrument->high[bar] >= bounds.ceiling;
-}
-
 bool match_begin(Broker *broker)
 {
     bool touches_any = false, touches_resting = false;

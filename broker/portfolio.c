@@ -1,6 +1,7 @@
 #include "broker/portfolio.h"
 
 #include "broker/broker.h"
+#include "broker/drift.h"
 #include "broker/internal.h"
 
 /* Weights that were rounded may add up to this much more than the leverage. They are cut to it,
@@ -328,6 +329,23 @@ static void trade_bar(Desk *desk, size_t bar)
     end_bar(desk);
 }
 
+/* The first bar from which more than prices may change: one with weights, a holding's last, or the
+ * last of all. */
+static size_t next_busy_bar(const Desk *desk)
+{
+    const Broker *broker = desk->broker;
+    const Allocation *allocation = desk->allocation;
+    if (desk->waiting > 0 || broker->has_carry || broker->is_ruined)
+        return 0;
+    size_t end = desk->next < allocation->count ? (size_t)allocation->bars[desk->next]
+                                                : broker->market.count;
+    for (size_t i = 0; i < allocation->instruments; i++) {
+        size_t ends_at = broker->market.instruments[i].ends_at;
+        end = ends_at > broker->bar && broker->positions[i].units != 0 ? MIN(end, ends_at) : end;
+    }
+    return MIN(end, broker->market.count - 1);
+}
+
 /* Each has its units now, and the mean price of all that was bought. */
 static GArray *list_held(const Desk *desk)
 {
@@ -366,8 +384,12 @@ void portfolio_trade(Broker *broker, Ledger *ledger, GArray **held, double *equi
             true;
     take_weights(&desk, BEFORE_BARS);
     for (size_t bar = 0;
-         bar < broker->market.count && !broker->is_ruined && desk.trades->len <= MOST_TRADES; bar++)
+         bar < broker->market.count && !broker->is_ruined && desk.trades->len <= MOST_TRADES;
+         bar = broker->bar + 1) {
         trade_bar(&desk, bar);
+        if (desk.trades->len <= MOST_TRADES)
+            portfolio_drift(broker, allocation, next_busy_bar(&desk));
+    }
 
     *held = list_held(&desk);
     *equity = broker->equity[broker->market.count - 1];

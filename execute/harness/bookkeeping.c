@@ -119,13 +119,25 @@ static bool submit_orders_of(Keeper *keeper, double bar)
     return !is_late(keeper);
 }
 
+/* That of the next order, or else the last. */
+static gsize next_busy_bar(const Keeper *keeper)
+{
+    const Backtest *backtest = keeper->backtest;
+    gsize last = keeper->broker->market.count - 1;
+    if (keeper->next_order == backtest->order_count)
+        return last;
+    return (gsize)CLAMP(backtest->orders[keeper->next_order].bar, 0, (double)last);
+}
+
 static bool trade(Keeper *keeper)
 {
     Broker *broker = keeper->broker;
     bool is_sound = submit_orders_of(keeper, -1);
     broker_start(broker, keeper->backtest->ledger.warmup_bars + 1);
-    while (is_sound && broker->bar + 1 < broker->market.count && broker_step(broker))
+    while (is_sound && broker->bar + 1 < broker->market.count && broker_step(broker)) {
+        broker_coast(broker, next_busy_bar(keeper));
         is_sound = submit_orders_of(keeper, (double)broker->bar);
+    }
     return is_sound && keeper->next_order == keeper->backtest->order_count;
 }
 
@@ -213,40 +225,55 @@ static void keep_shared(json_t *shared, const json_t *settings)
         json_object_del(shared, name);
 }
 
+/* A member's terms, as they were last worked out. */
+typedef struct {
+    BrokerSetup setup;
+    bool is_by_prices; /* a cost is in pips or points */
+} Settled;
+
 /* Where the members' own data differ on the account's rates, the worst apply. */
-static bool add_member(const BacktestJob *job, gsize index, Instrument *instrument, Terms *terms,
-                       Backtest *backtest, GError **error)
+static bool settle_member(const BacktestJob *job, gsize index, Settled *settled, Terms *terms,
+                          Backtest *backtest, GError **error)
 {
     const Universe *universe = job->bars->universe;
+    if (index > 0 && !settled->is_by_prices &&
+        json_equal(universe_member(universe, index)->settings,
+                   universe_member(universe, index - 1)->settings))
+        return true;
     g_autoptr(json_t) settings = terms_of_member(job->bars, index, job->settings, error);
     if (!settings)
         return false;
     terms_add_defaults(settings);
-    BrokerSetup setup = read_setup(settings);
-    const char *fault = broker_setup_finish(&setup);
+    *settled = (Settled){.setup = read_setup(settings)};
+    FOR_EACH_MEMBER (name, value, settings)
+        settled->is_by_prices |= g_str_has_suffix(name, "_points");
+    const char *fault = broker_setup_finish(&settled->setup);
     if (fault)
         return reply_is_malformed(fault, error);
     if (index == 0) {
-        *terms = setup.terms;
+        *terms = settled->setup.terms;
         set_json(&backtest->settings, json_copy(settings));
     }
     keep_shared(backtest->settings, settings);
-    terms->borrow_rate = fmax(terms->borrow_rate, setup.terms.borrow_rate);
-    terms->cash_rate = fmin(terms->cash_rate, setup.terms.cash_rate);
+    terms->borrow_rate = fmax(terms->borrow_rate, settled->setup.terms.borrow_rate);
+    terms->cash_rate = fmin(terms->cash_rate, settled->setup.terms.cash_rate);
+    return true;
+}
 
+static Instrument instrument_of(const Universe *universe, gsize index, const BrokerSetup *setup)
+{
     const Member *member = universe_member(universe, index);
     gsize first, end;
     universe_life(universe, index, &first, &end);
-    *instrument = (Instrument){.open = universe_series(universe, "Open", index),
-                               .close = universe_closes(universe, index),
-                               .dividend = universe_series(universe, FLOW_DIVIDEND, index),
-                               .funding = universe_series(universe, FLOW_FUNDING, index),
-                               .costs = setup.costs,
-                               .has_only_closes = member->has_only_closes,
-                               .closes_early = member->closes_early,
-                               .ends_at = member->has_ended ? end - 1 : 0,
-                               .margin = setup.terms.margin};
-    return true;
+    return (Instrument){.open = universe_series(universe, "Open", index),
+                        .close = universe_closes(universe, index),
+                        .dividend = universe_series(universe, FLOW_DIVIDEND, index),
+                        .funding = universe_series(universe, FLOW_FUNDING, index),
+                        .costs = setup->costs,
+                        .has_only_closes = member->has_only_closes,
+                        .closes_early = member->closes_early,
+                        .ends_at = member->has_ended ? end - 1 : 0,
+                        .margin = setup->terms.margin};
 }
 
 /* The usual time from one of a member's bars to its next, if that is less than a day. */
@@ -269,9 +296,12 @@ bool bookkeeping_run_portfolio(const BacktestJob *job, Backtest *backtest, GErro
     gsize count = universe_count(bars->universe);
     g_autofree Instrument *instruments = g_new(Instrument, count);
     Terms terms = {0};
-    for (gsize i = 0; i < count; i++)
-        if (!add_member(job, i, &instruments[i], &terms, backtest, error))
+    Settled settled = {0};
+    for (gsize i = 0; i < count; i++) {
+        if (!settle_member(job, i, &settled, &terms, backtest, error))
             return false;
+        instruments[i] = instrument_of(bars->universe, i, &settled.setup);
+    }
 
     g_auto(Keeper) keeper = {.backtest = backtest, .moved_flows = g_ptr_array_new()};
     Market market = {bars->count, bars->time, find_flow(&keeper, bars, FLOW_CASH_RATE, FLOW_RATE),

@@ -4,6 +4,7 @@
  * The means are those of the earlier weights and of the later returns. Returns make the weights
  * that follow them, and means that overlapped would flatter every rule that buys what has fallen.
  * For the same reason the steps are shuffled, and not shifted. */
+#include "base/parallel.h"
 #include "results/luck/random.h"
 #include "results/luck/steps.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     GArray *members; /* of gsize */
     gsize width;
     Lanes *weights, *returns;
+    Score *scores; /* the real one, then those of the draws */
 } Table;
 
 #define CELL(table, field, step, column)                                                           \
@@ -110,28 +112,38 @@ static Score score_of(const Table *table, const gsize *order, gsize count)
     return score;
 }
 
+static void make_draws(gsize first, gsize end, void *user)
+{
+    const Table *table = user;
+    gsize count = table->steps->count;
+    g_autofree gsize *order = g_new0(gsize, count);
+    Random random = random_after(SEED, first * count);
+    for (gsize draw = first; draw < end; draw++) {
+        for (gsize i = 0; i < count; i++) {
+            gsize other = random_below(&random, i + 1);
+            order[i] = order[other];
+            order[other] = i;
+        }
+        table->scores[1 + draw] = score_of(table, order, count);
+    }
+}
+
 LuckTiming luck_random_order(const Steps *steps)
 {
     g_autoptr(GArray) members = list_changing(steps);
     gsize width = (members->len + LANES - 1) / LANES;
     g_autofree Lanes *weights = g_new0(Lanes, steps->count * width),
                      *returns = g_new0(Lanes, steps->count * width);
-    Table table = {steps, members, width, weights, returns};
-    fill_table(&table);
-    gsize draws =
-        steps_draws((double)steps->count * (WORK_OF_STEP + WORK_OF_LANES * (double)width));
-    g_autofree gsize *order = g_new0(gsize, steps->count);
+    double work = (double)steps->count * (WORK_OF_STEP + WORK_OF_LANES * (double)width);
+    gsize draws = steps_draws(work);
     g_autofree Score *scores = g_new(Score, draws + 1);
-    Random random = {SEED};
-    for (gsize draw = 0; draw <= draws; draw++) {
-        for (gsize i = 0; i < steps->count; i++) {
-            gsize other = draw > 0 ? random_below(&random, i + 1) : i;
-            order[i] = order[other];
-            order[other] = i;
-        }
-        scores[draw] = score_of(&table, order, steps->count);
-        if (draw == 0)
-            centre_weights(&table);
-    }
+    Table table = {steps, members, width, weights, returns, scores};
+    fill_table(&table);
+    g_autofree gsize *order = g_new(gsize, steps->count);
+    for (gsize i = 0; i < steps->count; i++)
+        order[i] = i;
+    scores[0] = score_of(&table, order, steps->count);
+    centre_weights(&table);
+    parallel_for(draws, work, make_draws, &table);
     return steps_rank(scores, draws);
 }

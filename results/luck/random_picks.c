@@ -1,6 +1,7 @@
 /* A portfolio's weights at their own times, on instruments picked at random. Each holding keeps its
  * length and its weights, and so its turnover, and moves to a stand-in that is listed and that no
  * other holding has. A gain is what the picks made beyond the mean of those that are listed. */
+#include "base/parallel.h"
 #include "results/luck/random.h"
 #include "results/luck/steps.h"
 
@@ -119,15 +120,65 @@ static Score less_beta(Score own, double product, Score market, double count)
     return score_in_errors(rest) < score_in_errors(own) ? rest : own;
 }
 
+/* Free `listed.members` with g_free(). */
+static Changes changes_new(gsize members)
+{
+    Index *lists = g_new(Index, 4 * members);
+    return (Changes){.listed.members = lists,
+                     .ended.members = lists + members,
+                     .started.members = lists + 2 * members,
+                     .held.members = lists + 3 * members};
+}
+
+typedef struct {
+    const Steps *steps;
+    gsize count;
+    Score market, *scores; /* the real one, then those of the draws */
+} Trial;
+
+/* All draws share one stream of random numbers, step by step. A part of them can find its own
+ * numbers in it only if no pick is ever made again. */
+static void make_draws(gsize first, gsize end, void *user)
+{
+    const Trial *trial = user;
+    gsize members = trial->steps->members, count = end - first;
+    Changes now = changes_new(members);
+    g_autofree Index *lists = now.listed.members, *room = g_new0(Index, 2 * members * count);
+    g_autofree Draw *draws = g_new(Draw, count);
+    g_autofree Score *scores = g_new0(Score, count);
+    g_autofree double *products = g_new0(double, count);
+    for (gsize i = 0; i < count; i++)
+        draws[i] = (Draw){room + 2 * i * members, {0, room + (2 * i + 1) * members}};
+    Random random = {SEED};
+    for (gsize step = 0; step < trial->steps->count; step++) {
+        go_to_step(&now, trial->steps, step);
+        random = random_after(random.state, first * now.started.count);
+        for (gsize i = 0; i < count; i++) {
+            double gain = follow(&draws[i], &now, &random);
+            score_add(&scores[i], gain);
+            products[i] += gain * now.market;
+        }
+        random = random_after(random.state, (trial->count - end) * now.started.count);
+    }
+    for (gsize i = 0; i < count; i++)
+        trial->scores[1 + first + i] =
+            less_beta(scores[i], products[i], trial->market, (double)trial->steps->count);
+}
+
+static bool has_delisting(const Steps *steps)
+{
+    for (gsize i = steps->members; i < steps->count * steps->members; i++)
+        if (isnan(steps->returns[i]) && !isnan(steps->returns[i - steps->members]))
+            return true;
+    return false;
+}
+
 LuckTiming luck_random_picks(const Steps *steps)
 {
-    gsize members = steps->members;
-    g_autofree Index *lists = g_new(Index, 4 * members);
-    Changes now = {.listed.members = lists,
-                   .ended.members = lists + members,
-                   .started.members = lists + 2 * members,
-                   .held.members = lists + 3 * members};
-    double work = 0;
+    Changes now = changes_new(steps->members);
+    g_autofree Index *lists = now.listed.members;
+    Score real = {0}, market = {0};
+    double work = 0, product = 0;
     bool has_held = false, changes_picks = false;
     for (gsize step = 0; step < steps->count; step++) {
         go_to_step(&now, steps, step);
@@ -135,29 +186,18 @@ LuckTiming luck_random_picks(const Steps *steps)
         has_held |= now.held.count > 0;
         work += WORK_OF_STEP + WORK_TO_HOLD * (double)now.held.count +
                 WORK_TO_PICK * (double)now.started.count;
+        double gain = real_gain(&now);
+        score_add(&real, gain);
+        score_add(&market, now.market);
+        product += gain * now.market;
     }
 
     if (!changes_picks) /* they may have been chosen with hindsight */
         return luck_rank(0, 0);
     gsize count = steps_draws(work);
-    g_autofree Index *room = g_new0(Index, 2 * members * count);
-    g_autofree Draw *draws = g_new(Draw, count);
     g_autofree Score *scores = g_new0(Score, count + 1);
-    for (gsize i = 0; i < count; i++)
-        draws[i] = (Draw){room + 2 * i * members, {0, room + (2 * i + 1) * members}};
-    g_autofree double *products = g_new0(double, count + 1);
-    Score market = {0};
-    Random random = {SEED};
-    for (gsize step = 0; step < steps->count; step++) {
-        go_to_step(&now, steps, step);
-        score_add(&market, now.market);
-        for (gsize i = 0; i <= count; i++) {
-            double gain = i > 0 ? follow(&draws[i - 1], &now, &random) : real_gain(&now);
-            score_add(&scores[i], gain);
-            products[i] += gain * now.market;
-        }
-    }
-    for (gsize i = 0; i <= count; i++)
-        scores[i] = less_beta(scores[i], products[i], market, (double)steps->count);
+    scores[0] = less_beta(real, product, market, (double)steps->count);
+    parallel_for(count, has_delisting(steps) ? 0 : work, make_draws,
+                 &(Trial){steps, count, market, scores});
     return steps_rank(scores, count);
 }

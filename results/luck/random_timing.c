@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/parallel.h"
 #include "results/luck/random.h"
 #include "results/luck/tests.h"
 
@@ -12,6 +13,7 @@
 #define FEWEST_DRAWS 199
 #define MOST_PLACEMENTS 5000000 /* trades times draws, while there are more than the fewest */
 #define SEED 2
+#define NANOSECONDS_TO_PLACE 25
 
 /* Between these p-values the draws' own luck could decide the verdict, so more are made. */
 #define CLOSE_FROM 0.03
@@ -45,6 +47,8 @@ typedef struct {
     Bet *bets;
     gsize bet_count, idle_steps;
     double earned; /* by the real trades at their real prices, before commission */
+    gsize drawn;
+    double *leads; /* what they earned beyond each draw */
 } Timing;
 
 static void timing_clear(Timing *timing)
@@ -52,6 +56,7 @@ static void timing_clear(Timing *timing)
     g_free(timing->climb);
     g_free(timing->holdings);
     g_free(timing->bets);
+    g_free(timing->leads);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Timing, timing_clear)
 
@@ -123,6 +128,19 @@ static double shuffle_bets(Timing *timing, Random *random)
     return pauses;
 }
 
+/* A draw shuffles the bets from where the last left them. This does only that part of a draw. */
+static void pass_draw(Timing *timing, Random *random)
+{
+    for (gsize i = 0; i < timing->bet_count; i++) {
+        gsize other = random_below(random, i + 1);
+        Bet bet = timing->bets[i];
+        timing->bets[i] = timing->bets[other];
+        timing->bets[other] = bet;
+        *random = random_after(random->state, 1);
+    }
+    *random = random_after(random->state, 1 + timing->bet_count);
+}
+
 /* The market's return while `holding` is held from step `at`. To hold gaps rather than sessions is
  * timing too, so an odd half may be swapped for the next, scaled to swing as much. */
 static double market_return(const Timing *timing, const Holding *holding, gsize at, bool swaps)
@@ -153,6 +171,32 @@ static double draw(Timing *timing, Random *random)
     return earned;
 }
 
+static void make_draws(gsize first, gsize end, void *user)
+{
+    Timing own = *(const Timing *)user;
+    g_autofree Bet *bets = own.bets = g_memdup2(own.bets, own.bet_count * sizeof(Bet));
+    Random random = {SEED};
+    for (gsize i = 0; i < own.drawn + first; i++)
+        pass_draw(&own, &random);
+    for (gsize i = own.drawn + first; i < own.drawn + end; i++)
+        own.leads[i] = own.earned - draw(&own, &random);
+}
+
+/* Goes on to that many draws, and ranks the real trades among them. */
+static LuckTiming rank_among(Timing *timing, gsize draws, gsize trades)
+{
+    timing->leads = g_renew(double, timing->leads, draws);
+    parallel_for(draws - timing->drawn, NANOSECONDS_TO_PLACE * (double)trades, make_draws, timing);
+    timing->drawn = draws;
+    gsize beaten = 0;
+    for (gsize i = 0; i < draws; i++) {
+        if (!isfinite(timing->leads[i])) /* a price at or below zero has no return */
+            return luck_rank(0, 0);
+        beaten += timing->leads[i] > ROUNDING;
+    }
+    return luck_rank(draws, beaten);
+}
+
 LuckTiming luck_rank(gsize draws, gsize beaten)
 {
     double p_value = draws ? (double)(draws - beaten + 1) / (double)(draws + 1) : NAN;
@@ -168,17 +212,10 @@ LuckTiming luck_random_timing(const Bars *bars, const Ledger *ledger)
     measure_trades(&timing, ledger);
     group_bets(&timing, ledger->trade_count);
 
-    gsize draws = CLAMP(MOST_PLACEMENTS / ledger->trade_count, FEWEST_DRAWS, MOST_DRAWS),
-          beaten = 0;
-    Random random = {SEED};
-    for (gsize i = 0; i < draws; i++) {
-        double lead = timing.earned - draw(&timing, &random);
-        if (!isfinite(lead)) /* a price at or below zero has no return */
-            return luck_rank(0, 0);
-        beaten += lead > ROUNDING;
-        double p_value = i + 1 == MOST_DRAWS ? luck_rank(draws, beaten).p_value : NAN;
-        if (p_value > CLOSE_FROM && p_value < CLOSE_TO)
-            draws = MIN(MOST_PLACEMENTS / ledger->trade_count, DRAWS_IF_CLOSE);
-    }
-    return luck_rank(draws, beaten);
+    gsize trades = ledger->trade_count, affordable = MOST_PLACEMENTS / trades;
+    LuckTiming rank = rank_among(&timing, CLAMP(affordable, FEWEST_DRAWS, MOST_DRAWS), trades);
+    bool is_close = rank.p_value > CLOSE_FROM && rank.p_value < CLOSE_TO;
+    return is_close && affordable > MOST_DRAWS
+               ? rank_among(&timing, MIN(affordable, DRAWS_IF_CLOSE), trades)
+               : rank;
 }

@@ -11,8 +11,7 @@ static int compare(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* The median step between the most recent bars. */
-static gint64 find_period(const Bars *bars)
+gint64 calendar_period(const Bars *bars)
 {
     gint64 steps[RECENT_BARS] = {0};
     gsize count = MIN(bars->count, RECENT_BARS) - 1;
@@ -45,7 +44,7 @@ static bool trades_on_weekends(const Bars *bars)
 
 Calendar calendar_of(const Bars *bars)
 {
-    gint64 period = find_period(bars), resolution = find_resolution(period);
+    gint64 period = calendar_period(bars), resolution = find_resolution(period);
     switch (period / NANOSECONDS_PER_DAY) {
     case 7:
         return (Calendar){SPAN_WEEK, 52, period, resolution};

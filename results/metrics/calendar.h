@@ -23,6 +23,9 @@ typedef struct {
 
 Calendar calendar_of(const Bars *bars);
 
+/* The median step between the most recent bars. */
+gint64 calendar_period(const Bars *bars);
+
 /* Returns a number that is the same for all times in one span, on the market's clock. */
 gint64 span_number(Span span, gint64 time);
 

@@ -23,6 +23,37 @@ static double normal_exceeded(double tail)
     return low;
 }
 
+static double annual_ratio(double mean, double squares, double count, double per_year)
+{
+    double deviation = sqrt(squares / (count - 1));
+    return deviation > SMALLEST_DEVIATION ? mean / deviation * sqrt(per_year) : NAN;
+}
+
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
+void sharpe_of_prefixes(const double *returns, const gsize *lengths, double per_year,
+                        double *annual)
+{
+    double means[SHARPE_PREFIXES], sum = 0;
+    for (gsize k = 0, i = 0; k < SHARPE_PREFIXES; k++) {
+        for (; i < lengths[k]; i++)
+            sum += returns[i];
+        means[k] = sum / (double)lengths[k];
+    }
+    G_STATIC_ASSERT(SHARPE_PREFIXES == 6);
+    const Pair a = {means[0], means[1]}, b = {means[2], means[3]}, c = {means[4], means[5]};
+    Pair of_a = {0}, of_b = {0}, of_c = {0};
+    for (gsize k = 0, i = 0; k < SHARPE_PREFIXES; k++) {
+        for (; i < lengths[k]; i++) {
+            of_a += (returns[i] - a) * (returns[i] - a);
+            of_b += (returns[i] - b) * (returns[i] - b);
+            of_c += (returns[i] - c) * (returns[i] - c);
+        }
+        Pair squares = k < 2 ? of_a : k < 4 ? of_b : of_c;
+        annual[k] = annual_ratio(means[k], squares[k % 2], (double)lengths[k], per_year);
+    }
+}
+
 Sharpe sharpe_of_values(const double *returns, gsize length, double per_year)
 {
     double count = (double)length, sum = 0, second = 0, third = 0, fourth = 0;
@@ -35,11 +66,10 @@ Sharpe sharpe_of_values(const double *returns, gsize length, double per_year)
         third += square * gap;
         fourth += square * square;
     }
-    double deviation = sqrt(second / (count - 1));
-    if (!(deviation > SMALLEST_DEVIATION))
+    double annual = annual_ratio(mean, second, count, per_year);
+    if (isnan(annual))
         return (Sharpe){NAN, count, per_year, NAN, .kurtosis = NAN};
-    return (Sharpe){mean / deviation * sqrt(per_year), count, per_year,
-                    third * sqrt(count) / pow(second, 1.5),
+    return (Sharpe){annual, count, per_year, third * sqrt(count) / pow(second, 1.5),
                     .kurtosis = fourth * count / (second * second)};
 }
 

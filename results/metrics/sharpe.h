@@ -16,6 +16,12 @@ JSON_STRUCT(Sharpe, sharpe, SHARPE)
 Sharpe sharpe_of(const Series *returns, double per_year);
 Sharpe sharpe_of_values(const double *returns, gsize length, double per_year);
 
+/* The annual ratio alone, of the first lengths[i] returns for each i. The lengths must not fall. It
+ * gives the same bits as a call of sharpe_of_values() for each, in the time of one. */
+#define SHARPE_PREFIXES 6
+void sharpe_of_prefixes(const double *returns, const gsize *lengths, double per_year,
+                        double *annual);
+
 /* The probabilistic Sharpe ratio: the confidence that the true ratio is above `benchmark`. */
 double sharpe_probability(const Sharpe *sharpe, double benchmark);
 

@@ -15,9 +15,13 @@ static void find_ends(Spacing *spacing, const Bars *bars, gsize first)
     gsize last = bars->count - 1, days = bars_day(bars, last) - bars_day(bars, first) + 1;
     spacing->ends = g_new(gsize, MIN(days, last - first) + 1);
     spacing->ends[0] = first;
-    for (gsize i = first + 1; i <= last; i++)
-        if (i == last || bars_day(bars, i) != bars_day(bars, i + 1))
+    gint64 day = bars_day(bars, MIN(first + 1, last));
+    for (gsize i = first + 1; i <= last; i++) {
+        gint64 next = i < last ? bars_day(bars, i + 1) : day + 1;
+        if (next != day)
             spacing->ends[++spacing->count] = i;
+        day = next;
+    }
 }
 
 /* A few weeks may hold more holidays than their share, so the exchange's sessions are counted over
@@ -43,20 +47,19 @@ static double count_sessions_per_year(const Spacing *spacing, const Bars *bars)
 static double count_per_year(const Spacing *spacing, const Bars *bars)
 {
     gint64 start = bars_day(bars, spacing->ends[0]), days = bars_day(bars, bars->count - 1) - start;
-    Calendar calendar = calendar_of(bars);
-    bool is_daily = calendar.period <= NANOSECONDS_PER_DAY;
+    bool is_daily = calendar_period(bars) <= NANOSECONDS_PER_DAY;
     double by_calendar = is_daily ? count_sessions_per_year(spacing, bars) : 0;
     if (by_calendar > 0)
         return by_calendar;
     days -= is_daily ? days % 7 : 0;
     if (days == 0)
-        return calendar.spans_per_year;
+        return calendar_of(bars).spans_per_year;
     double count = 0;
     for (gsize i = 1; i <= spacing->count; i++) {
         gint64 day = bars_day(bars, spacing->ends[i]);
         count += day > start && day <= start + days;
     }
-    return count > 0 ? count / (double)days * DAYS_PER_YEAR : calendar.spans_per_year;
+    return count > 0 ? count / (double)days * DAYS_PER_YEAR : calendar_of(bars).spans_per_year;
 }
 
 static double as_customary(double per_year)

@@ -15,26 +15,34 @@ static const gsize FOLD_STARTS[] = {25, 40, 55, 70, 85};
 /* This fold's pick is the chosen point, and everything from its start on is the hold-out. */
 #define SPLIT_FOLD 3
 
+G_STATIC_ASSERT(FOLDS + 1 == SHARPE_PREFIXES);
+
 /* The best point so far on the bars before a fold. */
 typedef struct {
-    Splice *backtest; /* NULL while there is none */
+    Splice *backtest; /* NULL while there is none, or while it is only recalled */
     gsize point;
-    Sharpe sharpe;
+    double sharpe; /* NaN while there is none */
     bool is_brief;
 } Leader;
 
 struct Sweep {
     const Bars *bars;
     json_t *points;
+    json_t *marks;    /* for each point, what sweep_note() gives as its "folds" */
+    double *per_year; /* of the sweep's own bars, by the warm-up; 0 until it is needed */
     Leader leaders[FOLDS];
 };
 
 Sweep *sweep_new(const Bars *bars, const json_t *grid)
 {
     Sweep *sweep = g_new(Sweep, 1);
-    *sweep = (Sweep){bars, .points = json_array()};
-    for (gsize i = 0; i < json_array_size(grid); i++)
+    *sweep = (Sweep){bars, json_array(), json_array(), .per_year = g_new0(double, bars->count)};
+    for (gsize i = 0; i < json_array_size(grid); i++) {
         json_array_append_new(sweep->points, json_pack("{s:O}", "params", json_array_get(grid, i)));
+        json_array_append_new(sweep->marks, json_array());
+    }
+    for (gsize fold = 0; fold < FOLDS; fold++)
+        sweep->leaders[fold].sharpe = NAN;
     return sweep;
 }
 
@@ -43,6 +51,8 @@ void sweep_free(Sweep *sweep)
     for (gsize fold = 0; fold < FOLDS; fold++)
         splice_free(sweep->leaders[fold].backtest);
     json_decref(sweep->points);
+    json_decref(sweep->marks);
+    g_free(sweep->per_year);
     g_free(sweep);
 }
 
@@ -57,50 +67,85 @@ static gsize fold_start(const Sweep *sweep, gsize fold, const Bars *bars)
 
 /* A ratio from the few bars that a long warm-up leaves is mostly noise, and would often be the
  * highest. So it is picked only if there is no other. */
-static bool is_brief(const Sharpe *sharpe, gsize end)
+static bool is_brief(gsize observations, gsize end)
 {
-    return sharpe->observations < (double)end / 4;
+    return (double)observations < (double)end / 4;
 }
 
 /* A tie goes to the earlier point, so the order of arrival does not matter. */
 static bool is_better(const Leader *own, const Leader *other)
 {
+    if (isnan(own->sharpe) || isnan(other->sharpe))
+        return !isnan(own->sharpe);
     if (own->is_brief != other->is_brief)
         return other->is_brief;
-    return own->sharpe.annual > other->sharpe.annual ||
-           (own->sharpe.annual == other->sharpe.annual && own->point < other->point);
+    return own->sharpe > other->sharpe ||
+           (own->sharpe == other->sharpe && own->point < other->point);
 }
 
-/* The folds that a point leads share one `copy` of it. */
-static void challenge(Leader *leader, gsize point, const SweepTrack *track, gsize end,
-                      Splice **copy)
+static void choose_leaders(Sweep *sweep, gsize point)
 {
-    Sharpe sharpe = sweep_track_sharpe(track, 0, end);
-    if (!isfinite(sharpe.annual) || track->ledger->equity[end - 1] == 0)
-        return;
-    Leader own = {NULL, point, sharpe, is_brief(&sharpe, end)};
-    if (leader->backtest && !is_better(&own, leader))
-        return;
-    splice_free(leader->backtest);
-    *copy = *copy ?: splice_copy(track->bars, track->ledger);
-    own.backtest = splice_share(*copy);
-    *leader = own;
+    FOR_EACH_ITEM (mark, json_array_get(sweep->marks, point)) {
+        Leader own = {NULL, point, json_get_number(mark, "sharpe"), json_get_flag(mark, "brief")};
+        if (!is_better(&own, &sweep->leaders[mark_index]))
+            continue;
+        splice_free(sweep->leaders[mark_index].backtest);
+        sweep->leaders[mark_index] = own;
+    }
 }
 
-void sweep_add_ledger(Sweep *sweep, gsize point, const Bars *bars, const Ledger *ledger)
+static bool lacks_ledger(const Leader *leader, gsize point)
 {
-    g_auto(SweepTrack) track = sweep_track_of(bars, ledger);
-    g_autoptr(Splice) copy = NULL;
-    for (gsize fold = 0; fold < FOLDS; fold++)
-        challenge(&sweep->leaders[fold], point, &track, fold_start(sweep, fold, bars), &copy);
+    return !isnan(leader->sharpe) && leader->point == point && !leader->backtest;
+}
 
-    gsize split = fold_start(sweep, SPLIT_FOLD, bars);
+static SweepTrack track_of(const Sweep *sweep, const Bars *bars, const Ledger *ledger)
+{
+    double own = 0, *per_year = bars == sweep->bars ? &sweep->per_year[ledger->warmup_bars] : &own;
+    *per_year = *per_year ?: sweep_bars_per_year(bars, ledger);
+    return sweep_track_of(bars, ledger, *per_year);
+}
+
+static json_t *figures_of(const SweepTrack *track, gsize first, gsize end)
+{
+    return sweep_track_figures(track, first, end, sweep_track_sharpe(track, first, end).annual);
+}
+
+static void measure(Sweep *sweep, gsize point, const Bars *bars, const Ledger *ledger)
+{
+    g_auto(SweepTrack) track = track_of(sweep, bars, ledger);
+    gsize ends[FOLDS + 1], counts[FOLDS + 1];
+    double sharpes[FOLDS + 1];
+    for (gsize fold = 0; fold <= FOLDS; fold++)
+        ends[fold] = fold_start(sweep, fold, bars);
+    sweep_track_sharpes(&track, ends, sharpes, counts);
+
+    json_t *marks = json_array();
+    for (gsize fold = 0; fold < FOLDS; fold++) {
+        bool is_ruined = ledger->equity[ends[fold] - 1] == 0;
+        json_array_append_new(marks, json_pack("{s:o, s:b}", "sharpe",
+                                               json_number_or_null(is_ruined ? NAN : sharpes[fold]),
+                                               "brief", is_brief(counts[fold], ends[fold])));
+    }
+    json_array_set_new(sweep->marks, point, marks);
+    gsize split = ends[SPLIT_FOLD];
     json_object_update_new(json_array_get(sweep->points, point),
                            json_pack("{s:s, s:o, s:o, s:o}", "status",
                                      ledger->trade_count > 0 ? "done" : "no_trades", "earlier",
-                                     sweep_track_figures(&track, 0, split), "later",
-                                     sweep_track_figures(&track, split, bars->count), "whole",
-                                     sweep_track_figures(&track, 0, bars->count)));
+                                     sweep_track_figures(&track, 0, split, sharpes[SPLIT_FOLD]),
+                                     "later", figures_of(&track, split, bars->count), "whole",
+                                     sweep_track_figures(&track, 0, bars->count, sharpes[FOLDS])));
+}
+
+/* The folds that a point leads share one copy of it. */
+void sweep_add_ledger(Sweep *sweep, gsize point, const Bars *bars, const Ledger *ledger)
+{
+    measure(sweep, point, bars, ledger);
+    choose_leaders(sweep, point);
+    g_autoptr(Splice) copy = NULL;
+    for (Leader *leader = sweep->leaders; leader < sweep->leaders + FOLDS; leader++)
+        if (lacks_ledger(leader, point))
+            leader->backtest = splice_share(copy = copy ?: splice_copy(bars, ledger));
 }
 
 void sweep_add_failure(Sweep *sweep, gsize point, const char *message)
@@ -148,12 +193,12 @@ static json_t *describe_fold(const Sweep *sweep, gsize fold)
         "end", time_at(sweep->bars, fold_start(sweep, fold + 1, sweep->bars) - 1), "point");
     if (!leader->backtest)
         return entry;
-    g_auto(SweepTrack) track = sweep_track_of(leader->backtest->bars, &leader->backtest->ledger);
+    g_auto(SweepTrack) track = track_of(sweep, leader->backtest->bars, &leader->backtest->ledger);
     gsize first = fold_start(sweep, fold, track.bars),
           end = fold_start(sweep, fold + 1, track.bars);
     json_object_update_new(entry, describe_pick(sweep, leader));
-    json_object_set_new(entry, "earlier", sweep_track_figures(&track, 0, first));
-    json_object_set_new(entry, "later", sweep_track_figures(&track, first, end));
+    json_object_set_new(entry, "earlier", figures_of(&track, 0, first));
+    json_object_set_new(entry, "later", figures_of(&track, first, end));
     return entry;
 }
 
@@ -235,5 +280,7 @@ void sweep_report(const Sweep *sweep, json_t *record, const json_t *history)
     json_object_set_new(record, "chosen", describe_pick(sweep, chosen));
     json_object_set_new(record, "holdout", hold_out(sweep, cash));
     json_object_set_new(record, "walk_forward", walk_forward(sweep, cash));
-    json_object_set_new(record, "deflated_sharpe", deflate(&chosen->sharpe, trials));
+    g_auto(SweepTrack) track = track_of(sweep, chosen->backtest->bars, &chosen->backtest->ledger);
+    Sharpe sharpe = sweep_track_sharpe(&track, 0, fold_start(sweep, SPLIT_FOLD, track.bars));
+    json_object_set_new(record, "deflated_sharpe", deflate(&sharpe, trials));
 }
