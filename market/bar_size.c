@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #define MOST_STEPS 200
-#define JULIAN_1970 719163
 
 static const struct {
     gint64 size;
@@ -105,7 +104,7 @@ static GDate date_of(gint64 day)
 {
     GDate date;
     g_date_clear(&date, 1);
-    g_date_set_julian(&date, (guint32)(day + JULIAN_1970));
+    g_date_set_julian(&date, (guint32)(day + JULIAN_DAY_OF_1970));
     return date;
 }
 
@@ -150,5 +149,5 @@ gint64 day_add_months(gint64 day, guint months)
 {
     GDate date = date_of(day);
     g_date_add_months(&date, months);
-    return (gint64)g_date_get_julian(&date) - JULIAN_1970;
+    return (gint64)g_date_get_julian(&date) - JULIAN_DAY_OF_1970;
 }

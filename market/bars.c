@@ -27,23 +27,33 @@ void bars_free(Bars *bars)
     g_free(bars);
 }
 
-static char *format_time(gint64 time, const char *format)
+static void put_digits(char *at, int width, gint64 value)
 {
-    gint64 seconds = time / NANOSECONDS_PER_SECOND - (time % NANOSECONDS_PER_SECOND < 0);
-    g_autoptr(GDateTime) moment = g_date_time_new_from_unix_utc(seconds);
-    return g_date_time_format(moment, format);
+    for (; width-- > 0; value /= 10)
+        at[width] = (char)('0' + value % 10);
 }
 
+/* A result has one for each bar, and g_date_time_format() would take most of its time to write. */
 char *bar_time_format(gint64 time)
 {
-    gint64 fraction = time % NANOSECONDS_PER_SECOND;
-    if (fraction == 0)
-        return format_time(time, "%FT%TZ");
-    g_autofree char *whole = format_time(time, "%FT%T");
-    int digits = 9;
-    for (fraction += fraction < 0 ? NANOSECONDS_PER_SECOND : 0; fraction % 1000 == 0; digits -= 3)
-        fraction /= 1000;
-    return g_strdup_printf("%s.%0*dZ", whole, digits, (int)fraction);
+    GDate date;
+    g_date_clear(&date, 1);
+    g_date_set_julian(&date, (guint32)(day_number(time) + JULIAN_DAY_OF_1970));
+    gint64 of_day = (time % NANOSECONDS_PER_DAY + NANOSECONDS_PER_DAY) % NANOSECONDS_PER_DAY,
+           seconds = of_day / NANOSECONDS_PER_SECOND;
+    char text[] = "YYYY-MM-DDTHH:MM:SS.000000000Z", *end = text + sizeof text - 2;
+    put_digits(text, 4, g_date_get_year(&date));
+    put_digits(text + 5, 2, g_date_get_month(&date));
+    put_digits(text + 8, 2, g_date_get_day(&date));
+    put_digits(text + 11, 2, seconds / 3600);
+    put_digits(text + 14, 2, seconds / 60 % 60);
+    put_digits(text + 17, 2, seconds % 60);
+    put_digits(text + 20, 9, of_day % NANOSECONDS_PER_SECOND);
+    while (memcmp(end - 3, "000", 3) == 0)
+        end -= 3;
+    end -= end[-1] == '.';
+    *end = 'Z';
+    return g_strndup(text, end + 1 - text);
 }
 
 json_t *bar_time_to_json(gint64 time)
@@ -66,7 +76,10 @@ char *clock_describe(const Clock *clock, gint64 time)
 {
     clock = clock ?: &(const Clock){0};
     bool is_date = time % NANOSECONDS_PER_DAY == 0 && clock_local(clock, time) == time;
-    return is_date ? format_time(time, "%F") : clock_format(clock, time);
+    char *text = clock_format(clock, time);
+    if (is_date)
+        text[strlen("YYYY-MM-DD")] = '\0';
+    return text;
 }
 
 bool bars_name_is_taken(const Bars *bars, const char *name)

@@ -4,7 +4,6 @@
 
 #include "market/cell.h"
 
-#define DAY_OF_1970 719163 /* as GDate counts */
 #define HOUR 3600
 
 /* How each month's name starts, in English, German, French, Spanish, Italian, Portuguese and
@@ -107,7 +106,7 @@ static int full_year(int short_year)
 {
     GDate today;
     g_date_clear(&today, 1);
-    g_date_set_julian(&today, DAY_OF_1970 + g_get_real_time() / G_USEC_PER_SEC / 24 / HOUR);
+    g_date_set_julian(&today, JULIAN_DAY_OF_1970 + g_get_real_time() / G_USEC_PER_SEC / 24 / HOUR);
     int latest = g_date_get_year(&today) + 1;
     return latest - (latest - short_year) % 100;
 }
@@ -312,7 +311,8 @@ bool stamp_local_time(const Stamp *stamp, gint64 *time)
     GDate date;
     g_date_clear(&date, 1);
     g_date_set_dmy(&date, MAX(stamp->day, 1), stamp->month, stamp->year);
-    *time = ((gint64)g_date_get_julian(&date) - DAY_OF_1970) * NANOSECONDS_PER_DAY + stamp->clock;
+    *time = ((gint64)g_date_get_julian(&date) - JULIAN_DAY_OF_1970) * NANOSECONDS_PER_DAY +
+            stamp->clock;
     return true;
 }
 

@@ -51,6 +51,9 @@ static inline gint64 nearest_day(gint64 time)
     return day_number(time + NANOSECONDS_PER_DAY / 2);
 }
 
+/* As GDate counts days. */
+#define JULIAN_DAY_OF_1970 719163
+
 /* Monday is 0. 1970 began on a Thursday. */
 static inline int weekday_of(gint64 day)
 {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #define RECENT_BARS 100
-#define JULIAN_DAY_OF_1970 719163
 
 static int compare(const void *a, const void *b)
 {
