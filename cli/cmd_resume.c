@@ -1,7 +1,9 @@
 #include "cli/advance.h"
 #include "cli/command.h"
 #include "cli/flags.h"
+#include "cli/sweeping.h"
 #include "pipeline/replan.h"
+#include "pipeline/sweep.h"
 
 static int resume_main(GStrv arguments, GError **error)
 {
@@ -11,6 +13,10 @@ static int resume_main(GStrv arguments, GError **error)
     g_autoptr(Run) run = changes ? pipeline_open(words[0], RUN_WRITE, error) : NULL;
     if (!run || !pipeline_correct_request(run, changes, error))
         return ERROR_INPUT;
+    g_autoptr(json_t) sweep = sweep_unfinished(run);
+    if (sweep)
+        return sweep_and_print(run, json_get_integer(sweep, "based_on"),
+                               json_object_get(sweep, "axes"));
     return advance_and_print(run, default_approver());
 }
 
@@ -21,6 +27,7 @@ const Command cmd_resume = {
     .summary = "Continue a run that stopped, or whose code you edited",
     .details =
         "RUN is an ID, or \"last\". A finished model request is never made again.\n"
+        "A sweep that was stopped continues with the combinations that are left.\n"
         "Until the run has a result, flags such as --universe correct its data and settings.\n",
     .main = resume_main,
 };

@@ -9,6 +9,7 @@
 #include "pipeline/run/document.h"
 #include "pipeline/run/files.h"
 #include "pipeline/run/provenance.h"
+#include "pipeline/sweep.h"
 
 static gboolean with_provenance;
 static char *result_number;
@@ -103,6 +104,9 @@ static int show_main(GStrv arguments, GError **error)
     g_autoptr(json_t) sweeps = sweeps_of(run);
     FOR_EACH_ITEM (sweep, sweeps)
         print_sweep(run, sweep);
+    g_autoptr(json_t) stopped = run_is_active(run) ? NULL : sweep_unfinished(run);
+    if (stopped)
+        output_text("\nA sweep was stopped; continue with: rbi resume %s\n", run->id);
     print_end(run, document);
     return 0;
 }

@@ -1,12 +1,9 @@
-#include "base/log.h"
 #include "base/message.h"
 #include "cli/advance.h"
 #include "cli/command.h"
 #include "cli/flags.h"
-#include "cli/output.h"
-#include "cli/sweep_view.h"
+#include "cli/sweeping.h"
 #include "pipeline/replan.h"
-#include "pipeline/run/document.h"
 #include "pipeline/sweep.h"
 #include "results/sweep/grid.h"
 
@@ -41,36 +38,6 @@ static bool plan_other_data(Run *run, gsize *number, GError **error)
     return pipeline_plan_rerun(run, basis, changes, error);
 }
 
-/* Where the sweep failed and the run did not, the run's document has no error of its own. */
-static void print_json(const Run *run, json_t *sweep, const GError *error)
-{
-    g_autoptr(json_t) document = run_document(run);
-    if (sweep)
-        json_object_set(document, "sweep", sweep);
-    else if (error->code != ERROR_APPROVAL && !json_object_get(document, "error"))
-        json_object_set_new(document, "error",
-                            message_put(json_pack("{s:s}", "stage", "sweep"), error->message));
-    output_json(document);
-}
-
-static int sweep_and_print(Run *run, gsize number, json_t *axes, const Approver *approver)
-{
-    log_step("run", "%s", run->id);
-    g_autoptr(GError) error = NULL;
-    sweep_prepare(run, number);
-    g_autoptr(json_t) sweep = pipeline_advance(run, approver, &error)
-                                  ? pipeline_sweep(run, number, axes, approver, &error)
-                                  : NULL;
-    advance_note_disk(run, &error);
-    if (output_is_json()) {
-        print_json(run, sweep, error);
-    } else if (sweep) {
-        print_sweep(run, sweep);
-        output_text("\nRun %s is in %s\n", run->id, run->dir);
-    }
-    return error ? output_error(error) : 0;
-}
-
 static int sweep_main(GStrv arguments, GError **error)
 {
     g_auto(GStrv) words =
@@ -85,7 +52,8 @@ static int sweep_main(GStrv arguments, GError **error)
     g_autoptr(Result) basis = run && number ? replan_choose_result(run, number, error) : NULL;
     if (!run || (number && !basis) || !plan_other_data(run, &number, error))
         return ERROR_INPUT;
-    return sweep_and_print(run, number, axes, default_approver());
+    sweep_prepare(run, number);
+    return sweep_and_print(run, number, axes);
 }
 
 const Command cmd_sweep = {
@@ -99,6 +67,8 @@ const Command cmd_sweep = {
                                       "settings of the latest result.\n"
                                       "The chosen one is added to the run as a result. Each counts "
                                       "as a trial, and makes\n"
-                                      "later verdicts on this data stricter.\n",
+                                      "later verdicts on this data stricter. If it is stopped, the "
+                                      "same command or\n"
+                                      "rbi resume continues with the combinations that are left.\n",
     .main = sweep_main,
 };

@@ -8,10 +8,15 @@
 void sweep_prepare(Run *run, gsize number);
 
 /* Sweeps `axes` (results/sweep/grid.h) with that result's bars, parameters and settings, and adds a
- * result for the chosen point. Returns the stored sweep, for the caller to free. */
+ * result for the chosen point. Goes on from where the same sweep was stopped, if it was. Returns
+ * the stored sweep, for the caller to free. */
 json_t *pipeline_sweep(Run *run, gsize number, json_t *axes, const Approver *approver,
                        GError **error);
 
-/* The last step of that, for the run's latest sweep: gives the chosen point its result, and judges
- * the sweep with it. Does only what an interruption left undone. */
+/* If the last work on the run was a sweep that was stopped, returns its "axes" and "based_on" among
+ * other keys, for the caller to free. Otherwise NULL. */
+json_t *sweep_unfinished(const Run *run);
+
+/* The last step of a sweep, for the run's latest sweep: gives the chosen point its result, and
+ * judges the sweep with it. Does only what an interruption left undone. */
 bool sweep_check_choice(Run *run, json_t *record, const Approver *approver, GError **error);

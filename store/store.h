@@ -49,7 +49,7 @@ bool store_delete_run(const char *id, bool *found, GError **error);
 /* Writes a consistent copy of the store to `path`. */
 bool store_copy(const char *path, GError **error);
 
-/* For a server: between these two calls a few connections stay open. Otherwise every call opens its
- * own. No other thread may be in the store during either. */
+/* For much work: between these two calls a few connections stay open. Otherwise every call opens
+ * its own. No other thread may be in the store during either. */
 void store_keep_open(void);
 void store_close(void);

@@ -27,6 +27,15 @@ json_t *sweeps_of(const Run *run)
     return sweeps;
 }
 
+json_t *sweeps_find(const Run *run, const json_t *record)
+{
+    g_autoptr(json_t) sweeps = record ? sweeps_of(run) : NULL;
+    FOR_EACH_ITEM (sweep, sweeps)
+        if (json_equal(json_object_get(sweep, "created"), json_object_get(record, "created")))
+            return json_incref(sweep);
+    return NULL;
+}
+
 /* Without those that a repair replaced: they are no trials, as the model never saw a return. */
 static json_t *results_of(const Run *run)
 {

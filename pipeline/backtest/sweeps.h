@@ -6,6 +6,9 @@
 /* Returns them oldest first, without any whose file has changed. The caller frees the array. */
 json_t *sweeps_of(const Run *run);
 
+/* Returns the one that was created as `record`, which may be NULL, or NULL. The caller frees it. */
+json_t *sweeps_find(const Run *run, const json_t *record);
+
 /* Returns the run's sweeps and those of its results that are trials. The caller frees the array. */
 json_t *run_records(const Run *run);
 

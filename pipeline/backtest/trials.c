@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "market/snapshot.h"
+#include "pipeline/backtest/journal.h"
 #include "pipeline/backtest/sweeps.h"
 #include "pipeline/run/owner.h"
 #include "results/price_moves.h"
@@ -56,11 +57,15 @@ static void add_records(json_t *entries, const Run *run, const json_t *records)
     }
 }
 
-/* One whose directory cannot be read has no trials. */
-static void add_run(json_t *entries, const char *id, const Run *run)
+/* One whose directory cannot be read has no trials. `unwritten` may be NULL. */
+static void add_run(json_t *entries, const char *id, const Run *run, json_t *unwritten)
 {
     json_array_append_new(json_object_get(entries, "runs"), json_string(id));
-    g_autoptr(json_t) records = run ? run_records(run) : NULL;
+    if (!run)
+        return;
+    g_autoptr(json_t) records = run_records(run);
+    json_array_extend(records, unwritten);
+    journal_add_trials(run, records);
     add_records(entries, run, records);
 }
 
@@ -73,7 +78,7 @@ static bool enter_runs(const char *account, const json_t *ids, GError **error)
         for (gsize i = first; i < MIN(first + RUNS_AT_ONCE, count); i++) {
             const char *id = json_string_value(json_array_get(ids, i));
             g_autoptr(Run) run = run_open(id, RUN_READ, NULL);
-            add_run(entries, id, run);
+            add_run(entries, id, run, NULL);
         }
         if (!ASK(entries, error, "enter"))
             return false;
@@ -130,7 +135,6 @@ json_t *trials_enter(const Run *run, json_t *records, const Bars *bars, GError *
     g_autoptr(json_t) entries = new_entries(account);
     json_object_update_new(entries, json_pack("{s:s, s:s}", "run", run->id, "sha256", sha256));
     json_object_update_new(entries, moves_of(bars));
-    add_run(entries, run->id, run);
-    add_records(entries, run, records);
+    add_run(entries, run->id, run, records);
     return complete(ASK(entries, error, "enter", "describe", "count"), account, sha256, error);
 }

@@ -28,7 +28,7 @@ typedef struct {
 struct Sweep {
     const Bars *bars;
     json_t *points;
-    json_t *marks;    /* for each point, what sweep_note() gives as its "folds" */
+    json_t *marks; /* for each point, its "sharpe" before each fold, and whether that is "brief" */
     double *per_year; /* of the sweep's own bars, by the warm-up; 0 until it is needed */
     Leader leaders[FOLDS];
 };
@@ -140,7 +140,8 @@ static void measure(Sweep *sweep, gsize point, const Bars *bars, const Ledger *l
 /* The folds that a point leads share one copy of it. */
 void sweep_add_ledger(Sweep *sweep, gsize point, const Bars *bars, const Ledger *ledger)
 {
-    measure(sweep, point, bars, ledger);
+    if (!json_object_get(json_array_get(sweep->points, point), "status"))
+        measure(sweep, point, bars, ledger);
     choose_leaders(sweep, point);
     g_autoptr(Splice) copy = NULL;
     for (Leader *leader = sweep->leaders; leader < sweep->leaders + FOLDS; leader++)
@@ -148,11 +149,52 @@ void sweep_add_ledger(Sweep *sweep, gsize point, const Bars *bars, const Ledger 
             leader->backtest = splice_share(copy = copy ?: splice_copy(bars, ledger));
 }
 
+/* One that was recalled may have led, and then the next best does. */
 void sweep_add_failure(Sweep *sweep, gsize point, const char *message)
 {
-    json_object_update_new(
-        json_array_get(sweep->points, point),
-        json_pack("{s:s, s:o}", "status", "failed", "error", json_clean_string(message)));
+    json_t *params = json_object_get(json_array_get(sweep->points, point), "params");
+    json_array_set_new(sweep->points, point,
+                       json_pack("{s:O, s:s, s:o}", "params", params, "status", "failed", "error",
+                                 json_clean_string(message)));
+    json_array_clear(json_array_get(sweep->marks, point));
+    for (Leader *leader = sweep->leaders; leader < sweep->leaders + FOLDS; leader++) {
+        if (!lacks_ledger(leader, point))
+            continue;
+        leader->sharpe = NAN;
+        for (gsize other = 0; other < json_array_size(sweep->points); other++)
+            choose_leaders(sweep, other);
+    }
+}
+
+json_t *sweep_note(const Sweep *sweep, gsize point)
+{
+    json_t *note = json_copy(json_array_get(sweep->points, point));
+    json_object_del(note, "error");
+    json_object_set_new(note, "point", json_integer((json_int_t)point));
+    json_object_set(note, "folds", json_array_get(sweep->marks, point));
+    return note;
+}
+
+void sweep_recall(Sweep *sweep, const json_t *note)
+{
+    gsize point = (gsize)json_get_integer(note, "point");
+    json_t *own = json_array_get(sweep->points, point), *marks = json_object_get(note, "folds");
+    if (!json_equal(json_object_get(note, "params"), json_object_get(own, "params")) ||
+        json_array_size(marks) != FOLDS || json_object_get(own, "status"))
+        return;
+    json_object_update_new(own, json_deep_copy(note));
+    json_object_del(own, "point");
+    json_object_del(own, "folds");
+    json_array_set_new(sweep->marks, point, json_deep_copy(marks));
+    choose_leaders(sweep, point);
+}
+
+bool sweep_wants(const Sweep *sweep, gsize point)
+{
+    for (gsize fold = 0; fold < FOLDS; fold++)
+        if (lacks_ledger(&sweep->leaders[fold], point))
+            return true;
+    return !json_object_get(json_array_get(sweep->points, point), "status");
 }
 
 /* Follows the leader through the folds from `first` up to, but without, `end`. */

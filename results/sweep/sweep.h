@@ -51,6 +51,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
 void sweep_add_ledger(Sweep *sweep, gsize point, const Bars *bars, const Ledger *ledger);
 void sweep_add_failure(Sweep *sweep, gsize point, const char *message);
 
+/* Returns all that the sweep keeps of a point that was added, but for its ledger and any error, for
+ * the caller to free. It has the point's "params". */
+json_t *sweep_note(const Sweep *sweep, gsize point);
+
+/* Takes a point from the note that a like sweep made of it, unless it failed there. */
+void sweep_recall(Sweep *sweep, const json_t *note);
+
+/* Whether a point is still to be added: it is new, or was only recalled and leads a fold. So to add
+ * one may make another wanted. */
+bool sweep_wants(const Sweep *sweep, gsize point);
+
 /* Its "points", borrowed. */
 json_t *sweep_points(const Sweep *sweep);
 

@@ -16,6 +16,9 @@ WHERE run = value ->> 0 AND tried_bars.account = :account AND sha256 = value ->>
 
 DELETE FROM uncounted_runs WHERE run IN (SELECT value FROM json_each(:runs));
 
+-- name: leave-uncounted
+INSERT OR IGNORE INTO uncounted_runs SELECT id, :account FROM runs WHERE id = :run;
+
 -- name: describe
 -- Bars that were unread join every history that they agree with, by the shortest span that both have.
 UPDATE tried_bars SET history = :sha256

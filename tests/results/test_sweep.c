@@ -111,6 +111,44 @@ static Bars *rise_then_fall(void)
     return bars_of(closes, 100);
 }
 
+/* Adds each point that is wanted, as `sweep_sides` does, and returns their numbers. */
+static char *add_wanted(Sweep *sweep, const Bars *bars, int failing)
+{
+    GString *added = g_string_new(NULL);
+    for (int point = 0; point < 4; point++) {
+        if (!sweep_wants(sweep, point))
+            continue;
+        int side = (int[]){1, -1, 0, 1}[point];
+        g_auto(Ledger) ledger = cross_averages(bars, 1, 1, (Sides){side, side}, 0);
+        if (point == failing)
+            sweep_add_failure(sweep, point, "it crashed");
+        else
+            sweep_add_ledger(sweep, point, bars, &ledger);
+        g_string_append_printf(added, "%d", point);
+    }
+    return g_string_free(added, FALSE);
+}
+
+TEST(of_recalled_points_only_a_leader_runs_again_and_the_next_best_if_that_fails)
+{
+    g_autoptr(Bars) bars = rise_then_fall();
+    bars->count = 69; /* so the long points lead every fold, and 0 wins the tie */
+    g_autoptr(json_t) axes = sweep_axes_parse(AXES("point=0:3:1"), NULL);
+    g_autoptr(json_t) grid = sweep_grid_of(axes);
+    g_autoptr(Sweep) first = sweep_new(bars, grid);
+    g_autoptr(Sweep) second = sweep_new(bars, grid);
+    assert_string_equal(SHORT(add_wanted(first, bars, -1)), "0123");
+    for (gsize point = 0; point < 4; point++) {
+        g_autoptr(json_t) note = sweep_note(first, point);
+        sweep_recall(second, note);
+    }
+    assert_true(json_equal(sweep_points(first), sweep_points(second)));
+    assert_string_equal(SHORT(add_wanted(second, bars, 0)), "03");
+    g_autoptr(json_t) record = json_pack("{s:s, s:s}", "code_sha256", "c", "data_sha256", "d");
+    sweep_report(second, record, NULL);
+    assert_near(number_at(record, "chosen.point"), 3, 0);
+}
+
 TEST(a_pick_never_sees_the_bars_that_it_is_judged_on)
 {
     g_autoptr(Bars) bars = rise_then_fall();
@@ -248,6 +286,8 @@ int main(void)
         cmocka_unit_test(a_bad_grid_is_refused_with_its_cause),
         cmocka_unit_test(a_stretch_pays_to_enter_and_leave_an_open_trade),
         cmocka_unit_test(the_trades_of_a_stretch_add_up_to_its_equity),
+        cmocka_unit_test(
+            of_recalled_points_only_a_leader_runs_again_and_the_next_best_if_that_fails),
         cmocka_unit_test(a_pick_never_sees_the_bars_that_it_is_judged_on),
         cmocka_unit_test(the_order_in_which_points_finish_changes_nothing),
         cmocka_unit_test(a_sweep_in_which_nothing_trades_chooses_nothing),
