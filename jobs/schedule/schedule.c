@@ -86,10 +86,12 @@ static json_t *find_lost(const char *id)
 /* A schedule whose run is damaged must still be removable. */
 bool schedule_remove(const char *account, const char *id, GError **error)
 {
-    g_autoptr(json_t) row =
-        (account ? NULL : find_lost(id)) ?: schedule_find_row(account, id, error);
+    g_autoptr(GError) absence = NULL;
+    g_autoptr(json_t) row = schedule_find_row(account, id, &absence)
+                                ?: account ? NULL
+                                           : find_lost(id);
     if (!row)
-        return false;
+        return (g_propagate_error(error, g_steal_pointer(&absence)), false);
     g_autoptr(Run) readable = run_open(json_get_string(row, "run"), RUN_READ, NULL);
     g_autoptr(Run) run = readable ? schedule_lock_run(readable->id, error) : NULL;
     return (!readable || (run && mark_removed(run, id, error))) &&
