@@ -9,6 +9,7 @@
 #include "ingest/download.h"
 #include "ingest/pattern.h"
 #include "ingest/youtube_link.h"
+#include "pipeline/run/notebook.h"
 
 #define NAME_CHARACTERS 200
 #define SOURCE_EXTENSIONS                                                                          \
@@ -128,7 +129,7 @@ json_t *item_of_file(const char *path, const char *name)
         return refuse(name,
                       "this links to a file that is not named as a source, so it was not read",
                       "if it is one, put a copy in the link's place");
-    return new_item(fits("(?i)\\.(py|ipynb)$", path) ? "code" : "file", path, name);
+    return new_item(name_is_of_code(path) ? "code" : "file", path, name);
 }
 
 static json_t *item_of_link(const char *link)

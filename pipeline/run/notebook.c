@@ -19,6 +19,11 @@ bool notebook_is(GBytes *text, const char *name)
                                 bytes_text(text), G_REGEX_RAW, 0);
 }
 
+bool name_is_of_code(const char *name)
+{
+    return g_regex_match_simple("\\.(py|ipynb)$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static gsize count_values(const char *text)
 {
     gsize count = 0;

@@ -9,6 +9,7 @@
 #include "jobs/queue/job.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run/disk_use.h"
+#include "pipeline/run/notebook.h"
 #include "web/api/handlers.h"
 #include "web/api/inputs.h"
 
@@ -75,7 +76,7 @@ static json_t *describe_url(Request *request, const char *link, GError **error)
 static json_t *describe_upload(const Upload *upload)
 {
     g_autofree char *name = g_ascii_strdown(upload->name, -1);
-    if (upload->is_code || g_str_has_suffix(name, ".py") || g_str_has_suffix(name, ".ipynb"))
+    if (upload->is_code || name_is_of_code(name))
         return json_pack("{s:s}", "code_path", upload->name);
     return source_of(g_str_has_suffix(name, ".pdf") ? "pdf" : "file", upload->name);
 }

@@ -6,6 +6,7 @@
 #include "generate/spec.h"
 #include "jobs/queue/job.h"
 #include "market/providers/offers.h"
+#include "pipeline/run/notebook.h"
 #include "verify/gate.h"
 #include "web/api/handlers.h"
 #include "web/mcp/folder.h"
@@ -104,7 +105,7 @@ static bool has_words(const Request *request)
          key++)
         if (json_object_get(request->input, *key))
             return true;
-    return file && !g_regex_match_simple("\\.(py|ipynb)$", file, G_REGEX_CASELESS, 0);
+    return file && !name_is_of_code(file);
 }
 
 static bool check_model(GError **error)
