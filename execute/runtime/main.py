@@ -67,6 +67,7 @@ def run_points(job: wire.Json) -> None:
     rewind.silence()
     bars, job["beside"] = wire.read_bars(job["bars"])
     finish = backtest.prepare(job, bars)
+    rewind.import_indicators(job["code"])
     size = bars.memory_usage().sum() + sum(column.nbytes for column in job["beside"].values())
     params = json.loads(rewind.wait(min(LEAST_ROOM + 24 * int(size), MOST_ROOM)))
     try:

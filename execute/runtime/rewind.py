@@ -1,7 +1,10 @@
 """The child's side of sandbox/rewind.h. After the first mark, nothing may make a system call."""
 
+import contextlib
 import ctypes
+import importlib
 import io
+import re
 import sys
 import warnings
 from typing import Any
@@ -21,6 +24,15 @@ def silence() -> None:
     nowhere = io.BufferedWriter(_Nowhere(1, "w", closefd=False))
     sys.stdout = sys.stderr = io.TextIOWrapper(nowhere, "utf-8", "surrogateescape")
     warnings.formatwarning = lambda *parts, **more: ""  # which would read the source
+
+
+def import_indicators(source: str) -> None:
+    """pandas_ta imports each one when it is first used."""
+    if "pandas_ta_classic" in sys.modules:
+        loader = importlib.import_module("pandas_ta_classic._indicator_loader")
+        for name in sorted(loader._INDICATOR_TO_CATEGORY.keys() & re.findall(r"\w+", source)):
+            with contextlib.suppress(ImportError):
+                loader._find_indicator_func(name)
 
 
 def wait(room: int) -> bytes:

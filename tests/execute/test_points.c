@@ -138,6 +138,11 @@ TEST(to_print_or_warn_needs_no_fresh_process)
     assert_rewound(SCRIPT("", "0", "print('x' * 2**20); warnings.warn('x'); np.mean([])"), "0");
 }
 
+TEST(an_indicator_that_is_imported_late_needs_no_fresh_process)
+{
+    assert_rewound(SCRIPT("import pandas_ta", "len(pandas_ta.rsi(self.data.Close.s))", ""), "2148");
+}
+
 TEST(a_point_that_makes_a_system_call_gets_a_fresh_process)
 {
     assert_saw(SCRIPT("fd = os.open(sys.executable, 0)", "os.read(fd, 4)[1:].decode()", ""), "ELF");
@@ -200,6 +205,7 @@ int main(void)
         cmocka_unit_test(pages_that_were_never_touched_before_are_put_back_too),
         cmocka_unit_test(no_register_passes_to_the_next_point),
         cmocka_unit_test(to_print_or_warn_needs_no_fresh_process),
+        cmocka_unit_test(an_indicator_that_is_imported_late_needs_no_fresh_process),
         cmocka_unit_test(a_point_that_makes_a_system_call_gets_a_fresh_process),
         cmocka_unit_test(a_stack_that_has_grown_is_not_used_again),
         cmocka_unit_test(a_child_with_another_thread_is_not_rewound),
