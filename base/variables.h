@@ -7,12 +7,13 @@
 typedef struct {
     const char *name;
     const char *help; /* a noun phrase */
-    bool is_secret;   /* a provider's keys are known by its own row */
 
     /* Of a number; for a text, `most` is 0. A default of NAN is the reader's own. */
     double by_default, least, most;
     const char *unit; /* may be NULL */
     bool is_whole;
+
+    bool is_secret; /* a provider's keys are known by its own row */
 } Variable;
 
 /* Ends with a NULL name. */

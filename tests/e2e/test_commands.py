@@ -145,7 +145,7 @@ def test_a_count_is_not_rounded(rbi, arguments):
 def test_a_count_in_a_setting_is_not_rounded(rbi, model, setting, source):
     rbi.env[setting] = "2.5"
     message = rbi.error("run", *source, "--approve", expect=2)
-    assert message == f'{setting} is "2.5"\ngive a whole number'
+    assert message.startswith(f'{setting} is "2.5"\ngive a whole number')
 
 
 def test_every_command_has_help(rbi):

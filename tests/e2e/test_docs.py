@@ -83,7 +83,7 @@ def test_the_page_of_warnings_has_the_kinds_that_the_code_gives():
         if folder.name not in ("build", "tests", "bench") and not folder.name.startswith(".")
         for path in (*folder.rglob("*.c"), *folder.rglob("*.py"))
     )
-    items = re.findall("^- (.*?):", (ROOT / "docs/reference/warnings.md").read_text(), re.M)
+    items = re.findall("^- ([^:]*):", (ROOT / "docs/reference/warnings.md").read_text(), re.M)
     listed = set(re.findall(r"`(\w+)`", "".join(items)))
     given = set(re.findall(r'warnings_add\(\s*[^"(,;]*,\s*"(\w+)"', code))
     assert len(given) > 50 and given - listed == set()

@@ -98,7 +98,8 @@ def test_each_tool_takes_the_apis_own_fields_and_none_approves(rbi, assistant):
     del fields["approve"]
     assert {name: tools["submit"]["properties"][name] for name in fields} == fields
     assert not any("approve" in [name, *tool["properties"]] for name, tool in tools.items())
-    assert set(re.findall(r"`(\w+)`", manual_table())) == set(tools)
+    page = (ROOT / "docs/reference/api.md").read_text().partition("| tool |")[2]
+    assert set(re.findall(r"^\| `(\w+)`", page, re.M)) == set(tools)
 
     assert 'no field "approve"' in assistant.refusal("submit", code=BUY_ONCE, approve=True)
     run = assistant("submit", code=BUY_ONCE).json["run"]
@@ -107,13 +108,6 @@ def test_each_tool_takes_the_apis_own_fields_and_none_approves(rbi, assistant):
     assert "awaiting_approval" in assistant.refusal("sweep", run=run, params=["a=1,2"])
     assert "can be resumed" in assistant.refusal("resume", run=run)
     assert not list(rbi.home.glob("runs/*/attempts/*/approval.json"))
-
-
-def manual_table():
-    rows = (
-        (ROOT / "docs/reference/api.md").read_text().partition("| tool |")[2].partition("\n\n")[0]
-    )
-    return "".join(row.split("|")[1] for row in rows.splitlines()[1:])
 
 
 def test_only_plain_files_in_the_folder_can_be_named(rbi, assistant):
