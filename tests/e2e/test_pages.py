@@ -10,7 +10,7 @@ from loopback import Loopback
 from model_server import Model, delta, fenced, refuses, says, stream
 from pdfs import make_pdf
 from price_files import flat
-from product import Rbi, wait_for
+from product import ROOT, Rbi, wait_for
 from service import API, Client, Service
 from strategies import IDEA, SMA_CROSS, strategy
 from visit import HOLDER, OVERFLOW, PHONE, Visit, number, press, tab_to
@@ -324,6 +324,22 @@ def test_a_refused_upload_offers_a_button_for_each_way_to_read_it(visit, rbi):
     visit.check()
     press(page, "Set Date order to “mdy: 12/31”", "dialog")
     page.wait(".rows li", "2 bars, 2024-03-04 to 2024-04-04")
+
+
+def test_an_upload_with_a_split_offers_a_button_for_each_way_to_settle_it(visit):
+    page = visit.open("/data", **PHONE)
+    page.drop(".drop-zone", ROOT / "examples/made-up-prices.csv")
+    press(page, "Upload", "dialog")
+    page.wait("dialog .button", "Set Splits to none")
+    visit.check()
+    press(page, "Set Splits to all", "dialog")
+    page.wait("dialog .notice", "adjusted for 1 split")
+    assert page.each("dialog .button") == ["Done"]
+    press(page, "Done", "dialog")
+    page.wait(".rows li", "522 bars")
+    run = visit.client.wait(visit.client.submit(code=HOLDER, data=["made-up-prices"], approve=True))
+    held = run["results"][0]["buy_hold"]["return_pct"]
+    assert held == pytest.approx(100 * (111.28 / (80.53 / 2) - 1))
 
 
 def test_a_run_that_asks_for_the_time_zone_goes_on_with_it(visit):

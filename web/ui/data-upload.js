@@ -65,15 +65,38 @@ async function findStored(name, known) {
   toast(isStored ? `It was too late to stop: ${name} is stored.` : "The upload is cancelled.");
 }
 
-function showWarnings(data) {
-  return ask({
+const mentionsIn = ({ parts }, fields) =>
+  (parts ?? []).flatMap((part) =>
+    fields.filter(({ name }) => name === part.setting).map((own) => [own, part]),
+  );
+
+// A run would stop at a split or a spike, so each way to settle one gets a button that uploads the
+// file again. Resolves to what is then stored, or to nothing.
+async function showWarnings(data, fields, send) {
+  let isSettled = false;
+  const settle = ([{ label, input }, mention]) =>
+    plainButton(`Set ${label} to ${wordValue(mention)}`, ({ target }) => {
+      [input.value, isSettled] = [mention.value, true];
+      target.form.requestSubmit();
+    });
+  const buttons = data.warnings
+    .filter(({ kind }) => ["likely_split", "price_spike"].includes(kind))
+    .flatMap((warning) => mentionsIn(warning, fields))
+    .filter(([, { value }]) => value)
+    .map(settle);
+  const outcome = await ask({
     title: `${data.spec} is added, with warnings`,
-    about: `${describeBars(data)}. They stay in the list of data. If one matters, fix the file and upload it again.`,
-    body: warningNotices(data.warnings),
+    about: `${describeBars(data)}. The Data page keeps these warnings.`,
+    body: [warningNotices(data.warnings), buttons.length > 0 && h("div.controls", buttons)],
     label: "Done",
     dismissal: null,
-    submit: () => {},
+    submit(signal) {
+      if (!isSettled) return null;
+      isSettled = false;
+      return send(signal);
+    },
   });
+  return outcome?.value;
 }
 
 // A button that gives the field the value that a refusal names, and tries again. Any other value is
@@ -105,6 +128,12 @@ export async function uploadData(file, account, known) {
   );
   const options = folded("How to read the file", h("div.fields", elementsOf(fields)));
   const costs = costsInput();
+  async function send(signal) {
+    const query = { ...readFields(fields), ...costs.read() };
+    const stored = await api.putFile(`/data/${name.value}`, file, query, signal);
+    const isOfPrices = ({ kind }) => !kind.startsWith("added_");
+    return { ...stored, warnings: stored.warnings.filter(isOfPrices) };
+  }
   const outcome = await ask({
     title: "Upload price data",
     about: `${file.name}, ${bytes(file.size)}`,
@@ -114,24 +143,21 @@ export async function uploadData(file, account, known) {
     submit(signal) {
       checkSize(file, account);
       checkName(name);
-      const query = { ...readFields(fields), ...costs.read() };
-      return api.putFile(`/data/${name.value}`, file, query, signal).catch(async (error) => {
+      return send(signal).catch(async (error) => {
         if (signal.aborted) await findStored(name.value, known);
-        const named = (error.parts ?? []).flatMap((part) =>
-          fields.filter(({ name }) => name === part.setting).map((own) => [own, part]),
-        );
+        const named = mentionsIn(error, fields);
         if (named.length) options.open = true;
         error.remedies = named.map((pair) => remedy(...pair)).filter(Boolean);
         throw error;
       });
     },
   });
-  const data = outcome?.value ?? null;
+  let data = outcome?.value ?? null;
+  for (let next = data; next?.warnings.length; data = next ?? data)
+    next = await showWarnings(data, fields, send);
   // A later dialog must know that this name is taken.
   const place = known.findIndex(({ spec }) => spec === data?.spec);
   if (data) known[place < 0 ? known.length : place] = data;
-  if (data) data.warnings = data.warnings.filter(({ kind }) => !kind.startsWith("added_"));
-  if (data?.warnings.length) await showWarnings(data);
-  else if (data) toast(`${data.spec} is added: ${describeBars(data)}.`);
+  if (data?.warnings.length === 0) toast(`${data.spec} is added: ${describeBars(data)}.`);
   return data;
 }

@@ -16,7 +16,7 @@ const tradesOf = ({ trades, cancelled }) => [
 // [name, the API's sort, cell]
 const FIGURES = [
   ["Return", "return", (metrics) => change(metrics.return_pct)],
-  ["Over holding", "excess", (metrics) => format.change(excess(metrics))],
+  ["Vs buy & hold", "excess", (metrics) => format.change(excess(metrics))],
   ["Sharpe", "sharpe", (metrics) => format.decimal(metrics.sharpe_standard)],
   ["Drawdown", "drawdown", (metrics) => format.percent(metrics.max_drawdown_pct)],
   ["Trades", "trades", tradesOf],
