@@ -15,7 +15,7 @@
 
 // clang-format off
 const Variable VARIABLES[] = {
-    {"RBI_HOME", .help = "the folder of the store, the runs and the data"},
+    {"RBI_HOME", .help = "the folder of the database, the runs and the data"},
     {"RBI_SANDBOX", .help = "gvisor to require a second kernel, or bubblewrap to do without"},
 
     {"RBI_LLM", .help = "the model's preset"},

@@ -114,7 +114,7 @@ const Command cmd_export = {
     .usage = "[RUN] [--format FORMAT] [--result N] [--output FILE]",
     .summary = "Write results as CSV or JSON, or a strategy as a script",
     .details =
-        "csv has one row for each result, of RUN or of all runs, and json has the runs whole.\n"
+        "csv has one row for each result, of RUN or of all runs, and json has the runs in full.\n"
         "trades, equity and a portfolio's weights are CSV too. script runs without rbi.\n"
         "Those four are of RUN's latest result, unless --result names another.\n\n"
         "  rbi export > results.csv\n"

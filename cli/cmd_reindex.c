@@ -12,9 +12,9 @@ static int reindex_main(GStrv arguments, GError **error)
         return (output_json(report), 0);
     output_warnings(json_object_get(report, "warnings"));
     if (json_object_get(report, "damaged_store"))
-        output_text("The damaged store is now %s.\n", json_get_string(report, "damaged_store"));
+        output_text("The damaged database is now %s.\n", json_get_string(report, "damaged_store"));
     json_int_t runs = json_get_integer(report, "runs");
-    output_text("Entered %" JSON_INTEGER_FORMAT " run%s in the store.\n", runs,
+    output_text("Entered %" JSON_INTEGER_FORMAT " run%s in the database.\n", runs,
                 runs == 1 ? "" : "s");
     return 0;
 }

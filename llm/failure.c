@@ -91,7 +91,7 @@ static const struct {
      "use another source or another model", RETRY_NEVER, BLAME_ANSWER},
     {"insufficient_system_resource", "the provider ran short of resources and cut off the answer",
      TRY_LATER, RETRY_LATER, BLAME_TRY},
-    {NULL, "the model stopped before the answer was whole", "try again, or use another model",
+    {NULL, "the model stopped before the answer was complete", "try again, or use another model",
      RETRY_ONCE, BLAME_TRY},
 };
 
@@ -153,6 +153,6 @@ Failure failure_find(const Request *request, const HttpResponse *response, const
     if (stream->events == 0 && stream->other->len > 0)
         return (Failure){g_strdup("the server's answer is not a chat completion"), CHECK_URL,
                          RETRY_NEVER, BLAME_ENDPOINT};
-    return (Failure){g_strdup("the model's stream broke off before the answer was whole"),
+    return (Failure){g_strdup("the model's stream broke off before the answer was complete"),
                      TRY_LATER, RETRY_LATER, BLAME_TRY};
 }

@@ -65,7 +65,7 @@ bool credentials_start(GError **error)
                        json_string_length(key), NULL, &size, NULL);
     return key && (size == sizeof signing_key ||
                    error_set(error, ERROR_UNAVAILABLE,
-                             "the store's signing key is damaged\nrestore a backup"));
+                             "the database's signing key is damaged\nrestore a backup"));
 }
 
 static json_t *add_token(const char *account, const char *label, bool is_link, GError **error)

@@ -44,7 +44,7 @@ static char *check_store(GError **error)
     if (!runs || !file_write(probe, "", 0, error) || !file_remove_tree(probe, error) ||
         !health_check_home(error))
         return NULL;
-    return g_strdup_printf("%s is writable, and its database is whole and lists every run", home);
+    return g_strdup_printf("%s is writable, and its database is intact and lists every run", home);
 }
 
 static char *check_runtime(GError **error)
