@@ -20,6 +20,7 @@ PARTS = {
     "checked": checked.report,
     "scale": scale.report,
     "portfolios": portfolios.report,
+    "portfolio-sweep": portfolios.report_sweep,
     "commands": commands.report,
 }
 

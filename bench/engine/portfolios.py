@@ -2,16 +2,19 @@
 
 import functools
 import statistics
+import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from desk import HERE, RBI, Desk, Finished, median_seconds, row, table
 from scale import find_peaks
+from sweeps import VECTORBT
 
 BT = RBI.parents[1] / "bench/bt/bin/python"
 RULES = HERE / "portfolio_rules.py"
 SAVE_REAL = "from skfolio.datasets import load_sp500_dataset as load; load().to_csv('closes.csv')"
+GRID = ["--param", "months=1:20:1", "--param", "top=5:50:5"]
 DAYS, SPELL = 6300, 500
 # Instruments, and how far their drifts differ. With an edge, every rebalance is checked.
 UNIVERSES = [(500, 0), (500, 6e-4), (1500, 0), (3000, 0), (3000, 6e-4)]
@@ -63,6 +66,27 @@ def measure(desk: Desk, count: int, edge: float) -> None:
     grade = runs[-1].json["results"][0]["verdict"]["grade"].replace("_", " ")
     times = f"{median_seconds(theirs):.1f}", f"{median_seconds(runs):.1f}"
     row(f"{count:,}", grade, difference(runs[-1], theirs[-1]), *times, *peaks)
+
+
+def report_sweep(desk: Desk) -> None:
+    """rbi's time is the whole command, on all cores; vectorbt's is a warm call, on one."""
+    write_universe(desk.folder / "closes.csv", 100, 0)
+    sweeps = []
+    for _ in range(desk.repeats):
+        started = run(desk, "Momentum", HERE / "portfolio_momentum.py").json["run"]
+        sweeps.append(desk.call(RBI, "sweep", started, *GRID, "--json"))
+    points = sweeps[0].json["sweep"]["points"]
+    if [point["status"] for point in points] != ["done"] * 200:
+        sys.exit("not every point of the portfolio's sweep traded")
+    growth = np.array([1 + point["whole"]["return_pct"] / 100 for point in points])
+    ours = median_seconds(sweeps)
+    heads = "vectorbt is given", "final equity differs by", "vectorbt, s", "`rbi sweep`, s", "times"
+    table("200 points of Momentum on 100 instruments and 25 generated years", *heads)
+    ways = desk.call(VECTORBT, "-B", HERE / "vectorbt_momentum.py", desk.repeats).json
+    for way, theirs in ways.items():
+        gap, seconds = abs(growth / theirs["growth"] - 1).max(), theirs["seconds"]
+        row(way, f"{gap:.0e}", f"{seconds:.2f}", f"{ours:.2f}", f"{seconds / ours:.2f}")
+    desk.clear()
 
 
 def report(desk: Desk) -> None:
