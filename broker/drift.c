@@ -2,6 +2,17 @@
 
 #include "broker/internal.h"
 
+#define CLOSES_IN_CACHE_LINE 8
+
+/* Each instrument's lie far from the next one's, so the processor cannot guess them. */
+static void fetch_closes(const Broker *broker, size_t first, size_t end)
+{
+    for (size_t i = 0; i < broker->market.instrument_count; i++)
+        for (size_t bar = broker->positions[i].units != 0 ? first : end - 1; bar <= end;
+             bar += CLOSES_IN_CACHE_LINE)
+            __builtin_prefetch(broker->market.instruments[i].close + bar);
+}
+
 /* Returns the first bar that leaves no equity, or `end`. */
 static size_t add_up_equity(Broker *broker, size_t first, size_t end)
 {
@@ -58,6 +69,7 @@ void portfolio_drift(Broker *broker, Allocation *allocation, size_t end)
     size_t first = broker->bar + 1;
     if (end <= first)
         return;
+    fetch_closes(broker, first, end);
     end = add_up_equity(broker, first, end);
     for (size_t i = 0; i < broker->market.instrument_count; i++) {
         if (broker->positions[i].units != 0)

@@ -26,6 +26,7 @@ from wire import Column, Json
 MOST_PARAMETERS = 200
 
 Reply = tuple[Json, list[Column]]
+Params = Callable[[], Json]
 
 _seed_one = random.Random.seed
 
@@ -72,13 +73,13 @@ def _describe(cls: type, parameters: Json) -> Json:
     return {"status": "done", "strategy": cls.__name__, "params": values}
 
 
-def _finish_portfolio(job: Json, bars: pd.DataFrame, params: Json) -> Reply:
-    cls, parameters, header, columns = portfolio.run(job | {"params": params}, bars)
+def _finish_portfolio(job: Json, bars: pd.DataFrame, params: Params) -> Reply:
+    cls, parameters, header, columns = portfolio.run(job, bars, params)
     return _describe(cls, parameters) | header, columns
 
 
-def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Json], Reply]:
-    """Does all that no parameter bears on. What it returns takes them, and may be called once."""
+def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Params], Reply]:
+    """Does all that no parameter bears on. Call what it returns once; that asks for them."""
     _seed_everything()
     if "symbols" in job.get("bars", {}):
         return functools.partial(_finish_portfolio, job, bars)
@@ -95,8 +96,8 @@ def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Json], Reply]:
     engine = module.Engine(job, frame, bars, own)
     seconds = time.perf_counter() - started
 
-    def finish(params: Json) -> Reply:
-        parameters = setup.params | strategy.check_parameters(setup.cls, params)
+    def finish(params: Params) -> Reply:
+        parameters = setup.params | strategy.check_parameters(setup.cls, params())
         header = _describe(setup.cls, parameters)
         header |= {"settings": _plain_values(used), "own_bars": len(own[0]) if own else 0}
         seen = series.Series(job)
@@ -124,4 +125,4 @@ def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Json], Reply]:
 
 
 def run(job: Json, bars: pd.DataFrame) -> Reply:
-    return prepare(job, bars)(job["params"])
+    return prepare(job, bars)(lambda: job["params"])

@@ -1,5 +1,6 @@
 """The first code to run in the sandbox. Its arguments are modules to import before it forks."""
 
+import functools
 import gc
 import importlib
 import json
@@ -69,10 +70,12 @@ def run_points(job: wire.Json) -> None:
     finish = backtest.prepare(job, bars)
     rewind.import_indicators(job["code"])
     size = bars.memory_usage().sum() + sum(column.nbytes for column in job["beside"].values())
-    params = json.loads(rewind.wait(min(LEAST_ROOM + 24 * int(size), MOST_ROOM)))
+    room = min(LEAST_ROOM + 24 * int(size), MOST_ROOM)
+    params = functools.cache(lambda: job["params"] | json.loads(rewind.wait(room)))
     try:
-        header, columns = finish(job["params"] | params)
+        header, columns = finish(params)
     except BaseException as error:
+        params()  # it may have failed before it asked
         header, columns = failure.describe(error, is_quiet=True), []
     rewind.answer(b"".join(wire.pack_reply(header, columns)))
 

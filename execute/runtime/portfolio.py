@@ -1,8 +1,10 @@
 """A portfolio's weights, as plain numbers. docs/reference/orders.md has the rules."""
 
+import functools
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from types import FunctionType
 from typing import Any
 
 import driver
@@ -18,6 +20,7 @@ from wire import Column, Json
 MOST_LISTED = 12
 LARGEST_WEIGHT = 1e6  # as in execute/harness/weights.c
 WEEKS_ENDS = (4, 5, 6)
+ACCESSORS = ("__getattribute__", "__setattr__", "__delattr__")
 ENDS_PERIODS = re.compile(r"\d*(W|[BCS]*[MQY]E)(-|$)")
 
 
@@ -81,11 +84,13 @@ def _ask(portfolio: Any, data: Data) -> pd.DataFrame:
         raise TypeError(f"weights() must return a DataFrame of time by symbol, not a {kind}")
     if not weights.columns.is_unique:
         raise ValueError("weights() returned a symbol twice")
+    if weights.columns.equals(data.symbols):
+        return weights
     if unknown := [symbol for symbol in weights.columns if symbol not in data.symbols]:
         if all(isinstance(symbol, str) and symbol.isupper() for symbol in unknown):
             raise _lack(unknown, data)
         raise ValueError(f"the columns of weights() must be symbols, not {_list(unknown)}")
-    return weights
+    return weights.reindex(columns=data.symbols)
 
 
 def _stamps(index: pd.Index, bars: pd.DatetimeIndex) -> pd.DatetimeIndex:
@@ -111,8 +116,6 @@ def _stamps(index: pd.Index, bars: pd.DatetimeIndex) -> pd.DatetimeIndex:
 def _rebalances(weights: pd.DataFrame, data: Data, stamps: Column, times: Column) -> list[Column]:
     """For each bar, the last row that may use it and no later one. `times` has one more, before
     which a row must be."""
-    if not weights.columns.equals(data.symbols):
-        weights = weights.reindex(columns=data.symbols)
     values = weights.to_numpy("float64", na_value=np.nan)
     rows = np.flatnonzero(~np.isnan(values).all(axis=1) & (stamps < times[-1]))
     rows = rows[np.argsort(stamps[rows], kind="stable")]
@@ -127,18 +130,67 @@ def _rebalances(weights: pd.DataFrame, data: Data, stamps: Column, times: Column
     return [bars[is_last].astype("float64"), values]
 
 
-def run(job: Json, bars: pd.DataFrame) -> tuple[type, Json, Json, list[Column]]:
-    """Returns the class, the parameters that were set, and the reply."""
+@functools.cache
+def _quicken_pct_change() -> None:
+    """pandas makes a Series of each column, only to see whether to warn of a gap."""
+    pct_change = pd.DataFrame.pct_change
+
+    def without_gaps(frame: pd.DataFrame, periods: Any = 1, *more: Any, **options: Any) -> Any:
+        is_plain = not (more or options or frame.empty) and frame._mgr.is_single_block
+        if is_plain and frame.values.dtype == np.float64:
+            lacks = np.isnan(frame.values)
+            if not (lacks[-1].any() or (lacks[1:] > lacks[:-1]).any()):
+                return pct_change(frame.ffill(), periods, fill_method=None)
+        return pct_change(frame, periods, *more, **options)
+
+    pd.DataFrame.pct_change = without_gaps
+
+
+def _before_first_use(cls: type, action: Callable[[], None]) -> None:
+    """Calls `action` once code reads or sets anything of an instance, other than a method."""
+    if any(getattr(cls, name) is not getattr(object, name) for name in ACCESSORS):
+        return action()
+
+    def guard(accessor: str) -> Callable[..., Any]:
+        def access(instance: object, name: str, *value: object) -> Any:
+            is_method = isinstance(getattr(cls, name, None), FunctionType)
+            if not (is_method and accessor == "__getattribute__"):
+                for each in ACCESSORS:
+                    delattr(strategy.Portfolio, each)
+                action()
+            return getattr(object, accessor)(instance, name, *value)
+
+        return access
+
+    for accessor in ACCESSORS:
+        setattr(strategy.Portfolio, accessor, guard(accessor))
+
+
+def run(
+    job: Json, bars: pd.DataFrame, params: Callable[[], Json]
+) -> tuple[type, Json, Json, list[Column]]:
+    """Returns the class, the parameters that were set, and the reply. A sweep's points share all
+    that comes before the first call of `params`, so for them that is as late as it can be."""
     form, source = job["bars"], job["code"]
     clock = Clock(form["clock"], source)
     data = Data(clock.show(bars), form["symbols"], job["beside"])
+    if job["task"] != "backtest" or job.get("is_quiet"):  # its warnings would name this file
+        _quicken_pct_change()
     cls = driver.load_portfolio(source, form, job["strategy"])
-    parameters = strategy.check_parameters(cls, job["params"])
+
+    def settle() -> None:
+        vars(portfolio).update(strategy.check_parameters(cls, params()))
 
     started = time.perf_counter()
-    portfolio = cls()
-    vars(portfolio).update(parameters)
-    weights = _ask(portfolio, data)
+    try:
+        portfolio = cls()
+        if job["task"] == "points":
+            _before_first_use(cls, settle)
+        else:
+            settle()
+        weights = _ask(portfolio, data)
+    finally:
+        parameters = strategy.check_parameters(cls, params())
     seconds = time.perf_counter() - started
 
     stamps = clock.held_times(_stamps(weights.index, data.index)).as_unit("ns").asi8

@@ -76,7 +76,10 @@ def test_resume_goes_on_after_ctrl_c(started, whole, tmp_path):
     assert "A sweep was stopped" in rbi("show", "last", expect=0).stdout
     finished = rbi("resume", "last", "--json", env=TIGHT, expect=0)
     leaders = {fold["point"] for fold in whole["walk_forward"]["folds"]}
-    assert f"resuming: {POINTS - 1 - len(leaders)} of {POINTS} combinations are done" in finished.stderr
+    assert (
+        f"resuming: {POINTS - 1 - len(leaders)} of {POINTS} combinations are done"
+        in finished.stderr
+    )
     assert timeless(finished.json["sweep"]) == whole
     assert not list(rbi.home.glob("runs/*/.sweep-*"))
     assert "sweep" not in rbi.json("resume", "last")
