@@ -13,7 +13,7 @@ import talib.abstract
 from engine_pair import LIB, make_bars
 from strategies import strategy
 
-BARS = 80
+BARS = 200  # the engine looks 64 ahead
 SEEDS = int(os.environ.get("RBI_TEST_SEEDS", "12"))
 HEAD = """
 import math, warnings
@@ -71,7 +71,7 @@ pd.Series({C})[-1] < 0; {C}.s.iloc[-4:].std() > 1; {C}.s and False; self.data.df
 {C}.s.rolling(3, center=True).mean().iloc[-1] > 0; talib.MACD({C})[0][-1] > 0; {C}.rolling(3).sum()
 talib.SMA({C}, 0)[-1] < 0; talib.SMA(self.gappy, 2)[-1] > 0; talib.SMA(self.a, 2)[-1] > {C}[-1]
 talib.SMA({C}, 2 + len(self.data) % 5)[-1] > {C}[-1]; above(1); round({C}.s.values[-3:].max()) < 0
-self.data.df["no"].iloc[-1]
+self.data.df["no"].iloc[-1]; max(2**53 - 1, self.a[-1]) + 2 + len(self.data) % 2 == 2**53
 """
 
 
@@ -199,3 +199,24 @@ def test_random_conditions_trade_alike(pair, seed):
             print(error)
     """
     assert agree(pair, on_bar, bars=300, seed=seed)["status"] == "done"
+
+    def rare():
+        return f"{condition()} and {condition()} and -level < {number(1)}"
+
+    on_bar = f"""
+        try:
+            level, wanted = {number(1)}, self.position or self.flag[-1] & self.flag[-2]
+            if not self.trades and not wanted:
+                level = min(int(self.equity) % 7, {C}[-1] - 99)
+            for trade in self.trades:
+                if {C}[-1] > trade.entry_price + 3 or len(self.data) - trade.entry_bar == 40:
+                    trade.close()
+                    return
+            if self.position.is_long and {rare()} or self.equity > 1e6 + 9:
+                print(len(self.data), level)
+            elif not wanted and {rare()}:
+                self.buy(size=1, limit={C}[-1] - 1, sl={C}[-1] - 6)
+        except ZeroDivisionError as error:
+            print(error)
+    """
+    pair.agree(strategy(textwrap.dedent(on_bar), INIT, HEAD), 600, seed)

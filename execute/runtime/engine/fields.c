@@ -260,6 +260,18 @@ bool fields_is_getter(PyObject *attribute, PyObject *owner)
     return type == &order_type || type == &trade_type || type == &position_type;
 }
 
+bool fields_is_steady(PyObject *name)
+{
+    static const char *const STEADY[] = {"is_long", "is_short",    "trades",    "closed_trades",
+                                         "size",    "entry_price", "entry_bar", "sl",
+                                         "tp",      NULL};
+    for (size_t i = 0; STEADY[i]; i++)
+        if (PyUnicode_CompareWithASCIIString(name, STEADY[i]) == 0)
+            return true;
+    return !account.broker->positions->first &&
+           PyUnicode_CompareWithASCIIString(name, "equity") == 0;
+}
+
 bool fields_install(void)
 {
     return shortcuts_add(imported("backtesting", "Strategy"), STRATEGY_ROWS);

@@ -13,3 +13,6 @@ void fields_reset(void);
 
 /* Whether that attribute of `owner`'s class only reads the account, or the strategy's data. */
 bool fields_is_getter(PyObject *attribute, PyObject *owner);
+
+/* Whether a getter of that name gives the same until an order fills or something is paid. */
+bool fields_is_steady(PyObject *name);

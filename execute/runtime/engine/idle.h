@@ -14,3 +14,7 @@ void idle_close(void);
 /* Whether next() would do nothing on the present bar. If not, Python must run before the next call.
  * Sets no exception. */
 bool idle_is_bar(void);
+
+/* After an idle bar, moves the data and the account past more, but not onto the last before `stop`.
+ */
+void idle_pass_bars(Py_ssize_t stop);

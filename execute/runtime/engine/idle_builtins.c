@@ -188,3 +188,8 @@ bool builtin_is_range(PyObject *object)
 {
     return object == table->object;
 }
+
+bool builtin_is_crossover(const Builtin *builtin)
+{
+    return builtin->call == crossover && !builtin->variant;
+}

@@ -18,3 +18,4 @@ const Builtin *builtin_of(PyObject *object);
 const Builtin *builtin_of_series(PyObject *method);
 
 bool builtin_is_range(PyObject *object);
+bool builtin_is_crossover(const Builtin *builtin);

@@ -221,12 +221,17 @@ static bool takes_floats(Node *format)
     return format->owner == Py_True;
 }
 
+bool follow_format(Node *formatted, const Value *value)
+{
+    Node *format = &formatted->children[1];
+    return format->type == AST_JoinedStr ? is_number(value) && takes_floats(format)
+                                         : is_printable(value);
+}
+
 static bool of_formatted(Node *node, Frame *frame)
 {
-    Node *format = &node->children[1];
     const Value *value = evaluate(node->children, frame);
-    return value && (format->type == AST_JoinedStr ? is_number(value) && takes_floats(format)
-                                                   : is_printable(value));
+    return value && follow_format(node, value);
 }
 
 static bool of_text(Node *node, Frame *frame)

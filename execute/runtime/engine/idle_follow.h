@@ -45,6 +45,9 @@ static inline bool read_truth(const Value *value, bool *is_true)
 /* Evaluates the arguments of a Call, which has none by name. */
 bool follow_arguments(Node *call, Frame *frame, const Value **arguments);
 
+/* Whether a FormattedValue can take that value. */
+bool follow_format(Node *formatted, const Value *value);
+
 /* `function` may be NULL. */
 bool follow_call(Function *function, const Value *const *arguments, int count, Value *value);
 

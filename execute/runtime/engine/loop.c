@@ -22,6 +22,7 @@ typedef struct {
     Indicator *indicators;
     Py_ssize_t indicator_count;
     PyObject *attributes; /* the strategy's */
+    size_t calls;
 } Progress;
 
 static bool advance_indicators(const Progress *progress)
@@ -49,15 +50,18 @@ static double now(void)
 
 static bool run_next(const Progress *progress)
 {
-    bool is_idle = idle_is_bar();
-    loop_report.idle_bars += is_idle;
-    return is_idle || (advance_indicators(progress) &&
-                       succeeded(PyObject_CallMethodNoArgs(progress->loop->strategy, names.next)));
+    Py_ssize_t bar = data.bar;
+    if (!idle_is_bar())
+        return advance_indicators(progress) &&
+               succeeded(PyObject_CallMethodNoArgs(progress->loop->strategy, names.next));
+    idle_pass_bars(progress->loop->stop);
+    loop_report.idle_bars += 1 + data.bar - bar;
+    return true;
 }
 
-static bool run_strategy(const Progress *progress)
+static bool run_strategy(Progress *progress)
 {
-    if (data.bar % TIMED_EVERY != 0)
+    if (++progress->calls % TIMED_EVERY != 0)
         return run_next(progress);
     double before = now(), started = now();
     bool ok = run_next(progress);
@@ -68,7 +72,7 @@ static bool run_strategy(const Progress *progress)
 static bool run_bars(Progress *progress)
 {
     for (Py_ssize_t bar = progress->loop->start; bar < progress->loop->stop && shortcuts_are_on;
-         bar++) {
+         bar = data.bar + 1) {
         data.bar = bar;
         if (!account_step())
             return !PyErr_Occurred();
