@@ -27,7 +27,7 @@ static const struct {
     {"running container|inside namespace|runsc|gVisor|mount proc", NULL, NULL,
      "gVisor cannot start here. It needs ptrace, a user namespace inside another, and a /proc with "
      "no part hidden, which a container or a hardened service may deny: see gVisor in "
-     "docs/security.md. RBI_SANDBOX=bubblewrap does without it"},
+     "docs/operate/server.md. RBI_SANDBOX=bubblewrap does without it"},
     {"Unknown option", NULL, NULL, "install bubblewrap 0.8 or newer"},
     {"find source path|shared libraries|No module named|open file", NULL, NULL,
      "the runtime is incomplete, or the system's Python has changed: " REINSTALL},
@@ -64,9 +64,8 @@ static const char *find_fix(const char *complaint, const char *root)
         if (g_regex_match_simple(CAUSES[i].pattern, complaint, 0, 0) &&
             (!CAUSES[i].file || file_matches(root, CAUSES[i].file, CAUSES[i].content)))
             return CAUSES[i].fix;
-    return MENTION(
-        "doctor",
-        "run rbi doctor, and see docs/security.md in rbi's manual for what the sandbox needs");
+    return MENTION("doctor", "run rbi doctor, and see docs/operate/install.md in rbi's manual for "
+                             "what the sandbox needs");
 }
 
 char *sandbox_diagnose(const char *complaint, const char *root)

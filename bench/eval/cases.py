@@ -154,7 +154,7 @@ def read_case(path: Path) -> Case:
         return check(case)
     except (OSError, KeyError, ValueError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise UsageError(f"{path}: {cause}\ndocs/evaluation.md gives a case's form") from error
+        raise UsageError(f"{path}: {cause}\nbench/eval/cases.py gives a case's form") from error
 
 
 def select(cases: list[Case], patterns: list[str]) -> list[Case]:
@@ -175,5 +175,5 @@ def select(cases: list[Case], patterns: list[str]) -> list[Case]:
 def read_cases(folder: Path) -> list[Case]:
     paths = sorted(folder.glob("*.toml"))
     if not paths:
-        raise UsageError(f"{folder} holds no NAME.toml\ndocs/evaluation.md gives a case's form")
+        raise UsageError(f"{folder} holds no NAME.toml\nbench/eval/cases.py gives a case's form")
     return [read_case(path) for path in paths]
