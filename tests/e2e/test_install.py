@@ -143,3 +143,9 @@ def test_a_goal_waits_for_an_earlier_one_that_starts_its_own_make(tmp_path):
     slow = f"MAKE=sleep 1; touch {done}; :"
     made = make(slow, "--eval", f"later: ; test -e {done}", "test-programs", "later")
     assert made.returncode == 0, made.stderr
+
+
+def test_a_new_version_is_compiled_into_every_file_that_gives_it():
+    command = ["make", "--dry-run", "--what-if=Makefile", "build/bin/rbi"]
+    plan = subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True)
+    assert b"-c cli/main.c" in plan.stdout and b"-c pipeline/run/run.c" in plan.stdout

@@ -21,6 +21,12 @@ from strategies import BUY_ONCE, IDEA, SMA_CROSS, strategy
 
 STORED = Path(__file__).parent / "stored"
 BATCH = ("batch", "list.txt", "--data", "waves", "--to", "2020-12-31", "--approve")
+HALF_EACH = """from rbi import Portfolio
+
+class HalfEach(Portfolio):
+    def weights(self, data):
+        return data.Close.resample("ME").last() * 0 + 0.5
+"""
 
 
 def add_waves(rbi, count):
@@ -45,13 +51,16 @@ def store_this_release():
         rbi = Rbi(Path(folder))
         rbi.env |= model.env
         add_waves(rbi, 400)
-        data = ("--data", "waves", "--exclusive-orders")
+        data = ("--data", "waves", "--exclusive-orders", "--published", "2020-06")
         scheduled = rbi.json("run", "--text", IDEA, *data, "--approve")["run"]
         rbi("sweep", scheduled, "--param", "fast=5:15:5", expect=0)
         rbi("schedule", "add", scheduled, "--every", "366d", expect=0)
         waiting = rbi.json("revise", scheduled, "Keep it as it is", expect=4)["run"]
         rbi.run_code("import helpers\n" + BUY_ONCE, *data, expect=3)
         rbi.run_code(strategy("1 / 0"), *data, expect=1)
+        rbi("data", "add", "twin", "waves.csv", "--market", "stocks", "--to", "2020-12", expect=0)
+        sources = ("--universe", "waves", "--universe", "twin", "--with", "SWELL=waves")
+        rbi.run_code(HALF_EACH, *sources, "--slippage", "1bp")
         rbi.write("list.txt", "Buy when the averages cross\n")
         rbi(*BATCH, expect=0)
         add_waves(rbi, 450)
@@ -96,12 +105,13 @@ def test_a_stored_home_opens_whole_and_its_work_goes_on(rbi, release):
     for run in rbi.json("list")["runs"]:
         assert rbi.json("show", run["run"], "--provenance")["provenance"]["intact"]
     results = rbi.json("show", facts["scheduled"])["results"]
-    assert {result["rules"] for result in results} == {"library"}
-    # Its results have the standard Sharpe ratio only among their tests of luck.
+    is_first = release.name == "0.1.0.tar.xz"
+    assert {result["rules"] for result in results} == {"library" if is_first else "rbi"}
+    # The first release's results have the standard Sharpe ratio only among their tests of luck.
     old = facts["seen"][f"show {facts['scheduled']}"]["results"][0]
     shown = " ".join(rbi("show", facts["scheduled"], expect=0).stdout.split())
     assert f"Sharpe ratio {old['luck']['sharpe']['annual']:.2f}" in shown
-    assert "backtesting.py's fill rules" in shown
+    assert ("backtesting.py's fill rules" in shown) == is_first
     rbi("report", facts["scheduled"], "--output", "report.html", expect=0)
 
     # No model is set up, so none of this can ask one again.
