@@ -58,15 +58,14 @@ bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, 
     return *bars >= 0 && python_submit(lane, &task, error);
 }
 
-/* `*bars` is packed if it is -1. */
-static bool submit_task(gsize lane, const BacktestJob *job, const char *task, Fd *bars,
-                        GError **error)
+/* Takes `task`, which it adds to the description. `*bars` is packed if it is -1. */
+static bool submit_task(gsize lane, const BacktestJob *job, json_t *task, Fd *bars, GError **error)
 {
     Bars view = *job->bars;
     Universe narrowed;
     handover_narrow(job, &view, &narrowed);
     g_autoptr(json_t) description = describe(job, &view);
-    json_object_set_new(description, "task", json_string(task));
+    json_object_update_new(description, task);
     json_object_set_new(description, "is_quiet", json_true());
     if (*bars < 0)
         *bars = pack_bars(&view, error);
@@ -76,12 +75,15 @@ static bool submit_task(gsize lane, const BacktestJob *job, const char *task, Fd
 
 bool job_submit_chain(gsize lane, const BacktestJob *job, Fd link, GError **error)
 {
-    return submit_task(lane, job, "chain", &link, error);
+    return submit_task(lane, job, json_pack("{s:s}", "task", "chain"), &link, error);
 }
 
-bool job_submit_points(gsize lane, const BacktestJob *job, Fd *packed, GError **error)
+bool job_submit_points(gsize lane, const BacktestJob *job, const json_t *varied, Fd *packed,
+                       GError **error)
 {
-    return submit_task(lane, job, "points", packed, error);
+    return submit_task(lane, job,
+                       json_pack("{s:s, s:o}", "task", "points", "varied", json_deep_copy(varied)),
+                       packed, error);
 }
 
 static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GError **error)

@@ -19,6 +19,7 @@ typedef struct {
     const BacktestJob *job;
     const Variation *variations;
     gsize count;
+    const json_t *varied; /* has the names of their parameters */
     atomic_size_t taken, answered, missed;
     atomic_bool is_refused;
     GAsyncQueue *answers;
@@ -83,7 +84,7 @@ static void use_child(Lane *lane)
     const double *limits = work->job->limits.of;
     double seconds = SHARE_OF_LIMITS * MIN(limits[LIMIT_TIME], limits[LIMIT_CPU]);
     gint64 started = g_get_monotonic_time();
-    GThread *watcher = job_submit_points(lane->number, work->job, &lane->bars, NULL)
+    GThread *watcher = job_submit_points(lane->number, work->job, work->varied, &lane->bars, NULL)
                            ? g_thread_new("watcher", hold_to_limits, lane)
                            : NULL;
     bool ok = watcher && rewind_save(rewind) && ask(work, rewind);
@@ -148,7 +149,10 @@ void points_run(const BacktestJob *job, const Variation *variations, gsize count
         return;
     g_autoptr(GAsyncQueue) answers = g_async_queue_new();
     g_autoptr(GAsyncQueue) turns = g_async_queue_new();
-    Work work = {job, variations, count, .answers = answers, .turns = turns};
+    g_autoptr(json_t) varied = json_object();
+    for (gsize i = 0; i < count; i++)
+        json_object_update(varied, variations[i].params);
+    Work work = {job, variations, count, varied, .answers = answers, .turns = turns};
     Lane lanes[MOST_LANES];
     gsize lane_count = job_lanes_worth((double)count * job_guess_seconds(job->bars)), busy = 0;
     lane_count = MAX(lane_count, python_count_warm());

@@ -1,5 +1,5 @@
 /* Runs backtests that differ only in their parameters, without a fork for each. On each core, one
- * child reads the bars and runs the script's driver, and is then rewound to that moment for each
+ * child runs the script until it needs one of them, and is then rewound to that moment for each
  * point (sandbox/rewind.h). */
 #pragma once
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import derived
 import driver
+import first_use
 import frames
 import native
 import numpy as np
@@ -69,13 +70,12 @@ def _frames(setup: driver.Setup, bars: pd.DataFrame) -> tuple[pd.DataFrame, list
 
 
 def _describe(cls: type, parameters: Json) -> Json:
-    values = _plain_values(strategy.default_parameters(cls) | parameters)
-    return {"status": "done", "strategy": cls.__name__, "params": values}
+    return {"status": "done", "strategy": cls.__name__, "params": _plain_values(parameters)}
 
 
 def _finish_portfolio(job: Json, bars: pd.DataFrame, params: Params) -> Reply:
     cls, parameters, header, columns = portfolio.run(job, bars, params)
-    return _describe(cls, parameters) | header, columns
+    return _describe(cls, strategy.default_parameters(cls) | parameters) | header, columns
 
 
 def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Params], Reply]:
@@ -97,8 +97,21 @@ def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Params], Reply]:
     seconds = time.perf_counter() - started
 
     def finish(params: Params) -> Reply:
-        parameters = setup.params | strategy.check_parameters(setup.cls, params())
-        header = _describe(setup.cls, parameters)
+        defaults, varied = strategy.default_parameters(setup.cls), job.get("varied", {})
+
+        def all_of(given: Json) -> Json:
+            return setup.params | strategy.check_parameters(setup.cls, given, defaults)
+
+        def settle() -> None:
+            engine.set_parameters(varied, settled := all_of(params()))
+            header["params"] |= _plain_values(settled)
+
+        if job["native"] and first_use.can_be_seen(setup.cls, varied):
+            parameters = {k: v for k, v in all_of(job["params"]).items() if k not in varied}
+            first_use.watch(varied, settle)
+        else:
+            parameters = all_of(params())
+        header = _describe(setup.cls, defaults | parameters)
         header |= {"settings": _plain_values(used), "own_bars": len(own[0]) if own else 0}
         seen = series.Series(job)
         started = time.perf_counter()

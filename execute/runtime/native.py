@@ -2,7 +2,7 @@
 
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import _engine
@@ -95,6 +95,13 @@ class Engine:
                 self._run_in_python(start, stop)
             else:
                 self._run_in_c(start, stop, time.perf_counter() - started)
+
+    def set_parameters(self, names: Collection[str], parameters: Json) -> None:
+        """Those `names` of them, which the strategy was made without."""
+        vars(self._strategy).update(
+            {name: parameters[name] for name in names if name in parameters}
+        )
+        self._strategy._params = parameters
 
     def _run_in_c(self, start: int, stop: int, seconds_in_init: float) -> None:
         data = self._data, _prices(self._data)

@@ -130,3 +130,55 @@ def test_what_cannot_be_swept_is_refused_with_the_next_step(rbi):
     short = rbi.write("short.csv", prices(30))
     assert "30 bars are too few" in refusal("--param", "period=2,3", "--data", short)
     assert not (Path(run["dir"]) / "sweeps").exists()
+
+
+STATEFUL = """
+import copy
+import numpy as np, pandas as pd
+from backtesting import Backtest, Strategy
+
+SEEN = []
+
+
+class Stateful(Strategy):
+    period, hold, notes = 10, 3, []
+
+    def init(self):
+        self.notes.append(np.random.random())
+        self.slow = self.I(lambda: pd.Series(self.data.Close).rolling(30).mean())
+        {use}
+        self.fast = self.I(lambda: pd.Series(self.data.Close).rolling(period).mean())
+
+    def next(self):
+        SEEN.append(1)
+        if self.position and len(SEEN) % self.hold == 0:
+            self.position.close()
+        elif self.fast[-1] > self.slow[-1] and np.random.random() < sum(self.notes):
+            self.buy(size=5)
+
+
+data = pd.read_csv("prices.csv", index_col=0, parse_dates=True)
+Backtest(data, Stateful, cash=50_000, commission=0.001).run(period=7, hold=4)
+"""
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "period = copy.copy(self).period",
+        "period = int(str(self).split('period=')[1].split(',')[0].strip(')'))",
+        "self.period += 1; period = self.period",
+    ],
+)
+def test_each_point_is_as_a_run_of_its_own(rbi, use):
+    """Points share a process and part of init(), where sweeps too small for that do not."""
+    path = rbi.write("prices.csv", prices())
+    run = rbi.run_code(STATEFUL.format(use=use), "--data", path)["run"]
+
+    def figures(values):
+        sweep = rbi.json("sweep", run, "--param", f"period={values}")["sweep"]
+        return [point["whole"] for point in sweep["points"]]
+
+    together = figures("2:9:1")
+    assert together[1:] == figures("3:9:1")
+    assert len({point["return_pct"] for point in together}) == 8
