@@ -12,7 +12,7 @@
 #include "execute/remote/remote.h"
 
 /* Enough that the fork hardly counts, and few enough to stay within one backtest's limits. */
-#define LONGEST_CHAIN 256
+#define LONGEST_CHAIN 512
 
 /* Chains may fall behind by this share of their time, and miss so many more bars than they clear.
  */

@@ -1,6 +1,5 @@
 """The bars that a script made of the run's bars, by resampling or dropping rows."""
 
-import functools
 import re
 
 import numpy as np
@@ -12,6 +11,7 @@ from hints import mention
 from shapes import PRICES, STANDARD, own_index
 from wire import Column, Json
 
+READS_COLUMN = re.compile(r"""self\.data(?:\.df)?(?:\.|\[["'])(\w+)""")
 PER_UNIT = ("fee_per_unit", "spread_points", "slippage_points")
 
 
@@ -41,17 +41,12 @@ def columns_if_changed(frame: pd.DataFrame, bars: pd.DataFrame, clock: Clock) ->
     return [times, *(frame[name].to_numpy("float64") for name in STANDARD)]
 
 
-@functools.cache
-def _columns_read(source: str) -> set[str]:
-    return set(re.findall(r"""self\.data(?:\.df)?(?:\.|\[["'])(\w+)""", source))
-
-
 def with_series(
     frame: pd.DataFrame, bars: pd.DataFrame, own: list[Column], source: str
 ) -> pd.DataFrame:
     """Puts back the run's columns that the strategy reads and the script left out, as it does those
     of --with. A bar of its own making gets the value from before its time."""
-    read, kept = _columns_read(source), frame.columns.get_level_values(0).tolist()
+    read, kept = READS_COLUMN.findall(source), frame.columns.get_level_values(0).tolist()
     lost = [name for name in bars.columns.tolist() if name in read and name not in kept]
     if not lost:
         return frame

@@ -19,7 +19,8 @@ import rewind  # noqa: E402
 import strategy  # noqa: E402
 import wire  # noqa: E402
 
-LEAST_ROOM, MOST_ROOM = 2**25, 2**28
+# In bytes, for what a point of a sweep allocates.
+LEAST_ROOM, ROOM_FOR_A_NUMBER, MOST_ROOM = 2**25, 200, 2**28
 
 
 def probe(job: wire.Json) -> None:
@@ -69,8 +70,8 @@ def run_points(job: wire.Json) -> None:
     bars, job["beside"] = wire.read_bars(job["bars"])
     finish = backtest.prepare(job, bars)
     rewind.import_indicators(job["code"])
-    size = bars.memory_usage().sum() + sum(column.nbytes for column in job["beside"].values())
-    room = min(LEAST_ROOM + 24 * int(size), MOST_ROOM)
+    numbers = bars.size + sum(column.size for column in job["beside"].values())
+    room = min(LEAST_ROOM + ROOM_FOR_A_NUMBER * int(numbers), MOST_ROOM)
     params = functools.cache(lambda: job["params"] | json.loads(rewind.wait(room)))
     try:
         header, columns = finish(params)

@@ -13,6 +13,7 @@ import frames
 import numpy as np
 import pandas as pd
 import trailing
+from backtesting import Strategy
 from backtesting._util import _Data, _indicator_warmup_nbars, _strategy_indicators
 from shapes import PRICES
 from wire import Column, Json
@@ -27,6 +28,12 @@ def prepare(source: str) -> None:
     account.install(source, extensions.TARGET in extensions.used_in(source))
     trailing.install()
     frames.install()
+
+
+@functools.cache
+def _skip_styles() -> None:
+    """Where nothing is drawn, the library need not guess if an indicator lies on the prices."""
+    Strategy.I = functools.partialmethod(Strategy.I, overlay=False)
 
 
 def _prices(data: Any) -> tuple[Column, ...]:
@@ -58,6 +65,8 @@ class Engine:
         self, job: Json, frame: pd.DataFrame, bars: pd.DataFrame, own: list[Column]
     ) -> None:
         self._job, self._count = job, len(frame)
+        if job.get("is_quiet"):
+            _skip_styles()
         self._data = _Data(frame.copy(deep=False))
         self._times = np.array(own[0] if own else bars.index.asi8)
         self._prices = np.array(_prices(self._data), "float64")  # out of the strategy's reach

@@ -39,7 +39,7 @@ def wait(room: int) -> bytes:
     """Returns once for each question. `room` is how much memory an answer may need."""
     np._core.multiarray._set_madvise_hugepage(False)  # type: ignore[attr-defined]
     question = ctypes.create_string_buffer(LONGEST_QUESTION)
-    confine.parent().heap_reserve(ctypes.c_size_t(room))
+    confine.parent().heap_prepare_to_rewind(ctypes.c_size_t(room))
     confine.parent().mark(question, ctypes.c_size_t(LONGEST_QUESTION))
     return question.value
 

@@ -50,8 +50,8 @@ static GStrv run_points(const char *code, double timeout)
 static bool can_rewind(void)
 {
     pid_t child = fork();
-    while (child == 0)
-        pause();
+    if (child == 0)
+        _exit(pause());
     Rewind *rewind = rewind_attach(child);
     if (rewind)
         rewind_free(rewind);

@@ -4,7 +4,7 @@
 #include "execute/runtime/engine/idle_follow.h"
 
 #define LANES 64
-#define EACH_LANE(i) for (int i = 0; i < LANES; i++)
+#define EACH_LANE(i) for (int(i) = 0; (i) < LANES; (i)++)
 
 /* A bit for each bar. */
 typedef uint64_t Mask;

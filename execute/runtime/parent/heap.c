@@ -49,7 +49,8 @@ static void return_arena(void *context, void *arena, size_t size)
         mapped.free(context, arena, size);
 }
 
-void heap_reserve(size_t size)
+/* Leaves that much room at the top, in pages that nobody has touched. */
+static void reserve(size_t size, int advice)
 {
     static void *volatile block;
     size_t room = mallinfo2().keepcost;
@@ -62,14 +63,14 @@ void heap_reserve(size_t size)
     mallopt(M_TOP_PAD, (int)HUGE_PAGE);
     char *start = heap_top() + HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE;
     if (start < (char *)sbrk(0) && madvise(start, (char *)sbrk(0) - start, MADV_DONTNEED) == 0)
-        madvise(start, (char *)sbrk(0) - start, MADV_HUGEPAGE);
+        madvise(start, (char *)sbrk(0) - start, advice);
 }
 
 void heap_gather(void)
 {
     mallopt(M_MMAP_THRESHOLD, RESERVE);
     heap_start = heap_top();
-    heap_reserve(GATHERED);
+    reserve(GATHERED, MADV_HUGEPAGE);
     PyObject_GetArenaAllocator(&mapped);
     PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){mapped.ctx, take_arena, return_arena});
 }
@@ -107,5 +108,11 @@ void heap_tidy(void)
     fill_gaps();
     padding = malloc(HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE - 1024);
     if (padding)
-        heap_reserve(RESERVE);
+        reserve(RESERVE, MADV_HUGEPAGE);
+}
+
+void heap_prepare_to_rewind(size_t size)
+{
+    malloc_trim(SIZE_MAX / 2);
+    reserve(size, MADV_NOHUGEPAGE);
 }

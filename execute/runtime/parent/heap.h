@@ -12,5 +12,6 @@ void heap_gather(void);
  * huge pages of its own. */
 void heap_tidy(void);
 
-/* Makes room for malloc() to give that many bytes without a system call, if the limits allow. */
-void heap_reserve(size_t size);
+/* Makes room for malloc() to give that many bytes without a system call, if the limits allow. It
+ * drops the pages that are free, since each that a child owns is copied back for every point. */
+void heap_prepare_to_rewind(size_t size);
