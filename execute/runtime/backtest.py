@@ -22,6 +22,7 @@ import series
 import settings
 import strategy
 import watch
+from backtesting import Strategy
 from wire import Column, Json
 
 MOST_PARAMETERS = 200
@@ -74,7 +75,27 @@ def _describe(cls: type, parameters: Json) -> Json:
 
 
 def _finish_portfolio(job: Json, bars: pd.DataFrame, params: Params) -> Reply:
-    cls, parameters, header, columns = portfolio.run(job, bars, params)
+    parameters: Json = {}
+
+    def set_up(instance: object) -> None:
+        cls, own, varied = type(instance), vars(instance), job.get("varied", {})
+        defaults = strategy.default_parameters(cls)
+
+        def give(given: Json) -> None:
+            parameters.update(checked := strategy.check_parameters(cls, given, defaults))
+            own.update(checked)
+
+        if first_use.can_be_seen(cls, strategy.Portfolio, varied):
+            give({k: v for k, v in job["params"].items() if k not in varied})
+            first_use.watch(
+                strategy.Portfolio,
+                varied,
+                lambda: give({k: v for k, v in params().items() if k in varied}),
+            )
+        else:
+            give(params())
+
+    cls, header, columns = portfolio.run(job, bars, set_up)
     return _describe(cls, strategy.default_parameters(cls) | parameters) | header, columns
 
 
@@ -106,9 +127,9 @@ def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Params], Reply]:
             engine.set_parameters(varied, settled := all_of(params()))
             header["params"] |= _plain_values(settled)
 
-        if job["native"] and first_use.can_be_seen(setup.cls, varied):
+        if job["native"] and first_use.can_be_seen(setup.cls, Strategy, varied):
             parameters = {k: v for k, v in all_of(job["params"]).items() if k not in varied}
-            first_use.watch(varied, settle)
+            first_use.watch(Strategy, varied, settle)
         else:
             parameters = all_of(params())
         header = _describe(setup.cls, defaults | parameters)

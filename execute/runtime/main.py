@@ -76,8 +76,8 @@ def run_points(job: wire.Json) -> None:
     try:
         header, columns = finish(params)
     except BaseException as error:
-        params()  # it may have failed before it asked
         header, columns = failure.describe(error, is_quiet=True), []
+    params()  # it may never have asked
     rewind.answer(b"".join(wire.pack_reply(header, columns)))
 
 

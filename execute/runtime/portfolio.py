@@ -4,13 +4,11 @@ import functools
 import re
 import time
 from collections.abc import Callable, Iterable
-from types import FunctionType
 from typing import Any
 
 import driver
 import numpy as np
 import pandas as pd
-import strategy
 from clock import Clock
 from failure import UsageError
 from hints import mention
@@ -20,7 +18,6 @@ from wire import Column, Json
 MOST_LISTED = 12
 LARGEST_WEIGHT = 1e6  # as in execute/harness/weights.c
 WEEKS_ENDS = (4, 5, 6)
-ACCESSORS = ("__getattribute__", "__setattr__", "__delattr__")
 ENDS_PERIODS = re.compile(r"\d*(W|[BCS]*[MQY]E)(-|$)")
 
 
@@ -146,55 +143,24 @@ def _quicken_pct_change() -> None:
     pd.DataFrame.pct_change = without_gaps
 
 
-def _before_first_use(cls: type, action: Callable[[], None]) -> None:
-    """Calls `action` once code reads or sets anything of an instance, other than a method."""
-    if any(getattr(cls, name) is not getattr(object, name) for name in ACCESSORS):
-        return action()
-
-    def guard(accessor: str) -> Callable[..., Any]:
-        def access(instance: object, name: str, *value: object) -> Any:
-            is_method = isinstance(getattr(cls, name, None), FunctionType)
-            if not (is_method and accessor == "__getattribute__"):
-                for each in ACCESSORS:
-                    delattr(strategy.Portfolio, each)
-                action()
-            return getattr(object, accessor)(instance, name, *value)
-
-        return access
-
-    for accessor in ACCESSORS:
-        setattr(strategy.Portfolio, accessor, guard(accessor))
-
-
 def run(
-    job: Json, bars: pd.DataFrame, params: Callable[[], Json]
-) -> tuple[type, Json, Json, list[Column]]:
-    """Returns the class, the parameters that were set, and the reply. A sweep's points share all
-    that comes before the first call of `params`, so for them that is as late as it can be."""
+    job: Json, bars: pd.DataFrame, set_up: Callable[[Any], None]
+) -> tuple[type, Json, list[Column]]:
+    """`set_up` gives the portfolio its parameters. Returns its class, and the reply."""
     form, source = job["bars"], job["code"]
     clock = Clock(form["clock"], source)
     data = Data(clock.show(bars), form["symbols"], job["beside"])
-    if job["task"] != "backtest" or job.get("is_quiet"):  # its warnings would name this file
+    if job.get("is_quiet"):  # its warnings would name this file
         _quicken_pct_change()
     cls = driver.load_portfolio(source, form, job["strategy"])
 
-    def settle() -> None:
-        vars(portfolio).update(strategy.check_parameters(cls, params()))
-
     started = time.perf_counter()
-    try:
-        portfolio = cls()
-        if job["task"] == "points":
-            _before_first_use(cls, settle)
-        else:
-            settle()
-        weights = _ask(portfolio, data)
-    finally:
-        parameters = strategy.check_parameters(cls, params())
+    set_up(portfolio := cls())
+    weights = _ask(portfolio, data)
     seconds = time.perf_counter() - started
 
     stamps = clock.held_times(_stamps(weights.index, data.index)).as_unit("ns").asi8
     times = np.append(bars.index.asi8, form["next_time"])[: job.get("last_bar", len(bars)) + 2]
     columns = _rebalances(weights, data, stamps, times)
     header = {"rebalances": len(columns[0]), "own_seconds": seconds}
-    return cls, parameters, header | {"seconds": time.perf_counter() - started}, columns
+    return cls, header | {"seconds": time.perf_counter() - started}, columns

@@ -157,6 +157,17 @@ def test_what_a_busy_bar_changes_is_seen_on_the_next(pair, change):
     assert native["idle_bars"] > 0
 
 
+def test_a_variable_that_only_some_bars_set_keeps_its_value_on_the_others(pair):
+    on_bar = """
+        level = 17
+        if len(self.data) % 17:
+            level = 0
+        if level:
+            print(len(self.data))
+    """
+    assert agree(pair, on_bar)["output"].split() == list(map(str, range(17, BARS, 17)))
+
+
 def test_a_print_is_skipped_only_where_nobody_reads_it(pair):
     on_bar = f'print(f"{{len(self.data)}}: {{{C}[-1]:,.2f}}", self.side)'
     assert agree(pair, on_bar)["idle_bars"] == 0

@@ -13,13 +13,14 @@
 #define MAY_SET_SEGMENTS 2
 
 /* Each point fails with what `seen` gives it, and with the ID of the process that ran its driver.
+ * It reads its parameter first, since all before that is shared.
  */
 #define SCRIPT(driver, seen, then)                                                                 \
     "import ctypes, mmap, os, signal, sys, threading, time, warnings, confine, numpy as np\n"      \
     "from backtesting import Strategy\n"                                                           \
     "pid, libc = os.getpid(), ctypes.CDLL(None)\n" driver "\n"                                     \
     "class S(Strategy):\n    n = 0\n    def next(self): pass\n    def init(self):\n"               \
-    "        seen = " seen "\n        " then "\n"                                                  \
+    "        self.n\n        seen = " seen "\n        " then "\n"                                  \
     "        raise ValueError(f'saw {seen} in {pid}')\n"
 
 static void note(gsize index, const Backtest *backtest, const GError *error, void *user)
