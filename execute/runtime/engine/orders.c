@@ -17,7 +17,7 @@ static bool make_room(void)
         return succeeded(account_call("refuse_count", Py_BuildValue("(i)", MOST_ORDERS)));
     if (journal.count < journal.room)
         return true;
-    size_t room = Py_MIN(2 * journal.room + 256, MOST_ORDERS);
+    size_t room = Py_MIN(4 * journal.room + 256, MOST_ORDERS);
     Order *larger = realloc(journal.orders, room * sizeof *larger);
     if (!larger)
         return PyErr_NoMemory();

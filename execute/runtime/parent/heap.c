@@ -10,6 +10,10 @@
 #define GATHERED (32 * HUGE_PAGE) /* the usual imports take about 24 */
 #define RESERVE (16 * HUGE_PAGE)  /* for a child */
 
+/* By nearly every child. In a virtual machine, a huge page that has long been free can take
+ * milliseconds to get, so more would often cost more than they save. */
+#define ALWAYS_USED (2 * HUGE_PAGE)
+
 #define MOST_MAPPINGS 65536 /* as is glibc's default */
 
 /* As in CPython's allocator. */
@@ -49,8 +53,8 @@ static void return_arena(void *context, void *arena, size_t size)
         mapped.free(context, arena, size);
 }
 
-/* Leaves that much room at the top, in pages that nobody has touched. */
-static void reserve(size_t size, int advice)
+/* Leaves that much room at the top, in pages that nobody has touched. The first are huge. */
+static void reserve(size_t size, size_t huge)
 {
     static void *volatile block;
     size_t room = mallinfo2().keepcost;
@@ -61,16 +65,19 @@ static void reserve(size_t size, int advice)
         free(block = malloc(room + 1));
     mallopt(M_MMAP_MAX, MOST_MAPPINGS);
     mallopt(M_TOP_PAD, (int)HUGE_PAGE);
-    char *start = heap_top() + HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE;
-    if (start < (char *)sbrk(0) && madvise(start, (char *)sbrk(0) - start, MADV_DONTNEED) == 0)
-        madvise(start, (char *)sbrk(0) - start, advice);
+    char *start = heap_top() + HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE, *end = sbrk(0);
+    if (start >= end)
+        return;
+    madvise(start, end - start, MADV_DONTNEED);
+    madvise(start, end - start, MADV_NOHUGEPAGE);
+    madvise(start, Py_MIN(huge, (size_t)(end - start)), MADV_HUGEPAGE);
 }
 
 void heap_gather(void)
 {
     mallopt(M_MMAP_THRESHOLD, RESERVE);
     heap_start = heap_top();
-    reserve(GATHERED, MADV_HUGEPAGE);
+    reserve(GATHERED, GATHERED);
     PyObject_GetArenaAllocator(&mapped);
     PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){mapped.ctx, take_arena, return_arena});
 }
@@ -108,11 +115,11 @@ void heap_tidy(void)
     fill_gaps();
     padding = malloc(HUGE_PAGE - (uintptr_t)heap_top() % HUGE_PAGE - 1024);
     if (padding)
-        reserve(RESERVE, MADV_HUGEPAGE);
+        reserve(RESERVE, ALWAYS_USED);
 }
 
 void heap_prepare_to_rewind(size_t size)
 {
     malloc_trim(SIZE_MAX / 2);
-    reserve(size, MADV_NOHUGEPAGE);
+    reserve(size, 0);
 }
