@@ -73,7 +73,7 @@ pid_t fork_server_find_child(ForkServer *server)
     if (send(socket, "", 1, MSG_NOSIGNAL) == 1 &&
         TEMP_FAILURE_RETRY(poll(&(struct pollfd){socket, POLLIN, 0}, 1, START_SECONDS * 1000)) >
             0 &&
-        recvmsg(socket, &message, 0) == 1)
+        recvmsg(socket, &message, MSG_TRUNC) == 1)
         memcpy(&sender, control.bytes + CMSG_LEN(0), sizeof sender);
     if (sender.pid == 0) {
         fork_server_stop(server);

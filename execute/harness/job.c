@@ -38,12 +38,23 @@ static Fd pack_varied_bars(const Bars *view, const Variation *variation, GError 
     return pack_bars(falsified ?: view, error);
 }
 
+/* Any such parameter could name a field of the universe. */
+static bool has_text(json_t *params)
+{
+    FOR_EACH_MEMBER (name, value, params)
+        if (json_is_string(value))
+            return true;
+    return false;
+}
+
 bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, Fd *packed,
                 const atomic_bool *stop, GError **error)
 {
     Bars view = variation_view(job, variation);
     Universe narrowed;
-    handover_narrow(job, &view, &narrowed);
+    bool is_whole = variation && view.universe && has_text(variation->params);
+    if (!is_whole)
+        handover_narrow(job, &view, &narrowed);
     g_autoptr(json_t) description = describe(job, &view);
     if (!description)
         return error_set(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
@@ -51,39 +62,47 @@ bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, 
         variation_describe(variation, description);
 
     g_auto(Fd) own = -1;
-    Fd *bars = variation && (variation->bars || variation->real_bars > 0) ? &own : packed;
+    bool differs = variation && (variation->bars || variation->real_bars > 0 || is_whole);
+    Fd *bars = differs ? &own : packed;
     if (*bars < 0)
         *bars = pack_varied_bars(&view, variation, error);
     PythonJob task = {description, *bars, reply_size_limit(&view), &job->limits, stop};
     return *bars >= 0 && python_submit(lane, &task, error);
 }
 
-/* Takes `task`, which it adds to the description. `*bars` is packed if it is -1. */
-static bool submit_task(gsize lane, const BacktestJob *job, json_t *task, Fd *bars, GError **error)
+static json_t *describe_task(const BacktestJob *job, const Bars *view, const char *task)
 {
-    Bars view = *job->bars;
-    Universe narrowed;
-    handover_narrow(job, &view, &narrowed);
-    g_autoptr(json_t) description = describe(job, &view);
-    json_object_update_new(description, task);
-    json_object_set_new(description, "is_quiet", json_true());
-    if (*bars < 0)
-        *bars = pack_bars(&view, error);
-    return description && *bars >= 0 &&
-           python_submit(lane, &(PythonJob){description, *bars, .limits = &job->limits}, error);
+    json_t *description = describe(job, view);
+    json_object_update_new(description, json_pack("{s:s, s:b}", "task", task, "is_quiet", true));
+    return description;
 }
 
 bool job_submit_chain(gsize lane, const BacktestJob *job, Fd link, GError **error)
 {
-    return submit_task(lane, job, json_pack("{s:s}", "task", "chain"), &link, error);
+    Bars view = *job->bars;
+    Universe narrowed;
+    handover_narrow(job, &view, &narrowed);
+    g_autoptr(json_t) description = describe_task(job, &view, "chain");
+    return python_submit(lane, &(PythonJob){description, link, .limits = &job->limits}, error);
 }
 
-bool job_submit_points(gsize lane, const BacktestJob *job, const json_t *varied, Fd *packed,
-                       GError **error)
+json_t *job_describe_points(const BacktestJob *job, const Variation *variations, gsize count,
+                            Fd *packed)
 {
-    return submit_task(lane, job,
-                       json_pack("{s:s, s:o}", "task", "points", "varied", json_deep_copy(varied)),
-                       packed, error);
+    g_autoptr(json_t) varied = json_object();
+    bool is_whole = false;
+    for (gsize i = 0; i < count; i++) {
+        json_object_update(varied, variations[i].params);
+        is_whole |= has_text(variations[i].params);
+    }
+    Bars view = *job->bars;
+    Universe narrowed;
+    if (!is_whole)
+        handover_narrow(job, &view, &narrowed);
+    json_t *description = describe_task(job, &view, "points");
+    json_object_set(description, "varied", varied);
+    *packed = description ? pack_bars(&view, NULL) : -1;
+    return description;
 }
 
 static bool check_end(const SandboxOutcome *outcome, const Limits *limits, GError **error)

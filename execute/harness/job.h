@@ -17,10 +17,10 @@ bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, 
 /* Starts a child that takes its cuts from `link`, a socket: see execute/lookahead/quick_pass.h. */
 bool job_submit_chain(gsize lane, const BacktestJob *job, Fd link, GError **error);
 
-/* Starts a child that waits at a mark for the parameters that `varied` has as keys: see
- * execute/harness/points.h. */
-bool job_submit_points(gsize lane, const BacktestJob *job, const json_t *varied, Fd *packed,
-                       GError **error);
+/* Returns the job of a child that waits at a mark for the parameters of one of `variations` (see
+ * execute/harness/points.h), for the caller to free. `*packed` gets its bars, or -1 on failure. */
+json_t *job_describe_points(const BacktestJob *job, const Variation *variations, gsize count,
+                            Fd *packed);
 
 /* A limit, a crash or an exception becomes the error. Free with backtest_free(). */
 Backtest *job_read_outcome(const BacktestJob *job, const Variation *variation,

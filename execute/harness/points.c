@@ -19,7 +19,8 @@ typedef struct {
     const BacktestJob *job;
     const Variation *variations;
     gsize count;
-    const json_t *varied; /* has the names of their parameters */
+    const json_t *description;
+    Fd bars;
     atomic_size_t taken, answered, missed;
     atomic_bool is_refused;
     GAsyncQueue *answers;
@@ -29,7 +30,6 @@ typedef struct {
 typedef struct {
     Work *work;
     gsize number;
-    Fd bars;
     GThread *thread;
 } Lane;
 
@@ -84,7 +84,9 @@ static void use_child(Lane *lane)
     const double *limits = work->job->limits.of;
     double seconds = SHARE_OF_LIMITS * MIN(limits[LIMIT_TIME], limits[LIMIT_CPU]);
     gint64 started = g_get_monotonic_time();
-    GThread *watcher = job_submit_points(lane->number, work->job, work->varied, &lane->bars, NULL)
+    g_autoptr(json_t) description = json_deep_copy(work->description);
+    PythonJob task = {description, work->bars, .limits = &work->job->limits};
+    GThread *watcher = python_submit(lane->number, &task, NULL)
                            ? g_thread_new("watcher", hold_to_limits, lane)
                            : NULL;
     bool ok = watcher && rewind_save(rewind) && ask(work, rewind);
@@ -94,6 +96,8 @@ static void use_child(Lane *lane)
     rewind_free(rewind);
     if (watcher)
         g_thread_join(watcher);
+    else
+        python_stop_lane(lane->number); /* nobody would take the report of that child's end */
 }
 
 static void *run_lane(void *data)
@@ -149,20 +153,24 @@ void points_run(const BacktestJob *job, const Variation *variations, gsize count
         return;
     g_autoptr(GAsyncQueue) answers = g_async_queue_new();
     g_autoptr(GAsyncQueue) turns = g_async_queue_new();
-    g_autoptr(json_t) varied = json_object();
-    for (gsize i = 0; i < count; i++)
-        json_object_update(varied, variations[i].params);
-    Work work = {job, variations, count, varied, .answers = answers, .turns = turns};
+    g_auto(Fd) bars = -1;
+    g_autoptr(json_t) description = job_describe_points(job, variations, count, &bars);
+    Work work = {job,
+                 variations,
+                 count,
+                 description,
+                 bars,
+                 .is_refused = bars < 0,
+                 .answers = answers,
+                 .turns = turns};
     Lane lanes[MOST_LANES];
     gsize lane_count = job_lanes_worth((double)count * job_guess_seconds(job->bars)), busy = 0;
     lane_count = MAX(lane_count, python_count_warm());
     for (gsize i = 0; i < lane_count; i++) {
-        lanes[i] = (Lane){&work, i, .bars = -1};
+        lanes[i] = (Lane){&work, .number = i};
         g_async_queue_push(turns, &work);
         g_async_queue_push(turns, &work);
         busy += start_lane(&lanes[i]);
     }
     deliver(&work, busy, on_variation, user, is_done);
-    for (gsize i = 0; i < lane_count; i++)
-        fd_clear(&lanes[i].bars);
 }

@@ -75,28 +75,23 @@ def _describe(cls: type, parameters: Json) -> Json:
 
 
 def _finish_portfolio(job: Json, bars: pd.DataFrame, params: Params) -> Reply:
-    parameters: Json = {}
-
     def set_up(instance: object) -> None:
         cls, own, varied = type(instance), vars(instance), job.get("varied", {})
         defaults = strategy.default_parameters(cls)
 
-        def give(given: Json) -> None:
-            parameters.update(checked := strategy.check_parameters(cls, given, defaults))
-            own.update(checked)
+        def give(given: Json, are_varied: bool) -> None:
+            chosen = {k: v for k, v in given.items() if (k in varied) == are_varied}
+            own.update(strategy.check_parameters(cls, chosen, defaults))
 
+        give(job["params"], are_varied=False)
         if first_use.can_be_seen(cls, strategy.Portfolio, varied):
-            give({k: v for k, v in job["params"].items() if k not in varied})
-            first_use.watch(
-                strategy.Portfolio,
-                varied,
-                lambda: give({k: v for k, v in params().items() if k in varied}),
-            )
+            first_use.watch(strategy.Portfolio, varied, lambda: give(params(), are_varied=True))
         else:
-            give(params())
+            give(params(), are_varied=True)
 
     cls, header, columns = portfolio.run(job, bars, set_up)
-    return _describe(cls, strategy.default_parameters(cls) | parameters) | header, columns
+    parameters = strategy.default_parameters(cls) | strategy.check_parameters(cls, params())
+    return _describe(cls, parameters) | header, columns
 
 
 def prepare(job: Json, bars: pd.DataFrame) -> Callable[[Params], Reply]:

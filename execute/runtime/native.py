@@ -86,7 +86,7 @@ class Engine:
         self._broker = account.open_account(self._data, self._times, self._prices, flows, settings)
         if settings.get("fractional"):
             _engine.correct("fractional_units", 0)
-        started = time.perf_counter()
+        self._parameters, started = parameters, time.perf_counter()
         self._strategy = strategy = cls(self._broker, self._data, parameters)
         strategy.init()
         self._data._update()
@@ -110,7 +110,8 @@ class Engine:
         vars(self._strategy).update(
             {name: parameters[name] for name in names if name in parameters}
         )
-        self._strategy._params = parameters
+        self._parameters.clear()  # the strategy has it too, and prints it in order
+        self._parameters.update(parameters)
 
     def _run_in_c(self, start: int, stop: int, seconds_in_init: float) -> None:
         data = self._data, _prices(self._data)

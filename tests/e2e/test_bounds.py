@@ -323,15 +323,15 @@ RANGES = [
     (
         flags("--cash", "--commission", "--spread", "--margin", "--timeout", "--repairs"),
         RUN,
-        "gate",
+        "safety check",
     ),
     (
         flags("--fee-per-unit", "--fee-per-order", "--slippage", "--multiplier")
         | flags("--borrow-rate", "--cash-rate"),
         RUN,
-        "gate",
+        "safety check",
     ),
-    (settings("RBI_LIMIT_", "RBI_REMOTE_", "RBI_QUEUE_"), RUN, "gate"),
+    (settings("RBI_LIMIT_", "RBI_REMOTE_", "RBI_QUEUE_"), RUN, "safety check"),
     (settings("RBI_LLM_"), ["run", "--text", IDEA, "--data", "prices.csv"], "404"),
     (settings("RBI_FETCH_"), ["data", "fetch", "binance:BTCUSDT:1d"], "404"),
     (settings("RBI_PDF_"), ["ingest", "--pdf", "a.pdf"], "PDF"),

@@ -31,3 +31,17 @@ def test_each_point_gets_its_own_parameters(rbi, code):
         weights = weights_of(code.replace("months = 3", f"months = {months}"), table)
         curve, _ = account(weights, table["Open"].unstack(), table["Close"].unstack())
         assert point["whole"]["return_pct"] == pytest.approx((curve[-1] / 1e6 - 1) * 100)
+
+
+@pytest.mark.parametrize("months", ["3", "1,2,3,4"], ids=["fresh", "rewound"])
+def test_a_swept_text_can_name_a_price_that_the_code_does_not(rbi, months):
+    table, code = ragged(3), portfolio("return top((frames[self.price] / data.Close).iloc[::20])")
+    code = code.replace("months = 3", 'months, price = 3, "Close"')
+    code = code.replace("data):\n", "data):\n        frames = data\n")
+    flags = "--universe", rbi.write("u.csv", table.to_csv()), "--commission=0"
+    rbi.run_code(code, *flags)
+    grid = "--param", f"months={months}", "--param", "price=Close,Open"
+    point = rbi.json("sweep", "last", *grid)["sweep"]["points"][1]
+    alone = rbi.run_code(code, *flags, "--param", "price=Open")["results"][0]
+    assert point["whole"]["return_pct"] == pytest.approx(alone["metrics"]["return_pct"])
+    assert alone["metrics"]["trades"] > 0
