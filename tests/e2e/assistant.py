@@ -5,8 +5,6 @@ import json
 import re
 from dataclasses import dataclass
 
-from clock import tidy_after
-
 MARKED = r"<<<BEGIN UNTRUSTED (\w{32})>>>\n(.*)\n<<<END UNTRUSTED \1>>>\n\Z"
 
 
@@ -54,7 +52,6 @@ class Assistant:
         finally:
             with self.process:
                 self.process.kill()
-            tidy_after(self.process)
 
     def write(self, line):
         self.process.stdin.write(line.encode() + b"\n")

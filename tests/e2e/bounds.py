@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import pytest
-from clock import tidy_after
 from product import ROOT
 
 LARGE = pytest.mark.skipif(not os.environ.get("RBI_TEST_LARGE"), reason="make test-large runs it")
@@ -99,7 +98,6 @@ def under_way(rbi, *arguments, **options):
             yield process
         finally:
             process.kill()
-            tidy_after(process)
 
 
 def failure_of(process, expect):

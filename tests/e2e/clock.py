@@ -1,5 +1,6 @@
 """A clock for rbi that stands still until a test moves it, made with libfaketime."""
 
+import contextlib
 import time
 from pathlib import Path
 
@@ -18,6 +19,7 @@ class Clock:
 
     def __init__(self, folder):
         assert LIBRARY, "install libfaketime"
+        remove_leftovers()
         self.path, self.now = folder / "clock", int(time.time())
         self.env = {
             "LD_PRELOAD": str(LIBRARY),
@@ -74,7 +76,13 @@ def let_look(process):
         wait_for(lambda: process.poll() is not None or has_looked())
 
 
-def tidy_after(process):
-    """libfaketime removes these itself, unless the process is killed."""
-    for name in ("faketime_shm", "sem.faketime_sem"):
-        Path(f"/dev/shm/{name}_{process.pid}").unlink(missing_ok=True)
+def remove_leftovers():
+    """A killed process leaves libfaketime's files, which are named after its ID.
+
+    The next process to get that ID would find them taken, and its clock would not step.
+    """
+    for pattern in ("faketime_shm_*", "sem.faketime_sem_*"):
+        for path in Path("/dev/shm").glob(pattern):
+            if not status(path.name.rpartition("_")[2]):
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    path.unlink()
