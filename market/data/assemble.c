@@ -83,7 +83,6 @@ static bool add_series(Bars *bars, const Wanted *wanted, const json_t *terms, Wa
                       error);
 }
 
-/* A rerun on other data keeps the run's flags, and so may bring another market's costs along. */
 static void warn_of_other_market(const char *data, const json_t *known, const json_t *terms,
                                  Warnings *warnings)
 {

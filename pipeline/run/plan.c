@@ -104,6 +104,17 @@ static void unset(json_t *request, const char *name)
     json_object_del(request, name);
 }
 
+/* The market that was stated for the old data says nothing of data that knows its own. */
+static void drop_old_market(json_t *settings, const json_t *specs)
+{
+    FOR_EACH_ITEM (spec, specs) {
+        g_autoptr(json_t) known = market_settings(json_string_value(spec) ?: "");
+        const json_t *own = json_object_get(known, "market");
+        if (own && !json_equal(own, json_object_get(settings, "market")))
+            json_object_del(settings, "market");
+    }
+}
+
 json_t *request_with_changes(const Run *run, const json_t *base, json_t *changes, bool drops_params)
 {
     json_t *request = json_deep_copy(base);
@@ -115,6 +126,9 @@ json_t *request_with_changes(const Run *run, const json_t *base, json_t *changes
         request_names_data(changes) && (request_names_data(base) || plans_count_finished(run) > 0);
     for (const char *const *key = OF_THE_DATA; *key && has_other_data; key++)
         json_object_del(request, *key);
+    if (has_other_data)
+        drop_old_market(json_object_get(request, "settings"),
+                        json_object_get(changes, "data") ?: json_object_get(changes, "universe"));
     g_autoptr(json_t) before = json_copy(request);
     keep_commission(json_object_get(request, "settings"), run);
     json_object_update_recursive(request, changes);

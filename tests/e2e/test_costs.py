@@ -288,13 +288,19 @@ def test_a_provider_knows_its_market(rbi):
     assert settings["fractional"]
 
 
-def test_a_rerun_that_brings_another_markets_costs_along_says_so(rbi):
+def test_a_rerun_on_another_market_pays_that_markets_costs(rbi):
+    def rerun(*flags):
+        answer = rbi("rerun", "last", "--json", *flags, expect=0)
+        result = answer.json["results"][-1]
+        return result["settings"], '"other_market"' in json.dumps(result)
+
     rbi("data", "add", "coin", daily(rbi), "--market", "crypto", expect=0)
-    run = rbi.run_code(holding(), "--data", daily(rbi), "--market", "fx")
-    assert "other_market" not in json.dumps(run)
-    warned = rbi("rerun", "last", "--data", "coin", expect=0).stderr
-    assert "coin is a crypto market" in warned and "pass --market crypto" in warned
-    assert "--market" not in rbi("rerun", "last", "--data=coin", "--market=crypto", expect=0).stderr
+    (own,) = rbi.run_code(holding(), "--data", "coin")["results"]
+    (fx,) = rbi.run_code(holding(), "--data", daily(rbi), "--market", "fx")["results"]
+    assert own["settings"]["commission"] == 0.001 > fx["settings"]["commission"]
+    assert rerun("--data", "coin") == (own["settings"], False)
+    assert rerun("--data", daily(rbi)) == (fx["settings"], False)
+    assert rerun("--data", "coin", "--market", "fx") == (fx["settings"], True)
 
 
 def test_the_terminal_gives_the_settings_in_a_traders_units(rbi):
