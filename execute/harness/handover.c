@@ -5,29 +5,44 @@
 #include "market/exchange.h"
 #include "market/next_bar.h"
 
+static bool has_word(const char *text, const char *field)
+{
+    g_autofree char *word = g_strconcat("\\b", field, "\\b", NULL);
+    return g_regex_match_simple(word, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static bool is_among(const json_t *params, const char *field)
+{
+    g_autofree char *text = json_dumps(params, 0);
+    return text && has_word(text, field);
+}
+
 static bool may_read(const BacktestJob *job, const char *field)
 {
     if (!g_strv_contains((const char *[]){"Open", "High", "Low", "Volume", NULL}, field))
         return !flow_is_named(field);
-    g_autofree char *params = json_dumps(job->params, 0),
-                    *word = g_strconcat("\\b", field, "\\b", NULL);
-    return g_regex_match_simple(word, job->code, G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-           g_regex_match_simple(word, params ?: "", G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+    return has_word(job->code, field) || is_among(job->params, field) ||
            g_regex_match_simple("\\bdata\\[(?!([\"'])\\w+\\1\\])", job->code, G_REGEX_RAW, 0);
 }
 
-void handover_narrow(const BacktestJob *job, Bars *view, Universe *room)
+bool handover_narrow(const BacktestJob *job, const json_t *varied, Bars *view, Universe *room)
 {
     const Universe *universe = view->universe;
     if (!universe)
-        return;
+        return false;
+    bool is_wider = false;
     view->universe = room;
     *room = (Universe){universe->members, .rows = universe->rows};
-    for (guint i = 0; i < universe->field_count; i++)
-        if (may_read(job, universe->fields[i])) {
-            room->fields[room->field_count] = universe->fields[i];
-            room->values[room->field_count++] = universe->values[i];
-        }
+    for (guint i = 0; i < universe->field_count; i++) {
+        const char *field = universe->fields[i];
+        bool is_own = may_read(job, field);
+        if (!is_own && (flow_is_named(field) || !is_among(varied, field)))
+            continue;
+        is_wider |= !is_own;
+        room->fields[room->field_count] = universe->fields[i];
+        room->values[room->field_count++] = universe->values[i];
+    }
+    return is_wider;
 }
 
 static json_t *describe_universe(const Bars *bars)

@@ -4,8 +4,9 @@
 #include "execute/harness/types.h"
 
 /* Makes `view` a view of only those fields of its universe that the code could read. It then
- * points to `room`. */
-void handover_narrow(const BacktestJob *job, Bars *view, Universe *room);
+ * points to `room`. `varied` holds other values of the parameters, or is NULL. Returns whether
+ * those name a field that the job itself does not. */
+bool handover_narrow(const BacktestJob *job, const json_t *varied, Bars *view, Universe *room);
 
 /* Returns the times, each column, and then every series of the universe, all borrowed from `bars`.
  * Free with g_ptr_array_unref(). */

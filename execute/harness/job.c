@@ -38,23 +38,12 @@ static Fd pack_varied_bars(const Bars *view, const Variation *variation, GError 
     return pack_bars(falsified ?: view, error);
 }
 
-/* Any such parameter could name a field of the universe. */
-static bool has_text(json_t *params)
-{
-    FOR_EACH_MEMBER (name, value, params)
-        if (json_is_string(value))
-            return true;
-    return false;
-}
-
 bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, Fd *packed,
                 const atomic_bool *stop, GError **error)
 {
     Bars view = variation_view(job, variation);
     Universe narrowed;
-    bool is_whole = variation && view.universe && has_text(variation->params);
-    if (!is_whole)
-        handover_narrow(job, &view, &narrowed);
+    bool is_wider = handover_narrow(job, variation ? variation->params : NULL, &view, &narrowed);
     g_autoptr(json_t) description = describe(job, &view);
     if (!description)
         return error_set(error, ERROR_INPUT, "the code is not UTF-8\nsave it as UTF-8 text");
@@ -62,7 +51,7 @@ bool job_submit(gsize lane, const BacktestJob *job, const Variation *variation, 
         variation_describe(variation, description);
 
     g_auto(Fd) own = -1;
-    bool differs = variation && (variation->bars || variation->real_bars > 0 || is_whole);
+    bool differs = variation && (variation->bars || variation->real_bars > 0 || is_wider);
     Fd *bars = differs ? &own : packed;
     if (*bars < 0)
         *bars = pack_varied_bars(&view, variation, error);
@@ -81,7 +70,7 @@ bool job_submit_chain(gsize lane, const BacktestJob *job, Fd link, GError **erro
 {
     Bars view = *job->bars;
     Universe narrowed;
-    handover_narrow(job, &view, &narrowed);
+    handover_narrow(job, NULL, &view, &narrowed);
     g_autoptr(json_t) description = describe_task(job, &view, "chain");
     return python_submit(lane, &(PythonJob){description, link, .limits = &job->limits}, error);
 }
@@ -90,15 +79,14 @@ json_t *job_describe_points(const BacktestJob *job, const Variation *variations,
                             Fd *packed)
 {
     g_autoptr(json_t) varied = json_object();
-    bool is_whole = false;
+    g_autoptr(json_t) values = json_array();
     for (gsize i = 0; i < count; i++) {
         json_object_update(varied, variations[i].params);
-        is_whole |= has_text(variations[i].params);
+        json_array_append(values, variations[i].params);
     }
     Bars view = *job->bars;
     Universe narrowed;
-    if (!is_whole)
-        handover_narrow(job, &view, &narrowed);
+    handover_narrow(job, values, &view, &narrowed);
     json_t *description = describe_task(job, &view, "points");
     json_object_set(description, "varied", varied);
     *packed = description ? pack_bars(&view, NULL) : -1;

@@ -84,8 +84,7 @@ static void use_child(Lane *lane)
     const double *limits = work->job->limits.of;
     double seconds = SHARE_OF_LIMITS * MIN(limits[LIMIT_TIME], limits[LIMIT_CPU]);
     gint64 started = g_get_monotonic_time();
-    g_autoptr(json_t) description = json_deep_copy(work->description);
-    PythonJob task = {description, work->bars, .limits = &work->job->limits};
+    PythonJob task = {work->description, work->bars, .limits = &work->job->limits};
     GThread *watcher = python_submit(lane->number, &task, NULL)
                            ? g_thread_new("watcher", hold_to_limits, lane)
                            : NULL;

@@ -186,7 +186,7 @@ bool quick_pass_run(const Evidence *evidence, const GArray *ranked, double secon
 
     Bars view = *evidence->job.bars;
     Universe narrowed;
-    handover_narrow(&evidence->job, &view, &narrowed);
+    handover_narrow(&evidence->job, NULL, &view, &narrowed);
     g_autoptr(GPtrArray) series = handover_list_series(&view);
 
     gsize lanes = job_lanes_worth(bars->len * job_guess_seconds(evidence->job.bars));
