@@ -1,19 +1,11 @@
 #include "sandbox/seal.h"
 
 #include <linux/seccomp.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static void require(bool ok, const char *step)
-{
-    if (!ok) {
-        perror(step);
-        _exit(126);
-    }
-}
+#include "sandbox/inside.h"
 
 void sandbox_seal(void)
 {

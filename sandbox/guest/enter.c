@@ -3,53 +3,18 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mount.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "sandbox/seal.h"
+#include "sandbox/inside.h"
 
 #define GUEST "/guest"
 #define MOST_WORDS 256
 
 static char text[256 * 1024];
-
-static void require(bool ok, const char *step)
-{
-    if (!ok) {
-        perror(step);
-        _exit(126);
-    }
-}
-
-/* Puts the job's descriptors at 0, 1 and so on, and returns the size of the text. */
-static size_t take_job(void)
-{
-    int fds[MOST_SENT_FDS];
-    union {
-        struct cmsghdr header;
-        char bytes[CMSG_SPACE(sizeof fds)];
-    } control = {.bytes = {0}};
-    struct msghdr message = {.msg_iov = &(struct iovec){text, sizeof text - 1},
-                             .msg_iovlen = 1,
-                             .msg_control = control.bytes,
-                             .msg_controllen = sizeof control.bytes};
-    ssize_t size = recvmsg(STDIN_FILENO, &message, MSG_CMSG_CLOEXEC);
-    require(size > 0 && !(message.msg_flags & (MSG_TRUNC | MSG_CTRUNC)) &&
-                control.header.cmsg_type == SCM_RIGHTS,
-            "gVisor: receiving the job");
-    int count = (int)((control.header.cmsg_len - CMSG_LEN(0)) / sizeof *fds);
-    memcpy(fds, control.bytes + CMSG_LEN(0), sizeof fds);
-    for (int fd = 0; fd < count; fd++)
-        fds[fd] = fcntl(fds[fd], F_DUPFD_CLOEXEC, count);
-    for (int fd = 0; fd < count; fd++)
-        require(dup2(fds[fd], fd) == fd, "gVisor: placing a descriptor");
-    return size;
-}
 
 /* The host's device would be a way past gVisor, so this is gVisor's own. */
 static void make_dev_null(void)
@@ -73,7 +38,9 @@ static void stop_being_root(void)
 
 int main(void)
 {
-    size_t size = take_job();
+    bool is_job;
+    size_t size = receive_job((struct iovec){text, sizeof text - 1}, &is_job);
+    require(is_job, "gVisor: receiving the job");
     char *words[MOST_WORDS + 1] = {NULL}, **argv = NULL;
     for (size_t at = 0, count = 0; at < size; at += strlen(text + at) + 1, count++) {
         require(count < MOST_WORDS, "gVisor: too many arguments");

@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 
 #include "execute/runtime/parent/heap.h"
-#include "sandbox/seal.h"
+#include "sandbox/inside.h"
 
 #define CHANNEL STDIN_FILENO
 
@@ -24,42 +24,14 @@ void serve(void);
 /* See sandbox/rewind.h. */
 void mark(const void *address, size_t size);
 
-static void require(bool ok, const char *step)
+/* A message without descriptors asks who this is. */
+static void take_job(void)
 {
-    if (!ok) {
-        perror(step);
-        _exit(1);
+    for (bool is_job = false; !is_job;) {
+        if (receive_job((struct iovec){&(char){0}, 1}, &is_job) == 0)
+            _exit(0);
+        require(is_job || send(CHANNEL, "", 1, MSG_NOSIGNAL) == 1, "answering");
     }
-}
-
-/* Puts the job's descriptors in place of the parent's. A message without any asks who this is. */
-static bool take_job(void)
-{
-    int fds[MOST_SENT_FDS];
-    union {
-        struct cmsghdr header;
-        char bytes[CMSG_SPACE(sizeof fds)];
-    } control = {.bytes = {0}};
-    struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
-                             .msg_iovlen = 1,
-                             .msg_control = control.bytes,
-                             .msg_controllen = sizeof control};
-    if (recvmsg(CHANNEL, &message, 0) <= 0)
-        _exit(0);
-    if (!CMSG_FIRSTHDR(&message))
-        return require(send(CHANNEL, "", 1, MSG_NOSIGNAL) == 1, "answering"), false;
-    int count = (int)((control.header.cmsg_len - CMSG_LEN(0)) / sizeof(int)), highest = 0;
-    memcpy(fds, control.bytes + CMSG_LEN(0), count * sizeof(int));
-    for (int i = 0; i < count; i++) {
-        highest = Py_MAX(highest, fds[i]);
-        fds[i] = fcntl(fds[i], F_DUPFD, count);
-        highest = Py_MAX(highest, fds[i]);
-    }
-    for (int i = 0; i < count; i++)
-        require(dup2(fds[i], i) == i, "taking a job");
-    for (int fd = count; fd <= highest; fd++)
-        close(fd);
-    return true;
 }
 
 static bool is_same_folder(const struct stat *a, const struct stat *b)
@@ -85,8 +57,7 @@ void serve(void)
         if (send(CHANNEL, &report, sizeof report, MSG_NOSIGNAL) != sizeof report || report.is_spent)
             _exit(0);
     }
-    while (!take_job())
-        continue;
+    take_job();
     sandbox_seal();
 }
 
