@@ -168,18 +168,12 @@ char *config_get_base_url(const char *name, const char *fallback)
     return base;
 }
 
-bool config_get_number(const char *name, double minimum, double maximum, double *value,
-                       GError **error)
+static bool read_number(const Variable *row, const char *text, double *value, GError **error)
 {
-    const char *text = config_get(name);
-    return !text || text_to_number(text, name, minimum, maximum, value, error);
-}
-
-bool config_get_count(const char *name, double minimum, double maximum, double *value,
-                      GError **error)
-{
-    gint64 count = (gint64)*value;
-    if (!text_to_count(config_get(name), name, (gint64)minimum, (gint64)maximum, &count, error))
+    if (!row->is_whole)
+        return text_to_number(text, row->name, row->least, row->most, value, error);
+    gint64 count = 0;
+    if (!text_to_count(text, row->name, (gint64)row->least, (gint64)row->most, &count, error))
         return false;
     *value = (double)count;
     return true;
@@ -187,13 +181,12 @@ bool config_get_count(const char *name, double minimum, double maximum, double *
 
 bool config_read(const char *name, double *value, GError **error)
 {
-    const Variable *row = variable_nearest(name);
-    g_assert(row && g_str_equal(row->name, name) && row->most > 0);
+    const Variable *row = variable_named(name);
+    const char *text = config_get(name);
     if (!isnan(row->by_default))
         *value = row->by_default;
     g_autoptr(GError) cause = NULL;
-    return (row->is_whole ? config_get_count : config_get_number)(name, row->least, row->most,
-                                                                  value, &cause) ||
+    return !text || read_number(row, text, value, &cause) ||
            error_set(error, ERROR_INPUT, "%s: %s%s%s", cause->message, row->help,
                      row->unit ? ", in " : "", row->unit ?: "");
 }

@@ -25,14 +25,6 @@ char *config_get_base_url(const char *name, const char *fallback);
 /* Sets `*value` to a numeric setting or its default, by its row in base/variables.c. */
 bool config_read(const char *name, double *value, GError **error);
 
-/* Sets `*value` to the setting, or leaves it alone if there is none. */
-bool config_get_number(const char *name, double minimum, double maximum, double *value,
-                       GError **error);
-
-/* The same for a whole number. */
-bool config_get_count(const char *name, double minimum, double maximum, double *value,
-                      GError **error);
-
 /* Returns the environment as it was given, secrets too, for a child that is rbi itself and will
  * hide them again. Free with g_strfreev(). */
 GStrv config_environment_for_rbi(void);

@@ -115,3 +115,12 @@ const Variable *variable_nearest(const char *name)
     }
     return nearest;
 }
+
+const Variable *variable_named(const char *name)
+{
+    const Variable *row = VARIABLES;
+    while (row->name && !g_str_equal(row->name, name))
+        row++;
+    g_assert(row->name && row->most > 0);
+    return row;
+}

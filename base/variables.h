@@ -19,5 +19,8 @@ typedef struct {
 /* Ends with a NULL name. */
 extern const Variable VARIABLES[];
 
+/* The row of a number, which must exist. */
+const Variable *variable_named(const char *name);
+
 /* Returns the one of that name, or else the one that it is a few letters from, or NULL. */
 const Variable *variable_nearest(const char *name);

@@ -2,32 +2,31 @@
 
 #include "base/config.h"
 #include "base/message.h"
+#include "base/variables.h"
 
 typedef struct {
     const char *name;
     const char *setting;
-    double fallback, minimum, maximum;
     const char *what, *unit, *advice;
 } LimitRule;
 
 static const LimitRule RULES[LIMIT_COUNT] = {
-    [LIMIT_TIME] = {"time_seconds", "RBI_LIMIT_TIME", 300, 0.1, LONGEST_TIME_LIMIT, "time", " s",
+    [LIMIT_TIME] = {"time_seconds", "RBI_LIMIT_TIME", "time", " s",
                     "look for a loop that never ends, or " RAISE("timeout") " or"},
-    [LIMIT_CPU] = {"cpu_seconds", "RBI_LIMIT_CPU", 300, 1, LONGEST_TIME_LIMIT, "CPU", " s",
+    [LIMIT_CPU] = {"cpu_seconds", "RBI_LIMIT_CPU", "CPU", " s",
                    "move heavy work from next() to init(), or raise"},
-    [LIMIT_MEMORY] = {"memory_mib", "RBI_LIMIT_MEMORY", 2048, 256, 1 << 20, "memory", " MiB",
+    [LIMIT_MEMORY] = {"memory_mib", "RBI_LIMIT_MEMORY", "memory", " MiB",
                       "use fewer bars or smaller arrays, or raise"},
-    [LIMIT_THREADS] = {"threads", "RBI_LIMIT_THREADS", 4, 1, 1024, "thread", "",
-                       "start no threads, or raise"},
-    [LIMIT_FILE_SIZE] = {"file_size_mib", "RBI_LIMIT_FILE_SIZE", 16, 1, 1 << 20, "file size",
-                         " MiB", "write no files, or raise"},
-    [LIMIT_TMP_SIZE] = {"tmp_size_mib", "RBI_LIMIT_TMP_SIZE", 64, 1, 1 << 20, "/tmp size", " MiB",
+    [LIMIT_THREADS] = {"threads", "RBI_LIMIT_THREADS", "thread", "", "start no threads, or raise"},
+    [LIMIT_FILE_SIZE] = {"file_size_mib", "RBI_LIMIT_FILE_SIZE", "file size", " MiB",
+                         "write no files, or raise"},
+    [LIMIT_TMP_SIZE] = {"tmp_size_mib", "RBI_LIMIT_TMP_SIZE", "/tmp size", " MiB",
                         "write no files, or raise"},
-    [LIMIT_TMP_FILES] = {"tmp_files", "RBI_LIMIT_TMP_FILES", 4096, 16, 1 << 20, "/tmp file count",
-                         "", "write no files, or raise"},
-    [LIMIT_OPEN_FILES] = {"open_files", "RBI_LIMIT_OPEN_FILES", 64, 16, 1024, "open files", "",
+    [LIMIT_TMP_FILES] = {"tmp_files", "RBI_LIMIT_TMP_FILES", "/tmp file count", "",
+                         "write no files, or raise"},
+    [LIMIT_OPEN_FILES] = {"open_files", "RBI_LIMIT_OPEN_FILES", "open files", "",
                           "open no files, or raise"},
-    [LIMIT_OUTPUT] = {"output_mib", "RBI_LIMIT_OUTPUT", 128, 1, 1 << 20, "output", " MiB",
+    [LIMIT_OUTPUT] = {"output_mib", "RBI_LIMIT_OUTPUT", "output", " MiB",
                       "print less in next(), or raise"},
 };
 
@@ -35,20 +34,15 @@ Limits limits_default(void)
 {
     Limits limits;
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        limits.of[limit] = RULES[limit].fallback;
+        limits.of[limit] = variable_named(RULES[limit].setting)->by_default;
     return limits;
 }
 
 bool limits_from_settings(Limits *limits, double timeout, GError **error)
 {
-    *limits = limits_default();
-    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        const LimitRule *rule = &RULES[limit];
-        bool is_count = !*rule->unit;
-        if (!(is_count ? config_get_count : config_get_number)(
-                rule->setting, rule->minimum, rule->maximum, &limits->of[limit], error))
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        if (!config_read(RULES[limit].setting, &limits->of[limit], error))
             return false;
-    }
     if (timeout > 0)
         limits->of[LIMIT_TIME] = timeout;
     /* Otherwise a longer timeout would only lead to the CPU limit. */
@@ -89,7 +83,8 @@ bool limits_from_json(const json_t *object, Limits *limits)
 {
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         double value = limits->of[limit] = json_get_number(object, RULES[limit].name);
-        if (!(value >= RULES[limit].minimum && value <= RULES[limit].maximum))
+        const Variable *row = variable_named(RULES[limit].setting);
+        if (!(value >= row->least && value <= row->most))
             return false;
     }
     return true;

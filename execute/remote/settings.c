@@ -62,16 +62,17 @@ RemoteSettings *remote_settings_read(GError **error)
         return error_null(error, ERROR_INPUT,
                           "RBI_QUEUE and RBI_EXECUTOR are both set\nunset one of them");
     g_autoptr(RemoteSettings) settings = g_new(RemoteSettings, 1);
-    *settings =
-        (RemoteSettings){.wait = servers_log ? INFINITY : 30, .lease = 15, .log = servers_log};
-    double attempts = 3;
-    if (!config_get_number("RBI_REMOTE_WAIT", 0.1, 604800, &settings->wait, error) ||
-        !config_get_count("RBI_REMOTE_ATTEMPTS", 1, 100, &attempts, error) ||
-        !config_get_number("RBI_QUEUE_LEASE", 1, 3600, &settings->lease, error) ||
+    *settings = (RemoteSettings){.log = servers_log};
+    double attempts;
+    if (!config_read("RBI_REMOTE_WAIT", &settings->wait, error) ||
+        !config_read("RBI_REMOTE_ATTEMPTS", &attempts, error) ||
+        !config_read("RBI_QUEUE_LEASE", &settings->lease, error) ||
         (executor && !read_executor(settings, executor, error)) ||
         (queue && !(settings->redis = redis_place_parse(queue, error))))
         return NULL;
     settings->attempts = (int)attempts;
+    if (servers_log && !config_get("RBI_REMOTE_WAIT"))
+        settings->wait = INFINITY;
     return g_steal_pointer(&settings);
 }
 

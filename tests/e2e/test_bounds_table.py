@@ -34,9 +34,9 @@ NOT_REACHED = {
 # For those, for opt-in tests, and where C repeats a value that is tried in the harness:
 # a row; the file; what comes before the value there; the value's unit, if not bytes or seconds.
 CONSTANTS = [
-    ("memory to read a PDF", "sandbox/limits.c", '"RBI_LIMIT_MEMORY",', "MIB"),
+    ("memory to read a PDF", "base/variables.c", 'as address space", MEBIBYTES(', "MIB"),
     ("the bars, at 8 bytes a value", "market/bars.h", "BARS_MAX_BYTES"),
-    ("`RBI_LIMIT_CPU`", "sandbox/limits.c", '"RBI_LIMIT_CPU",'),
+    ("`RBI_LIMIT_CPU`", "base/variables.c", 'with its time limit", SECONDS('),
     ("trades", "broker/ledger.h", "MOST_TRADES"),
     (
         "bars that a script makes of each one given",
@@ -91,13 +91,3 @@ def test_every_value_is_tried_or_has_a_reason_not_to_be():
     assert {what for what, row in TABLE.items() if row.values} - TRIED == others
     assert others <= {row[0] for row in CONSTANTS}
     assert all((ROOT / "tests" / path).exists() for path in IN_UNIT_TESTS.values())
-
-
-def test_a_setting_that_is_read_with_its_own_range_has_that_of_its_row():
-    code = "\n".join(CODE.values())
-    # A reader of settings gives the name and the range; the sandbox's table, a default between.
-    found = re.findall(r'"(RBI_\w+)", (?:\d+, (?=[\d.]+, [\dA-Z]))?([\d.]+), (.+)', code)
-    assert len(found) > 10
-    ranges = {row.setting: row.setting_range for row in TABLE.values()}
-    for name, least, rest in found:
-        assert ranges.get(name) == [evaluate(least), evaluate(rest)], name
