@@ -289,16 +289,17 @@ static Received *fall_back(const Visit *visit, const GError *cause, Warnings *wa
 {
     g_autofree char *program = g_find_program_in_path("yt-dlp");
     if (!program)
-        return error_null(error, cause->code, "%s\nrbi also tries yt-dlp, if you install it",
+        return error_null(error, cause->code,
+                          "%s" AT_TERMINAL("\nrbi also tries yt-dlp, if you install it"),
                           cause->message);
     g_autofree char *first_line = g_strndup(cause->message, strcspn(cause->message, "\n"));
     log_step("ingest", "%s; trying yt-dlp", first_line);
     g_autoptr(GError) second = NULL;
     g_autoptr(GBytes) captions =
         yt_dlp_fetch(program, visit->watch_url, visit->languages ?: "en", &second);
-    if (!captions)
-        return error_null(error, cause->code, "%s\nyt-dlp failed too: %s", cause->message,
-                          second->message);
+    if (!captions) /* its words can name this machine's proxy or files */
+        return error_null(error, cause->code, "%s\nyt-dlp failed too" AT_TERMINAL(": %s"),
+                          cause->message, second->message);
     warnings_add(warnings, "yt_dlp",
                  "%s; the captions came from yt-dlp, and may be automatic or translated",
                  first_line);

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from loopback import Loopback
 from pdfs import warning_kinds
+from service import Service
 from youtube_server import CONSENT_PAGE, VIDEO_ID, YouTube
 
 RULE = "Buy when RSI < 30 & it's above the average."
@@ -215,6 +216,17 @@ def test_when_yt_dlp_fails_both_causes_are_given(rbi, youtube):
     install_yt_dlp(rbi, youtube, "sys.exit('ERROR: no luck')")
     message = failure(rbi, expect=5)
     assert "blocked this address" in message and "yt-dlp failed too: ERROR: no luck" in message
+
+
+def test_a_servers_client_does_not_get_yt_dlps_words(rbi, youtube, model):
+    install_yt_dlp(rbi, youtube, "sys.exit('ERROR: the proxy at gate.example refused')")
+    with Service(rbi) as service:
+        client = service.client()
+        run = client.wait(client.submit(youtube=f"youtu.be/{VIDEO_ID}"))
+        seen = json.dumps([run, client.runs(), list(client.events(run["run"]))])
+    assert run["error"]["message"].endswith("yt-dlp failed too")
+    assert "gate.example" not in seen
+    assert "gate.example" in rbi("show", run["run"]).stdout
 
 
 def test_yt_dlp_is_not_asked_for_a_video_that_is_gone(rbi, youtube):
