@@ -170,3 +170,24 @@ def test_a_servers_sweep_spreads_over_workers_shows_progress_and_outlives_a_cras
         steps = [event.get("text", "") for event in client.events(run)]
     assert timeless(sweep) == whole
     assert any(step.startswith("resuming") for step in steps)
+
+
+@pytest.mark.plain
+def test_the_api_resumes_a_sweep_that_was_cancelled(started, whole, tmp_path):
+    rbi = copy_of(started, tmp_path)
+    (run,) = (path.name for path in rbi.home.glob("runs/*"))
+    with Service(rbi) as service:
+        client = service.client("local")
+        client.act(run, "sweep", {"params": [GRID[1]]}, expect=202)
+        wait_for(lambda: noted(rbi.home) == POINTS - 1)
+        client.act(run, "resume", expect=409)
+        client.act(run, "cancel", expect=200)
+        service.stop()
+        rbi.env |= TIGHT
+        service.start()
+        client.act(run, "resume", expect=202)
+        client.wait(run)
+        (sweep,) = client.get(f"{API}/runs/{run}/sweeps").json["sweeps"]
+        assert any(event.get("text", "").startswith("resuming") for event in client.events(run))
+        client.act(run, "resume", expect=409)
+    assert timeless(sweep) == whole

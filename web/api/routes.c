@@ -97,7 +97,7 @@ static const Route ROUTES[] = {
     {"POST", RUN "/cancel", cancel_run, CHANGES, {NULL},
      "cancelRun", "Stop a queued or running run", ANSWER(200, "Run", "The run, stopped.")},
     {"POST", RUN "/resume", resume_run, QUEUES, {REQUEST_SETTINGS, SETTINGS, UNSET_FIELDS},
-     "resumeRun", "Go on after a failure or a cancellation", ACCEPTED,
+     "resumeRun", "Go on with a run or a sweep that failed or was cancelled", ACCEPTED,
      "Until the run has a result, the fields correct its data and settings."},
     {"POST", RUN "/rerun", rerun_run, QUEUES,
      {BASIS_SETTINGS, REQUEST_SETTINGS, SETTINGS, UNSET_FIELDS},

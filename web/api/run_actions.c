@@ -9,6 +9,7 @@
 #include "pipeline/run/approval.h"
 #include "pipeline/run/disk_use.h"
 #include "pipeline/run/files.h"
+#include "pipeline/sweep.h"
 #include "results/sweep/grid.h"
 #include "store/quota.h"
 #include "verify/adapt/parameters.h"
@@ -128,10 +129,26 @@ static bool plan_again(Request *request, const char *task, json_t *changes, GErr
     return planned != NULL;
 }
 
+static bool queue_sweep(Request *request, const Run *run, json_t *axes, gsize basis, GError **error)
+{
+    g_autoptr(json_t) earlier = sweeps_of(run);
+    return queue_and_reply(request,
+                           json_pack("{s:s, s:O, s:I, s:I}", "kind", "sweep", "axes", axes,
+                                     "result", (json_int_t)basis, "earlier_sweeps",
+                                     (json_int_t)json_array_size(earlier)),
+                           error);
+}
+
 bool resume_run(Request *request, GError **error)
 {
     g_autoptr(json_t) changes = inputs_to_request(request->input, error);
     g_autoptr(Run) run = changes ? run_open(request->subject, RUN_READ, error) : NULL;
+    g_autoptr(json_t) stopped =
+        run && json_object_size(request->input) == 0 ? sweep_unfinished(run) : NULL;
+    if (stopped)
+        return check_status(request, NULL, NULL, error) && check_room(request, error) &&
+               queue_sweep(request, run, json_object_get(stopped, "axes"),
+                           json_get_integer(stopped, "based_on"), error);
     return run &&
            check_status(request,
                         run->unanswered ? NULL : (const char *[]){"failed", "queued", NULL},
@@ -195,10 +212,5 @@ bool sweep_run(Request *request, GError **error)
     if (!run || !check_axes(run, number, axes, error) || !check_room(request, error) ||
         !plan_other_data(request, &number, error))
         return false;
-    g_autoptr(json_t) earlier = sweeps_of(run);
-    return queue_and_reply(request,
-                           json_pack("{s:s, s:O, s:I, s:I}", "kind", "sweep", "axes", axes,
-                                     "result", (json_int_t)number, "earlier_sweeps",
-                                     (json_int_t)json_array_size(earlier)),
-                           error);
+    return queue_sweep(request, run, axes, number, error);
 }
