@@ -10,6 +10,14 @@ static const GOptionEntry OPTIONS[] = {
     {NULL},
 };
 
+/* In the guide's words. */
+static const char *label_of(const json_t *check)
+{
+    return json_says(check, "name", "gate")    ? "safety"
+           : json_says(check, "name", "store") ? "database"
+                                               : json_get_string(check, "name");
+}
+
 static void print_check(const json_t *check)
 {
     const char *status = json_get_string(check, "status");
@@ -19,7 +27,7 @@ static void print_check(const json_t *check)
     g_auto(GStrv) lines = g_strsplit(json_get_string(check, "message"), "\n", -1);
     for (int i = 0; lines[i]; i++) {
         output_styled(style, "%-8s", i ? "" : status);
-        output_text("%-10s %s\n", i ? "" : json_get_string(check, "name"), lines[i]);
+        output_text("%-10s %s\n", i ? "" : label_of(check), lines[i]);
     }
 }
 

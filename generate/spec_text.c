@@ -1,6 +1,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/metric_rows.h"
+#include "base/settings.h"
 #include "base/text.h"
 #include "generate/spec.h"
 
@@ -40,6 +42,11 @@ static const struct {
     {"revisions", "Changes that the trader asked for", SHOWN},
 };
 
+#define METRIC_LABEL(name, kind, places, label, ...) {#name, label},
+static const struct {
+    const char *name, *label;
+} METRIC_LABELS[] = {METRIC_ROWS(METRIC_LABEL)};
+
 #define OF_RESULTS                                                                                 \
     "claim|sharpe|sortino|cagr|outperform|win rate|profit factor|performance|result|"              \
     "max\\w*\\.? drawdown|(annual|total|average|monthly)\\w* (excess "                             \
@@ -67,6 +74,29 @@ static void append_support(GString *text, const json_t *mark)
                                *quote ? "its quote is not in the source" : "it quotes no passage");
 }
 
+static void append_claim(GString *text, const char *metric, double value)
+{
+    const char *label = metric;
+    for (gsize i = 0; i < G_N_ELEMENTS(METRIC_LABELS); i++)
+        if (g_str_equal(METRIC_LABELS[i].name, metric))
+            label = METRIC_LABELS[i].label;
+    g_string_append_printf(text, "%s: %.15g%s", EXCERPT(label, 60), value,
+                           g_str_has_suffix(metric, "_pct") ? "%" : "");
+}
+
+/* A cost is stored as a fraction, and its quote is nearly always in percent. */
+static void append_member(GString *text, const char *key, const json_t *value)
+{
+    const Setting *setting = setting_find_in((const Setting *[]){SETTINGS, NULL}, key);
+    g_autofree char *words = setting ? g_ascii_strdown(setting->label, -1) : NULL;
+    bool is_cost = setting && !setting->is_inverted && json_is_number(value);
+    g_string_append_printf(text, "%s ", is_cost ? words : EXCERPT(key, 60));
+    if (is_cost && setting->units & UNITS_FRACTION)
+        g_string_append_printf(text, "%.12g%%", json_number_value(value) * 100);
+    else
+        append_plain(text, value);
+}
+
 static void append_item(GString *text, const json_t *item)
 {
     const json_t *name = json_object_get(item, "name") ?: json_object_get(item, "metric");
@@ -75,6 +105,8 @@ static void append_item(GString *text, const json_t *item)
     } else if (json_get_string(item, "symbol")) {
         append_plain(text, json_object_get(item, "symbol"));
         g_string_append(text, json_says(item, "role", "read") ? " (read, and not traded)" : "");
+    } else if (json_get_string(item, "metric") && json_is_number(json_object_get(item, "value"))) {
+        append_claim(text, json_get_string(item, "metric"), json_get_number(item, "value"));
     } else if (name && json_object_get(item, "value")) {
         append_plain(text, name);
         append_plain(g_string_append(text, " = "), json_object_get(item, "value"));
@@ -85,8 +117,7 @@ static void append_item(GString *text, const json_t *item)
     } else if (json_is_object(item)) {
         const char *gap = "";
         FOR_EACH_MEMBER (key, value, item) {
-            g_string_append_printf(text, "%s%s ", gap, EXCERPT(key, 60));
-            append_plain(text, value);
+            append_member(g_string_append(text, gap), key, value);
             gap = ", ";
         }
     } else {

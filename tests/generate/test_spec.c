@@ -60,6 +60,18 @@ TEST(a_spec_among_prose_is_found_and_rendered)
     assert_contains(spec->text, "  - a\n      the model's own: it quotes no passage\n");
 }
 
+TEST(claims_and_costs_are_in_a_traders_words_and_units)
+{
+    g_autoptr(Spec) spec =
+        parse("{\"entry\": [\"a\"], \"exit\": [], \"costs\": {\"commission\": 0.0007, "
+              "\"fee_per_order\": 5},"
+              " \"claims\": [{\"metric\": \"cagr_pct\", \"value\": 12.1}, {\"metric\": \"trades\", "
+              "\"value\": 11}]}");
+    assert_contains(spec->text, "Costs: commission 0.07%, fee per order 5\n");
+    assert_contains(spec->text, "  - Return a year: 12.1%\n");
+    assert_contains(spec->text, "  - Trades: 11\n");
+}
+
 TEST(any_other_form_is_kept_as_text)
 {
     const char *const answers[] = {"Buy low.\n", "{\"entry\": [\"cut\n",
@@ -108,6 +120,7 @@ int main(void)
         cmocka_unit_test(a_quote_is_found_with_its_page_or_time),
         cmocka_unit_test(a_quote_with_other_words_or_numbers_is_the_models_own),
         cmocka_unit_test(a_spec_among_prose_is_found_and_rendered),
+        cmocka_unit_test(claims_and_costs_are_in_a_traders_words_and_units),
         cmocka_unit_test(any_other_form_is_kept_as_text),
         cmocka_unit_test(words_are_a_spec_only_if_they_give_rules),
         cmocka_unit_test(a_plain_spec_loses_its_results_and_keeps_its_rules),

@@ -63,7 +63,7 @@ static const Tool TOOLS[] = {
      .borrows = "reviewRun"},
     {"list_runs", READS, "listRuns", NULL, .about = "Earlier runs, with their verdicts and main figures.",
      .abridge = abridge_runs},
-    {"get_code", READS, "reviewRun", NULL, .about = "A run's code and spec, as the person sees them to approve.",
+    {"get_code", READS, "reviewRun", NULL, .about = "A run's code and rules, as the person sees them to approve.",
      .abridge = abridge_review},
     {"export", READS, "exportRun", NULL,
      .about = "A result's trades, equity or weights as CSV, or its code as a script that runs without rbi."},
