@@ -175,7 +175,7 @@ CHARTED = limit("bars of other results that a report charts")
 @LARGE
 @pytest.mark.parametrize(("bars", "charts"), [(CHARTED, ["1", "2"]), (CHARTED + 1, ["2"])])
 def test_large_results_lose_their_charts(rbi, bars, charts):
-    rows = [f"{1_600_000_000 + 60 * n},1,2,1,2,5" for n in range(bars)]
+    rows = [f"{1_600_000_000 + 60 * n},2,2,2,2,5" for n in range(bars)]
     rbi.run_code(strategy(), "--data", prices(rbi, [HEADER, *rows]))
     rbi("rerun", "last", "--data", prices(rbi), expect=DONE)
     rbi("report", "last", "--output", "a.html", expect=DONE)
