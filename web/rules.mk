@@ -24,8 +24,8 @@ build/generated/report.js: $(REPORT_PARTS:%=web/assets/report-%.js)
 build/obj/web/report_js.o: build/generated/report.js
 	$(call embed_as,web_report_js)
 
-build/obj/librbi.a build/sanitized/obj/librbi.a: build/obj/web/report_js.o build/obj/web/dygraphs_js.o \
-		build/obj/web/dygraphs_txt.o
+REPORT_OBJECTS := $(patsubst %,build/obj/web/%.o,report_js dygraphs_js dygraphs_txt)
+build/obj/librbi.a build/sanitized/obj/librbi.a: $(REPORT_OBJECTS)
 
 # A file in web/ui is served as /ui/NAME, with no more to do.
 build/generated/ui.inc: web/ui

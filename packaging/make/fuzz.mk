@@ -28,7 +28,7 @@ build/fuzz/%/fuzzer: build/fuzz/obj/tests/fuzz/fuzz_%.o build/fuzz/obj/tests/fuz
 	$(call link,$(SANITIZED) -fsanitize=fuzzer,$(if $(filter page,$*),$(FAKE_HTTP)))
 
 # What the folders' own rules add to the other two builds.
-build/fuzz/obj/librbi.a: build/obj/web/dygraphs_js.o build/obj/web/dygraphs_txt.o
+build/fuzz/obj/librbi.a: $(REPORT_OBJECTS)
 $(LIBRARY_SOURCES:%.c=build/fuzz/obj/%.o): | build/generated/checks.inc build/generated/ui.inc
 
 FUZZ_OBJECTS := $(patsubst %,obj/tests/fuzz/%.o,test_replay fuzz $(FUZZ_TARGETS:%=fuzz_%))

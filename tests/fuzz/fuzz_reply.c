@@ -109,7 +109,8 @@ FUZZ(reply)
     g_autoptr(GError) error = NULL;
     g_autoptr(Backtest) backtest = reply_parse(reply, &job, &error);
     require(!backtest != !error);
-    require_clean(backtest ? backtest->strategy : error->message);
+    require_clean(backtest ? backtest->strategy : "");
+    require_clean_error(error);
     if (backtest && backtest->own_bars)
         require_bars(backtest->own_bars);
     for (gsize i = 0; backtest && backtest->own_bars && i < backtest->own_bars->count; i++)
