@@ -29,8 +29,8 @@ $(LIB)/engine/_engine.so: $(ENGINE_FILES) $(LIB)/versions
 build/sanitized/test/engine/_engine.so: $(ENGINE_FILES) $(LIB)/versions
 	$(call link_engine,$(SANITIZED))
 
-$(LIB)/engine/parent.so: $(PARENT_SOURCES) execute/runtime/parent/heap.h sandbox/inside.h \
-		build/obj/sandbox/seal.o
+$(LIB)/engine/parent.so: $(PARENT_SOURCES) execute/runtime/parent/heap.h sandbox/receive.h \
+		sandbox/require.h build/obj/sandbox/seal.o
 	@mkdir -p $(@D)
 	@echo "LINK $@"
 	@$(CC) $(ENGINE_LANGUAGE) $(CPPFLAGS) $(WARNINGS) $(HARDENED) -shared $(LINKING) $(LDFLAGS) \

@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "sandbox/inside.h"
+#include "sandbox/require.h"
 
 void sandbox_seal(void)
 {

@@ -9,7 +9,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "sandbox/inside.h"
+#include "sandbox/receive.h"
 
 #define GUEST "/guest"
 #define MOST_WORDS 256

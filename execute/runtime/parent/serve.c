@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 
 #include "execute/runtime/parent/heap.h"
-#include "sandbox/inside.h"
+#include "sandbox/receive.h"
 
 #define CHANNEL STDIN_FILENO
 

@@ -1,23 +1,15 @@
-/* For the code that starts a job from inside the sandbox. Needs only libc. */
+/* Takes a job's descriptors, inside the sandbox. Needs only libc. */
 #pragma once
 
 #include <fcntl.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "sandbox/require.h"
 #include "sandbox/seal.h"
-
-static inline void require(bool ok, const char *step)
-{
-    if (!ok) {
-        perror(step);
-        _exit(126);
-    }
-}
 
 /* Takes a message from the socket that is standard input, and puts its descriptors at 0, 1 and so
  * on. Returns the size of the text, or 0 if the sender has gone. */
