@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/log.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "market/bars_format.h"
 
@@ -99,12 +98,6 @@ void require_clean(const char *text)
     require(text);
     g_autofree char *clean = text_clean(text, -1);
     require(g_str_equal(text, clean));
-}
-
-void require_clean_error(const GError *error)
-{
-    g_autofree char *clean = error ? message_clean(error->message) : NULL;
-    require(!error || g_str_equal(error->message, clean));
 }
 
 void require_warnings(const Warnings *warnings)

@@ -55,9 +55,6 @@ void require_explained(bool succeeded, const GError *error);
 /* Valid UTF-8, with nothing that could steer a terminal. */
 void require_clean(const char *text);
 
-/* The same, but for the marks of base/message.h. `error` may be NULL. */
-void require_clean_error(const GError *error);
-
 void require_warnings(const Warnings *warnings);
 
 /* The bars rise in time, and survive a snapshot. */

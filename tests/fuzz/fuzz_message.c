@@ -33,7 +33,7 @@ static void require_stable(GBytes *message, GBytes *(*rewrite)(GBytes *, GError 
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) once = rewrite(message, &error);
     require_explained(once, error);
-    require_clean_error(error);
+    require_clean(error ? error->message : "");
     g_autoptr(GBytes) twice = once ? rewrite(once, NULL) : NULL;
     require(!once || (twice && g_bytes_equal(once, twice)));
 }

@@ -38,7 +38,7 @@ FUZZ(page)
     const Bars *bars = read ? read->bars : NULL;
     g_clear_pointer(&page, g_bytes_unref);
     require_explained(bars, error);
-    require_clean_error(error);
+    require_clean(error ? error->message : "");
     if (!bars)
         return;
     require(status == 200);

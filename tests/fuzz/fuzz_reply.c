@@ -9,6 +9,7 @@
 #include <math.h>
 
 #include "base/grades.h"
+#include "base/message.h"
 #include "execute/harness/false_future.h"
 #include "execute/harness/reply.h"
 #include "pipeline/backtest/fills.h"
@@ -110,7 +111,8 @@ FUZZ(reply)
     g_autoptr(Backtest) backtest = reply_parse(reply, &job, &error);
     require(!backtest != !error);
     require_clean(backtest ? backtest->strategy : "");
-    require_clean_error(error);
+    g_autofree char *clean = error ? message_clean(error->message) : NULL; /* it may name a flag */
+    require(!error || g_str_equal(error->message, clean));
     if (backtest && backtest->own_bars)
         require_bars(backtest->own_bars);
     for (gsize i = 0; backtest && backtest->own_bars && i < backtest->own_bars->count; i++)
