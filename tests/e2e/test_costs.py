@@ -1,7 +1,6 @@
 """What trading and holding cost. Each expected value is worked out in a comment."""
 
 import csv
-import json
 import re
 from datetime import date, timedelta
 
@@ -290,17 +289,20 @@ def test_a_provider_knows_its_market(rbi):
 
 def test_a_rerun_on_another_market_pays_that_markets_costs(rbi):
     def rerun(*flags):
-        answer = rbi("rerun", "last", "--json", *flags, expect=0)
-        result = answer.json["results"][-1]
-        return result["settings"], '"other_market"' in json.dumps(result)
+        result = rbi.json("rerun", "last", *flags)["results"][-1]
+        warnings = {warning["kind"]: warning["message"] for warning in result["warnings"]}
+        return result["settings"], warnings.get("other_market")
 
     rbi("data", "add", "coin", daily(rbi), "--market", "crypto", expect=0)
     (own,) = rbi.run_code(holding(), "--data", "coin")["results"]
     (fx,) = rbi.run_code(holding(), "--data", daily(rbi), "--market", "fx")["results"]
     assert own["settings"]["commission"] == 0.001 > fx["settings"]["commission"]
-    assert rerun("--data", "coin") == (own["settings"], False)
-    assert rerun("--data", daily(rbi)) == (fx["settings"], False)
-    assert rerun("--data", "coin", "--market", "fx") == (fx["settings"], True)
+    assert rerun("--data", "coin") == (own["settings"], None)
+    assert rerun("--data", daily(rbi)) == (fx["settings"], None)
+    assert rerun("--data", "coin", "--market", "crypto") == (own["settings"], None)
+    settings, warned = rerun("--data", "coin", "--market", "fx")
+    assert settings == fx["settings"]
+    assert "coin is a crypto market" in warned and "pass --market crypto" in warned
 
 
 def test_the_terminal_gives_the_settings_in_a_traders_units(rbi):
