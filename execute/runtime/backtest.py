@@ -90,7 +90,8 @@ def _finish_portfolio(job: Json, bars: pd.DataFrame, params: Params) -> Reply:
             give(params(), are_varied=True)
 
     cls, header, columns = portfolio.run(job, bars, set_up)
-    parameters = strategy.default_parameters(cls) | strategy.check_parameters(cls, params())
+    defaults = strategy.default_parameters(cls)
+    parameters = defaults | strategy.check_parameters(cls, params(), defaults)
     return _describe(cls, parameters) | header, columns
 
 

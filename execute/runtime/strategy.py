@@ -98,8 +98,7 @@ def _fit(name: str, value: Any, default: object) -> Any:
     return value
 
 
-def check_parameters(cls: type, given: Json, defaults: Json | None = None) -> Json:
-    defaults = defaults or default_parameters(cls) if given else {}
+def check_parameters(cls: type, given: Json, defaults: Json) -> Json:
     for name in given:
         if name not in defaults:
             known = f"it has: {', '.join(defaults)}" if defaults else "it has no class attributes"
