@@ -105,8 +105,12 @@ static void unset(json_t *request, const char *name)
 }
 
 /* The market that was stated for the old data says nothing of data that knows its own. */
-static void drop_old_market(json_t *settings, const json_t *specs)
+static void drop_old_data(json_t *request, const json_t *changes)
 {
+    for (const char *const *key = OF_THE_DATA; *key; key++)
+        json_object_del(request, *key);
+    json_t *settings = json_object_get(request, "settings");
+    const json_t *specs = json_object_get(changes, "data") ?: json_object_get(changes, "universe");
     FOR_EACH_ITEM (spec, specs) {
         g_autoptr(json_t) known = market_settings(json_string_value(spec) ?: "");
         const json_t *own = json_object_get(known, "market");
@@ -122,13 +126,8 @@ json_t *request_with_changes(const Run *run, const json_t *base, json_t *changes
         json_object_del(request, "params");
     FOR_EACH_ITEM (name, json_object_get(changes, "unset"))
         unset(request, json_string_value(name) ?: "");
-    bool has_other_data =
-        request_names_data(changes) && (request_names_data(base) || plans_count_finished(run) > 0);
-    for (const char *const *key = OF_THE_DATA; *key && has_other_data; key++)
-        json_object_del(request, *key);
-    if (has_other_data)
-        drop_old_market(json_object_get(request, "settings"),
-                        json_object_get(changes, "data") ?: json_object_get(changes, "universe"));
+    if (request_names_data(changes) && (request_names_data(base) || plans_count_finished(run) > 0))
+        drop_old_data(request, changes);
     g_autoptr(json_t) before = json_copy(request);
     keep_commission(json_object_get(request, "settings"), run);
     json_object_update_recursive(request, changes);
